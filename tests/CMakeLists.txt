@@ -57,4 +57,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 add_subdirectory(benchmarks)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/validation/page/CMakeLists.txt")
+  add_subdirectory(validation/page)
+endif()
 include(consumer/tests.cmake)
