@@ -13,6 +13,8 @@ namespace {
 
 using Facet = FacetOf<float>;
 
+#include "bt_fluid/geometry/plane_sums.inc"
+
 /// The corners abcd, if the two triangles are abc and acd in one plane.
 std::optional<Quad> quadOf(const Triangle& first, const Triangle& second) {
     const Point one = areaVector(first);
@@ -91,10 +93,10 @@ void measure(const Solid& solid, Hull& hull) {
 void sumUp(const std::vector<Facet>& facets, Hull& hull) {
     std::vector<Vec3> corners;
     for (const Facet& f : facets) {
-        const float mass = f.layer * (f.firstArea + f.secondArea);
-        hull.facetLayer +=
-            Sym6{square(f.normal, mass), outer(f.normal * mass, cross(f.center, f.normal)),
-                 (f.firstLeverage + f.secondLeverage) * f.layer};
+        const FaceOf<float>& face = f.whole;
+        const float mass = f.layer * face.area;
+        hull.facetLayer += layerOf(f.plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
+                                             face.st * mass, face.tt * mass});
         corners.insert(corners.end(), {f.a, f.b, f.c, f.d});
     }
     const auto key = [](const Vec3& v) { return std::tie(v.x, v.y, v.z); };

@@ -60,7 +60,7 @@ public:
     explicit Cutter(const Lattice& lattice) : lattice_(lattice) {}
 
     void add(const FacetOf<float>& facet) {
-        normal_ = widened(facet.normal);
+        normal_ = widened(facet.plane.normal);
         layer_ = facet.layer;
         const Point a = widened(facet.a);
         const Point b = widened(facet.b);
@@ -71,7 +71,7 @@ public:
             return;
         }
         cut({a, b, c}, 0, {});
-        if (facet.secondArea > 0) cut({a, c, d}, 0, {});
+        if (facet.second.area > 0) cut({a, c, d}, 0, {});
     }
 
     /// A ball stays exact while one cell can tell the flow around it.

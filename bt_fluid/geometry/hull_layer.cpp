@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "bt_fluid/geometry/facet.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -22,8 +24,7 @@ std::size_t binOf(const Point& direction) {
 
 /// Of the ellipse across `normal` that has this covariance.
 std::pair<double, double> semiAxesOf(const Matrix& covariance, const Point& normal) {
-    const Point u =
-        normalized(cross(normal, std::abs(normal.x) < 0.6 ? Point{1, 0, 0} : Point{0, 1, 0}));
+    const Point u = perpendicularTo(normal);
     const Point v = cross(normal, u);
     const double uu = dot(u, covariance * u);
     const double vv = dot(v, covariance * v);

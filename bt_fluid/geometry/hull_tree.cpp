@@ -4,7 +4,8 @@
 #include <array>
 #include <cstring>
 
-#include "bt_fluid/geometry/hull_pieces.h"
+#include "bt_fluid/geometry/facet.h"
+#include "bt_fluid/simd/algebra.h"
 
 // A sum over a million facets needs more digits than its result does.
 namespace bt_fluid::detail::in_double {
@@ -107,9 +108,9 @@ void order(std::vector<Facet>& facets) {
     std::vector<Key> keys;
     keys.reserve(facets.size());
     for (const Facet& f : facets) {
-        keys.push_back({{f.center.x, f.center.y, f.center.z, f.normal.x, f.normal.y, f.normal.z},
-                        f.firstArea + f.secondArea,
-                        keys.size()});
+        const Vec3Of<float> center = centerOf(f);
+        const Vec3Of<float>& n = f.plane.normal;
+        keys.push_back({{center.x, center.y, center.z, n.x, n.y, n.z}, f.whole.area, keys.size()});
     }
     order(keys.data(), keys.size());
     std::vector<Facet> ordered;
@@ -148,9 +149,9 @@ struct AreaMoments {
 struct Sums {
     void add(const Facet& f) {
         AreaMoments own;
-        own.add(wide(f.a), wide(f.b), wide(f.c), f.firstArea);
-        if (f.secondArea > 0) own.add(wide(f.a), wide(f.c), wide(f.d), f.secondArea);
-        const Vec3 n = wide(f.normal);
+        own.add(wide(f.a), wide(f.b), wide(f.c), f.first.area);
+        if (f.second.area > 0) own.add(wide(f.a), wide(f.c), wide(f.d), f.second.area);
+        const Vec3 n = wide(f.plane.normal);
         surface.add(own, 1);
         byNormal.x.add(own, n.x);
         byNormal.y.add(own, n.y);
@@ -229,8 +230,8 @@ void enclose(const Facet* facets, std::size_t count, ClusterOf<double>& cluster)
 bool hasCrease(const Facet* facets, std::size_t count, const ClusterOf<double>& cluster) {
     double fourthPowers = 0;
     for (const Facet* f = facets; f != facets + count; ++f) {
-        const Vec3 stray = wide(f->normal) - cluster.facing.linear;
-        fourthPowers += (f->firstArea + f->secondArea) * dot(stray, stray) * dot(stray, stray);
+        const Vec3 stray = wide(f->plane.normal) - cluster.facing.linear;
+        fourthPowers += f->whole.area * dot(stray, stray) * dot(stray, stray);
     }
     const double variance = trace(cluster.facingCovariance.linear);
     return fourthPowers > cluster.area * (greatestKurtosis * variance * variance + 1e-5);

@@ -29,61 +29,67 @@ BT_FLUID_INLINE SurfaceFrame frameAround(const Vec3& up) {
             up};
 }
 
+using Plane = PlaneOf<Real>;
+using Spot = SpotOf<Real>;
+using PlaneMoments = PlaneMomentsOf<Real>;
+
+#include "bt_fluid/geometry/plane_sums.inc"
+
+template <class Way>
+BT_FLUID_INLINE Plane planeOf(const PlaneOf<Column>& plane, Reader<Way> read) {
+    return {read(plane.alongS), read(plane.alongT), read(plane.normal), read(plane.offset)};
+}
+
+template <class Way>
+BT_FLUID_INLINE PlaneMoments momentsOf(const PlaneMomentsOf<Column>& m, Reader<Way> read) {
+    return {read(m.area), read(m.s), read(m.t), read(m.ss), read(m.st), read(m.tt)};
+}
+
+BT_FLUID_INLINE PlaneMoments operator*(const PlaneMoments& m, Real factor) {
+    return {m.area * factor, m.s * factor,  m.t * factor,
+            m.ss * factor,   m.st * factor, m.tt * factor};
+}
+
+/// A quantity that is linear over a plane.
+struct Linear {
+    Real atOrigin, perS, perT;
+};
+
+/// The integrals of a quantity over some of a plane: alone, times s and times t.
+struct Thrust {
+    Real total, s, t;
+};
+
+BT_FLUID_INLINE Thrust operator*(const PlaneMoments& m, const Linear& f) {
+    return {m.area * f.atOrigin + m.s * f.perS + m.t * f.perT,
+            m.s * f.atOrigin + m.ss * f.perS + m.st * f.perT,
+            m.t * f.atOrigin + m.st * f.perS + m.tt * f.perT};
+}
+
+/// Adds the force and the torque of a pressure along the normal.
+BT_FLUID_INLINE void addThrust(const Plane& plane, const Thrust& thrust, Vec6& sum) {
+    sum.linear += plane.normal * thrust.total;
+    sum.angular = sum.angular + plane.alongS * thrust.t - plane.alongT * thrust.s;
+}
+
 struct Corner {
-    Vec3 position;
+    Real s, t;
     Real depth;
 };
 
 BT_FLUID_INLINE Corner choose(Mask mask, const Corner& yes, const Corner& no) {
-    return {choose(mask, yes.position, no.position), choose(mask, yes.depth, no.depth)};
+    return {choose(mask, yes.s, no.s), choose(mask, yes.t, no.t),
+            choose(mask, yes.depth, no.depth)};
 }
 
-/// Integrals over the wet part of one facet, with r the position, n the normal and h the depth.
+/// The wet part of one facet.
 struct Patch {
-    Real area;
-    Vec3 moment;       ///< ∫ r
-    Sym3 leverage;     ///< ∫ (r × n)(r × n)ᵀ
-    Real depth;        ///< ∫ h
-    Vec3 depthMoment;  ///< ∫ h r
-    Real depthSquare;  ///< ∫ h²
+    PlaneMoments moments;
+    Spot halfWaterline;  ///< A vector along it.
+    // Only under a surface that is not level.
+    Thrust depth;
+    Real depthSquare;
 };
-
-/// Green's theorem: the triangle between the origin and one piece of the waterline.
-BT_FLUID_INLINE void addWaterline(const Vec3& from, const Vec3& along, Real sign,
-                                  const SurfaceFrame& frame, WaterplaneOf<Real>& plane) {
-    const Real x0 = dot(from, frame.x);
-    const Real y0 = dot(from, frame.y);
-    const Real dx = dot(along, frame.x);
-    const Real dy = dot(along, frame.y);
-    const Real x1 = x0 + dx;
-    const Real y1 = y0 + dy;
-    const Real area = 0.5F * sign * (x0 * dy - y0 * dx);
-    const Real third = area * (1.0F / 3);
-    const Real sixth = area * (1.0F / 6);
-    plane.area += area;
-    plane.x += third * (x0 + x1);
-    plane.y += third * (y0 + y1);
-    plane.xx += sixth * (x0 * (x0 + x1) + x1 * x1);
-    plane.yy += sixth * (y0 * (y0 + y1) + y1 * y1);
-    plane.xy += sixth * (x0 * y0 + x1 * y1 + 0.5F * (x0 * y1 + x1 * y0));
-    plane.perimeter += magnitude(sign) * squareRoot(dx * dx + dy * dy);
-}
-
-BT_FLUID_INLINE void addWhole(const Corner& a, const Corner& b, const Corner& c, Real area,
-                              Patch& patch) {
-    const Vec3 positions = a.position + b.position + c.position;
-    const Real depths = a.depth + b.depth + c.depth;
-    const Real third = area * (1.0F / 3);
-    const Real twelfth = area * (1.0F / 12);
-    patch.area += area;
-    patch.moment += positions * third;
-    patch.depth += depths * third;
-    patch.depthMoment +=
-        (a.position * a.depth + b.position * b.depth + c.position * c.depth + positions * depths) *
-        twelfth;
-    patch.depthSquare +=
-        (a.depth * a.depth + b.depth * b.depth + c.depth * c.depth + depths * depths) * twelfth;
-}
 
 /// How the waterline divides a triangle over which the depth is linear. It cuts off one corner, so
 /// the wet part is that corner, or the whole less the corner: the same work in every lane.
@@ -113,91 +119,98 @@ struct Tip {
         const Real half = 0.5F * tip.depth;
         const Real toNext = half / choose(cut, tip.depth - next.depth, Real(unlimited));
         const Real toLast = half / choose(cut, tip.depth - last.depth, Real(unlimited));
-        const Vec3 edgeLast = (last.position - tip.position) * toLast;
-        midNext = tip.position + (next.position - tip.position) * toNext;
-        midLast = tip.position + edgeLast;
-        midWaterline = midNext + edgeLast;
+        const Spot edgeLast{(last.s - tip.s) * toLast, (last.t - tip.t) * toLast};
+        midNext = {tip.s + (next.s - tip.s) * toNext, tip.t + (next.t - tip.t) * toNext};
+        midLast = {tip.s + edgeLast.s, tip.t + edgeLast.t};
+        midWaterline = {midNext.s + edgeLast.s, midNext.t + edgeLast.t};
         sign = choose(cut, 1.0F - 2.0F * division.whole, Real(0.0F));
         third = sign * triangleArea * (4.0F / 3) * toNext * toLast;
         depth = tip.depth;
     }
 
-    Vec3 midNext, midLast, midWaterline;
+    Spot midNext, midLast, midWaterline;
     Real sign;   ///< 1 if it is wet, −1 if it is dry, and 0 if nothing is cut.
     Real third;  ///< Of its area, with that sign.
     Real depth;
 };
 
-/// Adds the wet part of a triangle under any surface.
-BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner& c,
-                                 const Vec3& normal, Real area, const Sym3& leverage,
-                                 const SurfaceFrame& frame, Patch& patch,
-                                 WaterplaneOf<Real>& waterplane) {
-    const Division division(a, b, c);
-    addWhole(a, b, c, division.whole * area, patch);
-    patch.leverage += leverage * division.whole;
-    if (!any(division.cut)) return;
-
-    const Tip tip(a, b, c, division, area);
-    const Vec3 halfWaterline = tip.midNext - tip.midLast;
-    addWaterline(tip.midWaterline - halfWaterline, halfWaterline * 2.0F, tip.sign, frame,
-                 waterplane);
-    const Real halfDepth = 0.5F * tip.third * tip.depth;
-    patch.area += 3.0F * tip.third;
-    patch.moment += (tip.midNext + tip.midLast + tip.midWaterline) * tip.third;
-    patch.leverage += square(cross(tip.midNext, normal), tip.third);
-    patch.leverage += square(cross(tip.midLast, normal), tip.third);
-    patch.leverage += square(cross(tip.midWaterline, normal), tip.third);
-    patch.depth += 2.0F * halfDepth;
-    patch.depthMoment += (tip.midNext + tip.midLast) * halfDepth;
-    patch.depthSquare += halfDepth * tip.depth;
+BT_FLUID_INLINE void addMidpoint(const Spot& spot, Real weight, PlaneMoments& sum) {
+    const Real s = spot.s * weight;
+    const Real t = spot.t * weight;
+    sum.s += s;
+    sum.t += t;
+    sum.ss += s * spot.s;
+    sum.st += s * spot.t;
+    sum.tt += t * spot.t;
 }
 
-/// The integrals of 1, r and r rᵀ over an area. Under a level surface all else follows from them.
-struct AreaMoments {
+/// Adds the wet part of a triangle, whose moments are `whole`.
+template <bool withDepths>
+BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner& c,
+                                 const PlaneMoments& whole, Patch& patch) {
+    const Division division(a, b, c);
+    PlaneMoments& wet = patch.moments;
+    wet.area += whole.area * division.whole;
+    wet.s += whole.s * division.whole;
+    wet.t += whole.t * division.whole;
+    wet.ss += whole.ss * division.whole;
+    wet.st += whole.st * division.whole;
+    wet.tt += whole.tt * division.whole;
+    if constexpr (withDepths) {
+        const Real twelfth = whole.area * division.whole * (1.0F / 12);
+        const Real sum = a.depth + b.depth + c.depth;
+        const Vec3 weights = Vec3{a.depth + sum, b.depth + sum, c.depth + sum} * twelfth;
+        patch.depth.total += weights.x + weights.y + weights.z;
+        patch.depth.s += dot(weights, {a.s, b.s, c.s});
+        patch.depth.t += dot(weights, {a.t, b.t, c.t});
+        patch.depthSquare += dot(weights, {a.depth, b.depth, c.depth});
+    }
+    if (!any(division.cut)) return;
+
+    const Tip tip(a, b, c, division, whole.area);
+    patch.halfWaterline.s += (tip.midNext.s - tip.midLast.s) * tip.sign;
+    patch.halfWaterline.t += (tip.midNext.t - tip.midLast.t) * tip.sign;
+    wet.area += 3.0F * tip.third;
+    addMidpoint(tip.midNext, tip.third, wet);
+    addMidpoint(tip.midLast, tip.third, wet);
+    addMidpoint(tip.midWaterline, tip.third, wet);
+    if constexpr (withDepths) {
+        const Real halfDepth = 0.5F * tip.third * tip.depth;
+        patch.depth.total += 2.0F * halfDepth;
+        patch.depth.s += (tip.midNext.s + tip.midLast.s) * halfDepth;
+        patch.depth.t += (tip.midNext.t + tip.midLast.t) * halfDepth;
+        patch.depthSquare += halfDepth * tip.depth;
+    }
+}
+
+/// The integrals of 1, r and r rᵀ over the wet faces, each weighted by how far it looks down. Seen
+/// along up, that is the waterplane.
+struct Shadow {
     Real area;
     Vec3 first;
     Sym3 second;
 };
 
-/// Adds the wet part of a triangle, and its piece of the waterline as a vector of half its length.
-BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner& c, Real area,
-                                 const Sym3& second, AreaMoments& wet, Vec3& halfWaterline) {
-    const Division division(a, b, c);
-    const Real wholeArea = division.whole * area;
-    wet.area += wholeArea;
-    wet.first += (a.position + b.position + c.position) * (wholeArea * (1.0F / 3));
-    wet.second += second * division.whole;
-    if (!any(division.cut)) return;
-
-    const Tip tip(a, b, c, division, area);
-    halfWaterline += (tip.midNext - tip.midLast) * tip.sign;
-    wet.area += 3.0F * tip.third;
-    wet.first = wet.first + tip.midNext * tip.third + tip.midLast * tip.third +
-                tip.midWaterline * tip.third;
-    wet.second = wet.second + square(tip.midNext, tip.third) + square(tip.midLast, tip.third) +
-                 square(tip.midWaterline, tip.third);
+/// With p the part of r in the plane, p pᵀ is |p|² (1 − n nᵀ) less (r × n)(r × n)ᵀ.
+BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, const Sym3& leverage,
+                               Real downward, Shadow& shadow) {
+    const Vec3& n = plane.normal;
+    const Real area = m.area * downward;
+    const Real along = area * plane.offset;
+    const Real spread = (m.ss + m.tt) * downward;
+    const Vec3 within = plane.alongS * (m.s * downward) + plane.alongT * (m.t * downward);
+    const Vec3 p = within * plane.offset;
+    const Vec3 q = p + n * (along * plane.offset - spread);
+    shadow.area += area;
+    shadow.first = shadow.first + within + n * along;
+    const Sym3 s = plusDiagonal(shadow.second - leverage * downward, spread);
+    shadow.second = {s.xx + n.x * (q.x + p.x),     s.yy + n.y * (q.y + p.y),
+                     s.zz + n.z * (q.z + p.z),     s.xy + n.x * q.y + p.x * n.y,
+                     s.xz + n.x * q.z + p.x * n.z, s.yz + n.y * q.z + p.y * n.z};
 }
 
-/// Without its depths.
-BT_FLUID_INLINE Patch patchOf(const AreaMoments& wet, const Vec3& n) {
-    const Mat3 s = full(wet.second);
-    const Mat3 half = transposed({cross(s.x, n), cross(s.y, n), cross(s.z, n)});
-    const Vec3 x = cross(half.x, n);
-    const Vec3 y = cross(half.y, n);
-    return {wet.area, wet.first, {x.x, y.y, cross(half.z, n).z, x.y, x.z, y.z}};
-}
-
-/// `shadow` is of the wet faces, each weighted by how far it looks down. That is the waterplane,
-/// and the columns between those faces and the surface are the volume.
-BT_FLUID_INLINE void addShadow(const AreaMoments& shadow, const SurfaceFrame& frame, Real depth,
-                               WettedOf<Real>& wetted) {
-    const Vec3& up = frame.up;
-    const Real volume = depth * shadow.area - dot(up, shadow.first);
-    const Vec3 depthMoment = shadow.first * depth - shadow.second * up;
-    wetted.volume += volume;
-    wetted.volumeMoment += depthMoment + up * (0.5F * (depth * volume - dot(up, depthMoment)));
-    WaterplaneOf<Real>& plane = wetted.waterplane;
+BT_FLUID_INLINE void addWaterplane(const Shadow& shadow, const SurfaceFrame& frame,
+                                   WaterplaneOf<Real>& plane) {
     const Vec3 alongX = shadow.second * frame.x;
     plane.area += shadow.area;
     plane.x += dot(frame.x, shadow.first);
@@ -207,23 +220,25 @@ BT_FLUID_INLINE void addShadow(const AreaMoments& shadow, const SurfaceFrame& fr
     plane.yy += dot(frame.y, shadow.second * frame.y);
 }
 
-/// Adds a patch's share of the volume, as the column between it and the surface.
-BT_FLUID_INLINE void addColumn(const Patch& patch, Real downward, const Vec3& up,
-                               WettedOf<Real>& wetted) {
-    wetted.volume += downward * patch.depth;
-    wetted.volumeMoment += (patch.depthMoment + up * (0.5F * patch.depthSquare)) * downward;
+/// The volume is that of the columns between the wet faces and the surface, here a level one that
+/// is `depth` above the origin.
+BT_FLUID_INLINE void addColumns(const Shadow& shadow, const Vec3& up, Real depth,
+                                WettedOf<Real>& wetted) {
+    const Real volume = depth * shadow.area - dot(up, shadow.first);
+    const Vec3 depthMoment = shadow.first * depth - shadow.second * up;
+    wetted.volume += volume;
+    wetted.volumeMoment += depthMoment + up * (0.5F * (depth * volume - dot(up, depthMoment)));
 }
 
-BT_FLUID_INLINE void addArea(Real area, Real downward, WettedOf<Real>& wetted) {
-    wetted.area += area;
-    const Real footprint = greater(downward, 0.0F) * area;
-    wetted.footprint += footprint;
-    wetted.flatFootprint += footprint * downward;
-}
-
-BT_FLUID_INLINE Sym6 layerOf(const Patch& patch, const Vec3& normal, Real thickness) {
-    return {square(normal, thickness * patch.area),
-            outer(normal * thickness, cross(patch.moment, normal)), patch.leverage * thickness};
+/// The same for one patch, under any surface.
+BT_FLUID_INLINE void addColumn(const Plane& plane, const Patch& patch, Real downward,
+                               const Vec3& up, WettedOf<Real>& wetted) {
+    const Real volume = downward * patch.depth.total;
+    wetted.volume += volume;
+    wetted.volumeMoment = wetted.volumeMoment + plane.alongS * (downward * patch.depth.s) +
+                          plane.alongT * (downward * patch.depth.t) +
+                          plane.normal * (volume * plane.offset) +
+                          up * (0.5F * downward * patch.depthSquare);
 }
 
 /// The wet cap of a ball.

@@ -14,7 +14,7 @@
 #include <algorithm>
 
 #include "bt_fluid/water/drag-inl.h"
-#include "bt_fluid/water/flow_field-inl.h"
+#include "bt_fluid/water/sweep-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -72,12 +72,12 @@ BT_FLUID_INLINE Head headOf(Reading reading, const Clusters& clusters,
 }
 
 /// With h a head and s the place from a cluster's centre.
-struct Thrust {
+struct ClusterThrust {
     Vec3 total;   ///< ∫ h n
     Mat3 moment;  ///< ∫ h n sᵀ
 };
 
-BT_FLUID_INLINE Thrust thrustOf(const Head& head, const Clusters& clusters, Real weight) {
+BT_FLUID_INLINE ClusterThrust thrustOf(const Head& head, const Clusters& clusters, Real weight) {
     const auto& [block, read] = clusters;
     const Real mean = head.mean * weight;
     const Vec3 gradient = head.gradient * weight;
@@ -89,7 +89,7 @@ BT_FLUID_INLINE Thrust thrustOf(const Head& head, const Clusters& clusters, Real
 }
 
 /// The moments of the faces about the origin, each weighted by its normal along `down`.
-BT_FLUID_INLINE void addShadowOf(const Clusters& clusters, const Vec3& down, AreaMoments& shadow) {
+BT_FLUID_INLINE void addShadowOf(const Clusters& clusters, const Vec3& down, Shadow& shadow) {
     const auto& [block, read] = clusters;
     const Vec3 c = read(block.center);
     const Real area = dot(down, read(block.facing.linear)) * read(block.area);
@@ -156,8 +156,8 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
             {friction.linear, friction.angular + cross(center, friction.linear)}};
 }
 
-/// What addFacets would add for the facets of the clusters whose weight is 1, which are all wet.
-template <class Field, class Sweep>
+/// The sums of facet_sums-inl.h for the clusters whose weight is 1, which are all wet.
+template <class Field>
 BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const Field& field,
                                     Sweep& sweep) {
     const auto& [block, read] = clusters;
@@ -170,6 +170,7 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
     WettedOf<Real>& wetted = sweep.sums.wetted;
     wetted.area += area;
     wetted.layer += layer;
+    addShadowOf(clusters, up * -weight, sweep.shadow);
     const Real downward = -dot(normal, up);
     const Real variance = greater(dot(up, read(block.facingCovariance.linear) * up), 0.0F);
     wetted.footprint += 0.5F * area * (meanMagnitude(downward, variance) + downward);
@@ -179,7 +180,7 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
     Vec6 velocity = sweep.velocity;
     if constexpr (Field::flows) {
         const Head depth = headOf(Depth, clusters, field);
-        const Thrust columns = thrustOf(depth, clusters, weight);
+        const ClusterThrust columns = thrustOf(depth, clusters, weight);
         const Real volume = -dot(up, columns.total);
         const Vec3 moment = -(up * columns.moment);
         wetted.volume += volume;
@@ -192,22 +193,15 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
         sweep.flow.velocity += layer * flow;
         sweep.flow.acceleration += layer * field.motionAt(Acceleration, center, unit);
         addLead(center, volume, field, sweep);
-        const Thrust extra = thrustOf(headOf(ExtraHead, clusters, field), clusters, weight);
+        const ClusterThrust extra = thrustOf(headOf(ExtraHead, clusters, field), clusters, weight);
         const Vec3 force = columns.total + extra.total;
         const Mat3 m = columns.moment + extra.moment;
         sweep.flow.pressure -=
             Vec6{force, cross(center, force) + Vec3{m.z.y - m.y.z, m.x.z - m.z.x, m.y.x - m.x.y}};
-    } else {
-        addShadowOf(clusters, up * -weight, sweep.shadow);
     }
     const ClusterDrag drag = dragOf(clusters, area, velocity);
-    sweep.sums.pressureDrag += drag.pressure;
     sweep.sums.suction += drag.suction;
-    sweep.sums.friction += drag.friction;
-    if constexpr (Field::flows) {
-        sweep.flow.pressurePower += -dot(drag.pressure, velocity);
-        sweep.flow.frictionPower += -dot(drag.friction, velocity);
-    }
+    addDrag<Field>(drag.pressure, drag.friction, velocity, sweep);
 }
 
 template <class First, class... Rest>
@@ -224,7 +218,7 @@ BT_FLUID_INLINE std::size_t clustersIn(const ClusterLevel& level, std::size_t bl
 }
 
 /// Adds one block of a level, and calls `open` with each block of facets that it cannot stand for.
-template <class Field, class Sweep, class Open>
+template <class Field, class Open>
 HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* level,
                               std::size_t block, const Field& field, Sweep& sweep,
                               const Open& open) {
@@ -286,21 +280,19 @@ HWY_NOINLINE float farthestCorner(const HullPieces& pieces, std::size_t level, s
 }
 
 /// The columns that clipping reads of triangles.
-template <class Field>
 BT_FLUID_INLINE void fetchFacets(const FacetOf<Column>& block) {
-    fetchColumns(block.a, block.b, block.c, block.d, block.normal, block.firstArea,
-                 block.secondArea, Field::flows ? block.firstLeverage : block.firstMoment,
-                 block.layer);
+    fetchColumns(block.a, block.b, block.c, block.plane, block.layer, block.spotA, block.spotB,
+                 block.spotC, block.first, block.second.area);
 }
 
 /// `add` adds a block of facets. The blocks along a waterline are scattered in memory, so each is
 /// fetched while the one before it is added.
-template <class Field, class Sweep, class Add>
+template <class Field, class Add>
 BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, Sweep& sweep,
                              const Add& add) {
     const FacetOf<Column>* waiting = nullptr;
     const auto open = [&](std::size_t block) HWY_ATTR {
-        fetchFacets<Field>(pieces.facets[block]);
+        fetchFacets(pieces.facets[block]);
         if (waiting != nullptr) add(*waiting);
         waiting = &pieces.facets[block];
     };
@@ -308,8 +300,10 @@ BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, Sweep
     if (waiting != nullptr) add(*waiting);
 
     const std::size_t top = pieces.tree.size() - 1;
-    sweep.deepest = farthestCorner(pieces, top, 0, field, 1, greatestLane(sweep.deepest));
-    sweep.shallowest = -farthestCorner(pieces, top, 0, field, -1, -leastLane(sweep.shallowest));
+    sweep.soundings.deepest =
+        farthestCorner(pieces, top, 0, field, 1, greatestLane(sweep.soundings.deepest));
+    sweep.soundings.shallowest =
+        -farthestCorner(pieces, top, 0, field, -1, -leastLane(sweep.soundings.shallowest));
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -18,47 +18,74 @@ inline constexpr float leewardSuction = 0.15F;
 inline constexpr float meanPressure = (windwardPressure + leewardSuction) / 2;
 inline constexpr float pressureBias = (windwardPressure - leewardSuction) / 2;
 
-/// A wet, flat piece of surface as drag sees it.
-struct Face {
-    Vec3 normal;
-    Real area;
-    Vec3 center;
-    Sym3 leverage;  ///< The mean of (r × n)(r × n)ᵀ.
-    Real gyration;  ///< The mean square of the distance from the centre.
+using Face = FaceOf<Real>;
+
+template <class Way>
+BT_FLUID_INLINE Face faceOf(const FaceOf<Column>& face, Reader<Way> read) {
+    return {read(face.area), read(face.s),  read(face.t),       read(face.ss),
+            read(face.st),   read(face.tt), read(face.gyration)};
+}
+
+/// `least` is an area below which the moments are mostly rounding.
+BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
+    const PlaneMoments mean = wet * ratio(1.0F, greater(wet.area, least));
+    return {greater(wet.area, 0.0F),
+            mean.s,
+            mean.t,
+            mean.ss,
+            mean.st,
+            mean.tt,
+            greater(mean.ss + mean.tt - mean.s * mean.s - mean.t * mean.t, 0.0F)};
+}
+
+/// How a face moves through the fluid, on the axes of its plane.
+struct FaceMotion {
+    Linear outward;
+    Spot slide;  ///< Of its centre.
+    Real twist;  ///< About its normal.
 };
 
-/// `least` is an area below which a patch's moments are mostly rounding.
-BT_FLUID_INLINE Face faceOf(const Patch& patch, const Vec3& normal, Real least) {
-    const Real perArea = ratio(1.0F, greater(patch.area, least));
-    const Vec3 center = patch.moment * perArea;
-    const Vec3 arm = cross(center, normal);
-    const Sym3 leverage = patch.leverage * perArea;
-    return {normal, greater(patch.area, 0.0F), center, leverage,
-            greater(trace(leverage) - dot(arm, arm), 0.0F)};
+BT_FLUID_INLINE FaceMotion motionOf(const Plane& plane, const Face& face, const Vec6& velocity) {
+    const Real aboutS = dot(plane.alongS, velocity.angular);
+    const Real aboutT = dot(plane.alongT, velocity.angular);
+    const Real twist = dot(plane.normal, velocity.angular);
+    return {{dot(plane.normal, velocity.linear), -aboutT, aboutS},
+            {dot(plane.alongS, velocity.linear) + aboutT * plane.offset - twist * face.t,
+             dot(plane.alongT, velocity.linear) - aboutS * plane.offset + twist * face.s},
+            twist};
 }
+
+struct FacePressure {
+    Thrust thrust;
+    Real power;  ///< What it dissipates.
+};
 
 /// Over ½ρ. The normal flow u is linear over a face, and its moments are taken exactly; of the
 /// pressure's u·|u|, the second factor is the face's root mean square.
-BT_FLUID_INLINE Vec6 pressureDrag(const Face& face, const Vec6& velocity) {
-    const Vec3 arm = cross(face.center, face.normal);
-    const Real atOrigin = dot(face.normal, velocity.linear);
-    const Real flow = atOrigin + dot(arm, velocity.angular);
-    const Vec3 flowMoment = arm * atOrigin + face.leverage * velocity.angular;
-    const Real speed =
-        squareRoot(greater(atOrigin * flow + dot(velocity.angular, flowMoment), flow * flow));
-    const Real push = -face.area * (meanPressure * speed + pressureBias * flow);
-    return {face.normal * (push * flow), flowMoment * push};
+BT_FLUID_INLINE FacePressure pressureDrag(const Face& face, const Linear& outward) {
+    const Thrust mean = PlaneMoments{1.0F, face.s, face.t, face.ss, face.st, face.tt} * outward;
+    const Real meanSquare =
+        greater(mean.total * outward.atOrigin + mean.s * outward.perS + mean.t * outward.perT,
+                mean.total * mean.total);
+    const Real push =
+        face.area * (-meanPressure * squareRoot(meanSquare) - pressureBias * mean.total);
+    return {{mean.total * push, mean.s * push, mean.t * push}, -push * meanSquare};
 }
 
-/// Over ½ρ and the friction coefficient: the face's sliding, and its twisting about its normal.
-BT_FLUID_INLINE Vec6 skinFriction(const Face& face, const Vec6& velocity) {
-    const Vec3 atCenter = velocity.linear + cross(velocity.angular, face.center);
-    const Vec3 slide = atCenter - face.normal * dot(face.normal, atCenter);
-    const Real twist = dot(face.normal, velocity.angular);
-    const Real turning = face.gyration * twist;
-    const Real grip = -face.area * squareRoot(dot(slide, slide) + turning * twist);
-    const Vec3 force = slide * grip;
-    return {force, cross(face.center, force) + face.normal * (grip * turning)};
+/// Over ½ρ and the friction coefficient: adds the load of a face's sliding, and of its twisting.
+/// Gives the power that it dissipates.
+BT_FLUID_INLINE Real addSkinFriction(const Plane& plane, const Face& face, const FaceMotion& motion,
+                                     Vec6& sum) {
+    const Spot& slide = motion.slide;
+    const Real turning = face.gyration * motion.twist;
+    const Real meanSquare = slide.s * slide.s + slide.t * slide.t + turning * motion.twist;
+    const Real grip = face.area * squareRoot(meanSquare);
+    const Spot hold{slide.s * grip, slide.t * grip};
+    sum.linear = sum.linear - plane.alongS * hold.s - plane.alongT * hold.t;
+    sum.angular = sum.angular + plane.alongS * (hold.t * plane.offset) -
+                  plane.alongT * (hold.s * plane.offset) -
+                  plane.normal * (grip * turning + face.s * hold.t - face.t * hold.s);
+    return grip * meanSquare;
 }
 
 /// Over ½ρ. The pressure's even part has a closed form; the odd part is taken like a patch's,

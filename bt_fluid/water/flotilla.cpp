@@ -38,8 +38,8 @@ HWY_NOINLINE void sweepEach(const Flotilla::Member* members, std::size_t count,
                                           laneOf(conditions.depth, i), velocity, sweep);
             sumLanes(sweep.sums, sums[i]);
         }
-        laneOf(conditions.deepest, i) = greatestLane(sweep.deepest);
-        laneOf(conditions.shallowest, i) = leastLane(sweep.shallowest);
+        laneOf(conditions.deepest, i) = greatestLane(sweep.soundings.deepest);
+        laneOf(conditions.shallowest, i) = leastLane(sweep.soundings.shallowest);
         laneOf(conditions.hullVolume, i) = hull.volume;
         laneOf(conditions.hullArea, i) = hull.area;
         laneOf(conditions.hullDiameter, i) = hull.diameter;
@@ -80,8 +80,8 @@ BT_FLUID_INLINE void sweepHulls(const Flotilla& flotilla, std::size_t first, std
         sweepLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth, conditions.velocity,
                                      sweep);
     }
-    conditions.deepest = sweep.deepest;
-    conditions.shallowest = sweep.shallowest;
+    conditions.deepest = sweep.soundings.deepest;
+    conditions.shallowest = sweep.soundings.shallowest;
     describeHull(*hull, conditions);
 }
 

@@ -41,8 +41,8 @@ void sumUp(Immersion& immersion) {
                                       hn::GetLane(through.z.raw)};
     }
     sumLanes(sweep.sums, immersion.sums);
-    conditions.deepest = greatestLane(sweep.deepest);
-    conditions.shallowest = leastLane(sweep.shallowest);
+    conditions.deepest = greatestLane(sweep.soundings.deepest);
+    conditions.shallowest = leastLane(sweep.soundings.shallowest);
     describeHull(hull, conditions);
 }
 

@@ -1,0 +1,97 @@
+#include "bt_fluid/geometry/facet.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bt_fluid/simd/algebra.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+using Spot = SpotOf<double>;
+using PlaneMoments = PlaneMomentsOf<double>;
+
+/// The midpoints of the edges integrate a quadratic exactly.
+void addTriangle(const std::array<Spot, 3>& corners, double area, PlaneMoments& sum) {
+    const double third = area / 3;
+    sum.area += area;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double s = (corners[i].s + corners[(i + 1) % 3].s) / 2;
+        const double t = (corners[i].t + corners[(i + 1) % 3].t) / 2;
+        sum.s += third * s;
+        sum.t += third * t;
+        sum.ss += third * s * s;
+        sum.st += third * s * t;
+        sum.tt += third * t * t;
+    }
+}
+
+float narrowed(double x) {
+    return static_cast<float>(x);
+}
+
+SpotOf<float> narrowed(const Spot& spot) {
+    return {narrowed(spot.s), narrowed(spot.t)};
+}
+
+PlaneMomentsOf<float> narrowed(const PlaneMoments& m, double scale = 1) {
+    return {narrowed(m.area * scale), narrowed(m.s * scale),  narrowed(m.t * scale),
+            narrowed(m.ss * scale),   narrowed(m.st * scale), narrowed(m.tt * scale)};
+}
+
+FaceOf<float> faceOf(const PlaneMoments& m) {
+    const double perArea = 1 / std::max<double>(m.area, tiny);
+    const PlaneMomentsOf<float> mean = narrowed(m, perArea);
+    const double gyration = (m.ss + m.tt - (m.s * m.s + m.t * m.t) * perArea) * perArea;
+    return {narrowed(m.area),
+            mean.s,
+            mean.t,
+            mean.ss,
+            mean.st,
+            mean.tt,
+            narrowed(std::max(gyration, 0.0))};
+}
+
+}  // namespace
+
+Point perpendicularTo(const Point& unit) {
+    return normalized(cross(unit, std::abs(unit.x) < 0.6 ? Point{1, 0, 0} : Point{0, 1, 0}));
+}
+
+FacetOf<float> facetOf(const Quad& corners, const Point& normal, double layer) {
+    const auto& [a, b, c, d] = corners;
+    const Point alongS = perpendicularTo(normal);
+    const Point alongT = cross(normal, alongS);
+    const auto spot = [&](const Point& r) { return Spot{dot(r, alongS), dot(r, alongT)}; };
+
+    PlaneMoments first{};
+    addTriangle({spot(a), spot(b), spot(c)}, length(areaVector({a, b, c})), first);
+    PlaneMoments second{};
+    PlaneMoments whole = first;
+    for (PlaneMoments* sum : {&second, &whole}) {
+        if (!(c == d))
+            addTriangle({spot(a), spot(c), spot(d)}, length(areaVector({a, c, d})), *sum);
+    }
+    return {
+        narrowed(a),
+        narrowed(b),
+        narrowed(c),
+        narrowed(d),
+        {narrowed(alongS), narrowed(alongT), narrowed(normal), narrowed(dot(a + c, normal) / 2)},
+        narrowed(layer),
+        narrowed(spot(a)),
+        narrowed(spot(b)),
+        narrowed(spot(c)),
+        narrowed(first),
+        narrowed(spot(d)),
+        narrowed(second),
+        faceOf(whole)};
+}
+
+Vec3 centerOf(const FacetOf<float>& facet) {
+    const PlaneOf<float>& plane = facet.plane;
+    return plane.alongS * facet.whole.s + plane.alongT * facet.whole.t +
+           plane.normal * plane.offset;
+}
+
+}  // namespace bt_fluid::detail

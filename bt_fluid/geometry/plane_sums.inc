@@ -1,0 +1,18 @@
+// From a facet's plane to its hull's frame, for the `Real` of the namespace that includes this
+// file.
+
+/// ∫ (r × n)(r × n)ᵀ, where r × n = t·alongS − s·alongT.
+BT_FLUID_INLINE Sym3 leverageOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
+    const Vec3& u = plane.alongS;
+    const Vec3& v = plane.alongT;
+    const Vec3 p = u * m.tt - v * m.st;
+    const Vec3 q = v * m.ss - u * m.st;
+    return {u.x * p.x + v.x * q.x, u.y * p.y + v.y * q.y, u.z * p.z + v.z * q.z,
+            u.x * p.y + v.x * q.y, u.x * p.z + v.x * q.z, u.y * p.z + v.y * q.z};
+}
+
+/// ∫ N Nᵀ with N = (n, r × n), as in WettedOf::layer.
+BT_FLUID_INLINE Sym6 layerOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
+    return {square(plane.normal, m.area),
+            outer(plane.normal, plane.alongS * m.t - plane.alongT * m.s), leverageOf(plane, m)};
+}

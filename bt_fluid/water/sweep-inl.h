@@ -1,0 +1,69 @@
+// The sums over the pieces of a hull, while they are being added up.
+
+#if defined(BT_FLUID_WATER_SWEEP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_WATER_SWEEP_INL_H
+#undef BT_FLUID_WATER_SWEEP_INL_H
+#else
+#define BT_FLUID_WATER_SWEEP_INL_H
+#endif
+
+#include "bt_fluid/geometry/wetted-inl.h"
+#include "bt_fluid/water/flow_field-inl.h"
+#include "bt_fluid/water/immersion.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+/// A level surface over a uniform flow.
+struct LevelField {
+    static constexpr bool flows = false;
+
+    Vec3 up;
+    Real depth;
+
+    BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return depth - dot(position, up); }
+};
+
+/// The extremes of some depths.
+struct Soundings {
+    BT_FLUID_INLINE Real add(Real depth) {
+        deepest = greater(deepest, depth);
+        shallowest = lesser(shallowest, depth);
+        return depth;
+    }
+
+    Real deepest, shallowest;
+};
+
+struct Sweep {
+    SurfaceFrame frame;
+    Vec6 velocity;
+    Soundings soundings;
+    Shadow shadow;
+    InLanes<HullSumsOf> sums;
+    InLanes<FlowSumsOf> flow;
+};
+
+template <class Field>
+BT_FLUID_INLINE void addLead(const Vec3& place, Real volume, const Field& field, Sweep& sweep) {
+    const Vec3& up = sweep.frame.up;
+    const Real lead = volume * dot(up, field.gradients(Velocity) * up);
+    sweep.flow.lead += lead;
+    sweep.flow.leadMoment += place * lead;
+}
+
+template <class Field>
+BT_FLUID_INLINE void addDrag(const Vec6& pressure, const Vec6& friction, const Vec6& velocity,
+                             Sweep& sweep) {
+    sweep.sums.pressureDrag += pressure;
+    sweep.sums.friction += friction;
+    if constexpr (Field::flows) {
+        sweep.flow.pressurePower += -dot(pressure, velocity);
+        sweep.flow.frictionPower += -dot(friction, velocity);
+    }
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
