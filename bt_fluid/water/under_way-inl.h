@@ -71,11 +71,16 @@ BT_FLUID_INLINE WayLoads wayLoadsOf(const Running& hull) {
     const Real perLength = 1.0F / waterline;
 
     // Water that the bow parts closes again behind, so the motion of least added mass gives none.
-    const Real least = 1e-4F * magnitude(trace(hull.addedMass.linear)) + 1e-15F;
+    const Real wholeMass = magnitude(trace(hull.addedMass.linear)) + 1e-11F;
+    const Real least = 1e-4F * wholeMass;
     const Vec3 easiest =
         inverse(plusDiagonal(hull.addedMass.linear, least), least) * course * least;
     const Vec6 parted{hull.addedMass.linear * easiest, easiest * hull.addedMass.coupling};
-    const Real partedMass = greater(dot(easiest, parted.linear), 1e-9F * least);
+    // With only a flat bottom wet, that motion's mass is all rounding. The margin and the bound
+    // (Cauchy and Schwarz) keep what is taken away within what there is, so damping stays damping.
+    const Real partedMass =
+        greater(dot(easiest, parted.linear) + 1e-5F * wholeMass * dot(easiest, easiest),
+                dot(parted.linear, parted.linear) / wholeMass + 1e-9F * least);
     // The stern's section carries more than the mean one, whose flow also escapes fore and aft.
     const Real passing = 1.4F * hull.open * speed * perLength;
     Sym6 crossFlow = (hull.addedMass + square(parted, -1.0F / partedMass)) * passing;
