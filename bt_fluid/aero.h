@@ -22,7 +22,15 @@ struct AeroSettings {
     /// The aircraft's up in the body's frame, for its controls and read-outs. Zero takes that of
     /// its largest wing, whose forward is always the aircraft's.
     btVector3 up{0, 0, 0};
+    /// From −1 to 1, added to the pilot's pitch. AeroAction::trimFor finds it.
+    btScalar trim = 0;
 };
+
+/// A whole aircraft round a main wing of this span and mean chord: a tail to match, ailerons,
+/// flaps, and a slim fuselage in place of the body's shape. Left alone, it levels its wings.
+/// The directions are in the body's frame.
+AeroSettings airframe(btScalar span, btScalar chord, const btVector3& forward = {1, 0, 0},
+                      const btVector3& up = {0, 1, 0});
 
 /// Flies one body in its environment's air. Any part of it that is under water is left out.
 ///
@@ -39,8 +47,13 @@ public:
     void setSettings(const AeroSettings& settings);
 
     const PilotControls& controls() const;
-    /// Controls that are not finite are reported and not taken.
+    /// Controls that are not finite are reported and not taken. A pitch, roll or yaw that no
+    /// surface answers is reported once.
     void setControls(const PilotControls& controls);
+    /// Sets AeroSettings::trim so that it holds an airspeed in m/s hands off, with its present mass
+    /// and flaps, in the air where it is. If it would stall, dive or tumble instead, the cause and
+    /// the mend are reported, nothing changes, and the answer is false.
+    bool trimFor(btScalar airspeed);
 
     /// Lift, drag and buoyancy together in world space, N.
     btVector3 force() const;
@@ -51,6 +64,10 @@ public:
     btScalar angleOfAttack() const;  ///< Above 0 with the flow from below, radians.
     btScalar sideslip() const;       ///< Above 0 with the flow from the right, radians.
     btScalar stall() const;          ///< The share of the largest wing that is stalled, 0 to 1.
+
+    /// Against the horizon, as the body is now: above 0 with the right wing down, radians.
+    btScalar bankAngle() const;
+    btScalar pitchAngle() const;  ///< Likewise, above 0 with the nose up.
 };
 
 }  // namespace bt_fluid

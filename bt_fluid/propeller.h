@@ -5,7 +5,8 @@
 
 namespace bt_fluid {
 
-/// The fluid that a propeller is made for. In the other one it gives no thrust.
+/// The fluid that a propeller is made for. In the other one it gives no thrust, and one that has
+/// run for 3 s without ever reaching its own says so.
 enum class Medium { Air, Water };
 
 struct PropellerSettings {

@@ -21,6 +21,9 @@ const PilotControls& AeroAction::controls() const {
 void AeroAction::setControls(const PilotControls& controls) {
     model<AeroModel>().setControls(controls);
 }
+bool AeroAction::trimFor(btScalar airspeed) {
+    return model<AeroModel>().trimFor(airspeed);
+}
 
 btVector3 AeroAction::force() const {
     return toBullet(model<AeroModel>().load().linear);
@@ -44,6 +47,15 @@ btScalar AeroAction::sideslip() const {
 
 btScalar AeroAction::stall() const {
     return model<AeroModel>().stalledShare();
+}
+
+btScalar AeroAction::bankAngle() const {
+    const btVector3 up = model<AeroModel>().worldUp();
+    return btAtan2(-up.z(), up.y());
+}
+
+btScalar AeroAction::pitchAngle() const {
+    return btAsin(model<AeroModel>().worldUp().x());
 }
 
 }  // namespace bt_fluid

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "bt_fluid/air/bluff_loads.h"
+#include "bt_fluid/air/force_drawing.h"
 #include "bt_fluid/air/near_water.h"
+#include "bt_fluid/air/trim.h"
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/complaint.h"
 #include "bt_fluid/step/simulation.h"
@@ -15,7 +17,9 @@ namespace {
 
 std::string faultIn(const AeroSettings& settings) {
     Checks checks;
-    checks.notNegative("dragArea", settings.dragArea.value_or(0)).finite("up", settings.up);
+    checks.notNegative("dragArea", settings.dragArea.value_or(0))
+        .finite("up", settings.up)
+        .within("trim", settings.trim, -1, 1);
     return checks.fault().empty() ? detail::faultIn(settings.wings) : checks.fault();
 }
 
@@ -36,7 +40,8 @@ AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSett
       settings_(settings) {
     if (!accept(faultIn(settings))) return;
     wings_ = WingSet(settings.wings, settings.up);
-    hull_.follow(settings.shape != nullptr ? settings.shape : body.getCollisionShape());
+    moveSurfaces();
+    hull_.follow(shapeFor(settings));
     if (!meetsAir() && Model::valid()) report(hull_.error());
 }
 
@@ -44,28 +49,72 @@ void AeroModel::setSettings(const AeroSettings& settings) {
     std::string fault = faultIn(settings);
     if (simulation() != nullptr && fault.empty()) {
         SharedHull next(simulation()->hulls());
-        next.follow(settings.shape != nullptr ? settings.shape : body().shape());
+        next.follow(shapeFor(settings));
         if (settings.wings.empty() && !settings.dragArea) fault = next.error();
         if (fault.empty()) hull_ = next;
     }
     if (!accept(fault)) return;
     settings_ = settings;
     wings_ = WingSet(settings_.wings, settings_.up);
-    wings_.setControls(controls_);
+    moveSurfaces();
 }
 
 void AeroModel::setControls(const PilotControls& controls) {
-    if (controls.pitch == controls_.pitch && controls.roll == controls_.roll &&
-        controls.yaw == controls_.yaw && controls.flaps == controls_.flaps) {
-        return;
-    }
+    if (same(controls, controls_)) return;
     if (const std::string fault = faultIn(controls); !fault.empty()) {
         report(fault);
         return;
     }
     controls_ = controls;
-    wings_.setControls(controls);
+    moveSurfaces();
     if (simulation() != nullptr && enabled() && !wind_.isZero()) body().wake();
+    if (!reportedUnanswered_ && Model::valid()) reportUnanswered();
+}
+
+void AeroModel::moveSurfaces() {
+    PilotControls trimmed = controls_;
+    trimmed.pitch += settings_.trim;
+    wings_.setControls(trimmed);
+}
+
+void AeroModel::reportUnanswered() {
+    const char* fault = nullptr;
+    if (controls_.pitch != 0 && !wings_.answers(Control::Elevator)) {
+        fault = "pitch does nothing; give a level wing a Control::Elevator surface";
+    } else if (controls_.roll != 0 && !wings_.answers(Control::Aileron)) {
+        fault = "roll does nothing; give a wing a Control::Aileron surface";
+    } else if (controls_.yaw != 0 && !wings_.answers(Control::Rudder)) {
+        fault = "yaw does nothing; give an upright fin a Control::Rudder surface";
+    }
+    reportedUnanswered_ = fault != nullptr;
+    if (fault != nullptr) report(fault);
+}
+
+bool AeroModel::trimFor(btScalar airspeed) {
+    if (!valid()) return false;
+    const btScalar height = simulation()->up().dot(body().pose().getOrigin());
+    const FluidProperties air = simulation()->air().propertiesAt(height);
+    // Bullet gives a body its gravity as it joins the world.
+    const btVector3 gravity = body().object().getBroadphaseHandle()
+                                  ? body().gravity()
+                                  : simulation()->world().getGravity();
+    const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
+    const Result<btScalar> trim = trimOf(
+        wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls_.flaps, air});
+    if (!trim) {
+        report("trimFor: " + trim.error());
+        return false;
+    }
+    settings_.trim = *trim;
+    moveSurfaces();
+    return true;
+}
+
+btVector3 AeroModel::worldUp() const {
+    if (simulation() == nullptr) return {0, 1, 0};
+    const Planform& planform = wings_.planform();
+    const btVector3 up = simulation()->up() * body().pose().getBasis();
+    return up.dot3(planform.forward, planform.up, planform.right);
 }
 
 Vec6 AeroModel::load() const {
@@ -78,7 +127,7 @@ btVector3 AeroModel::airflow() const {
 }
 
 bool AeroModel::followShape() {
-    if (!hull_.follow(settings_.shape != nullptr ? settings_.shape : body().shape())) return false;
+    if (!hull_.follow(shapeFor(settings_))) return false;
     if (!meetsAir()) report(hull_.error());
     entrained_ = {};
     hullReadOut_ = {};
@@ -96,7 +145,7 @@ void AeroModel::reset() {
 }
 
 void AeroModel::carry(Archive& archive) {
-    hull_.carry(archive, settings_.shape != nullptr ? settings_.shape : body().shape());
+    hull_.carry(archive, shapeFor(settings_));
     PilotControls controls = controls_;
     archive.copies(controls);
     archive.require(faultIn(controls).empty(), "an aircraft's controls");
@@ -105,7 +154,7 @@ void AeroModel::carry(Archive& archive) {
                     fresh_);
     if (!archive.loading()) return;
     controls_ = controls;
-    wings_.setControls(controls);
+    moveSurfaces();
 }
 
 float AeroModel::prepare(const Substep& substep) {
@@ -140,15 +189,7 @@ void AeroModel::exposeWings(const btVector3& up) {
     const Planform& planform = wings_.planform();
 
     AirMass& air = simulation()->air();
-    if (!air.isEven()) {
-        // The wind is taken as linear along each wing, between its end strips.
-        for (std::size_t first = 0; first < wings_.strips(); first += stripCount) {
-            const auto windAt = [&](std::size_t strip) {
-                return (air.windAt(pose(wings_.position(strip))) - wind_) * pose.getBasis();
-            };
-            wings_.setCurrents(first, windAt(first), windAt(first + stripCount - 1));
-        }
-    }
+    wings_.setWinds(air, pose, wind_);
 
     std::optional<Ground> ground = air.ground().below(simulation()->world(), pose.getOrigin(), up,
                                                       planform.main.span + planform.reach);
@@ -199,9 +240,7 @@ void AeroModel::addWings(Trial& trial, const Vec6& velocity, Response& response)
     if (trial.isFirst()) motion_ = motion;
     if (wings_.empty()) return;
     const WingLoads loads = wings_.loads(motion);
-    response.load = turned(basis, loads.load);
-    response.damping = turned(basis, loads.damping);
-    response.stiffness.angular = turned(basis, loads.stiffness);
+    response = responseOf(loads, basis);
     trial.keepPace(paceFor(loads, trial.inertia()));
     if (trial.isFirst()) stalledShare_ = std::min(loads.stalledShare, 1.0F);
 }
@@ -235,34 +274,14 @@ bool AeroModel::disturbs(const Substep& substep) {
            windHasChanged(air.windAt(origin), wind_);
 }
 
-/// Each strip's chord and force. The body's weight, spread evenly, would be two chords long.
 void AeroModel::draw(btIDebugDraw& drawer) const {
-    const btTransform& pose = body().pose();
-    const Planform& planform = wings_.planform();
-    const btScalar weight = body().mass() * btMax(body().gravity().length(), btScalar(1));
-    const auto arrow = [&](const btVector3& from, const btVector3& weights, btScalar size,
-                           const btVector3& color) {
-        if (weights.isZero()) return;
-        drawer.drawLine(from, from + weights * (size / btMax<btScalar>(1, weights.length() / 4)),
-                        color);
-    };
+    const btScalar weight = drawnWeightOf(body());
     if (hull() != nullptr) {
         const Vec6 onHull = wings_.empty() ? load() : load() - ownLoad_;
-        arrow(pose.getOrigin(), toBullet(onHull.linear) / weight, hull()->diameter,
-              {1, 0.2F, 0.2F});
+        drawForce(drawer, body().pose().getOrigin(), toBullet(onHull.linear) / weight,
+                  hull()->diameter, {1, 0.2F, 0.2F});
     }
-    if (wings_.empty()) return;
-    const std::vector<btVector3> forces = wings_.stripForces(motion_);
-    for (std::size_t strip = 0; strip < forces.size(); ++strip) {
-        const StripBlock& block = planform.blocks[strip / blockSize];
-        const std::size_t lane = strip % blockSize;
-        const btVector3 at = wings_.position(strip);
-        const btVector3 chord = laneOf(block.forward, lane) * block.chord[lane];
-        drawer.drawLine(pose(at + chord / 4), pose(at - chord * 3 / 4), {1, 1, 1});
-        arrow(pose(at),
-              pose.getBasis() * forces[strip] * (planform.main.area / (block.area[lane] * weight)),
-              2 * planform.main.area / planform.main.span, {0.2F, 1, 0.2F});
-    }
+    wings_.draw(drawer, body().pose(), motion_, weight);
 }
 
 }  // namespace bt_fluid::detail

@@ -20,10 +20,13 @@ public:
     void setSettings(const AeroSettings& settings);
     const PilotControls& controls() const { return controls_; }
     void setControls(const PilotControls& controls);
+    bool trimFor(btScalar airspeed);
 
     Vec6 load() const;
     /// The velocity through the air on the aircraft's axes: forward, up and right.
     btVector3 airflow() const;
+    /// On the same axes.
+    btVector3 worldUp() const;
     btScalar stalledShare() const { return stalledShare_; }
 
     float prepare(const Substep& substep) override;
@@ -38,6 +41,11 @@ private:
     const Hull* hull() const { return hull_.get(); }
     /// Wings or a drag area will do without a shape that encloses anything.
     bool meetsAir() const { return hull() != nullptr || !wings_.empty() || settings_.dragArea; }
+    const btCollisionShape* shapeFor(const AeroSettings& settings) const {
+        return settings.shape != nullptr ? settings.shape : body().shape();
+    }
+    void moveSurfaces();
+    void reportUnanswered();
     /// True if the hull has changed.
     bool followShape();
     void exposeWings(const btVector3& up);
@@ -62,6 +70,7 @@ private:
 
     AeroSettings settings_;
     PilotControls controls_;
+    bool reportedUnanswered_ = false;
 };
 
 }  // namespace bt_fluid::detail

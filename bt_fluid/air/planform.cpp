@@ -25,6 +25,7 @@ btVector3 axisOf(Control control, const Planform& planform) {
 
 Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const btVector3& axis) {
     std::array<float, stripCount> cover{};
+    bool turns = false;
     for (std::size_t i = 0; i < stripCount; ++i) {
         const btScalar a = outline.fromRoot(WingOutline::edge(i));
         const btScalar b = outline.fromRoot(WingOutline::edge(i + 1));
@@ -34,7 +35,9 @@ Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const b
         const btScalar place = WingOutline::station(i);
         const btScalar behind = outline.chord(place) * (1 - surface.chordFraction) / 4;
         const btVector3 lever = outline.quarterChord(place) - outline.forward * behind;
-        const bool moveUp = lever.cross(outline.axes(place).normal).dot(axis) < 0;
+        const btVector3 normal = outline.axes(place).normal;
+        const bool moveUp = lever.cross(normal).dot(axis) < 0;
+        turns = turns || normal.cross(axis).length() > btScalar(0.1);
         cover[i] = float(std::max<btScalar>(overlap, 0) / btFabs(a - b) * (moveUp ? -1 : 1));
     }
     // Thin-aerofoil theory, with the hinge at the angle θ of Glauert's chordwise coordinate.
@@ -42,6 +45,7 @@ Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const b
     const float theta = std::acos(2 * fraction - 1);
     return {surface.control,
             cover,
+            turns,
             float(surface.maxDeflection),
             fraction,
             1 - (theta - std::sin(theta)) / float(halfTurn),

@@ -52,6 +52,7 @@ struct StripBlock {
 struct Hinge {
     Control control;
     std::array<float, stripCount> cover;  ///< The share that moves; below 0 where it moves upward.
+    bool turns;  ///< It can turn the body about its control's axis, as a level rudder cannot.
     float maxDeflection;
     float chordFraction;
     float anglePerDeflection;

@@ -91,6 +91,7 @@ public:
             leg_.induced = 0;
         }
         if (power == 0) return std::nullopt;
+        watchForRacing(stream, hub, substep.duration);
         const btScalar speed = btMax<btScalar>(push.dot(velocity - stream.velocity), 0);
         const btScalar wholeDisc = discThrust(power, settings_.diameter, stream.density, speed);
 
@@ -178,9 +179,39 @@ private:
         return {water.velocity, water.liquid->settings().density, wet};
     }
 
+    /// A boat that leaps has been in the water before, and one on a slipway is not afloat.
+    void watchForRacing(const Stream& stream, const btVector3& hub, btScalar timeStep) {
+        constexpr btScalar patience = 3;  // s
+        if (stream.share > 0) racingFor_.reset();
+        if (!racingFor_ || (*racingFor_ += timeStep) < patience) return;
+        racingFor_.reset();
+        if (settings_.medium == Medium::Air) {
+            return report(
+                "medium is Medium::Air, but the propeller is under water and gives no thrust; a "
+                "boat's must be Medium::Water");
+        }
+        btVector3 low;
+        btVector3 high;
+        body().rigidBody().getAabb(low, high);
+        const btScalar size = low.distance(high);
+        const btVector3 up = simulation()->up();
+        const btVector3 points[] = {hub,
+                                    low.lerp(high, 0.5F) - up * up.absolute().dot(high - low) / 2};
+        WaterSample water[2]{};
+        sampler_.read(simulation()->waters(), hub, size, points, water, 2);
+        if (water[0].liquid == nullptr || water[1].depth <= 0) {
+            racingFor_ = 0;
+            return;
+        }
+        report("position is " + toText(settings_.position) + ", which is " +
+               toText(-water[0].depth) + " m above the water and gives no thrust; lower it");
+    }
+
     WaterSampler sampler_{simulation()->waters()};
     OutboardLeg leg_{};
     bool reportedFixed_ = false;
+    /// Seconds under power. None once it has reached its medium, or has said that it cannot.
+    std::optional<btScalar> racingFor_ = 0;
     PropellerSettings settings_;
     btVector3 bodyUp_;
     btVector3 axis_{1, 0, 0};  ///< As steered.

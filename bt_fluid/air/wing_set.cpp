@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/air/air_mass.h"
+#include "bt_fluid/air/force_drawing.h"
 #include "bt_fluid/simd/algebra.h"
 #include "bt_fluid/step/complaint.h"
 
@@ -50,6 +52,10 @@ btScalar groundEffectAt(btScalar heightOverSpan) {
 
 }  // namespace
 
+bool same(const PilotControls& a, const PilotControls& b) {
+    return a.pitch == b.pitch && a.roll == b.roll && a.yaw == b.yaw && a.flaps == b.flaps;
+}
+
 std::string faultIn(const PilotControls& controls) {
     return Checks()
         .finite("pitch", controls.pitch)
@@ -90,6 +96,15 @@ void WingSet::setControls(const PilotControls& controls) {
     }
 }
 
+bool WingSet::answers(Control control) const {
+    for (const PlanformWing& wing : planform_->wings) {
+        for (const Hinge& hinge : wing.hinges) {
+            if (hinge.control == control && hinge.turns) return true;
+        }
+    }
+    return false;
+}
+
 void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
                           const btVector3& atLast) {
     static const auto shares = [] {
@@ -102,6 +117,16 @@ void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
     Exposure& exposure = exposureOf(firstStrip);
     for (std::size_t i = 0; i < stripCount; ++i) {
         setLane(exposure.current, firstStrip % blockSize + i, atFirst.lerp(atLast, shares[i]));
+    }
+}
+
+void WingSet::setWinds(AirMass& air, const btTransform& pose, const btVector3& wind) {
+    if (air.isEven()) return;
+    const auto windAt = [&](std::size_t strip) {
+        return (air.windAt(pose(position(strip))) - wind) * pose.getBasis();
+    };
+    for (std::size_t first = 0; first < strips(); first += stripCount) {
+        setCurrents(first, windAt(first), windAt(first + stripCount - 1));
     }
 }
 
@@ -142,15 +167,24 @@ WingLoads WingSet::loads(const WingMotion& motion) const {
                      nullptr);
 }
 
-std::vector<btVector3> WingSet::stripForces(const WingMotion& motion) const {
-    std::vector<Vec3Of<StripRow>> blocks(deflections_.size());
+void WingSet::draw(btIDebugDraw& drawer, const btTransform& pose, const WingMotion& motion,
+                   btScalar weight) const {
+    if (empty()) return;
+    std::vector<Vec3Of<StripRow>> forces(deflections_.size());
     wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
-              blocks.data());
-    std::vector<btVector3> forces;
+              forces.data());
+    const LiftingSurface& main = planform_->main;
     for (std::size_t strip = 0; strip < strips(); ++strip) {
-        forces.push_back(laneOf(blocks[strip / blockSize], strip % blockSize));
+        const StripBlock& block = planform_->blocks[strip / blockSize];
+        const std::size_t lane = strip % blockSize;
+        const btVector3 at = position(strip);
+        const btVector3 chord = laneOf(block.forward, lane) * block.chord[lane];
+        drawer.drawLine(pose(at + chord / 4), pose(at - chord * 3 / 4), {1, 1, 1});
+        const btVector3 weights =
+            laneOf(forces[strip / blockSize], lane) * (main.area / (block.area[lane] * weight));
+        drawForce(drawer, pose(at), pose.getBasis() * weights, 2 * main.area / main.span,
+                  {0.2F, 1, 0.2F});
     }
-    return forces;
 }
 
 Exposure& WingSet::exposureOf(std::size_t strip) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <LinearMath/btIDebugDraw.h>
+
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -7,15 +9,28 @@
 
 #include "bt_fluid/air/planform.h"
 #include "bt_fluid/air/wing_loads.h"
+#include "bt_fluid/step/response.h"
 
 namespace bt_fluid::detail {
 
+class AirMass;
+
+bool same(const PilotControls& a, const PilotControls& b);
 /// Empty for controls that are finite.
 std::string faultIn(const PilotControls& controls);
 
 /// The strides a second that follow a body's swing into the flow. Longer ones are stable, but they
 /// misjudge its sideslip in a turn, and can send a paper dart into a spiral.
 float paceFor(const WingLoads& loads, const Vec3Of<float>& inertia);
+
+/// The loads in world space, from wings whose frame has this basis.
+inline Response responseOf(const WingLoads& loads, const Mat3& basis) {
+    Response response = emptyResponse();
+    response.load = turned(basis, loads.load);
+    response.damping = turned(basis, loads.damping);
+    response.stiffness.angular = turned(basis, loads.stiffness);
+    return response;
+}
 
 /// One body's wings in one fluid, with their controls. Vectors are in the body's frame.
 class WingSet {
@@ -32,12 +47,16 @@ public:
 
     /// Takes finite controls.
     void setControls(const PilotControls& controls);
+    /// Some surface follows this control, and faces so that it can turn the body that way.
+    bool answers(Control control) const;
 
     /// Puts every strip wholly in an even flow, far from the ground. The setters below undo it.
     void exposeEvenly() { even_ = true; }
     /// The fluid's velocity at a wing's two end strips, beyond that which WingMotion counts from.
     /// It is linear between them.
     void setCurrents(std::size_t firstStrip, const btVector3& atFirst, const btVector3& atLast);
+    /// The same for every wing, from the air about a body at `pose` whose own wind is `wind`.
+    void setWinds(AirMass& air, const btTransform& pose, const btVector3& wind);
     /// Adds to that, at one strip.
     void addCurrent(std::size_t strip, const btVector3& current);
     /// The share of a strip that is in this fluid.
@@ -49,8 +68,10 @@ public:
     void setGround(const btVector3& up, btScalar height);
 
     WingLoads loads(const WingMotion& motion) const;
-    /// For drawing; it allocates.
-    std::vector<btVector3> stripForces(const WingMotion& motion) const;
+    /// Each strip's chord, and its force. A weight spread evenly over the main surface would be two
+    /// chords long. It allocates.
+    void draw(btIDebugDraw& drawer, const btTransform& pose, const WingMotion& motion,
+              btScalar weight) const;
 
 private:
     Exposure& exposureOf(std::size_t strip);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/air/force_drawing.h"
 #include "bt_fluid/boat/turning_pace.h"
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/complaint.h"
@@ -15,9 +16,13 @@ namespace {
 constexpr std::size_t lastStrip = stripCount - 1;
 static_assert(2 * mostWings <= probeCapacity);
 
-bool steers(const Wing& fin) {
-    return std::any_of(fin.controls.begin(), fin.controls.end(),
-                       [](const ControlSurface& part) { return part.control == Control::Rudder; });
+bool hasRudder(const Planform& planform) {
+    for (const PlanformWing& fin : planform.wings) {
+        for (const Hinge& hinge : fin.hinges) {
+            if (hinge.control == Control::Rudder) return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace
@@ -31,22 +36,22 @@ void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     fins_.setControls(controls_);
     surroundings_.resize(fins.size());
     ends_.resize(2 * fins.size());
-    hasRudder_ = std::any_of(fins.begin(), fins.end(), steers);
     if (fins.empty()) reset();
 }
 
 void FinModel::setControls(const PilotControls& controls) {
-    if (controls.pitch == controls_.pitch && controls.roll == controls_.roll &&
-        controls.yaw == controls_.yaw && controls.flaps == controls_.flaps) {
-        return;
-    }
+    if (same(controls, controls_)) return;
     if (const std::string fault = faultIn(controls); !fault.empty()) return report(fault);
     controls_ = controls;
     fins_.setControls(controls);
     if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().wake();
-    if (controls.yaw != 0 && !hasRudder_ && !std::exchange(reportedNoRudder_, true)) {
-        report("no fin has a Control::Rudder surface to steer by; add a fin from rudderAt");
-    }
+    if (controls.yaw == 0 || fins_.answers(Control::Rudder)) return;
+    if (std::exchange(reportedNoRudder_, true)) return;
+    report(hasRudder(fins_.planform())
+               ? "the rudder lies level and cannot steer; give rudderAt and keelAt the boat's "
+                 "forward and its up, which is " +
+                     toText(fins_.planform().up)
+               : "no fin has a Control::Rudder surface to steer by; add a fin from rudderAt");
 }
 
 void FinModel::setRudder(btScalar rudder) {
@@ -161,33 +166,17 @@ void FinModel::respond(Trial& trial) {
     motion_.velocity = {(velocity.linear - toVec3(current_)) * basis, velocity.angular * basis};
     const WingLoads loads = fins_.loads(motion_);
 
-    Response response = emptyResponse();
-    response.load = turned(basis, loads.load);
-    response.damping = turned(basis, loads.damping);
-    response.stiffness.angular = turned(basis, loads.stiffness);
+    const Response response = responseOf(loads, basis);
     trial.keepPace(paceFor(loads, trial.inertia()));
     keepPaceInTurns(trial);
     if (trial.isFirst()) load_ = response.load;
     trial.add(response);
 }
 
-/// Each strip's chord, and its force on a scale where the body's weight is as long as the fins'
-/// reach.
 void FinModel::draw(btIDebugDraw& drawer) const {
-    if (fins_.empty() || !hull_.enabled() || !hull_.valid()) return;
-    const btTransform& pose = body().pose();
-    const Planform& planform = fins_.planform();
-    const btScalar weight = body().mass() * btMax(body().gravity().length(), btScalar(1));
-    const btScalar scale = dot(load_, load_) > 0 ? stripCount * planform.reach / weight : 0;
-    const std::vector<btVector3> forces = fins_.stripForces(motion_);
-    for (std::size_t strip = 0; strip < forces.size(); ++strip) {
-        const StripBlock& block = planform.blocks[strip / blockSize];
-        const btVector3 at = fins_.position(strip);
-        const btVector3 chord =
-            laneOf(block.forward, strip % blockSize) * block.chord[strip % blockSize];
-        drawer.drawLine(pose(at + chord / 4), pose(at - chord * 3 / 4), {1, 1, 1});
-        if (scale > 0) drawer.drawLine(pose(at), pose(at + forces[strip] * scale), {0.2F, 1, 0.2F});
-    }
+    if (!hull_.enabled() || !hull_.valid()) return;
+    const WingMotion motion = dot(load_, load_) > 0 ? motion_ : WingMotion{};
+    fins_.draw(drawer, body().pose(), motion, drawnWeightOf(body()));
 }
 
 }  // namespace bt_fluid::detail

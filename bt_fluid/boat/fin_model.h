@@ -50,7 +50,6 @@ private:
     WingMotion motion_{};
     Vec6 load_{};
     PilotControls controls_;
-    bool hasRudder_ = false;
     bool reportedNoRudder_ = false;
 };
 

@@ -166,13 +166,9 @@ private:
 
     void expose(const btTransform& pose, const btVector3& up) {
         wing_.exposeEvenly();
-        const btVector3 ends[] = {pose(wing_.position(0)), pose(wing_.position(stripCount - 1))};
-        AirMass& air = simulation()->air();
-        if (!air.isEven()) {
-            wing_.setCurrents(0, (air.windAt(ends[0]) - wind_) * pose.getBasis(),
-                              (air.windAt(ends[1]) - wind_) * pose.getBasis());
-        }
+        wing_.setWinds(simulation()->air(), pose, wind_);
 
+        const btVector3 ends[] = {pose(wing_.position(0)), pose(wing_.position(stripCount - 1))};
         const btVector3& lower = ends[up.dot(ends[1] - ends[0]) < 0 ? 1 : 0];
         const btScalar width = 2 * wing_.planform().wings.front().chord;
         WaterSample water{};

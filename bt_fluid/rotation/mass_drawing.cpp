@@ -4,14 +4,9 @@
 #include <utility>
 
 namespace bt_fluid::detail {
+namespace {
 
-std::array<int, 3> byMoment(const btVector3& inertia) {
-    std::array<int, 3> order{0, 1, 2};
-    std::sort(order.begin(), order.end(),
-              [&](int a, int b) { return std::pair(inertia[a], a) < std::pair(inertia[b], b); });
-    return order;
-}
-
+/// The half-axes of the solid ellipsoid with this mass and inertia, m.
 btVector3 equivalentEllipsoid(btScalar mass, const btVector3& inertia) {
     const btScalar half = (inertia.x() + inertia.y() + inertia.z()) / 2;
     btVector3 radii(0, 0, 0);
@@ -19,6 +14,15 @@ btVector3 equivalentEllipsoid(btScalar mass, const btVector3& inertia) {
         radii[i] = btSqrt(btMax(5 * (half - inertia[i]) / mass, btScalar(0)));
     }
     return radii;
+}
+
+}  // namespace
+
+std::array<int, 3> byMoment(const btVector3& inertia) {
+    std::array<int, 3> order{0, 1, 2};
+    std::sort(order.begin(), order.end(),
+              [&](int a, int b) { return std::pair(inertia[a], a) < std::pair(inertia[b], b); });
+    return order;
 }
 
 void drawMass(btIDebugDraw& drawer, const btTransform& pose, btScalar mass,

@@ -9,9 +9,6 @@ namespace bt_fluid::detail {
 /// A body's axes from its least moment to its greatest. Equal ones keep their order.
 std::array<int, 3> byMoment(const btVector3& inertia);
 
-/// The half-axes of the solid ellipsoid with this mass and inertia, m.
-btVector3 equivalentEllipsoid(btScalar mass, const btVector3& inertia);
-
 void drawMass(btIDebugDraw& drawer, const btTransform& pose, btScalar mass,
               const btVector3& inertia);
 

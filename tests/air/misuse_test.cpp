@@ -75,7 +75,7 @@ TEST(EmptyShape, IsAFaultOnlyWithNothingElseToMeetTheAir) {
 
 TEST(BadInput, IsReportedAndNotTaken) {
     Sky sky;
-    Flyer& plane = sky.addFlying(box(1, 1, 1), Kilograms{100}, at(0, 0, 0));
+    Flyer& plane = sky.addFlying(box(1, 1, 1), Kilograms{100}, at(0, 0, 0), airframe(1, 0.2F));
     ArcadeAeroAction arcade(sky.environment, plane.body, {});
     PropellerAction propeller(sky.environment, plane.body, {});
     plane.setControls({0.5F});
