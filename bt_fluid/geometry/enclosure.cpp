@@ -47,14 +47,20 @@ const BoxTree& Enclosure::tree() {
     return *tree_;
 }
 
-bool Enclosure::contains(const Point& point) {
-    if (!bounds_.overlaps({point, point})) return false;
-    int winding = 0;
+void Enclosure::forEachCrossing(const Point& point,
+                                const std::function<void(const Triangle&, int)>& visit) {
+    if (!bounds_.overlaps({point, point})) return;
     tree().search([&](const Bounds& box) { return rayMeets(box, point); },
                   [&](int index) {
                       --effort_->left;
-                      winding += crossing((*surface_)[index], point);
+                      const Triangle& triangle = (*surface_)[index];
+                      if (const int sign = crossing(triangle, point)) visit(triangle, sign);
                   });
+}
+
+bool Enclosure::contains(const Point& point) {
+    int winding = 0;
+    forEachCrossing(point, [&](const Triangle& /*triangle*/, int sign) { winding += sign; });
     return winding > 0;
 }
 

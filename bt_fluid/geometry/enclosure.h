@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "bt_fluid/geometry/box_tree.h"
@@ -11,6 +12,10 @@ namespace bt_fluid::detail {
 struct Effort {
     std::int64_t left = 0;
 
+    /// Some seconds' work, and more for a large shape.
+    static Effort forTriangles(std::size_t count) {
+        return {50'000'000 + 400 * std::int64_t(count)};
+    }
     bool exhausted() const { return left < 0; }
 };
 
@@ -32,6 +37,11 @@ public:
             visit((*surface_)[index]);
         });
     }
+
+    /// Calls `visit` with each triangle on a ray from the point: with 1 where the ray leaves
+    /// through it, and −1 where it enters.
+    void forEachCrossing(const Point& point,
+                         const std::function<void(const Triangle&, int)>& visit);
 
 private:
     /// Built on first use: most surfaces have nothing near them.

@@ -57,7 +57,7 @@ private:
     std::unordered_multimap<std::uint64_t, int> cells_;
 };
 
-/// The sorted vertices of `faceCount` faces in a row.
+/// What tells a face, or a quad of two in a row, from others, however it is wound and split.
 struct Footprint {
     std::array<int, 4> vertices;
     int firstFace;
@@ -68,7 +68,6 @@ struct Footprint {
 };
 
 void dropRepeats(std::vector<Mesh::Face>& faces, std::vector<Footprint> prints, int faceCount) {
-    for (Footprint& print : prints) std::sort(print.vertices.begin(), print.vertices.end());
     std::sort(prints.begin(), prints.end());
     std::vector<bool> repeated(faces.size());
     for (std::size_t i = 1; i < prints.size(); ++i) {
@@ -94,7 +93,14 @@ void dropRepeatedQuads(Mesh& mesh) {
         // The halves of a tetrahedron share their corners too, but fold sharply.
         const Point normalA = normalized(areaVector(mesh.triangle(a)));
         if (dot(normalA, normalized(areaVector(mesh.triangle(b)))) < 0.9) continue;
-        quads.push_back({{a[0], a[1], a[2], fourth}, i});
+        // Four corners make the same quad only if the same ones are opposite.
+        Mesh::Face own = a;
+        std::partition(own.begin(), own.end(),
+                       [&](int vertex) { return std::count(b.begin(), b.end(), vertex) == 0; });
+        const std::pair<int, int> tips = std::minmax(own[0], fourth);
+        const std::pair<int, int> fold = std::minmax(own[1], own[2]);
+        const auto [first, second] = std::minmax(tips, fold);
+        quads.push_back({{first.first, first.second, second.first, second.second}, i});
     }
     dropRepeats(mesh.faces, std::move(quads), 2);
 }
@@ -109,7 +115,8 @@ void dropNeedlessFaces(Mesh& mesh, double tolerance) {
     mesh.faces.erase(std::remove_if(mesh.faces.begin(), mesh.faces.end(), isSliver),
                      mesh.faces.end());
     std::vector<Footprint> triangles;
-    for (const Mesh::Face& f : mesh.faces) {
+    for (Mesh::Face f : mesh.faces) {
+        std::sort(f.begin(), f.end());
         triangles.push_back({{-1, f[0], f[1], f[2]}, int(triangles.size())});
     }
     dropRepeats(mesh.faces, std::move(triangles), 1);

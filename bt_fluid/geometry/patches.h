@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "bt_fluid/geometry/mesh.h"
 
 namespace bt_fluid::detail {
@@ -7,8 +9,7 @@ namespace bt_fluid::detail {
 /// Faces connected through edges that have just two. It ends at holes and at junctions.
 struct Patch {
     std::vector<int> faces;  ///< In the mesh's order.
-    double volume = 0;       ///< Of the cone from the mean of its corners; never negative.
-    Point middle;            ///< That mean.
+    Point middle;            ///< The mean of its corners.
     bool closed = true;
     bool hasRim = false;
     bool hasJunction = false;
@@ -24,14 +25,9 @@ public:
     bool wasFlipped(int face) const { return flipped_[face]; }
     std::vector<Mesh::Face> facesOf(const Patch& patch) const;
 
-    /// What the patches wall in between them.
-    struct Enclosed {
-        /// The outer surface of each cluster of cells, without the walls between cells.
-        std::vector<std::vector<Mesh::Face>> envelopes;
-        /// Patches that have the same space on both sides.
-        std::vector<const Patch*> loose;
-    };
-    Enclosed enclosed() const;
+    /// At an edge where patches end: how many more of each one's faces run up it than down.
+    using Seam = std::map<int, int>;
+    const std::vector<Seam>& seams() const { return seams_; }
 
 private:
     Triangle triangle(const Mesh::Face& f) const {
@@ -41,12 +37,12 @@ private:
     void turnOutward(Patch& patch);
     void inspect(const Edge& edge);
     bool runsUp(const HalfEdge& half) const { return (half.from < half.to) != flipped_[half.face]; }
-    std::vector<HalfEdge> sortedAround(const Edge& edge) const;
 
     const std::vector<Point>& vertices_;
     const std::vector<Mesh::Face>& faces_;
     Edges edges_;
     std::vector<Patch> patches_;
+    std::vector<Seam> seams_;
     std::vector<int> patchOf_;
     std::vector<bool> flipped_;
 };

@@ -187,9 +187,9 @@ private:
         } else if (options_.meshes == MeshReading::Sheet) {
             pieces.push_back({sheetOf(*triangles), {}, {}, true});
         } else {
-            for (Surface& shell : shellsOf(*triangles, options_.meshes)) {
-                pieces.push_back({std::move(shell), {}, {}});
-            }
+            Result<std::vector<Surface>> shells = shellsOf(*triangles, options_.meshes);
+            if (!shells) return fail(shells.error());
+            for (Surface& shell : *shells) pieces.push_back({std::move(shell), {}, {}});
         }
         addAndKeep(shape, std::move(pieces), at);
     }

@@ -2,9 +2,8 @@
 
 #include <map>
 
-#include "bt_fluid/geometry/enclosure.h"
-#include "bt_fluid/geometry/patches.h"
-#include "bt_fluid/geometry/trimming.h"
+#include "bt_fluid/geometry/closed_surfaces.h"
+#include "bt_fluid/geometry/untangling.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -16,6 +15,8 @@ struct Shell {
     Surface surface;
     double volume = 0;
     Winding winding = Winding::Unknown;
+    /// For each triangle, where they are those of many closed surfaces. Empty for one.
+    std::vector<Residue> weights{};
 };
 
 Shell shellOf(const Mesh& mesh, const std::vector<Mesh::Face>& faces, Winding winding) {
@@ -110,13 +111,18 @@ std::vector<Shell> shellsInOrder(const Mesh& mesh, const std::vector<Mesh::Face>
     return shells;
 }
 
-/// Takes out the clusters of faces that need no repair.
-std::vector<Shell> takeSoundShells(Mesh& mesh) {
+DisjointSets clustersOfVertices(const Mesh& mesh) {
     DisjointSets connected(mesh.vertices.size());
     for (const Mesh::Face& face : mesh.faces) {
         connected.join(face[0], face[1]);
         connected.join(face[0], face[2]);
     }
+    return connected;
+}
+
+/// Takes out the clusters of faces that need no repair.
+std::vector<Shell> takeSoundShells(Mesh& mesh) {
+    DisjointSets connected = clustersOfVertices(mesh);
     std::map<int, std::vector<Mesh::Face>> clusters;
     for (const Mesh::Face& face : mesh.faces) clusters[connected.find(face[0])].push_back(face);
     std::vector<Shell> shells;
@@ -135,25 +141,52 @@ std::vector<Shell> takeSoundShells(Mesh& mesh) {
     return shells;
 }
 
-std::vector<Shell> findShells(Mesh mesh) {
-    std::vector<Shell> shells = takeSoundShells(mesh);
-    if (mesh.faces.empty()) return shells;
-
-    stitch(mesh);
-    constexpr int mostRounds = 4;
-    for (int round = 0; round < mostRounds; ++round) {
-        if (!peel(mesh, shells)) break;
-    }
+/// Adds a shell for each cluster of patches that close together, and caps each of the others.
+bool addPatchwork(const Mesh& mesh, std::vector<Shell>& shells, Effort& effort) {
     const Patches patches(mesh.vertices, mesh.faces);
-    const Patches::Enclosed enclosed = patches.enclosed();
-    for (const auto& faces : enclosed.envelopes) {
-        shells.push_back(shellOf(mesh, faces, Winding::Unknown));
+    const std::optional<std::vector<Residue>> weights = closingWeights(patches, effort);
+    if (!weights) return false;
+    DisjointSets connected = clustersOfVertices(mesh);
+    std::map<int, Shell> clusters;
+    for (std::size_t i = 0; i < weights->size(); ++i) {
+        const Patch& patch = patches.all()[i];
+        std::vector<Mesh::Face> faces = patches.facesOf(patch);
+        if (!(*weights)[i].isZero()) {
+            Shell& cluster = clusters[connected.find(faces[0][0])];
+            for (const Mesh::Face& face : faces) cluster.surface.push_back(mesh.triangle(face));
+            cluster.weights.resize(cluster.surface.size(), (*weights)[i]);
+        } else if (!isFlat(mesh, patches, patch)) {
+            capHoles(mesh.vertices, faces);
+            shells.push_back(shellOf(mesh, faces, Winding::Unknown));
+        }
     }
-    for (const Patch* patch : enclosed.loose) {
-        if (isFlat(mesh, patches, *patch)) continue;
-        std::vector<Mesh::Face> faces = patches.facesOf(*patch);
-        capHoles(mesh.vertices, faces);
-        shells.push_back(shellOf(mesh, faces, Winding::Unknown));
+    for (auto& entry : clusters) shells.push_back(std::move(entry.second));
+    return true;
+}
+
+bool untangle(Shell& shell, Effort& effort) {
+    if (shell.weights.empty() && !crossesItself(shell.surface)) return true;
+    shell.weights.resize(shell.surface.size(), Residue(1));
+    std::optional<Surface> boundary = untangled(shell.surface, shell.weights, effort);
+    if (!boundary) return false;
+    shell.surface = std::move(*boundary);
+    shell.volume = volumeMoments(shell.surface).amount;
+    return true;
+}
+
+std::optional<std::vector<Shell>> findShells(Mesh mesh) {
+    Effort effort = Effort::forTriangles(mesh.faces.size());
+    std::vector<Shell> shells = takeSoundShells(mesh);
+    if (!mesh.faces.empty()) {
+        stitch(mesh);
+        constexpr int mostRounds = 4;
+        for (int round = 0; round < mostRounds; ++round) {
+            if (!peel(mesh, shells)) break;
+        }
+        if (!addPatchwork(mesh, shells, effort)) return {};
+    }
+    for (Shell& shell : shells) {
+        if (!untangle(shell, effort)) return {};
     }
     return shells;
 }
@@ -200,12 +233,16 @@ void hollowOut(std::vector<Shell>& shells) {
 
 }  // namespace
 
-std::vector<Surface> shellsOf(const Surface& soup, MeshReading reading) {
-    std::vector<Shell> shells = findShells(weld(soup));
-    for (Shell& shell : shells) removeSelfOverlap(shell.surface);
-    if (reading == MeshReading::Matter) hollowOut(shells);
+Result<std::vector<Surface>> shellsOf(const Surface& soup, MeshReading reading) {
+    std::optional<std::vector<Shell>> shells = findShells(weld(soup));
+    if (!shells) {
+        return Error{
+            "its triangles cross each other too often or too closely to be worked out; "
+            "use a simpler mesh"};
+    }
+    if (reading == MeshReading::Matter) hollowOut(*shells);
     std::vector<Surface> surfaces;
-    for (Shell& shell : shells) {
+    for (Shell& shell : *shells) {
         if (!shell.surface.empty()) surfaces.push_back(std::move(shell.surface));
     }
     return surfaces;

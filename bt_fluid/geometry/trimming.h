@@ -19,8 +19,4 @@ struct Cover {
 bool appendExposed(const Polygon& face, const Point& normal, const Cover& cover,
                    std::vector<Polygon>& exposed);
 
-/// Takes out what a closed surface that passes through itself has buried. One too tangled for that
-/// is left as it is.
-void removeSelfOverlap(Surface& surface);
-
 }  // namespace bt_fluid::detail

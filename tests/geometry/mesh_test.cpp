@@ -29,15 +29,6 @@ Surface quad(const Point& a, const Point& b, const Point& c, const Point& d) {
     return {{a, b, c}, {a, c, d}};
 }
 
-Surface jumbled(Surface surface) {
-    Dice dice;
-    for (int i = 0; i < int(surface.size()); ++i) {
-        if (dice.below(2) == 0) std::swap(surface[i][0], surface[i][1]);
-        std::swap(surface[i], surface[dice.below(i + 1)]);
-    }
-    return surface;
-}
-
 /// Each quad again, reversed, and so split along its other diagonal.
 Surface twoSidedQuads(const Surface& surface) {
     Surface both;
@@ -70,19 +61,19 @@ TEST(Mesh, InsideOut) {
     expectCrate(insideOut(crate()));
 }
 TEST(Mesh, WoundAtRandom) {
-    expectCrate(jumbled(crate()));
+    expectCrate(Dice().jumbled(crate()));
 }
 TEST(Mesh, EveryFaceTwice) {
     expectCrate(crate() + crate());
 }
 TEST(Mesh, TwoSided) {
-    expectCrate(jumbled(crate() + insideOut(crate())));
+    expectCrate(Dice().jumbled(crate() + insideOut(crate())));
 }
 TEST(Mesh, TwoSidedWithOtherDiagonals) {
     expectCrate(twoSidedQuads(crate()));
 }
 TEST(Mesh, TJunctions) {
-    expectCrate(jumbled(patchwork()));
+    expectCrate(Dice().jumbled(patchwork()));
 }
 TEST(Mesh, NoDeck) {
     expectCrate(insideOut(deckless(crate())));
@@ -134,7 +125,7 @@ TEST(Mesh, BulkheadsDoNotShow) {
     const Surface bays = boxTriangles(low, {2, 0, 2.5}, 2) +
                          boxTriangles({2, -1, 0.5}, {3, 0, 2.5}, 2) +
                          boxTriangles({3, -1, 0.5}, high, 2);
-    expectCrate(jumbled(bays));
+    expectCrate(Dice().jumbled(bays));
     expectCrate(deckless(bays));
 }
 
@@ -161,16 +152,16 @@ TEST(Mesh, ADeckWithSheerIsSpannedAcrossTheBeam) {
 
 TEST(Mesh, ATubeThatPassesThroughItselfCountsTheCrossingOnce) {
     // A square tube, 1 wide, along a path that crosses its own start at right angles. It is 1 high
-    // at first, and 2 high from the second bend on.
+    // at first, and from the second bend on either higher or flush.
     struct Station {
         Point middle, sideways;
         double height;
     };
-    const std::array<Station, 5> path{{{{-2, 0, 0}, {0, 0, 0.5}, 1},
-                                       {{3, 0, 0}, {-0.5, 0, 0.5}, 1},
-                                       {{3, 0, 3}, {-0.5, 0, -0.5}, 2},
-                                       {{0, 0, 3}, {0.5, 0, -0.5}, 2},
-                                       {{0, 0, -2}, {0.5, 0, 0}, 2}}};
+    std::array<Station, 5> path{{{{-2, 0, 0}, {0, 0, 0.5}, 1},
+                                 {{3, 0, 0}, {-0.5, 0, 0.5}, 1},
+                                 {{3, 0, 3}, {-0.5, 0, -0.5}, 2},
+                                 {{0, 0, 3}, {0.5, 0, -0.5}, 2},
+                                 {{0, 0, -2}, {0.5, 0, 0}, 2}}};
     const auto tube = [&](std::size_t first, std::size_t last) {
         const auto corner = [&](std::size_t station, int k) {
             const auto& [middle, sideways, height] = path[station];
@@ -187,6 +178,22 @@ TEST(Mesh, ATubeThatPassesThroughItselfCountsTheCrossingOnce) {
         return *volumeOf(*meshShape(walls));
     };
     EXPECT_NEAR(tube(0, 4), tube(0, 2) + tube(2, 4) - 1, 1e-4);
+    for (Station& station : path) station.height = 1;
+    EXPECT_NEAR(tube(0, 4), 5 + 3 + 3 + 5 - 1, 1e-4);
+}
+
+TEST(Mesh, AFanOfThreeTrianglesIsNoTwoSidedQuad) {
+    // Two pyramids overlap, and share that base.
+    const Point a{0, 0, 0}, b{2, 0, 0}, c{0, 2, 0}, middle{0.5, 0.5, 0};
+    Surface surface{{a, b, middle}, {b, c, middle}, {c, a, middle}};
+    for (const Point& tip : {Point{0, 0, 3}, Point{2, 2, 3}})
+        surface = surface + Surface{{a, b, tip}, {b, c, tip}, {c, a, tip}};
+    const auto pyramid = [&](const Point& tip) {
+        return meshShape({{a, b, c}, {a, b, tip}, {b, c, tip}, {c, a, tip}});
+    };
+    const Shape both =
+        compound({{pyramid({0, 0, 3}), at(0, 0, 0)}, {pyramid({2, 2, 3}), at(0, 0, 0)}});
+    EXPECT_NEAR(*volumeOf(*meshShape(surface)), *volumeOf(*both), 1e-4);
 }
 
 TEST(Mesh, ReadsShortIndicesDoubleVerticesAndSeveralParts) {

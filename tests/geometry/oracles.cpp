@@ -177,6 +177,14 @@ Point Dice::direction() {
     return Point{std::cos(angle), std::sin(angle), 0} * std::sqrt(1 - z * z) + Point{0, 0, z};
 }
 
+Surface Dice::jumbled(Surface surface) {
+    for (int i = 0; i < int(surface.size()); ++i) {
+        if (below(2) == 0) std::swap(surface[i][0], surface[i][1]);
+        std::swap(surface[i], surface[below(i + 1)]);
+    }
+    return surface;
+}
+
 btTransform Dice::pose(double reach) {
     const btVector3 axis = toVector(direction());
     const btQuaternion turn(axis, btScalar(between(0, 2 * pi)));

@@ -6,14 +6,13 @@
 
 #include "bt_fluid/geometry/polygon.h"
 #include "bt_fluid/geometry/solid.h"
+#include "tests/support/meshes.h"
 
 // Ways to find what lies below a plane that share nothing with the library's.
 
 namespace bt_fluid::testing {
 
 using detail::Plane;
-using detail::Point;
-using detail::Surface;
 
 struct Portion {
     double volume = 0;
@@ -57,6 +56,8 @@ public:
     }
     Point direction();
     btTransform pose(double reach);
+    /// In another order, and each wound either way.
+    Surface jumbled(Surface surface);
 
 private:
     std::uint64_t state_ = 1;

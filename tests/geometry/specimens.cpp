@@ -255,48 +255,6 @@ Shape multiSphere(const std::vector<detail::Ball>& balls) {
     return make_shared<btMultiSphereShape>(centers.data(), radii.data(), int(balls.size()));
 }
 
-Surface boxTriangles(const Point& low, const Point& high, int cells) {
-    Surface surface;
-    for (int side = 0; side < 6; ++side) {
-        const auto corner = [&](int u, int v) {
-            if (side % 2 == 0) std::swap(u, v);
-            std::array<double, 3> share{};
-            share[side / 2] = side % 2;
-            share[(side / 2 + 1) % 3] = double(u) / cells;
-            share[(side / 2 + 2) % 3] = double(v) / cells;
-            const Point size = high - low;
-            return low + Point{size.x * share[0], size.y * share[1], size.z * share[2]};
-        };
-        for (int u = 0; u < cells; ++u) {
-            for (int v = 0; v < cells; ++v) {
-                surface.push_back({corner(u, v), corner(u + 1, v), corner(u + 1, v + 1)});
-                surface.push_back({corner(u, v), corner(u + 1, v + 1), corner(u, v + 1)});
-            }
-        }
-    }
-    return surface;
-}
-
-Surface operator+(Surface a, const Surface& b) {
-    a.insert(a.end(), b.begin(), b.end());
-    return a;
-}
-
-Surface insideOut(Surface surface) {
-    for (auto& triangle : surface) std::swap(triangle[0], triangle[1]);
-    return surface;
-}
-
-std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface) {
-    auto mesh = make_shared<btTriangleMesh>();
-    for (const auto& t : surface) mesh->addTriangle(toVector(t[0]), toVector(t[1]), toVector(t[2]));
-    return mesh;
-}
-
-Shape meshShape(const Surface& surface) {
-    return holding<btBvhTriangleMeshShape>(bulletMesh(surface), true, /*buildBvh=*/false);
-}
-
 Surface sharedHull(const std::string& name) {
     std::ifstream file(BT_FLUID_SHARED_DATA "/hulls/" + name);
     std::vector<Point> vertices;

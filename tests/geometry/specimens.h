@@ -3,7 +3,7 @@
 #include <string>
 
 #include "tests/geometry/oracles.h"
-#include "tests/support/pool.h"
+#include "tests/support/meshes.h"
 
 namespace bt_fluid::testing {
 
@@ -28,23 +28,8 @@ void expectTrueCuts(const Specimen& specimen, const Oracle& measure, int planes)
 /// Holds the specimen's solid to it.
 void expectTrueSolid(const Specimen& specimen, int planes = 12);
 
-/// A shape that keeps alive what it points to.
-template <class Made, class Held, class... Arguments>
-Shape holding(const std::shared_ptr<Held>& held, Arguments... arguments) {
-    return Shape(new Made(held.get(), arguments...),
-                 [held](btCollisionShape* made) { delete made; });
-}
-
 Shape scaled(const Shape& shape, double x, double y, double z);
 Shape multiSphere(const std::vector<detail::Ball>& balls);
-
-/// Each side is `cells` × `cells` quads.
-Surface boxTriangles(const Point& low, const Point& high, int cells = 1);
-Surface operator+(Surface a, const Surface& b);
-Surface insideOut(Surface surface);
-/// Unwelded, as btTriangleMesh stores it by default.
-std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface);
-Shape meshShape(const Surface& surface);
 
 /// A hull from the shared data. Empty if that is not there.
 Surface sharedHull(const std::string& name);

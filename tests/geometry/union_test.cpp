@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "bt_fluid/geometry/placement.h"
 #include "tests/geometry/specimens.h"
 
@@ -11,73 +9,60 @@ namespace {
 using std::make_shared;
 using Children = std::vector<std::pair<Shape, btTransform>>;
 
-/// Boxes on a small grid, where nearly every face is flush with another or touches one.
-struct Blocks {
-    Blocks(Dice& dice, int count) {
-        for (int i = 0; i < count; ++i) {
-            const std::array low{dice.below(3), dice.below(3), dice.below(3)};
-            const std::array size{1 + dice.below(2), 1 + dice.below(2), 1 + dice.below(2)};
-            const Point corner{1.0 * low[0], 1.0 * low[1], 1.0 * low[2]};
-            const Point extent{1.0 * size[0], 1.0 * size[1], 1.0 * size[2]};
-            const Point center = corner + extent / 2;
-            children.emplace_back(box(extent.x, extent.y, extent.z),
-                                  at(center.x, center.y, center.z));
-            triangles = triangles + boxTriangles(corner, corner + extent);
-            for (int k = 0; k < size[0] * size[1] * size[2]; ++k) {
-                cells.insert({low[0] + k % size[0], low[1] + k / size[0] % size[1],
-                              low[2] + k / (size[0] * size[1])});
-            }
-        }
+Blocks randomBlocks(Dice& dice, int count, int mostQuadsEachWay = 1) {
+    Blocks blocks;
+    for (int i = 0; i < count; ++i) {
+        const Blocks::Cell low{dice.below(3), dice.below(3), dice.below(3)};
+        const Blocks::Cell size{1 + dice.below(2), 1 + dice.below(2), 1 + dice.below(2)};
+        blocks.add(low, size, 1 + dice.below(mostQuadsEachWay));
     }
+    return blocks;
+}
 
-    Oracle truth() const {
-        std::vector<Oracle> cubes;
-        for (const auto& [x, y, z] : cells) {
-            cubes.push_back(boxOracle({x + 0.0, y + 0.0, z + 0.0}, {x + 1.0, y + 1.0, z + 1.0}));
-        }
-        return sumOf(cubes);
-    }
-
-    double area() const {
-        double faces = 0;
-        for (const auto& cell : cells) {
-            for (int side = 0; side < 6; ++side) {
-                auto neighbor = cell;
-                neighbor[side / 2] += side % 2 * 2 - 1;
-                faces += cells.count(neighbor) == 0 ? 1 : 0;
-            }
-        }
-        return faces;
-    }
-
-    Children children;
-    Surface triangles;
-    std::set<std::array<int, 3>> cells;
-};
+Oracle truthOf(const Blocks& blocks) {
+    std::vector<Oracle> cubes;
+    for (const auto& [x, y, z] : blocks.cells)
+        cubes.push_back(boxOracle({x + 0.0, y + 0.0, z + 0.0}, {x + 1.0, y + 1.0, z + 1.0}));
+    return sumOf(cubes);
+}
 
 TEST(Union, FlushAndTouchingBlocksCountOnce) {
     Dice dice;
     for (int i = 0; i < 60; ++i) {
-        const Blocks blocks(dice, 2 + i % 7);
-        expectTrueSolid(
-            {"blocks " + std::to_string(i), compound(blocks.children), blocks.truth(), exactShape});
+        const Blocks blocks = randomBlocks(dice, 2 + i % 7);
+        expectTrueSolid({"blocks " + std::to_string(i), compound(blocks.children), truthOf(blocks),
+                         exactShape});
         // Turned one by one, the faces are flush only to within rounding.
         Children turned = blocks.children;
         const btTransform pose = dice.pose(5);
         for (auto& child : turned) child.second = pose * child.second;
         EXPECT_NEAR(*volumeOf(*compound(turned)) / double(blocks.cells.size()), 1, 1e-4) << i;
-        EXPECT_NEAR(exposedAreaOf(compound(turned)) / blocks.area(), 1, 1e-4) << i;
+        EXPECT_NEAR(exposedAreaOf(compound(turned)) / blocks.exposedArea(), 1, 1e-4) << i;
     }
 }
 
 TEST(Union, BlocksInOneMeshCountOnce) {
     Dice dice;
     for (int i = 0; i < 60; ++i) {
-        const Blocks blocks(dice, 2 + i % 7);
-        expectTrueSolid({"blocks " + std::to_string(i), meshShape(blocks.triangles), blocks.truth(),
-                         exactShape});
+        const Blocks blocks = randomBlocks(dice, 2 + i % 7);
+        expectTrueSolid({"blocks " + std::to_string(i), meshShape(blocks.triangles),
+                         truthOf(blocks), exactShape});
         const Shape turned = meshShape(placed(blocks.triangles, detail::toPlacement(dice.pose(5))));
-        EXPECT_NEAR(exposedAreaOf(turned) / blocks.area(), 1, 1e-4) << i;
+        EXPECT_NEAR(exposedAreaOf(turned) / blocks.exposedArea(), 1, 1e-4) << i;
+    }
+}
+
+TEST(Union, BlocksInOneMeshCountOnceInAnyOrderOfTriangles) {
+    Dice dice;
+    for (int i = 0; i < 300; ++i) {
+        const Blocks blocks = randomBlocks(dice, 4 + i % 7, 1 + i % 2);
+        Surface triangles = dice.jumbled(blocks.triangles);
+        if (i % 3 == 0) triangles = placed(triangles, detail::toPlacement(dice.pose(5)));
+        const Shape shape = meshShape(triangles);
+        const Result<btScalar> volume = volumeOf(*shape);
+        ASSERT_TRUE(volume) << i << ": " << volume.error();
+        EXPECT_NEAR(*volume / double(blocks.cells.size()), 1, 1e-4) << i;
+        EXPECT_NEAR(exposedAreaOf(shape) / blocks.exposedArea(), 1, 1e-4) << i;
     }
 }
 

@@ -1,0 +1,71 @@
+#include "tests/support/meshes.h"
+
+namespace bt_fluid::testing {
+
+Surface boxTriangles(const Point& low, const Point& high, int cells) {
+    Surface surface;
+    for (int side = 0; side < 6; ++side) {
+        const auto corner = [&](int u, int v) {
+            if (side % 2 == 0) std::swap(u, v);
+            std::array<double, 3> share{};
+            share[side / 2] = side % 2;
+            share[(side / 2 + 1) % 3] = double(u) / cells;
+            share[(side / 2 + 2) % 3] = double(v) / cells;
+            const Point size = high - low;
+            return low + Point{size.x * share[0], size.y * share[1], size.z * share[2]};
+        };
+        for (int u = 0; u < cells; ++u) {
+            for (int v = 0; v < cells; ++v) {
+                surface.push_back({corner(u, v), corner(u + 1, v), corner(u + 1, v + 1)});
+                surface.push_back({corner(u, v), corner(u + 1, v + 1), corner(u, v + 1)});
+            }
+        }
+    }
+    return surface;
+}
+
+Surface operator+(Surface a, const Surface& b) {
+    a.insert(a.end(), b.begin(), b.end());
+    return a;
+}
+
+Surface insideOut(Surface surface) {
+    for (auto& triangle : surface) std::swap(triangle[0], triangle[1]);
+    return surface;
+}
+
+std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface) {
+    auto mesh = std::make_shared<btTriangleMesh>();
+    for (const auto& t : surface) mesh->addTriangle(toVector(t[0]), toVector(t[1]), toVector(t[2]));
+    return mesh;
+}
+
+Shape meshShape(const Surface& surface) {
+    return holding<btBvhTriangleMeshShape>(bulletMesh(surface), true, /*buildBvh=*/false);
+}
+
+void Blocks::add(const Cell& low, const Cell& size, int quadsEachWay) {
+    const Point corner{1.0 * low[0], 1.0 * low[1], 1.0 * low[2]};
+    const Point extent{1.0 * size[0], 1.0 * size[1], 1.0 * size[2]};
+    const Point center = corner + extent / 2;
+    children.emplace_back(box(extent.x, extent.y, extent.z), at(center.x, center.y, center.z));
+    triangles = triangles + boxTriangles(corner, corner + extent, quadsEachWay);
+    for (int k = 0; k < size[0] * size[1] * size[2]; ++k) {
+        cells.insert({low[0] + k % size[0], low[1] + k / size[0] % size[1],
+                      low[2] + k / (size[0] * size[1])});
+    }
+}
+
+double Blocks::exposedArea() const {
+    double faces = 0;
+    for (const Cell& cell : cells) {
+        for (int side = 0; side < 6; ++side) {
+            Cell neighbor = cell;
+            neighbor[side / 2] += side % 2 * 2 - 1;
+            faces += cells.count(neighbor) == 0 ? 1 : 0;
+        }
+    }
+    return faces;
+}
+
+}  // namespace bt_fluid::testing
