@@ -1,6 +1,7 @@
 #include "demos/viewer/panels.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "demos/viewer/theme.h"
 #include "demos/viewer/widgets.h"
@@ -10,16 +11,16 @@ namespace bt_fluid::demos {
 namespace {
 
 constexpr float margin = 0.8F;  ///< In heights of the font, like the widths below.
-constexpr float controlsWidth = 17.5F;
-constexpr float readingsWidth = 23;
+constexpr float controlsWidth = 16;
+constexpr float plotWidth = 15;
 
-/// The corner is from 0 to 1 across the window. A width of 0 fits the contents.
+/// The corner is from 0 to 1 across the window. The width is in pixels, and 0 fits the contents.
 void beginPanel(const char* name, ImVec2 corner, float width) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room(screen.x - 2 * em(margin), screen.y - 2 * em(margin) - em(2));
     ImGui::SetNextWindowPos({em(margin) + corner.x * room.x, em(margin) + corner.y * room.y},
                             ImGuiCond_Always, corner);
-    ImGui::SetNextWindowSizeConstraints({em(width), 0}, {width > 0 ? em(width) : room.x, room.y});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : room.x, room.y});
     ImGui::Begin(name, nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                      ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
@@ -31,24 +32,19 @@ void paragraph(ImU32 color, const std::string& text) {
     ImGui::PopStyleColor();
 }
 
-/// The width of each of so many widgets that share a row.
-float shareOfRow(int count) {
-    const float gaps = static_cast<float>(count - 1) * ImGui::GetStyle().ItemSpacing.x;
-    return (em(controlsWidth) - 2 * ImGui::GetStyle().WindowPadding.x - gaps) /
-           static_cast<float>(count);
-}
-
 /// Writes a label, and gives the rest of its row to the next widget, whose ID it returns.
 std::string labelled(const std::string& label) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextDisabled("%s", label.c_str());
-    if (ImGui::CalcTextSize(label.c_str()).x < em(6.7F)) ImGui::SameLine(em(7.7F));
+    if (ImGui::CalcTextSize(label.c_str()).x < em(6.5F)) ImGui::SameLine(em(7.4F));
     ImGui::SetNextItemWidth(-1);
     return "##" + label;
 }
 
-bool choose(const std::string& label, const std::vector<std::string>& names, std::size_t& index) {
-    if (!ImGui::BeginCombo(labelled(label).c_str(), names[index].c_str())) return false;
+bool choose(const std::string& id, const std::vector<std::string>& names, std::size_t& index) {
+    if (!ImGui::BeginCombo(id.c_str(), names[index].c_str(), ImGuiComboFlags_HeightLargest)) {
+        return false;
+    }
     const std::size_t before = index;
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (ImGui::Selectable(names[i].c_str(), i == before)) index = i;
@@ -61,7 +57,7 @@ bool choose(const std::string& label, const std::vector<std::string>& names, std
 std::optional<btScalar> editSlider(const Setting& setting) {
     auto value = static_cast<float>(setting.value);
     const btScalar size = setting.logarithmic ? setting.value : setting.max - setting.min;
-    const int decimals = size >= 100 ? 0 : (size >= 10 ? 1 : (size >= 0.5F ? 2 : 4));
+    const int decimals = size >= 100 ? 0 : (size >= 10 ? 1 : (size >= 0.1F ? 2 : 4));
     const std::string unit = setting.unit == "%" ? "%%" : setting.unit;
     const std::string format = "%." + std::to_string(decimals) + "f " + unit;
     const bool changed =
@@ -79,7 +75,7 @@ std::optional<btScalar> edit(const Setting& setting) {
         case Setting::Kind::Slider:
             return editSlider(setting);
         case Setting::Kind::Choice:
-            if (choose(setting.label, setting.names, index)) return btScalar(index);
+            if (choose(labelled(setting.label), setting.names, index)) return btScalar(index);
             break;
         case Setting::Kind::Toggle:
             if (ImGui::Checkbox(setting.label.c_str(), &on)) return btScalar(on ? 1 : 0);
@@ -92,15 +88,19 @@ std::optional<btScalar> edit(const Setting& setting) {
 }
 
 void showSceneList(Player& player) {
-    constexpr int columns = 3;
-    int count = 0;
-    for (const SceneEntry& entry : catalog()) {
-        if (count++ % columns != 0) ImGui::SameLine();
-        const ImGuiCol color = &entry == &player.entry() ? ImGuiCol_ButtonActive : ImGuiCol_Button;
-        ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(color));
-        if (ImGui::Button(entry.name.c_str(), {shareOfRow(columns), 0})) player.open(entry.name);
-        ImGui::PopStyleColor();
+    std::vector<std::string> names;
+    for (const SceneEntry& entry : catalog()) names.push_back(entry.name);
+    const auto shown = static_cast<std::size_t>(&player.entry() - catalog().data());
+    std::size_t chosen = shown;
+    if (ImGui::ArrowButton("previous", ImGuiDir_Left)) {
+        chosen = (shown + names.size() - 1) % names.size();
     }
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+    choose("##scene", names, chosen);
+    ImGui::SameLine();
+    if (ImGui::ArrowButton("next", ImGuiDir_Right)) chosen = (shown + 1) % names.size();
+    if (chosen != shown) player.open(names[chosen]);
     paragraph(dimColor, player.entry().description);
 }
 
@@ -115,7 +115,8 @@ void showSettings(Player& player) {
 }
 
 void showClock(Player& player) {
-    const ImVec2 size(shareOfRow(3), 0);
+    const ImVec2 size((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
+                      0);
     if (ImGui::Button(player.paused ? "Run" : "Pause", size)) player.paused = !player.paused;
     ImGui::SameLine();
     if (ImGui::Button("Step", size)) player.stepOnce();
@@ -132,8 +133,8 @@ void showClock(Player& player) {
         ImGui::EndCombo();
     }
     drawTable("clock",
-              {{"Time", fixed(player.scene().environment().time(), 2, "s")},
-               {"A step takes", fixed(1000 * player.stepDuration(), 2, "ms")}},
+              {{fixed(player.scene().environment().time(), 2, "s"),
+                significant(1000 * player.stepDuration(), 2, "ms a step")}},
               false);
 }
 
@@ -163,11 +164,16 @@ void showReadouts(const Player& player, const Overlay& overlay) {
     const bool sceneHasAny =
         !overlay.table.empty() || !overlay.readouts.empty() || !overlay.plots.empty();
     if (!sceneHasAny && !player.picked()) return;
-    beginPanel("readings", {1, 0}, readingsWidth);
+    const bool plots = !overlay.plots.empty() || player.picked();
+    const float contents =
+        std::max({widthOf(overlay.table), widthOf(overlay.readouts), plots ? em(plotWidth) : 0});
+    // In steps, so that it keeps still while the numbers change.
+    const float width = em(2 * std::ceil(contents / em(2) + 0.25F));
+    beginPanel("readings", {1, 0}, width + 2 * ImGui::GetStyle().WindowPadding.x);
     drawTable("table", overlay.table, true);
     if (!overlay.table.empty() && !overlay.readouts.empty()) ImGui::Separator();
     drawTable("readouts", overlay.readouts, false);
-    for (const Plot& plot : overlay.plots) drawPlot(plot, em(7));
+    for (const Plot& plot : overlay.plots) drawPlot(plot, em(6));
     if (player.picked()) {
         if (sceneHasAny) ImGui::Separator();
         showPicked(*player.picked(), player.history());
@@ -177,10 +183,10 @@ void showReadouts(const Player& player, const Overlay& overlay) {
 
 void showInstruments(const Overlay& overlay) {
     if (overlay.gauges.empty() && !overlay.attitude) return;
-    beginPanel("instruments", {0.5F, 1}, 0);
+    beginPanel("instruments", {1, 1}, 0);
     if (overlay.attitude) drawAttitude(*overlay.attitude);
     for (const Gauge& gauge : overlay.gauges) {
-        if (overlay.attitude || &gauge != &overlay.gauges.front()) ImGui::SameLine(0, em(0.8F));
+        if (overlay.attitude || &gauge != &overlay.gauges.front()) ImGui::SameLine(0, em(0.6F));
         drawGauge(gauge);
     }
     ImGui::End();
@@ -200,21 +206,18 @@ void drawTag(ImVec2 foot, const std::string& text) {
 }  // namespace
 
 void showControlPanel(Player& player, bool& antialiased) {
-    beginPanel("controls", {0, 0}, controlsWidth);
+    beginPanel("controls", {0, 0}, em(controlsWidth));
     ImGui::TextColored(ImColor(accentColor), "bt_fluid");
     ImGui::SameLine();
     ImGui::TextDisabled("water and air for Bullet");
     showSceneList(player);
+    if (!player.entry().help.empty()) paragraph(textColor, player.entry().help);
     showSettings(player);
     ImGui::Separator();
     showClock(player);
     ImGui::Checkbox("Debug lines", &player.debugDrawing);
     ImGui::SameLine();
-    ImGui::Checkbox("Anti-aliasing", &antialiased);
-    if (!player.entry().help.empty()) {
-        ImGui::Separator();
-        paragraph(textColor, player.entry().help);
-    }
+    ImGui::Checkbox("Anti-alias", &antialiased);
     if (!player.message().empty()) paragraph(alarmColor, player.message());
     ImGui::End();
 }

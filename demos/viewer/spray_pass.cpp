@@ -2,13 +2,16 @@
 
 #include <shaders.h>
 
-#include <cmath>
+#include <algorithm>
 
 namespace bt_fluid::demos {
 
 namespace {
 
-constexpr int dropsInABurst = 220;
+/// Thousands of splashes at once share the drops, or they would stall the frame and white it out.
+int dropsInEachOf(std::size_t bursts) {
+    return std::clamp(100000 / static_cast<int>(bursts), 1, 220);
+}
 
 /// The attributes of spray.vert.
 struct Burst {
@@ -41,7 +44,8 @@ void SprayPass::draw(const Frame& frame, const std::deque<Splash>& splashes) con
     program_.use(frame);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, 3 * dropsInABurst, static_cast<GLsizei>(bursts.size()));
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 3 * dropsInEachOf(bursts.size()),
+                          static_cast<GLsizei>(bursts.size()));
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

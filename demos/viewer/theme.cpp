@@ -5,24 +5,31 @@
 
 namespace bt_fluid::demos {
 
-void applyTheme(float scale) {
+void applyTheme(int fontPixels) {
+    ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+    fonts.Clear();
+    ImFontConfig font;
+    font.SizePixels = static_cast<float>(fontPixels);
     if (std::filesystem::exists(BT_FLUID_FONT)) {
         // Latin-1, Greek, punctuation, arrows and mathematical signs.
         static constexpr std::array<ImWchar, 9> ranges{0x20,   0xff,   0x391,  0x3c9, 0x2010,
                                                        0x2026, 0x2190, 0x2265, 0};
-        ImGui::GetIO().Fonts->AddFontFromFileTTF(BT_FLUID_FONT, 15 * scale, nullptr, ranges.data());
+        fonts.AddFontFromFileTTF(BT_FLUID_FONT, font.SizePixels, nullptr, ranges.data());
+    } else {
+        fonts.AddFontDefault(&font);
     }
 
     ImGuiStyle& style = ImGui::GetStyle();
+    style = {};
     style.WindowRounding = 8;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
     style.WindowBorderSize = 0;
-    style.WindowPadding = {12, 11};
-    style.FramePadding = {7, 4};
-    style.ItemSpacing = {6, 6};
+    style.WindowPadding = {11, 10};
+    style.FramePadding = {7, 3};
+    style.ItemSpacing = {6, 5};
     style.CellPadding = {5, 2};
     style.ScrollbarSize = 10;
-    style.ScaleAllSizes(scale);
+    style.ScaleAllSizes(font.SizePixels / usualFontPixels);
 
     const auto paint = [&style](std::initializer_list<ImGuiCol> parts, ImU32 color) {
         for (const ImGuiCol part : parts)
@@ -38,7 +45,7 @@ void applyTheme(float scale) {
           IM_COL32(255, 255, 255, 52));
     paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_Header},
           IM_COL32(40, 128, 176, 220));
-    paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(60, 160, 210, 190));
+    paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, IM_COL32(60, 160, 210, 130));
     paint({ImGuiCol_CheckMark}, accentColor);
     paint({ImGuiCol_ScrollbarBg}, 0);
 }

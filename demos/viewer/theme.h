@@ -11,8 +11,10 @@ inline constexpr ImU32 dimColor = IM_COL32(160, 178, 192, 255);
 inline constexpr ImU32 faintColor = IM_COL32(255, 255, 255, 36);
 inline constexpr ImU32 panelColor = IM_COL32(12, 22, 33, 218);
 
-/// Sets the panels' font, colours and spacing, for a screen that many times as dense as usual.
-void applyTheme(float scale);
+inline constexpr int usualFontPixels = 15;
+
+/// Sets the panels' font, colours and spacing. Call it between frames.
+void applyTheme(int fontPixels);
 
 /// A length in heights of the font, in pixels.
 inline float em(float count) {

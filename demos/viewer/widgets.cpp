@@ -11,7 +11,7 @@ namespace bt_fluid::demos {
 namespace {
 
 constexpr float pi = static_cast<float>(SIMD_PI);
-constexpr float dialRadius = 3.2F;  ///< In heights of the font.
+constexpr float dialRadius = 2.6F;  ///< In heights of the font.
 
 /// The values that an axis of a plot spans.
 struct Range {
@@ -61,7 +61,25 @@ ImU32 curveColor(std::size_t index) {
     return colors[index % colors.size()];
 }
 
+float columnWidth(const Table& table, std::size_t column) {
+    float width = 0;
+    for (const auto& row : table) {
+        if (column < row.size())
+            width = std::max(width, ImGui::CalcTextSize(row[column].c_str()).x);
+    }
+    return width;
+}
+
 }  // namespace
+
+float widthOf(const Table& table) {
+    if (table.empty()) return 0;
+    float width = columnWidth(table, 0);
+    for (std::size_t column = 1; column < table.front().size(); ++column) {
+        width += 2 * ImGui::GetStyle().CellPadding.x + columnWidth(table, column);
+    }
+    return width;
+}
 
 void drawTable(const char* id, const Table& table, bool hasHeadings) {
     if (table.empty()) return;
@@ -70,12 +88,7 @@ void drawTable(const char* id, const Table& table, bool hasHeadings) {
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     for (std::size_t column = 1; column < table.front().size(); ++column) {
         // A column that is flush right would never shrink by itself.
-        float width = 0;
-        for (const auto& row : table) {
-            if (column < row.size())
-                width = std::max(width, ImGui::CalcTextSize(row[column].c_str()).x);
-        }
-        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, width);
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, columnWidth(table, column));
     }
     for (const auto& row : table) {
         ImGui::TableNextRow();
@@ -152,7 +165,7 @@ void drawGauge(const Gauge& gauge) {
     canvas.PathStroke(faintColor, ImDrawFlags_None, em(0.35F));
     canvas.PathArcTo(center, radius, zero, angleOf(share), 48);
     canvas.PathStroke(color, ImDrawFlags_None, em(0.35F));
-    canvas.AddLine(polar(center, radius - em(0.8F), angleOf(share)),
+    canvas.AddLine(polar(center, radius - em(0.6F), angleOf(share)),
                    polar(center, radius + em(0.25F), angleOf(share)), textColor, em(0.15F));
     drawText({center.x, center.y - em(0.4F)}, 0.5F, gauge.alarm ? alarmColor : textColor,
              fixed(gauge.value, gauge.decimals));
@@ -172,8 +185,9 @@ void drawAttitude(const Attitude& attitude) {
     canvas.PathArcTo(center, radius, down - halfArc, down + halfArc, 48);
     canvas.PathFillConvex(IM_COL32(140, 96, 56, 255));
     for (const float side : {-1.0F, 1.0F}) {
-        canvas.AddLine({center.x + side * em(0.5F), center.y}, {center.x + side * em(2), center.y},
-                       IM_COL32(255, 220, 70, 255), em(0.2F));
+        canvas.AddLine({center.x + side * em(0.5F), center.y},
+                       {center.x + side * em(1.7F), center.y}, IM_COL32(255, 220, 70, 255),
+                       em(0.2F));
     }
     canvas.AddCircleFilled(center, em(0.17F), IM_COL32(255, 220, 70, 255));
 }

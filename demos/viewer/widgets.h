@@ -4,6 +4,9 @@
 
 namespace bt_fluid::demos {
 
+/// The least that shows every cell whole, in pixels.
+float widthOf(const Table& table);
+
 // Each draws one thing at Dear ImGui's cursor.
 
 /// The first column is flush left and the others flush right.

@@ -6,7 +6,9 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "demos/viewer/gl.h"
 #include "demos/viewer/theme.h"
@@ -14,6 +16,8 @@
 namespace bt_fluid::demos {
 
 namespace {
+
+constexpr const char* glslVersion = "#version 330 core";
 
 [[noreturn]] void failToOpen() {
     const char* cause = nullptr;
@@ -84,10 +88,25 @@ Window::Window(Size size, bool visible) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(window_, true);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(glslVersion);
     int width = 0;
     glfwGetWindowSize(window_, &width, nullptr);
-    applyTheme(std::max(1.0F, static_cast<float>(width) / static_cast<float>(size.width)));
+    density_ = std::max(1.0F, static_cast<float>(width) / static_cast<float>(size.width));
+}
+
+void Window::fitPanels() {
+    int width = 0;
+    int height = 0;
+    glfwGetWindowSize(window_, &width, &height);
+    // The panels are laid out for 1280 by 720, and shrink with the window while they stay legible.
+    const float fit = std::min(static_cast<float>(width) / 1280, static_cast<float>(height) / 720);
+    const auto pixels =
+        static_cast<int>(std::lround(usualFontPixels * std::clamp(fit, 0.8F * density_, density_)));
+    if (std::exchange(fontPixels_, pixels) == pixels) return;
+    // Starting the backend again loads the font in every version of Dear ImGui.
+    ImGui_ImplOpenGL3_Shutdown();
+    applyTheme(pixels);
+    ImGui_ImplOpenGL3_Init(glslVersion);
 }
 
 Window::~Window() {
@@ -120,6 +139,7 @@ void Window::beginFrame() {
     pressedKeys_.clear();
     glfwPollEvents();
     while (size().width == 0 || size().height == 0) glfwWaitEvents();
+    fitPanels();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();

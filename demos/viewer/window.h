@@ -38,10 +38,13 @@ public:
 
 private:
     bool held(int key) const;
+    void fitPanels();
 
     GLFWwindow* window_ = nullptr;
     std::vector<int> pressedKeys_;
     Controls keys_;
+    float density_ = 1;  ///< Of the screen, over that of a usual one.
+    int fontPixels_ = 0;
 };
 
 }  // namespace bt_fluid::demos
