@@ -10,6 +10,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "demos/scenes/faces.h"
 #include "demos/scenes/settings.h"
 #include "demos/scenes/text.h"
 
@@ -60,7 +61,10 @@ public:
         }
     }
 
-    std::string finish() const {
+    /// tinyobjloader counts a face's corners in a byte, which a deck can overflow.
+    const std::vector<std::size_t>& faceSizes() const { return faceSizes_; }
+
+    std::string text() const {
         if (vertices_ == 0) {
             throw BadInput("it has no vertices ('v' lines); export the mesh as a Wavefront OBJ");
         }
@@ -94,6 +98,7 @@ private:
 
     void addFace(const std::vector<std::string>& words) {
         if (words.size() < 4) throw BadInput(where_ + "a face needs at least three vertices");
+        faceSizes_.push_back(words.size() - 1);
         faceLines_ += 'f';
         for (std::size_t i = 1; i < words.size(); ++i) {
             char* end = nullptr;
@@ -115,12 +120,13 @@ private:
     std::string where_;
     std::string vertexLines_;
     std::string faceLines_;
+    std::vector<std::size_t> faceSizes_;
     long long vertices_ = 0;
     long long highestIndex_ = 0;
     std::string whereHighest_;
 };
 
-std::string checkedGeometryOf(const std::string& text) {
+Geometry checkedGeometryOf(const std::string& text) {
     Geometry geometry;
     std::string statement;
     int line = 0;
@@ -138,23 +144,26 @@ std::string checkedGeometryOf(const std::string& text) {
         }
     }
     geometry.add(statement, line);
-    return geometry.finish();
+    return geometry;
 }
 
-Triangles trianglesOf(const std::string& text) {
+Triangles trianglesOf(const Geometry& geometry) {
+    // tinyobjloader's own triangles miss parts of a concave face, and bias the volume of quads.
+    tinyobj::ObjReaderConfig config;
+    config.triangulate = false;
     tinyobj::ObjReader reader;
-    if (!reader.ParseFromString(text, "")) throw BadInput(reader.Error());
+    if (!reader.ParseFromString(geometry.text(), "", config)) throw BadInput(reader.Error());
     const std::vector<tinyobj::real_t>& coordinates = reader.GetAttrib().vertices;
+    auto index = reader.GetShapes().front().mesh.indices.begin();
     Triangles triangles;
-    for (const tinyobj::shape_t& shape : reader.GetShapes()) {
-        for (std::size_t i = 0; i < shape.mesh.indices.size(); ++i) {
-            if (i % 3 == 0) triangles.emplace_back();
-            const auto* xyz =
-                &coordinates[3 * static_cast<std::size_t>(shape.mesh.indices[i].vertex_index)];
-            triangles.back()[i % 3].setValue(xyz[0], xyz[1], xyz[2]);
+    for (const std::size_t size : geometry.faceSizes()) {
+        std::vector<btVector3> corners(size);
+        for (btVector3& corner : corners) {
+            const auto* xyz = &coordinates[3 * static_cast<std::size_t>(index++->vertex_index)];
+            corner.setValue(xyz[0], xyz[1], xyz[2]);
         }
+        addFace(triangles, corners);
     }
-    if (triangles.empty()) throw BadInput("none of its faces has an area");
     return triangles;
 }
 

@@ -35,6 +35,41 @@ TEST(ObjFile, ReadsTheSameBargeHoweverItWasSaved) {
     }
 }
 
+TEST(ObjFile, AWarpedQuadEnclosesWhatItsBilinearSurfaceDoes) {
+    // A corner of the deck is 1 m higher, so the mean height is 2.25 m. The diagonals would give
+    // 86.7 and 93.3 m³.
+    const auto triangles = read(replaced(barge, "v 10 4 2", "v 10 4 3"));
+    EXPECT_NEAR(volumeBelow(*triangles, 5), 10 * 4 * 2.25, 1e-4);
+}
+
+TEST(ObjFile, AFaceOfAnyOutlineIsCoveredOnceWhereverItLies) {
+    struct Outline {
+        std::vector<std::array<double, 2>> corners;
+        double area;
+    };
+    Outline saw{{{150, -1}, {0, -1}}, 150 * 1.5};
+    for (int i = 0; i <= 300; ++i) saw.corners.push_back({i / 2.0, double(i % 2)});
+    const Outline dart{{{0, 0}, {9, 1}, {6, 0}, {9, -1}}, 6};
+    const Outline ell{{{0, 0}, {3, 0}, {3, 1}, {1, 1}, {1, 3}, {0, 3}}, 5};
+    const Outline hexagon{{{0, 0}, {2, 0}, {3, 1}, {2, 2}, {0, 2}, {-1, 1}}, 6};
+    for (const Outline& outline : {dart, ell, hexagon, saw}) {
+        for (const double offset : {-20, 0, 20}) {
+            std::string vertices;
+            std::string face = "f";
+            int count = 0;
+            for (const auto& [x, y] : outline.corners) {
+                vertices += "v " + general(x + offset) + " " + general(y - offset) + " 0\n";
+                face += " " + std::to_string(++count);
+            }
+            const auto triangles = read(vertices + face);
+            ASSERT_TRUE(triangles) << triangles.error();
+            double area = 0;
+            for (const auto& [a, b, c] : *triangles) area += (b - a).cross(c - a).length() / 2;
+            EXPECT_NEAR(area, outline.area, 1e-3) << count << " corners, at " << offset;
+        }
+    }
+}
+
 TEST(ObjFile, NamesWhyAFileHoldsNoMesh) {
     EXPECT_THAT(readObj("absent.obj").error(), HasSubstr("absent.obj: No such file"));
     EXPECT_THAT(readObj(::testing::TempDir()).error(), HasSubstr("folder"));
