@@ -10,8 +10,8 @@ namespace {
 
 using Ring = std::vector<btVector3>;
 
-constexpr Paint white{rgb(0xf4f4f0), Finish::Gloss};
-constexpr Paint glass{rgb(0x16293a), Finish::Gloss};
+constexpr Paint white = gloss(0xf4f4f0);
+constexpr Paint glass = gloss(0x16293a);
 constexpr Paint rubber{rgb(0x1b1b1d)};
 
 /// The point on the chord line at a share of the chord from the leading edge.
@@ -50,15 +50,11 @@ SharedMesh panel(const detail::WingOutline& outline, btScalar thickness, btScala
                   btRadians(50));
 }
 
-struct Station {
-    btScalar x, middle, halfHeight, halfWidth;
-};
-
 /// A smooth body through stations that run from the nose to the tail.
 class Fuselage {
 public:
     /// A boxiness of 1 gives ellipses, and less gives rounded rectangles.
-    Fuselage(std::vector<Station> stations, btScalar boxiness)
+    Fuselage(std::vector<Oval> stations, btScalar boxiness)
         : stations_(std::move(stations)), boxiness_(boxiness) {}
 
     Part skin(const Paint& paint) const {
@@ -79,7 +75,7 @@ private:
         const int columns = 2 + int(btFabs(bottom - top) / 9);
         std::vector<Ring> rings(std::size_t(rows) + 1);
         for (int i = 0; i <= rows; ++i) {
-            const Station s = between(from + (to - from) * btScalar(i) / btScalar(rows));
+            const Oval s = ovalAt(stations_, from + (to - from) * btScalar(i) / btScalar(rows));
             for (int j = 0; j <= columns; ++j) {
                 const btScalar angle =
                     btRadians(top + (bottom - top) * btScalar(j) / btScalar(columns));
@@ -87,33 +83,15 @@ private:
                 const btScalar power = 2 / boxiness_;
                 const btScalar radius =
                     btPow(btPow(btFabs(cosine), power) + btPow(btFabs(sine), power), -1 / power);
-                rings[std::size_t(i)].emplace_back(
-                    s.x, s.middle + (s.halfHeight + proud) * radius * cosine,
-                    (s.halfWidth + proud) * radius * sine);
+                rings[std::size_t(i)].emplace_back(s.x,
+                                                   s.y + (s.halfHeight + proud) * radius * cosine,
+                                                   (s.halfWidth + proud) * radius * sine);
             }
         }
         return {meshOf(loft(rings), btRadians(60)), paint};
     }
 
-    /// By a Catmull-Rom spline.
-    Station between(btScalar place) const {
-        const int whole = int(place);
-        const btScalar t = place - btScalar(whole);
-        const auto mixed = [&](btScalar Station::*field) {
-            const auto value = [&](int offset) {
-                return stations_[std::size_t(
-                           std::clamp(whole + offset, 0, int(stations_.size()) - 1))].*
-                       field;
-            };
-            const btScalar a = value(-1), b = value(0), c = value(1), d = value(2);
-            return b +
-                   t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-        };
-        return {mixed(&Station::x), mixed(&Station::middle), mixed(&Station::halfHeight),
-                mixed(&Station::halfWidth)};
-    }
-
-    std::vector<Station> stations_;
+    std::vector<Oval> stations_;
     btScalar boxiness_;
 };
 
@@ -162,14 +140,13 @@ void AircraftLook::addPropeller(const btVector3& hub, btScalar diameter, const P
          alongX});
     parts_.push_back(cylinder(diameter / 2, 0.004F, {rgb(0x303030), Finish::Matte, 0.12F}, alongX));
     blades_ = parts_.size();
-    parts_.push_back(
-        ellipsoid({0.02F, diameter / 2, 0.07F}, rubber, at(hub.x(), hub.y(), hub.z())));
+    parts_.push_back(ellipsoid({0.02F, diameter / 2, 0.07F}, rubber, at(hub)));
 }
 
 void AircraftLook::addWheel(const btVector3& contact, const btVector3& mount,
                             const Paint& fairing) {
     const btVector3 axle = contact + btVector3(0, 0.21F, 0);
-    parts_.push_back(ellipsoid({0.21F, 0.21F, 0.085F}, rubber, at(axle.x(), axle.y(), axle.z())));
+    parts_.push_back(ellipsoid({0.21F, 0.21F, 0.085F}, rubber, at(axle)));
     parts_.push_back(ellipsoid({0.44F, 0.17F, 0.12F}, fairing,
                                at(axle.x() - 0.07F, axle.y() + 0.09F, axle.z())));
     parts_.push_back(rod(axle + btVector3(0, 0.1F, 0), mount, 0.035F, white));
@@ -177,7 +154,7 @@ void AircraftLook::addWheel(const btVector3& contact, const btVector3& mount,
 }
 
 AircraftLook AircraftLook::ofLightAircraft(const Airframe& airframe, Gear gear) {
-    constexpr Paint blue{rgb(0x1f4f9c), Finish::Gloss};
+    constexpr Paint blue = gloss(0x1f4f9c);
     AircraftLook look;
     const Fuselage body({{2.03F, -0.05F, 0, 0},
                          {1.97F, -0.08F, 0.25F, 0.36F},
@@ -211,7 +188,7 @@ AircraftLook AircraftLook::ofLightAircraft(const Airframe& airframe, Gear gear) 
 }
 
 AircraftLook AircraftLook::ofSailplane(const Airframe& airframe) {
-    constexpr Paint orange{rgb(0xe8541c), Finish::Gloss};
+    constexpr Paint orange = gloss(0xe8541c);
     AircraftLook look;
     const Fuselage body({{2.2F, -0.14F, 0, 0},
                          {2.05F, -0.13F, 0.13F, 0.13F},
@@ -232,8 +209,8 @@ AircraftLook AircraftLook::ofSailplane(const Airframe& airframe) {
 }
 
 AircraftLook AircraftLook::ofRacer() {
-    constexpr Paint red{rgb(0xd0261e), Finish::Gloss};
-    constexpr Paint yellow{rgb(0xf7c21e), Finish::Gloss};
+    constexpr Paint red = gloss(0xd0261e);
+    constexpr Paint yellow = gloss(0xf7c21e);
     AircraftLook look;
     const Fuselage body({{2.02F, 0, 0, 0},
                          {1.97F, -0.02F, 0.3F, 0.34F},
@@ -268,8 +245,8 @@ AircraftLook AircraftLook::ofRacer() {
     return look;
 }
 
-void AircraftLook::animate(Parts& parts, const PilotControls& controls,
-                           btScalar propellerAngle) const {
+void AircraftLook::animate(Parts& parts, const PilotControls& controls, btScalar throttle,
+                           btScalar timeStep) {
     for (const Flap& flap : flaps_) {
         const btScalar input = flap.control == Control::Elevator  ? controls.pitch
                                : flap.control == Control::Aileron ? controls.roll
@@ -278,7 +255,8 @@ void AircraftLook::animate(Parts& parts, const PilotControls& controls,
         const btQuaternion turn(flap.axis, btClamped<btScalar>(input, -1, 1) * flap.anglePerInput);
         parts[flap.part].pose = btTransform(turn, flap.hinge - quatRotate(turn, flap.hinge));
     }
-    if (blades_) parts[*blades_].pose.setRotation(btQuaternion({1, 0, 0}, propellerAngle));
+    bladeAngle_ = btNormalizeAngle(bladeAngle_ + (20 + 50 * throttle) * timeStep);
+    if (blades_) parts[*blades_].pose.setRotation(btQuaternion({1, 0, 0}, bladeAngle_));
 }
 
 }  // namespace bt_fluid::demos

@@ -22,8 +22,8 @@ public:
     /// Where the wheels touch the ground: the nose wheel, then the left and right ones.
     const std::vector<btVector3>& wheels() const { return wheels_; }
 
-    /// Moves a copy of parts().
-    void animate(Parts& parts, const PilotControls& controls, btScalar propellerAngle) const;
+    /// Moves a copy of parts(). Call it for every step.
+    void animate(Parts& parts, const PilotControls& controls, btScalar throttle, btScalar timeStep);
 
 private:
     struct Flap {
@@ -41,6 +41,7 @@ private:
     std::vector<Flap> flaps_;
     std::vector<btVector3> wheels_;
     std::optional<std::size_t> blades_;
+    btScalar bladeAngle_ = 0;
 };
 
 }  // namespace bt_fluid::demos

@@ -1,4 +1,5 @@
 #include "bt_fluid/arcade_aero.h"
+#include "demos/scenes/aircraft_body.h"
 #include "demos/scenes/airfield.h"
 #include "demos/scenes/autopilot.h"
 #include "demos/scenes/catalog.h"
@@ -57,20 +58,14 @@ public:
 
 private:
     void addHoops() {
-        std::vector<ProfilePoint> tube;
-        for (int i = 0; i <= 8; ++i) {
-            const btScalar angle = SIMD_2_PI * btScalar(i) / 8;
-            tube.push_back({hoopRadius + 0.7F * btCos(angle), 0.7F * btSin(angle)});
-        }
-        const SharedMesh hoop = meshOf(revolve(tube, 48), 1);
+        const SharedMesh hoop = meshOf(torus(hoopRadius, 0.7F, 8, 48), 1);
         Object hoops{"Hoops"};
         const std::vector<btVector3>& points = course_.points();
         for (std::size_t i = 1; i < points.size(); ++i) {
             const btVector3& to = points[(i + 1) % points.size()];
             hoops_.push_back(points[i].lerp(to, 0.6F));
             hoops.parts.push_back(
-                {hoop,
-                 {rgb(0xff7a1a), Finish::Gloss},
+                {hoop, gloss(0xff7a1a),
                  btTransform(shortestArcQuat({0, 1, 0}, (to - points[i]).normalized()),
                              hoops_.back())});
         }
@@ -104,8 +99,7 @@ private:
                               : autopilot(state);
         aero_.setControls(flown);
         gear_.set(flown.yaw, flown.airbrake, timeStep);
-        propellerAngle_ = btNormalizeAngle(propellerAngle_ + (20 + 50 * throttle_) * timeStep);
-        look_.animate(plane_.parts, {flown.pitch, flown.roll, flown.yaw}, propellerAngle_);
+        look_.animate(plane_.parts, {flown.pitch, flown.roll, flown.yaw}, throttle_, timeStep);
 
         for (const btVector3& hoop : hoops_) {
             if (hoop.distance(state.position) > hoopRadius || &hoop == lastHoop_) continue;
@@ -125,7 +119,6 @@ private:
     btScalar takeOffSpeed_ = 0;
     btScalar grip_ = 0;
     btScalar throttle_ = 0;
-    btScalar propellerAngle_ = 0;
 };
 
 }  // namespace
@@ -134,7 +127,9 @@ SceneEntry arcadeScene() {
     return {"arcade",
             "An arcade plane gathers speed on a runway, lifts off and races through hoops.",
             construct<Arcade>,
-            "W, S: nose down, up. A, D: roll. Q, E: yaw. Z, X: throttle. Space: brake."};
+            "W, S: nose down, up\n"
+            "A, D: roll.  Q, E: yaw\n"
+            "Z, X: throttle.  Space: brake"};
 }
 
 }  // namespace bt_fluid::demos

@@ -1,5 +1,6 @@
 #include "demos/scenes/autopilot.h"
 
+#include "demos/scenes/angles.h"
 #include "demos/scenes/scene.h"
 
 namespace bt_fluid::demos {
@@ -13,12 +14,12 @@ btVector3 level(const btVector3& v) {
 }  // namespace
 
 FlightState::FlightState(const btRigidBody& body)
-    : position(body.getCenterOfMassPosition()), velocity(body.getLinearVelocity()) {
-    const btMatrix3x3& basis = body.getWorldTransform().getBasis();
-    pitch = btAsin(basis[1].x());
-    bank = btAtan2(-basis[1].z(), basis[1].y());
-    heading = btAtan2(basis[2].x(), basis[0].x());
-    const btVector3 spin = body.getAngularVelocity() * basis;
+    : position(body.getCenterOfMassPosition()),
+      velocity(body.getLinearVelocity()),
+      pitch(trimOf(body)),
+      bank(heelOf(body)),
+      heading(headingOf(body)) {
+    const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
     rollRate = spin.x();
     yawRate = -spin.y();
     pitchRate = spin.z();
@@ -27,8 +28,7 @@ FlightState::FlightState(const btRigidBody& body)
 btScalar FlightState::bankToward(const btVector3& target, btScalar limit) const {
     // The bank of the circle that leaves along the present track and passes through the target.
     const btVector3 way = level(target - position);
-    const btScalar error =
-        btNormalizeAngle(btAtan2(way.z(), way.x()) - btAtan2(velocity.z(), velocity.x()));
+    const btScalar error = btNormalizeAngle(bearingOf(way) - bearingOf(velocity));
     const btScalar curvature = 2 * btSin(btClamped(error, -SIMD_HALF_PI, SIMD_HALF_PI)) /
                                btClamped<btScalar>(way.length(), 1, 250);
     return btClamped(btAtan(level(velocity).length2() * curvature / standardGravity), -limit,

@@ -93,12 +93,12 @@ public:
         overlay.readout("Nearest balloon's height",
                         fixed(hotAir_.front()->pose().getOrigin().y(), 0, "m"));
         for (const Ball& ball : balls_) {
-            overlay.readout(ball.object->name + " landed",
-                            fixed(ball.landedAt, 1, "m to the right"));
+            overlay.readout(
+                ball.object->name + " landed",
+                fixed(btFabs(ball.landedAt), 1, ball.landedAt < 0 ? "m left" : "m right"));
             for (std::size_t i = 0; i < ball.trail.size(); i += 2) {
                 const btVector3& point = ball.trail[i];
-                overlay.parts.push_back(sphere(0.04F, ball.object->parts[0].paint,
-                                               at(point.x(), point.y(), point.z())));
+                overlay.parts.push_back(sphere(0.04F, ball.object->parts[0].paint, at(point)));
             }
         }
     }
@@ -132,7 +132,7 @@ private:
             const int index = int(hotAir_.size());
             hotAir_.push_back(&addFlying("Hot-air balloon", shape,
                                          environment().airDensityAt(spot) * *volumeOf(shape),
-                                         at(spot.x(), spot.y(), spot.z()),
+                                         at(spot),
                                          hotAirBalloon(radius, rise, colorOf(2 * index),
                                                        index % 2 == 0 ? colorOf(1) : cream)));
         }
@@ -246,7 +246,7 @@ private:
 SceneEntry balloonsScene() {
     return {"balloons",
             "Balloons float, sheets flutter down and spinning balls curve, in a gusty wind.",
-            construct<Balloons>, "Space: kick the balls again."};
+            construct<Balloons>, "Space: kick the balls again"};
 }
 
 }  // namespace bt_fluid::demos

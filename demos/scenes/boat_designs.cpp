@@ -109,20 +109,6 @@ BoatDesign sloop(int stations, int sides) {
     return boat;
 }
 
-btScalar headingOf(const btRigidBody& boat) {
-    const btVector3 forward = boat.getWorldTransform().getBasis().getColumn(0);
-    return btAtan2(forward.z(), forward.x());
-}
-
-btScalar heelOf(const btRigidBody& boat) {
-    const btVector3& up = boat.getWorldTransform().getBasis()[1];
-    return btAtan2(-up.z(), up.y());
-}
-
-btScalar trimOf(const btRigidBody& boat) {
-    return btAsin(boat.getWorldTransform().getBasis()[1].x());
-}
-
 btScalar helmFor(const btRigidBody& boat, btScalar heading) {
     const btScalar off = btNormalizeAngle(heading - headingOf(boat));
     const btScalar speed = boat.getLinearVelocity().length();

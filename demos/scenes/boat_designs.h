@@ -12,6 +12,7 @@
 #include "bt_fluid/boat.h"
 #include "bt_fluid/propeller.h"
 #include "bt_fluid/sail.h"
+#include "demos/scenes/angles.h"
 
 namespace bt_fluid::demos {
 
@@ -54,12 +55,6 @@ BoatDesign motorboat(Helm helm, const VBottom& hull = {});
 /// `sides` sides each.
 BoatDesign sloop(int stations = 13, int sides = 10);
 
-/// To the right of +x, radians.
-btScalar headingOf(const btRigidBody& boat);
-/// Above 0 with the right side down, radians.
-btScalar heelOf(const btRigidBody& boat);
-/// Above 0 with the bow up, radians.
-btScalar trimOf(const btRigidBody& boat);
 /// The helm, from −1 to 1, that brings a boat to a heading and holds it there.
 btScalar helmFor(const btRigidBody& boat, btScalar heading);
 

@@ -1,25 +1,20 @@
 #include "demos/scenes/boat_look.h"
 
-#include <BulletCollision/CollisionShapes/btSphereShape.h>
+#include <utility>
 
-#include "bt_fluid/rotation.h"
 #include "demos/scenes/hull_form.h"
 
 namespace bt_fluid::demos {
 
 namespace {
 
-constexpr Paint white{rgb(0xf4f3ee), Finish::Gloss};
-constexpr Paint black{rgb(0x1b1d21), Finish::Gloss};
+constexpr Paint white = gloss(0xf4f3ee);
+constexpr Paint black = gloss(0x1b1d21);
 constexpr Paint steel{rgb(0xc8ccd0), Finish::Metal};
-constexpr Paint glass{rgb(0x24404f), Finish::Gloss};
+constexpr Paint glass = gloss(0x24404f);
 constexpr Paint teak{rgb(0xb5834f), Finish::Wood};
 constexpr Paint canvas{rgb(0xf6f1e2), Finish::Matte};
-constexpr Paint asBaked{rgb(0xffffff), Finish::Gloss};
-
-btTransform placedAt(const btVector3& point) {
-    return at(point.x(), point.y(), point.z());
-}
+constexpr Paint asBaked = gloss(0xffffff);
 
 Part rounded(const btVector3& size, btScalar radius, const Paint& paint, const btTransform& pose) {
     return {meshOf(roundedBox(size, radius)), paint, pose};
@@ -55,10 +50,9 @@ void addRail(Parts& parts, const HullSections& sections, btScalar height, btScal
 /// Someone in a life jacket, seated at a point and facing +x.
 void addSailor(Parts& parts, const btVector3& seat, const Color& jacket) {
     const Paint skin{rgb(0xe0ac86)};
-    parts.push_back(ellipsoid({0.15F, 0.33F, 0.22F}, {jacket}, placedAt(seat) * at(0, 0.27F, 0)));
-    parts.push_back(sphere(0.11F, skin, placedAt(seat) * at(0.02F, 0.68F, 0)));
-    parts.push_back(
-        ellipsoid({0.125F, 0.07F, 0.115F}, white, placedAt(seat) * at(0.03F, 0.74F, 0)));
+    parts.push_back(ellipsoid({0.15F, 0.33F, 0.22F}, {jacket}, at(seat) * at(0, 0.27F, 0)));
+    parts.push_back(sphere(0.11F, skin, at(seat) * at(0.02F, 0.68F, 0)));
+    parts.push_back(ellipsoid({0.125F, 0.07F, 0.115F}, white, at(seat) * at(0.03F, 0.74F, 0)));
     for (const btScalar side : {-1.0F, 1.0F}) {
         parts.push_back(rod(seat + btVector3(0, 0.48F, 0.19F * side),
                             seat + btVector3(0.42F, 0.3F, 0.14F * side), 0.045F, skin));
@@ -106,31 +100,6 @@ Part clothOf(const SailSettings& sail, const Color& color, bool boom) {
 
 }  // namespace
 
-Object& addBoat(Scene& scene, std::string name, const BoatDesign& design, const btVector3& place,
-                btScalar heading, Parts parts) {
-    auto& shape = *scene.keep<std::unique_ptr<btConvexHullShape>>(convexShapeOf(design.sections));
-    Object& boat =
-        scene.addBody(std::move(name), shape, design.mass,
-                      at(place.x(), -design.waterline, place.z(), {0, 1, 0}, -btDegrees(heading)),
-                      std::move(parts));
-    boat.body->setMassProps(design.mass, design.inertia);
-    boat.body->updateInertiaTensor();
-    scene.makeFloat(boat, design.buoyancy);
-    return boat;
-}
-
-void addMark(Scene& scene, const btVector3& place, const Color& color) {
-    const Paint paint{color, Finish::Gloss};
-    const Parts parts{sphere(0.7F, paint), cone(0.62F, 1.7F, paint, at(0, 1.1F, 0)),
-                      cylinder(0.37F, 0.25F, white, at(0, 1.1F, 0))};
-    Object& mark = scene.addBody("Mark", scene.keep<btSphereShape>(0.7F), 500, placedAt(place),
-                                 Parts{{merged(parts), asBaked}});
-    mark.body->setLinearFactor({0, 1, 0});
-    scene.makeFloat(mark);
-    scene.keep<SelfRightingAction>(scene.environment(), *mark.body,
-                                   SelfRightingSettings{300, {0, -0.7F, 0}});
-}
-
 Triangles surfaceOf(const HullSections& sections) {
     HullSections rings = sections;
     for (auto& ring : rings) ring.push_back(ring.front());
@@ -164,7 +133,7 @@ Part finOf(const Wing& fin, const Paint& paint) {
                           btVector3(btCos(angle) / 2 - 0.25F, 0, thickness * btSin(angle)) * chord);
         }
     }
-    return {meshOf(loft(ribs), btRadians(60)), paint, placedAt(fin.position)};
+    return {meshOf(loft(ribs), btRadians(60)), paint, at(fin.position)};
 }
 
 Part outboardOf(const PropellerSettings& propeller, btScalar height) {
@@ -179,7 +148,7 @@ Part outboardOf(const PropellerSettings& propeller, btScalar height) {
         parts.push_back(ellipsoid(btVector3(0.04F, 0.26F, 0.17F) * d, steel,
                                   at(-0.25F * d, 0, 0, {1, 0, 0}, degrees) * at(0, 0.26F * d, 0)));
     }
-    return {merged(parts), asBaked, placedAt(propeller.position)};
+    return {merged(parts), asBaked, at(propeller.position)};
 }
 
 Parts runaboutOf(const BoatDesign& design, const Color& color) {
@@ -192,7 +161,7 @@ Parts runaboutOf(const BoatDesign& design, const Color& color) {
         return btVector3(stern.x() + x, stern.y() + slope * x + height, z);
     };
     const auto onDeck = [&](btScalar x, btScalar height, btScalar z) {
-        return placedAt(deck(x, height, z)) * at(0, 0, 0, {0, 0, 1}, btDegrees(slope));
+        return at(deck(x, height, z)) * at(0, 0, 0, {0, 0, 1}, btDegrees(slope));
     };
 
     const Paint leather{rgb(0xefe3c8)};
@@ -271,7 +240,7 @@ Parts sloopOf(const BoatDesign& design, const Color& color) {
     parts.push_back(
         {merged({blade, rod({0, 1.65F, 0}, {1, 1.95F, 0}, 0.025F, teak)}), asBaked, stock});
     const Triangles pennant{{{{0, 0.1F, 0}, {0, 0.4F, 0}, {0.9F, 0.25F, 0}}}};
-    parts.push_back({meshOf(pennant), {color}, placedAt(masthead)});
+    parts.push_back({meshOf(pennant), {color}, at(masthead)});
     parts.push_back(clothOf(mainsail, color, true));
     parts.push_back(clothOf(jib, color, false));
     return parts;

@@ -1,8 +1,8 @@
 #include "demos/scenes/coaster.h"
 
-#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
-
+#include "demos/scenes/angles.h"
 #include "demos/scenes/hull_form.h"
+#include "demos/scenes/props.h"
 
 namespace bt_fluid::demos {
 
@@ -19,10 +19,10 @@ constexpr std::size_t lengths = bulkheads.size() - 1;
 constexpr std::size_t doorCount = lengths + 2 * (lengths - 1);
 constexpr btScalar doorArea = 0.5F;
 
-constexpr Paint white{rgb(0xf2f1ea), Finish::Gloss};
-constexpr Paint navy{rgb(0x1d3550), Finish::Gloss};
+constexpr Paint white = gloss(0xf2f1ea);
+constexpr Paint navy = gloss(0x1d3550);
 constexpr Paint buff{rgb(0xdba83c), Finish::Matte};
-constexpr Paint glass{rgb(0x16222c), Finish::Gloss};
+constexpr Paint glass = gloss(0x16222c);
 
 /// A point of the skin. `along` runs from −1 at the stern to 1, and `height` from 0 at the keel to
 /// 1 at the deck.
@@ -48,15 +48,8 @@ std::vector<btVector3> skinPoints() {
 /// The part of a convex solid where up · point is below a level.
 Triangles convexPartBelow(const Triangles& solid, const btVector3& up, btScalar level) {
     const btMatrix3x3 turn(shortestArcQuat(up, {0, 1, 0}));
-    Triangles turned = solid;
-    for (Triangle& triangle : turned) {
-        for (btVector3& corner : triangle) corner = turn * corner;
-    }
-    std::vector<btVector3> points;
-    for (const Triangle& triangle : partBelow(turned, level)) {
-        for (const btVector3& corner : triangle) points.push_back(corner * turn);
-    }
-    return points.empty() ? Triangles{} : convexHullOf(points);
+    const Triangles part = partBelow(transformed(solid, turn), level);
+    return convexHullOf(cornersOf(transformed(part, turn.transpose())));
 }
 
 void addBulwark(Parts& parts) {
@@ -87,14 +80,13 @@ void addDeckhouse(Parts& parts) {
         parts.push_back(box({3.7F, 0.8F, 0.14F}, white, at(-10, deck + 3.65F, 1.24F * step)));
         parts.push_back(box({0.14F, 0.8F, 5.1F}, white, at(-10 + 0.89F * step, deck + 3.65F, 0)));
     }
-    parts.push_back(
-        cylinder(0.85F, 3.2F, {rgb(0xc8402e), Finish::Gloss}, at(-13.5F, deck + 3.9F, 0)));
+    parts.push_back(cylinder(0.85F, 3.2F, gloss(0xc8402e), at(-13.5F, deck + 3.9F, 0)));
     parts.push_back(cylinder(0.88F, 0.6F, glass, at(-13.5F, deck + 5.3F, 0)));
     parts.push_back(rod({-10, deck + 4.5F, 0}, {-10.2F, deck + 7.3F, 0}, 0.07F, white));
     parts.push_back(box({0.15F, 0.15F, 1.8F}, white, at(-10.1F, deck + 6, 0)));
     for (const btScalar side : {-1.0F, 1.0F}) {
-        parts.push_back(ellipsoid({1.5F, 0.45F, 0.55F}, {rgb(0xf07820), Finish::Gloss},
-                                  at(-13.4F, deck + 2.8F, 2.6F * side)));
+        parts.push_back(
+            ellipsoid({1.5F, 0.45F, 0.55F}, gloss(0xf07820), at(-13.4F, deck + 2.8F, 2.6F * side)));
     }
 }
 
@@ -154,16 +146,11 @@ FloodingSettings compartmentsIn(const btTransform& modelFrame) {
 }  // namespace
 
 Coaster::Coaster(Scene& scene, const btTransform& pose) {
-    auto& shape = scene.keep<btConvexHullShape>();
-    for (const btVector3& point : skinPoints()) shape.addPoint(point);
+    btCollisionShape& shape = convexShape(scene, skinPoints());
     const Triangles surface = *closedSurfaceOf(shape);
 
     // Loaded so that it floats level on its waterline.
-    const Triangles underWater = convexPartBelow(surface, {0, 1, 0}, 0);
-    btConvexHullShape displaced;
-    for (const Triangle& triangle : underWater) {
-        for (const btVector3& corner : triangle) displaced.addPoint(corner, false);
-    }
+    const btCollisionShape& displaced = convexShape(scene, cornersOf(partBelow(surface, 0)));
     const MassProperties water = *massProperties(displaced, 1000);
     MassProperties properties = *massPropertiesForMass(shape, water.mass);
     properties.centerOfMass = {water.centerOfMass.x(), -0.3F, 0};
@@ -246,14 +233,13 @@ void Coaster::present(Overlay& overlay) const {
                                                water.level - water.up.dot(frame.getOrigin()));
         if (pool.empty()) continue;
         overlay.parts.push_back(
-            {meshOf(pool), {rgb(0x28b4f0), Finish::Gloss}, object_->pose(), {0.99F, 0.99F, 0.98F}});
+            {meshOf(pool), gloss(0x28b4f0), object_->pose(), {0.99F, 0.99F, 0.98F}});
     }
-    const btVector3 up = object_->pose().getBasis().getRow(1);
     overlay.readout("Ship", fixed(object_->body->getMass() / 1000, 0, "t"));
     overlay.readout("Water aboard", fixed(flooding_->waterMass() / 1000, 0, "t"));
     overlay.readout("Coming in", fixed(inflow, 2, "m³/s"));
-    overlay.readout("Heel", fixed(btDegrees(btAtan2(-up.z(), up.y())), 1, "°"));
-    overlay.readout("Trim", fixed(btDegrees(btAsin(up.x())), 1, "°"));
+    overlay.readout("Heel", fixed(btDegrees(heelOf(object_->pose())), 1, "°"));
+    overlay.readout("Trim", fixed(btDegrees(trimOf(object_->pose())), 1, "°"));
 }
 
 }  // namespace bt_fluid::demos

@@ -47,8 +47,7 @@ public:
                  at((btScalar(column) - 4.5F) * pitch, height, (btScalar(row) - 4.5F) * pitch,
                     {scatter(i), 0.1F, scatter(-i)}, 1));
         }
-        drop({"Red crate", 500, steelCrate(1, {rgb(0xd23a2a), Finish::Gloss})},
-             at(0, 50, 0, {1, 0, 1}, 20));
+        drop({"Red crate", 500, steelCrate(1, gloss(0xd23a2a))}, at(0, 50, 0, {1, 0, 1}, 20));
         std::sort(batches_.begin(), batches_.end(),
                   [](const Batch& a, const Batch& b) { return a.density < b.density; });
 

@@ -1,9 +1,9 @@
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
-#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 
 #include "bt_fluid/rotation.h"
 #include "bt_fluid/shapes.h"
+#include "demos/scenes/angles.h"
 #include "demos/scenes/catalog.h"
 #include "demos/scenes/duck.h"
 #include "demos/scenes/props.h"
@@ -15,10 +15,6 @@ namespace {
 constexpr btScalar radius = 0.5F;
 constexpr btScalar density = 150;
 constexpr btScalar beachHeight = 0.5F;
-
-Paint gloss(std::uint32_t hex) {
-    return {rgb(hex), Finish::Gloss};
-}
 
 /// A doll on a ball, facing +z.
 Parts rolyPoly(btScalar size) {
@@ -39,10 +35,6 @@ Parts rolyPoly(btScalar size) {
         parts.push_back(sphere(0.24F, red, at(side * 0.85F, 0.6F, 0.15F)));
     }
     return {{merged(parts), gloss(0xffffff), at(0, 0, 0), {size, size, size}}};
-}
-
-btScalar degreesOfTilt(const Object& object) {
-    return btDegrees(btAcos(object.pose().getBasis()[1][1]));
 }
 
 class Ducks : public Scene {
@@ -69,13 +61,14 @@ public:
         int upright = 0;
         btScalar worst = 0;
         for (const Object* duck : ducks_) {
-            upright += degreesOfTilt(*duck) < 5 ? 1 : 0;
-            worst = btMax(worst, degreesOfTilt(*duck));
+            const btScalar tilt = btDegrees(tiltOf(duck->pose()));
+            upright += tilt < 5 ? 1 : 0;
+            worst = btMax(worst, tilt);
         }
         overlay.readout("Ducks upright within 5°",
                         fixed(upright, 0) + " of " + fixed(double(ducks_.size()), 0));
         overlay.readout("Greatest tilt", fixed(worst, 1, "°"));
-        overlay.readout("Roly-poly's tilt", fixed(degreesOfTilt(*rolyPoly_), 1, "°"));
+        overlay.readout("Roly-poly's tilt", fixed(btDegrees(tiltOf(rolyPoly_->pose())), 1, "°"));
     }
 
     /// Knocks over what was clicked.
@@ -106,10 +99,8 @@ private:
             {0, beachHeight}, {3.6F, beachHeight}, {4.3F, 0.38F}, {5, 0.1F},
             {5.6F, -0.3F},    {7.5F, -2.5F},       {11.5F, -8}};
         const Triangles sand = revolve(profile, 48);
-        auto& shape = keep<btConvexHullShape>();
-        for (const Triangle& triangle : sand) shape.addPoint(triangle[0], false);
+        btConvexHullShape& shape = convexShape(*this, cornersOf(sand));
         shape.setMargin(0);
-        shape.optimizeConvexHull();
         shape.recalcLocalAabb();
         addBody("Shore", shape, 0, at(center.x(), 0, center.z()),
                 Parts{{meshOf(sand), {rgb(0xe6d3a3), Finish::Sand}}});

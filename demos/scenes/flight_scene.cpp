@@ -1,3 +1,4 @@
+#include "demos/scenes/aircraft_body.h"
 #include "demos/scenes/airfield.h"
 #include "demos/scenes/autopilot.h"
 #include "demos/scenes/catalog.h"
@@ -93,8 +94,7 @@ public:
         aero.setControls(controls);
         engine_.setThrottle(throttle_);
         gear_.set(controls.yaw, brake, timeStep);
-        propellerAngle_ = btNormalizeAngle(propellerAngle_ + (20 + 50 * throttle_) * timeStep);
-        look.animate(object.parts, controls, propellerAngle_);
+        look.animate(object.parts, controls, throttle_, timeStep);
     }
 
 private:
@@ -150,7 +150,7 @@ private:
                     {-1500, 140, -750},
                     {-1500, 100, 0},
                     {170, -2, 0}}};
-    btScalar throttle_ = 0, propellerAngle_ = 0, climbPitch_ = 0, lastSpeed_ = 0;
+    btScalar throttle_ = 0, climbPitch_ = 0, lastSpeed_ = 0;
     bool landing_ = false, flapsDown_ = false, flapKeyHeld_ = false;
     int landings_ = 0;
 };
@@ -168,7 +168,7 @@ public:
     void update(btScalar timeStep, const Controls* input) {
         const PilotControls controls = input != nullptr ? byHand(*input) : soar(timeStep);
         aero.setControls(controls);
-        look.animate(object.parts, controls, 0);
+        look.animate(object.parts, controls, 0, timeStep);
     }
 
 private:
@@ -236,8 +236,8 @@ public:
         showInstruments(overlay, FlightState(*flown_->object.body), aero.airspeed(),
                         aero.stall() > 0.1F && aero.airspeed() > 10);
         overlay.readout("Pilot", playerInControl() ? "You" : "Autopilot");
-        overlay.readout("Angle of attack", fixed(btDegrees(aero.angleOfAttack()), 1) + "°");
-        overlay.readout("Sideslip", fixed(btDegrees(aero.sideslip()), 1) + "°");
+        overlay.readout("Angle of attack", fixed(btDegrees(aero.angleOfAttack()), 1, "°"));
+        overlay.readout("Sideslip", fixed(btDegrees(aero.sideslip()), 1, "°"));
         if (flown_ == &trainer_) {
             overlay.gauges.push_back({"Throttle", 100 * trainer_.throttle(), 0, 100, "%"});
             overlay.readout("Flaps", fixed(100 * aero.controls().flaps, 0, "%"));
@@ -276,13 +276,15 @@ private:
 }  // namespace
 
 SceneEntry flightScene() {
-    return {
-        "flight",
-        "A light aircraft flies circuits, and a glider climbs in thermals, on their geometry "
-        "alone.",
-        construct<Flight>,
-        "W, S: nose down, up. A, D: roll. Q, E: rudder. Z, X: throttle. Space: brakes. F: flaps.",
-        {{"polar", "FILE", "Give the light aircraft's wing this section, and plot it"}}};
+    return {"flight",
+            "A light aircraft flies circuits, and a glider climbs in thermals, on their geometry "
+            "alone.",
+            construct<Flight>,
+            "W, S: nose down, up\n"
+            "A, D: roll.  Q, E: rudder\n"
+            "Z, X: throttle.  F: flaps\n"
+            "Space: brakes",
+            {{"polar", "FILE", "Give the light aircraft's wing this section, and plot it"}}};
 }
 
 }  // namespace bt_fluid::demos

@@ -81,13 +81,10 @@ int guessUpAxis(const Triangles& triangles) {
 Result<Triangles> closedSurfaceOf(const btCollisionShape& shape) {
     const auto solid = detail::solidOf(shape);
     if (!solid) return Error{solid.error()};
-    const auto corner = [](const detail::Point& point) {
-        return btVector3(btScalar(point.x), btScalar(point.y), btScalar(point.z));
-    };
     Triangles surface;
     for (const detail::Part& part : solid->parts) {
         for (const auto& [a, b, c] : part.triangles)
-            surface.push_back({corner(a), corner(b), corner(c)});
+            surface.push_back({toVector(a), toVector(b), toVector(c)});
     }
     return surface;
 }
@@ -126,7 +123,7 @@ Parts paintedHull(const Triangles& surface, btScalar waterline) {
     }
     const btScalar paintLine = waterline + (boundsOf(surface).high.y() - waterline) / 6;
     return {{meshOf(cut(shell, paintLine, Side::Below)), {rgb(0xb8382c), Finish::Matte}},
-            {meshOf(cut(shell, paintLine, Side::Above)), {rgb(0xf0f0ea), Finish::Gloss}},
+            {meshOf(cut(shell, paintLine, Side::Above)), gloss(0xf0f0ea)},
             {meshOf(deck), {rgb(0xc4a070), Finish::Wood}}};
 }
 

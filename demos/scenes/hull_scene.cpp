@@ -1,4 +1,5 @@
 #include "bt_fluid/stability.h"
+#include "demos/scenes/angles.h"
 #include "demos/scenes/catalog.h"
 #include "demos/scenes/hull_form.h"
 #include "demos/scenes/obj_file.h"
@@ -68,7 +69,9 @@ public:
         look.clarity = 0.7F * reach;
         addWater({waterDensity}, look);
         addSeaBed(*this, size_.y() + reach / 4);
-        view_ = {{0, 0, 0}, 1.7F * reach, btRadians(along.x() == 1 ? 32 : 58), btRadians(15)};
+        // The near end looks the larger, and the read-outs stand on its side.
+        view_ = {along * (0.13F * reach), 1.2F * reach, btRadians(along.x() == 1 ? 42 : -48),
+                 btRadians(16)};
     }
 
     void present(Overlay& overlay) const override {
@@ -76,23 +79,25 @@ public:
         const btScalar mass = hull_->body->getMass();
         const btVector3 along = lengthAxis();
         const btVector3 across = along.cross({0, 1, 0});
-        const btVector3 up = hull_->pose().getBasis().getRow(1);  // In the hull's frame.
+        const btTransform bowFirst =
+            hull_->pose() * btTransform(btMatrix3x3(along, {0, 1, 0}, across).transpose());
         overlay.readout("Hull", name_);
         overlay.readout("Up axis", upAxis_);
-        overlay.readout("Length, beam, depth", significant(size_.dot(along), 3) + " × " +
-                                                   significant(btFabs(size_.dot(across)), 3) +
-                                                   " × " + significant(size_.y(), 3, "m"));
+        overlay.readout("Size", significant(size_.dot(along), 3) + " × " +
+                                    significant(btFabs(size_.dot(across)), 3) + " × " +
+                                    significant(size_.y(), 3, "m"));
         overlay.readout("Whole volume", significant(buoyancy.volume(), 5, "m³"));
-        overlay.readout("Mass", significant(mass, 5, "kg"));
-        overlay.readout("Centre of mass", significant(centerHeight_, 3, "m above the keel"));
+        overlay.readout(
+            "Mass", mass < 1e4F ? significant(mass, 5, "kg") : significant(mass / 1000, 5, "t"));
+        overlay.readout("Centre of mass", significant(centerHeight_, 3, "m over the keel"));
         overlay.readout("Displacement", significant(buoyancy.submergedVolume(), 5, "m³"));
         overlay.readout("Archimedes", mass / waterDensity < buoyancy.volume()
                                           ? significant(mass / waterDensity, 5, "m³")
                                           : "it sinks");
         overlay.readout("Draft", significant(buoyancy.draft(), 4, "m"));
-        const btScalar heel = btAtan2(-up.dot(across), up.y());
+        const btScalar heel = heelOf(bowFirst);
         overlay.readout("Heel", fixed(btDegrees(heel), 1, "°"));
-        overlay.readout("Trim", fixed(btDegrees(btAsin(up.dot(along))), 1, "°"));
+        overlay.readout("Trim", fixed(btDegrees(trimOf(bowFirst)), 1, "°"));
         presentStability(overlay, heel);
         overlay.readout("Instruction set", std::string(instructionSet()));
     }
@@ -108,9 +113,8 @@ private:
                                               : rest < SIMD_HALF_PI  ? "lists " + degrees(rest)
                                                                      : "capsizes");
         if (rest < SIMD_HALF_PI) {
-            overlay.readout("Greatest righting arm",
-                            significant(stability_.greatestArm, 3, "m at ") +
-                                degrees(stability_.heelAtGreatestArm));
+            overlay.readout("Greatest arm", significant(stability_.greatestArm, 3, "m at ") +
+                                                degrees(stability_.heelAtGreatestArm));
             overlay.readout("Comes back from", degrees(stability_.vanishingHeel));
         }
 
@@ -154,10 +158,7 @@ private:
         turn[0] = unit[index == 0 ? 1 : 0];
         turn[1] = axis > 3 ? -unit[index] : unit[index];
         turn[2] = turn[0].cross(turn[1]);
-        for (Triangle& triangle : triangles) {
-            for (btVector3& corner : triangle) corner = turn * corner * scale;
-        }
-        return triangles;
+        return transformed(std::move(triangles), turn * scale);
     }
 
     btScalar chooseMass(const Triangles& surface, const Bounds& bounds) {

@@ -98,9 +98,7 @@ private:
         auto& shape = keep<btCompoundShape>();
         shape.addChildShape(at(0, 0, 0), &keep<btBoxShape>(btVector3(1.5F, 1, 0.5F)));
         shape.addChildShape(at(2, 1, 1), &keep<btBoxShape>(btVector3(1, 0.5F, 0.5F)));
-        const auto look = [&](std::uint32_t hex) {
-            return partsOf(shape, {rgb(hex), Finish::Gloss});
-        };
+        const auto look = [&](std::uint32_t hex) { return partsOf(shape, gloss(hex)); };
         principal_ = &show("About a principal axis", shape, 1, at(-4.7F, 3.4F, -1), {0, 0, 0},
                            look(0x2f86d6));
         upright_ = &show("About world Y", shape, 1, at(2.3F, 3.4F, -1), {0, 0, 0}, look(0xe0623a));
@@ -112,7 +110,7 @@ private:
         shape.addChildShape(at(-0.3F, 0, 0),
                             &keep<btCylinderShapeX>(btVector3(0.6F, 0.13F, 0.13F)));
         show("T-handle", shape, 30, at(-4.5F, 0.2F, 4), {7, 0.02F, 0},
-             {capsule(0.16F, 1.9F, {rgb(0xd23a2a), Finish::Gloss}, at(0.3F, 0, 0)),
+             {capsule(0.16F, 1.9F, gloss(0xd23a2a), at(0.3F, 0, 0)),
               rod({-0.9F, 0, 0}, {0.3F, 0, 0}, 0.13F, {rgb(0xd8dce0), Finish::Metal})});
     }
 
@@ -120,8 +118,8 @@ private:
         auto& shape = keep<btCylinderShapeZ>(btVector3(1, 1, 0.12F));
         const auto look = [](std::uint32_t hex) {
             const btTransform facing = at(0, 0, 0, {1, 0, 0}, 90);
-            const Paint white{rgb(0xf4f1ea), Finish::Gloss};
-            return Parts{cylinder(1, 0.24F, {rgb(hex), Finish::Gloss}, facing),
+            const Paint white = gloss(0xf4f1ea);
+            return Parts{cylinder(1, 0.24F, gloss(hex), facing),
                          cylinder(0.2F, 0.36F, {rgb(0xd8dce0), Finish::Metal}, facing),
                          box({0.75F, 0.16F, 0.26F}, white, at(0.55F, 0, 0))};
         };

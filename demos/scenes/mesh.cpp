@@ -79,6 +79,47 @@ Triangles revolve(const std::vector<ProfilePoint>& profile, int segments) {
     return loft(rings);
 }
 
+Triangles revolveAboutX(const std::vector<ProfilePoint>& profile, int segments) {
+    return transformed(revolve(profile, segments), {0, 1, 0, -1, 0, 0, 0, 0, 1});
+}
+
+Triangles torus(btScalar radius, btScalar tubeRadius, int sides, int segments) {
+    std::vector<ProfilePoint> tube;
+    for (int i = 0; i <= sides; ++i) {
+        const btScalar angle = SIMD_2_PI * btScalar(i % sides) / btScalar(sides);
+        tube.push_back({radius + tubeRadius * btCos(angle), tubeRadius * btSin(angle)});
+    }
+    return revolve(tube, segments);
+}
+
+Triangles transformed(Triangles triangles, const btMatrix3x3& matrix) {
+    for (Triangle& triangle : triangles) {
+        for (btVector3& corner : triangle) corner = matrix * corner;
+    }
+    return triangles;
+}
+
+std::vector<btVector3> cornersOf(const Triangles& triangles) {
+    std::vector<btVector3> corners;
+    for (const Triangle& triangle : triangles) {
+        corners.insert(corners.end(), triangle.begin(), triangle.end());
+    }
+    return corners;
+}
+
+Oval ovalAt(const std::vector<Oval>& ovals, btScalar place) {
+    const int whole = int(place);
+    const btScalar t = place - btScalar(whole);
+    const auto mixed = [&](btScalar Oval::*field) {
+        const auto value = [&](int offset) {
+            return ovals[std::size_t(std::clamp(whole + offset, 0, int(ovals.size()) - 1))].*field;
+        };
+        const btScalar a = value(-1), b = value(0), c = value(1), d = value(2);
+        return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+    };
+    return {mixed(&Oval::x), mixed(&Oval::y), mixed(&Oval::halfHeight), mixed(&Oval::halfWidth)};
+}
+
 Triangles convexHullOf(const std::vector<btVector3>& points) {
     Triangles triangles;
     if (points.empty()) return triangles;

@@ -53,6 +53,26 @@ struct ProfilePoint {
 /// Turns a profile about the y axis.
 Triangles revolve(const std::vector<ProfilePoint>& profile, int segments = 32);
 
+/// The same about the x axis.
+Triangles revolveAboutX(const std::vector<ProfilePoint>& profile, int segments);
+
+/// About the y axis. The radius reaches to the middle of the tube.
+Triangles torus(btScalar radius, btScalar tubeRadius, int sides, int segments = 32);
+
+Triangles transformed(Triangles triangles, const btMatrix3x3& matrix);
+std::vector<btVector3> cornersOf(const Triangles& triangles);
+
+/// An upright oval across x: one section of a fuselage or a bird.
+struct Oval {
+    btScalar x = 0;
+    btScalar y = 0;
+    btScalar halfHeight = 0;
+    btScalar halfWidth = 0;
+};
+
+/// On a Catmull–Rom curve through the ovals, which stand at places 0, 1, 2 and so on.
+Oval ovalAt(const std::vector<Oval>& ovals, btScalar place);
+
 Triangles convexHullOf(const std::vector<btVector3>& points);
 
 /// A box of the given full size whose edges are rounded to a radius.

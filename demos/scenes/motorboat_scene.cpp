@@ -1,5 +1,6 @@
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 
+#include "demos/scenes/boat_body.h"
 #include "demos/scenes/boat_look.h"
 #include "demos/scenes/catalog.h"
 #include "demos/scenes/props.h"
@@ -41,7 +42,7 @@ public:
         } else {
             const btVector3& place = body.getCenterOfMassPosition();
             const btVector3 way = course_.aim(place, 4 + 3 * speed) - place;
-            helm = helmFor(body, btAtan2(way.z(), way.x()));
+            helm = helmFor(body, bearingOf(way));
         }
         motor_.setThrottle(btMax<btScalar>(throttle, -0.15F));
         motor_.setSteering(helm);
@@ -57,8 +58,8 @@ public:
         const btRigidBody& body = *object_.body;
         overlay.gauges.push_back({"Speed", body.getLinearVelocity().length() / knot, 0, 50, "kt"});
         overlay.gauges.push_back({"Throttle", 100 * motor_.throttle(), -20, 100, "%"});
-        overlay.readout("Trim", fixed(btDegrees(trimOf(body)), 1) + "°");
-        overlay.readout("Heel", fixed(btDegrees(heelOf(body)), 1) + "°");
+        overlay.readout("Trim", fixed(btDegrees(trimOf(body)), 1, "°"));
+        overlay.readout("Heel", fixed(btDegrees(heelOf(body)), 1, "°"));
         const btScalar buoyancy = object_.buoyancy->loads().buoyancy.force.y();
         overlay.readout("Buoyancy over weight",
                         fixed(100 * buoyancy / (body.getMass() * standardGravity), 0, "%"));
@@ -103,8 +104,8 @@ Launch addPlank(Scene& scene) {
     for (const btScalar x : {-1.6F, 1.6F}) {
         for (const btScalar z : {-0.9F, 0.9F}) {
             corners.emplace_back(x, -0.04F - 2 * draft, z);
-            parts.push_back(ellipsoid({0.8F, 1.1F * draft, 0.19F}, {rgb(0xf2b517), Finish::Gloss},
-                                      at(x, -0.04F - draft, z)));
+            parts.push_back(
+                ellipsoid({0.8F, 1.1F * draft, 0.19F}, gloss(0xf2b517), at(x, -0.04F - draft, z)));
         }
     }
     parts.push_back(woodenCrate(0.6F));
@@ -164,8 +165,9 @@ SceneEntry motorboatScene() {
         "motorboat",
         "A runabout planes and jumps a swell, beside a plank on four floats and a seaplane.",
         construct<Motorboat>,
-        "Boats: W and S move the throttle, Space cuts it, A and D steer. Seaplane: W, A, S and D "
-        "are the stick, X and Z the throttle."};
+        "W, S: throttle.  Space: cut it\n"
+        "A, D: steer\n"
+        "The seaplane flies by W, A, S, D, with Q, E for its rudder and Z, X for its throttle."};
 }
 
 }  // namespace bt_fluid::demos

@@ -1,5 +1,4 @@
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
-#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 
 #include <algorithm>
 #include <array>
@@ -56,16 +55,16 @@ std::vector<std::vector<btVector3>> shipSections(btScalar from, btScalar to) {
 }
 
 Parts shipParts() {
-    const Paint white{rgb(0xf2f0e8), Finish::Gloss};
-    const Paint glass{rgb(0x1a2630), Finish::Gloss};
+    const Paint white = gloss(0xf2f0e8);
+    const Paint glass = gloss(0x1a2630);
     Parts parts{{meshOf(loft(shipSections(0, 0.5F))), {rgb(0x9c2f24)}},
-                {meshOf(loft(shipSections(0.5F, 0.98F))), {rgb(0x1d3557), Finish::Gloss}},
+                {meshOf(loft(shipSections(0.5F, 0.98F))), gloss(0x1d3557)},
                 {meshOf(loft(shipSections(0.98F, 1))), {rgb(0x8a9490)}},
                 box({8, 5, 8}, white, at(-22, 6, 0)),
                 box({5, 2.4F, 10}, white, at(-21, 9.7F, 0)),
                 box({5.1F, 0.8F, 10.1F}, glass, at(-21, 10, 0)),
                 box({8.1F, 0.5F, 7}, glass, at(-22, 7, 0)),
-                cylinder(1, 4.5F, {rgb(0xe0a526), Finish::Gloss}, at(-25, 10.5F, 0)),
+                cylinder(1, 4.5F, gloss(0xe0a526), at(-25, 10.5F, 0)),
                 rod({-21, 10, 0}, {-21, 15, 0}, 0.12F, white),
                 rod({26, 3, 0}, {26, 10, 0}, 0.15F, white)};
     constexpr std::array<std::uint32_t, 5> colors{0xc8452f, 0x2f7f9e, 0xe0a526, 0x3f8556, 0xd9d6cc};
@@ -98,7 +97,7 @@ Parts bargeParts() {
 Parts buoyParts(const Color& color) {
     const Paint paint{color, Finish::Gloss};
     Parts parts{cylinder(1, 1.2F, paint, at(0, 0.8F, 0)), cone(0.4F, 0.7F, paint, at(0, 4, 0)),
-                sphere(0.2F, {rgb(0xfff2b0), Finish::Gloss}, at(0, 3.45F, 0)),
+                sphere(0.2F, gloss(0xfff2b0), at(0, 3.45F, 0)),
                 cylinder(0.45F, 0.5F, {rgb(0xf2f0e8)}, at(0, 2.7F, 0))};
     for (int leg = 0; leg < 4; ++leg) {
         const btVector3 out = btVector3(1, 0, 0).rotate({0, 1, 0}, SIMD_HALF_PI * btScalar(leg));
@@ -115,20 +114,12 @@ public:
         const auto change = [this](btScalar degree) { setSea(degree, 3); };
         setSea(settings().slider({"Sea state", 4.5F, 0, 7}, change), 0);
 
-        auto& hull = keep<btConvexHullShape>();
-        for (const auto& section : shipSections(0, 1)) {
-            for (const btVector3& point : section) hull.addPoint(point, false);
-        }
-        hull.optimizeConvexHull();
-        hull.recalcLocalAabb();
+        btCollisionShape& hull = convexShape(*this, cornersOf(loft(shipSections(0, 1))));
         moor("Ship", hull, 1.4e6F, at(-2, 0, -24, {0, 1, 0}, 8), shipParts());
         moor("Barge", keep<btBoxShape>(btVector3(8, 1.2F, 3.5F)), 1.1e5F,
              at(20, 0.2F, -4, {0, 1, 0}, 15), bargeParts());
 
-        auto& drum = keep<btConvexHullShape>();
-        for (const Triangle& face : revolve({{1, 0.2F}, {1, 1.4F}}, 16)) {
-            for (const btVector3& corner : face) drum.addPoint(corner);
-        }
+        btCollisionShape& drum = convexShape(*this, cornersOf(revolve({{1, 0.2F}, {1, 1.4F}}, 16)));
         for (int i = 0; i < 3; ++i) {
             moor("Buoy", drum, 1900, at(13 * btScalar(i) - 17, -0.8F, 9 + 5 * btScalar(i)),
                  buoyParts(rgb(i == 1 ? 0x1f9d55 : 0xd8342a)));

@@ -92,8 +92,12 @@ Part partOf(const btCollisionShape& shape, const Paint& paint) {
 
 }  // namespace
 
+btTransform at(const btVector3& point) {
+    return btTransform(btMatrix3x3::getIdentity(), point);
+}
+
 btTransform at(btScalar x, btScalar y, btScalar z) {
-    return btTransform(btMatrix3x3::getIdentity(), {x, y, z});
+    return at({x, y, z});
 }
 
 btTransform at(btScalar x, btScalar y, btScalar z, const btVector3& axis, btScalar degrees) {

@@ -34,6 +34,11 @@ struct Paint {
     float opacity = 1;  ///< Below 1 it is seen through and casts no shadow; at 0 it is hidden.
 };
 
+constexpr Paint gloss(std::uint32_t hex) {
+    return {rgb(hex), Finish::Gloss};
+}
+
+btTransform at(const btVector3& point);
 btTransform at(btScalar x, btScalar y, btScalar z);
 /// Turned about an axis, then moved.
 btTransform at(btScalar x, btScalar y, btScalar z, const btVector3& axis, btScalar degrees);

@@ -112,6 +112,17 @@ Object& addSeaBed(Scene& scene, btScalar depth) {
     return addGround(scene, -depth, {rgb(0xd8c9a0), Finish::Sand}, 40 * depth);
 }
 
+btConvexHullShape& convexShape(Scene& scene, const std::vector<btVector3>& points) {
+    // Bullet searches every point for each contact, and triangles repeat their corners.
+    std::set<Float3> seen;
+    auto& shape = scene.keep<btConvexHullShape>();
+    for (const btVector3& point : points) {
+        if (seen.insert(floatsOf(point)).second) shape.addPoint(point, false);
+    }
+    shape.recalcLocalAabb();
+    return shape;
+}
+
 btCollisionShape& meshShape(Scene& scene, const Triangles& triangles) {
     auto& mesh = scene.keep<btTriangleMesh>();
     for (const Triangle& corners : triangles) mesh.addTriangle(corners[0], corners[1], corners[2]);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
+
 #include <set>
 
 #include "demos/scenes/scene.h"
@@ -18,6 +20,8 @@ Part block(btScalar size, const Paint& paint);
 Object& addGround(Scene& scene, btScalar height, const Paint& paint, btScalar reach = 200);
 Object& addSeaBed(Scene& scene, btScalar depth);
 
+/// The convex hull of some points, which the scene keeps.
+btConvexHullShape& convexShape(Scene& scene, const std::vector<btVector3>& points);
 /// A triangle mesh shape that the scene keeps. Bullet collides it with convex shapes only.
 btCollisionShape& meshShape(Scene& scene, const Triangles& triangles);
 

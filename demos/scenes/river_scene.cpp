@@ -49,7 +49,7 @@ public:
             makeFloat(object);
             drifters_.push_back({object.body});
         }
-        view_ = {{10, -1.5F, 0}, 30, btRadians(62), btRadians(20)};
+        view_ = {{11, 0, 0}, 25, btRadians(72), btRadians(19)};
     }
 
     void present(Overlay& overlay) const override {
@@ -70,12 +70,8 @@ private:
     };
 
     static Triangles logSurface(btScalar halfLength, btScalar radius) {
-        Triangles faces = revolve(
+        return revolveAboutX(
             {{0, -halfLength}, {radius, -halfLength}, {radius, halfLength}, {0, halfLength}}, 14);
-        for (Triangle& face : faces) {
-            for (btVector3& corner : face) corner = {corner.y(), -corner.x(), corner.z()};
-        }
-        return faces;
     }
 
     void update(btScalar timeStep, const Controls& controls) override {
@@ -128,7 +124,9 @@ private:
 SceneEntry riverScene() {
     return {"river",
             "A river carries logs and ducks from a high pond to a low one, where you swim.",
-            construct<RiverScene>, "W and S walk or swim, A and D turn"};
+            construct<RiverScene>,
+            "W, S: walk or swim\n"
+            "A, D: turn"};
 }
 
 }  // namespace bt_fluid::demos

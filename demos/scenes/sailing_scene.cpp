@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "demos/scenes/boat_body.h"
 #include "demos/scenes/boat_look.h"
 #include "demos/scenes/catalog.h"
 
@@ -31,8 +32,7 @@ public:
         const btVector3 way = nextMark() - object_.body->getCenterOfMassPosition();
         if (way.length() < 12) ++marksRounded_;
         if (input == nullptr) {
-            object_.buoyancy->setRudder(
-                helmFor(*object_.body, headingFor(btAtan2(way.z(), way.x()))));
+            object_.buoyancy->setRudder(helmFor(*object_.body, headingFor(bearingOf(way))));
         } else {
             object_.buoyancy->setRudder(input->right);
             engine_.setThrottle(input->lever);
@@ -57,11 +57,11 @@ public:
         overlay.gauges.push_back({"Heel", btDegrees(heelOf(body)), -45, 45, "°"});
         overlay.gauges.push_back({"Sheet", 100 * mainsail.sheet(), 0, 100, "%"});
         overlay.readout("Sheets", crewTrims_ ? "Crew" : "You");
-        overlay.readout("Off the wind", fixed(btDegrees(btFabs(headingOf(body))), 0) + "°");
+        overlay.readout("Off the wind", fixed(btDegrees(btFabs(headingOf(body))), 0, "°"));
         overlay.readout("Speed to windward", fixed(body.getLinearVelocity().x() / knot, 1, "kt"));
         overlay.readout("Apparent wind", fixed(mainsail.apparentWind().length() / knot, 1, "kt"));
         overlay.readout("Sail's angle of attack",
-                        fixed(btDegrees(mainsail.angleOfAttack()), 0) + "°");
+                        fixed(btDegrees(mainsail.angleOfAttack()), 0, "°"));
         overlay.readout("Marks rounded", std::to_string(marksRounded_));
         overlay.labels.push_back({nextMark() + btVector3(0, 4, 0), "Next mark"});
     }
@@ -153,8 +153,10 @@ private:
 SceneEntry sailingScene() {
     return {"sailing", "Two sloops beat to windward and race round three marks.",
             construct<Sailing>,
-            "A and D steer. W hauls the sheets in, S eases them, and Space hands them back to the "
-            "crew. X and Z run the engine ahead and astern."};
+            "A, D: steer\n"
+            "W, S: haul in, ease the sheets\n"
+            "Space: let the crew trim them\n"
+            "X, Z: engine ahead, astern"};
 }
 
 }  // namespace bt_fluid::demos

@@ -2,7 +2,7 @@
 
 #include <BulletCollision/CollisionShapes/btCompoundShape.h>
 
-#include "demos/scenes/airfield.h"
+#include "demos/scenes/aircraft_body.h"
 #include "demos/scenes/boat_look.h"
 
 namespace bt_fluid::demos {
@@ -41,7 +41,7 @@ Object& addOnFloats(Scene& scene, const Airframe& airframe, const AircraftLook& 
     Object& plane = addAircraft(scene, "Seaplane", airframe, airframe.aero.wings[0].span, look,
                                 at(place.x(), restingHeight, place.z()));
     auto& shape = static_cast<btCompoundShape&>(*plane.body->getCollisionShape());
-    const Paint silver{rgb(0xd5d9dc), Finish::Gloss};
+    const Paint silver = gloss(0xd5d9dc);
     BuoyancySettings settings;
     for (const btScalar side : {-1.25F, 1.25F}) {
         const btTransform step = at(-0.35F, -1.8F, side);
@@ -89,8 +89,7 @@ void Seaplane::update(btScalar timeStep, const Controls* input) {
     aero_.setControls(controls);
     object_.buoyancy->setRudder(controls.yaw);
     engine_.setThrottle(btClamped<btScalar>(engine_.throttle() + opening * timeStep / 2, 0, 1));
-    propellerAngle_ = btNormalizeAngle(propellerAngle_ + (20 + 50 * engine_.throttle()) * timeStep);
-    look_.animate(object_.parts, controls, propellerAngle_);
+    look_.animate(object_.parts, controls, engine_.throttle(), timeStep);
 }
 
 PilotControls Seaplane::takeOffAndCircle(btScalar timeStep) {

@@ -25,7 +25,6 @@ private:
     AeroAction& aero_;
     PropellerAction& engine_;
     AttitudeHold hold_;
-    btScalar propellerAngle_ = 0;
 };
 
 }  // namespace bt_fluid::demos

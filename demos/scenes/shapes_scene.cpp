@@ -2,7 +2,6 @@
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btCompoundShape.h>
 #include <BulletCollision/CollisionShapes/btConeShape.h>
-#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
 #include <BulletCollision/CollisionShapes/btMultiSphereShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
@@ -67,7 +66,6 @@ private:
     }
 
     void addOneOfEach() {
-        const auto gloss = [](std::uint32_t hex) { return Paint{rgb(hex), Finish::Gloss}; };
         addSample("Sphere", keep<btSphereShape>(0.6F), gloss(0xe04a3a));
         addSample("Box", keep<btBoxShape>(btVector3(0.7F, 0.3F, 0.45F)),
                   {rgb(0xd9a866), Finish::Wood});
@@ -85,14 +83,13 @@ private:
     }
 
     btCollisionShape& gem() {
-        auto& hull = keep<btConvexHullShape>();
+        std::vector<btVector3> points{{0, 0.45F, 0}};
         for (int i = 0; i < 14; ++i) {
             const btVector3 corner =
                 i % 2 == 0 ? btVector3(0.75F, 0.25F, 0) : btVector3(0.6F, -0.35F, 0);
-            hull.addPoint(corner.rotate({0, 1, 0}, SIMD_2_PI * btScalar(i) / 14));
+            points.push_back(corner.rotate({0, 1, 0}, SIMD_2_PI * btScalar(i) / 14));
         }
-        hull.addPoint({0, 0.45F, 0});
-        return hull;
+        return convexShape(*this, points);
     }
 
     btCollisionShape& cross() {
@@ -110,15 +107,9 @@ private:
 
     /// Floats as its triangles, hole and all, and collides as a disc.
     void addLifeRing() {
-        constexpr int sides = 16;
-        std::vector<ProfilePoint> tube;
-        for (int i = 0; i <= sides; ++i) {
-            const btScalar angle = SIMD_2_PI * btScalar(i % sides) / sides;
-            tube.push_back({0.58F + 0.22F * btCos(angle), 0.22F * btSin(angle)});
-        }
-        btCollisionShape& mesh = meshShape(*this, revolve(tube));
+        btCollisionShape& mesh = meshShape(*this, torus(0.58F, 0.22F, 16));
         addSample("Triangle mesh", keep<btCylinderShape>(btVector3(0.8F, 0.22F, 0.8F)),
-                  {rgb(0xf4f1ea), Finish::Gloss}, &mesh);
+                  gloss(0xf4f1ea), &mesh);
     }
 
     void addSample(const std::string& name, btCollisionShape& shape, const Paint& paint,
@@ -147,30 +138,25 @@ private:
 
         const btScalar mass = settings().slider(
             {"Cargo", 500, 10, 2500, "kg"}, [this](btScalar kg) { setMass(*cargo_->body, kg); });
-        cargo_ =
-            &addBody("Cargo", keep<btBoxShape>(btVector3(0.4F, 0.4F, 0.4F)), mass,
-                     at(-1.8F, 0.66F, -6), Parts{steelCrate(0.8F, {rgb(0x4f6b45), Finish::Gloss})});
+        cargo_ = &addBody("Cargo", keep<btBoxShape>(btVector3(0.4F, 0.4F, 0.4F)), mass,
+                          at(-1.8F, 0.66F, -6), Parts{steelCrate(0.8F, gloss(0x4f6b45))});
         makeFloat(*cargo_);
     }
 
     void addTetheredBuoy() {
         constexpr btScalar tether = depth - 0.1F;
-        const Paint red{rgb(0xe5482e), Finish::Gloss};
-        const Paint white{rgb(0xf4f1ea), Finish::Gloss};
+        const Paint red = gloss(0xe5482e);
+        const Paint white = gloss(0xf4f1ea);
         const btVector3 center = anchor_ + btVector3(0, tether, 0);
-        buoy_ = &addBody("Tethered buoy", keep<btSphereShape>(buoyRadius), buoyMass,
-                         at(center.x(), center.y(), center.z()),
+        buoy_ = &addBody("Tethered buoy", keep<btSphereShape>(buoyRadius), buoyMass, at(center),
                          Parts{sphere(buoyRadius, red), cylinder(0.505F, 0.1F, white),
                                cylinder(0.025F, 0.5F, white, at(0, 0.6F, 0)),
-                               sphere(0.07F, {rgb(0xffd23f), Finish::Gloss}, at(0, 0.85F, 0))});
+                               sphere(0.07F, gloss(0xffd23f), at(0, 0.85F, 0))});
         makeFloat(*buoy_);
         auto& joint = keep<btPoint2PointConstraint>(*buoy_->body, btVector3(0, -tether, 0));
         joint.setJointFeedback(&tetherLoad_);
         world().addConstraint(&joint);
-        add({"Anchor",
-             nullptr,
-             {block(0.6F, {rgb(0x8a8a86), Finish::Stone})},
-             at(anchor_.x(), anchor_.y(), anchor_.z())});
+        add({"Anchor", nullptr, {block(0.6F, {rgb(0x8a8a86), Finish::Stone})}, at(anchor_)});
     }
 
     void setDensity(btScalar density) {

@@ -1,3 +1,4 @@
+#include "demos/scenes/angles.h"
 #include "demos/scenes/catalog.h"
 #include "demos/scenes/coaster.h"
 #include "demos/scenes/props.h"
@@ -21,12 +22,10 @@ public:
         Water& water = addWater({}, look);
         addSeaBed(*this, seaDepth);
 
-        const auto setSea = [&water](btScalar height) {
-            WaterSettings sea = water.settings();
-            sea.waves = jonswapWaves({height, 6});
-            water.setSettings(sea);
+        const auto setSea = [&water](btScalar height, double seconds = 3) {
+            water.fadeToWaves(jonswapWaves({height, 6}), seconds);
         };
-        setSea(settings().slider({"Wave height", 0, 0, 3, "m"}, setSea));
+        setSea(settings().slider({"Wave height", 0, 0, 3, "m"}, setSea), 0);
         const auto setHoleArea = [this](btScalar area) { holeArea_ = area; };
         setHoleArea(settings().slider({"Hole area", 1.5F, 0.05F, 4, "m²", true}, setHoleArea));
         addSwitch("Doors open", true, &Coaster::setDoorsOpen);
@@ -86,8 +85,8 @@ private:
             (pose.getOrigin() - ship_.object().pose().getOrigin()) * btVector3(1, 0, 1);
         const btVector3 aim =
             outward.rotate({0, 1, 0}, 0.7F).safeNormalize() * patrolRadius - outward;
-        const btVector3 bearing = aim * pose.getBasis();
-        orders_ = {0.3F, btClamped<btScalar>(2.5F * btAtan2(bearing.z(), bearing.x()), -1, 1),
+        const btScalar bearing = bearingOf(aim * pose.getBasis());
+        orders_ = {0.3F, btClamped<btScalar>(2.5F * bearing, -1, 1),
                    depths[static_cast<std::size_t>(btFabs(btScalar(environment().time())) / 30) %
                           depths.size()]};
     }
@@ -117,11 +116,12 @@ private:
 }  // namespace
 
 SceneEntry sinkingScene() {
-    return {
-        "sinking", "A holed ship floods, lists and goes down, while a submarine circles it.",
-        construct<Sinking>,
-        "Click the ship to hole it. Submarine: W, S throttle; A, D rudder; Z deeper, X shallower; "
-        "Space surfaces."};
+    return {"sinking", "A holed ship floods, lists and goes down, while a submarine circles it.",
+            construct<Sinking>,
+            "Click the ship to hole it, or take the submarine:\n"
+            "W, S: throttle.  A, D: steer\n"
+            "Z, X: deeper, shallower\n"
+            "Space: surface"};
 }
 
 }  // namespace bt_fluid::demos

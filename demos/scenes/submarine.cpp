@@ -1,8 +1,7 @@
 #include "demos/scenes/submarine.h"
 
-#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
-
 #include "bt_fluid/shapes.h"
+#include "demos/scenes/props.h"
 
 namespace bt_fluid::demos {
 
@@ -15,8 +14,8 @@ constexpr btScalar tail = -8.4F;
 constexpr btScalar finSpan = 3.4F;
 constexpr btScalar hub = -10.1F;
 
-constexpr Paint yellow{rgb(0xf2c118), Finish::Gloss};
-constexpr Paint dark{rgb(0x23282e), Finish::Gloss};
+constexpr Paint yellow = gloss(0xf2c118);
+constexpr Paint dark = gloss(0x23282e);
 
 /// About the x axis: an ellipsoid of a nose, a tube and a parabolic tail.
 Triangles body(int steps, int segments) {
@@ -29,11 +28,7 @@ Triangles body(int steps, int segments) {
         const btScalar angle = SIMD_HALF_PI * btScalar(i) / btScalar(steps);
         profile.push_back({i < steps ? radius * btCos(angle) : 0, 7 + 3 * btSin(angle)});
     }
-    Triangles triangles = revolve(profile, segments);
-    for (Triangle& triangle : triangles) {
-        for (btVector3& corner : triangle) corner = {corner.y(), -corner.x(), corner.z()};
-    }
-    return triangles;
+    return revolveAboutX(profile, segments);
 }
 
 /// A streamlined blade along y, about its middle.
@@ -86,11 +81,7 @@ Wing tailFin(const btTransform& modelFrame, const btVector3& up, Control control
 }  // namespace
 
 Submarine::Submarine(Scene& scene, const btTransform& pose) {
-    auto& shape = scene.keep<btConvexHullShape>();
-    for (const Triangle& triangle : body(4, 12)) {
-        for (const btVector3& corner : triangle) shape.addPoint(corner, false);
-    }
-    shape.recalcLocalAabb();
+    btCollisionShape& shape = convexShape(scene, cornersOf(body(4, 12)));
     MassProperties properties = *massProperties(shape, 1000 * (1 - reserveBuoyancy));
     const btScalar middle = properties.centerOfMass.x();
     properties.centerOfMass.setY(-0.3F);

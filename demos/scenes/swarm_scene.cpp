@@ -43,9 +43,7 @@ public:
             settings().choice("Shape", {"Crates", "Balls", "Barrels", "Mixed"});
         Water& water = addWater();
         const auto setSea = [&water](std::size_t choice) {
-            WaterSettings sea = water.settings();
-            sea.waves = choice == 0 ? std::vector<Wave>{} : jonswapWaves({2, 6});
-            water.setSettings(sea);
+            water.fadeToWaves(choice == 0 ? std::vector<Wave>{} : jonswapWaves({2, 6}), 0);
         };
         setSea(settings().choice("Water", {"Flat", "Sea"}, 0, setSea));
         const bool maySleep = settings().toggle("Let them sleep", false);

@@ -28,7 +28,7 @@ Parts figure() {
             leg,
             capsule(0.19F, 0.35F, shirt, at(0, 0.22F, 0)),
             sphere(0.14F, skin, at(0, 0.73F, 0)),
-            sphere(0.145F, {rgb(0xffd23f), Finish::Gloss}, at(-0.025F, 0.765F, 0))};
+            sphere(0.145F, gloss(0xffd23f), at(-0.025F, 0.765F, 0))};
 }
 
 }  // namespace

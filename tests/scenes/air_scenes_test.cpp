@@ -8,8 +8,6 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-constexpr btScalar coarseStep = btScalar(1) / 30;
-
 FlightState stateOf(Scene& scene, const std::string& name) {
     return FlightState(*scene.find(name)->body);
 }

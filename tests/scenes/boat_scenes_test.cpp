@@ -4,24 +4,13 @@
 namespace bt_fluid::demos {
 namespace {
 
-constexpr btScalar timeStep = btScalar(1) / 60;
-
-int countIn(const Scene& scene, const std::string& label) {
-    Overlay overlay;
-    scene.present(overlay);
-    for (const auto& row : overlay.readouts) {
-        if (row[0] == label) return std::stoi(row[1]);
-    }
-    return -1;
-}
-
 /// The most that a boat heels in a time, in degrees.
 btScalar worstHeel(Scene& scene, const std::string& name, int seconds,
                    const Controls& controls = {}) {
     const btRigidBody& body = *scene.find(name)->body;
     btScalar worst = 0;
     for (int i = 0; i < 60 * seconds; ++i) {
-        scene.step(timeStep, controls);
+        scene.step(fineStep, controls);
         worst = btMax(worst, btFabs(btDegrees(heelOf(body))));
     }
     return worst;
@@ -30,7 +19,7 @@ btScalar worstHeel(Scene& scene, const std::string& name, int seconds,
 TEST(MotorboatScene, TheBoatJumpsTheSwellAndTheSeaplaneTakesOff) {
     const auto scene = open("motorboat");
     EXPECT_LT(worstHeel(*scene, "Motorboat", 42), 45);
-    EXPECT_GT(countIn(*scene, "Jumps"), 0);
+    EXPECT_GT(readoutOf(*scene, "Jumps"), 0);
     EXPECT_GT(scene->find("Seaplane")->pose().getOrigin().y(), 15);
     EXPECT_GT(scene->find("Plank")->pose().getOrigin().z(), 30);
     EXPECT_THAT(scene->errors(), ::testing::IsEmpty());
@@ -39,20 +28,20 @@ TEST(MotorboatScene, TheBoatJumpsTheSwellAndTheSeaplaneTakesOff) {
 TEST(MotorboatScene, APlayerCanHoldTheHelmHardOverAtFullThrottleAndBackOut) {
     const auto scene = open("motorboat");
     const btRigidBody& boat = *scene->find("Motorboat")->body;
-    scene->run(12, timeStep, {0, 1});
+    scene->run(12, fineStep, {0, 1});
     EXPECT_GT(boat.getLinearVelocity().x(), 14);
     for (const btScalar right : {1.0F, -1.0F}) {
         EXPECT_LT(worstHeel(*scene, "Motorboat", 10, {right, 1}), 50);
         EXPECT_LT(right * boat.getAngularVelocity().y(), 0);
     }
-    scene->run(15, timeStep, {0, -1});
+    scene->run(15, fineStep, {0, -1});
     EXPECT_LT(boat.getLinearVelocity().dot(boat.getWorldTransform().getBasis().getColumn(0)), -1);
 }
 
 TEST(SailingScene, TheAutopilotBeatsToWindwardAndSailsTheCourse) {
     const auto scene = open("sailing");
     EXPECT_LT(worstHeel(*scene, "Sloop", 150), 40);
-    EXPECT_GE(countIn(*scene, "Marks rounded"), 3);
+    EXPECT_GE(readoutOf(*scene, "Marks rounded"), 3);
     EXPECT_THAT(scene->errors(), ::testing::IsEmpty());
 }
 
@@ -60,10 +49,10 @@ TEST(SailingScene, APlayerCanTackAndCanStopByEasingTheSheets) {
     const auto scene = open("sailing");
     const btRigidBody& boat = *scene->find("Sloop")->body;
     scene->run(15);
-    for (int i = 0; i < 60 * 20; ++i) scene->step(timeStep, {helmFor(boat, -0.9F)});
+    for (int i = 0; i < 60 * 20; ++i) scene->step(fineStep, {helmFor(boat, -0.9F)});
     EXPECT_NEAR(headingOf(boat), -0.9, 0.2);
     EXPECT_GT(boat.getLinearVelocity().length(), 2.3);
-    for (int i = 0; i < 60 * 25; ++i) scene->step(timeStep, {helmFor(boat, -0.9F), -1});
+    for (int i = 0; i < 60 * 25; ++i) scene->step(fineStep, {helmFor(boat, -0.9F), -1});
     EXPECT_LT(boat.getLinearVelocity().length(), 1.2);
 }
 

@@ -34,7 +34,7 @@ TEST(CratesScene, EveryCrateFindsItsWaterline) {
 TEST(CratesScene, IronFloatsOnMercury) {
     const auto scene =
         open("crates", {{"material", "iron"}, {"water-density", "13534"}, {"drop-height", "1"}});
-    scene->run(20, btScalar(1) / 30);
+    scene->run(20, coarseStep);
     double displaced = 0;
     for (const Object& crate : scene->objects()) {
         if (crate.buoyancy) displaced += crate.buoyancy->submergedVolume();
@@ -72,8 +72,8 @@ TEST(Grab, CarriesABodyOfAnyDensityIntoTheAirAndUnderWater) {
         Grab grab(*scene, box, box.pose()({0.3F, 0.3F, 0}));
         for (const btVector3& target : {btVector3(0, 4, 8), btVector3(0, -2, 8)}) {
             for (int i = 0; i < 240; ++i) {
-                grab.pullToward(target, btScalar(1) / 60);
-                scene->step(btScalar(1) / 60);
+                grab.pullToward(target, fineStep);
+                scene->step(fineStep);
             }
             EXPECT_LT(grab.point().distance(target), 0.1) << "density " << density;
         }

@@ -9,14 +9,12 @@ using ::testing::HasSubstr;
 /// The hull scene, after it has had time to settle.
 struct Afloat {
     explicit Afloat(const Values& values, double seconds = 40) : scene(open("hull", values)) {
-        scene->run(seconds, btScalar(1) / 30);
+        scene->run(seconds, coarseStep);
         EXPECT_THAT(scene->errors(), ::testing::IsEmpty());
     }
 
     const BuoyancyAction& water() const { return *scene->find("Hull")->buoyancy; }
-    double tiltDegrees() const {
-        return btDegrees(btAcos(scene->find("Hull")->pose().getBasis()[1][1]));
-    }
+    double tiltDegrees() const { return degreesOfTilt(*scene->find("Hull")); }
 
     std::unique_ptr<Scene> scene;
 };
@@ -96,6 +94,7 @@ TEST(HullScene, FloatsRealHullsUprightWithNoOptions) {
     if (!std::filesystem::exists(folder)) GTEST_SKIP() << "There is no " << folder;
 
     const Afloat wigley({{"hull", folder + "wigley.obj"}});
+    EXPECT_NEAR(readoutOf(*wigley.scene, "Archimedes"), 930.03, 0.011);
     EXPECT_NEAR(wigley.water().submergedVolume(), 930.03, 5);
     EXPECT_NEAR(wigley.water().draft(), 3.5, 0.05);
     EXPECT_LT(wigley.tiltDegrees(), 2);

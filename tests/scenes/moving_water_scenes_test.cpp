@@ -4,15 +4,6 @@
 namespace bt_fluid::demos {
 namespace {
 
-double readoutOf(const Scene& scene, const std::string& label) {
-    Overlay overlay;
-    scene.present(overlay);
-    for (const auto& row : overlay.readouts) {
-        if (row[0] == label) return std::stod(row[1]);
-    }
-    return NAN;
-}
-
 TEST(OceanScene, ABuoyRidesAShortSeaThatTheShipIgnores) {
     const auto scene = open("ocean", {{"sea-state", "3"}});
     const Water& sea = *scene->waters().front().water;
@@ -75,7 +66,7 @@ TEST(RiverScene, ThePlayerWalksAndStops) {
     const auto scene = open("river");
     Controls controls;
     controls.forward = 1;
-    scene->run(2, btScalar(1) / 60, controls);
+    scene->run(2, fineStep, controls);
     EXPECT_NEAR(readoutOf(*scene, "On foot"), 3, 0.15);
     scene->run(1);
     EXPECT_EQ(readoutOf(*scene, "On foot"), 0);

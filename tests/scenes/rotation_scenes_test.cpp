@@ -3,12 +3,8 @@
 namespace bt_fluid::demos {
 namespace {
 
-btScalar degreesOfTilt(const Object& object) {
-    return btDegrees(btAcos(object.pose().getBasis()[1][1]));
-}
-
 TEST(DucksScene, EveryDuckClearOfTheBoxIsUprightWithin30SecondsOfTheSplash) {
-    for (const btScalar step : {1.0F / 30, 1.0F / 60}) {
+    for (const btScalar step : {coarseStep, fineStep}) {
         const auto scene = open("ducks");
         const Object& box = *scene->find("Box");
         for (int i = 0; i < 1000 && box.buoyancy->submergedVolume() == 0; ++i) scene->step(step);

@@ -2,9 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 
+#include "demos/scenes/angles.h"
 #include "demos/scenes/catalog.h"
 
 namespace bt_fluid::demos {
@@ -18,6 +20,23 @@ inline std::unique_ptr<Scene> open(const std::string& name, const Values& values
 
 inline std::string refusalOf(const std::string& name, const Values& values) {
     return makeScene(name, values).error();
+}
+
+inline constexpr btScalar fineStep = btScalar(1) / 60;
+inline constexpr btScalar coarseStep = btScalar(1) / 30;
+
+/// The number that a read-out starts with, or NaN where the scene shows none of that label.
+inline double readoutOf(const Scene& scene, const std::string& label) {
+    Overlay overlay;
+    scene.present(overlay);
+    for (const auto& row : overlay.readouts) {
+        if (row[0] == label) return std::stod(row[1]);
+    }
+    return NAN;
+}
+
+inline btScalar degreesOfTilt(const Object& object) {
+    return btDegrees(tiltOf(object.pose()));
 }
 
 /// A file of the running test's own, removed afterwards.

@@ -6,8 +6,6 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-constexpr btScalar step = btScalar(1) / 30;
-
 btScalar heightOf(const Object& object) {
     return object.pose().getOrigin().y();
 }
@@ -16,10 +14,10 @@ TEST(SinkingScene, TheShipListsAndGoesDownWhileTheSubmarineKeepsClear) {
     const auto scene = open("sinking");
     const Object& ship = *scene->find("Ship");
     const Object& submarine = *scene->find("Submarine");
-    scene->run(30, step);
+    scene->run(30, coarseStep);
     EXPECT_GT(ship.pose().getBasis()[2].y(), btSin(btRadians(5)));
     for (int second = 0; second < 150; ++second) {
-        scene->run(1, step);
+        scene->run(1, coarseStep);
         ASSERT_GT(submarine.pose().getOrigin().distance(ship.pose().getOrigin()), 22) << second;
         ASSERT_GT(submarine.pose().getBasis()[1].y(), btCos(btRadians(25))) << second;
     }
@@ -30,10 +28,10 @@ TEST(SinkingScene, TheShipListsAndGoesDownWhileTheSubmarineKeepsClear) {
 TEST(SinkingScene, WithItsDoorsShutTheShipSurvivesAClickAndIsPumpedDry) {
     const auto scene = open("sinking", {{"start-holed", "off"}, {"doors-open", "off"}});
     const Object& ship = *scene->find("Ship");
-    scene->run(5, step);
+    scene->run(5, coarseStep);
     EXPECT_NEAR(heightOf(ship), 0, 0.01);
     scene->click(*scene->cast({12, 20, 1}, {0, -1, 0}));
-    scene->run(60, step);
+    scene->run(60, coarseStep);
     EXPECT_LT(ship.pose().getBasis()[1].x(), -0.01);
     EXPECT_GT(heightOf(ship), -1);
 
@@ -41,7 +39,7 @@ TEST(SinkingScene, WithItsDoorsShutTheShipSurvivesAClickAndIsPumpedDry) {
     scene->settings().change("Pumps", 1);
     scene->settings().change("See inside", 1);
     EXPECT_THAT(scene->summary(), HasSubstr("Bow"));
-    scene->run(90, step);
+    scene->run(90, coarseStep);
     EXPECT_NEAR(heightOf(ship), 0, 0.01);
     EXPECT_THAT(scene->errors(), IsEmpty());
 }
@@ -52,17 +50,17 @@ TEST(SinkingScene, ThePlayerSteersDivesAndSurfaces) {
     Controls controls;
     controls.forward = 1;
     controls.lever = -1;
-    scene->run(2, step, controls);  // 8 m deeper.
-    scene->run(50, step);
+    scene->run(2, coarseStep, controls);  // 8 m deeper.
+    scene->run(50, coarseStep);
     EXPECT_NEAR(heightOf(submarine), -12.5, 0.3);
 
     controls = {};
     controls.right = 1;
-    scene->run(8, step, controls);
+    scene->run(8, coarseStep, controls);
     EXPECT_LT(submarine.body->getAngularVelocity().y(), -0.1);
     controls = {};
     controls.primary = true;
-    scene->run(40, step, controls);
+    scene->run(40, coarseStep, controls);
     EXPECT_GT(heightOf(submarine), -1.2);
 }
 
