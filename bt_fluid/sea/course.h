@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "bt_fluid/region.h"
 #include "bt_fluid/sea/horizon.h"
+#include "bt_fluid/water.h"
 
 namespace bt_fluid::detail {
 
