@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "tests/support/pool.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -19,19 +20,21 @@ double towingDrag(const Shape& shape, double height) {
     return -body.force().x();
 }
 
-void expectDragCoefficient(const char* name, const Shape& shape, double area, double measured) {
-    const double coefficient = towingDrag(shape, -10) / (0.5 * 1000 * 4 * area);
-    std::printf("%-8s drag coefficient %.3f (measured %.2f)\n", name, coefficient, measured);
-    EXPECT_NEAR(coefficient, measured, 0.2 * measured) << name;
-}
-
 TEST(Drag, MatchesMeasuredCoefficients) {
+    const std::array measured{0.47, 1.05, 1.17, 0.74};
+    record("drag.md", "Handbook | %s", cellsOf(measured, 2).c_str());
     for (const double d : {0.1, 1.0, 4.0}) {
-        expectDragCoefficient("sphere", sphere(d / 2), pi * d * d / 4, 0.47);
-        expectDragCoefficient("cube", box(d, d, d), d * d, 1.05);
-        expectDragCoefficient("plate", box(d / 50, d, d), d * d, 1.17);
-        expectDragCoefficient("cylinder", std::make_shared<btCylinderShapeZ>(vec(d, d, 5 * d) / 2),
-                              5 * d * d, 0.74);
+        const auto coefficientOf = [](const Shape& shape, double area) {
+            return towingDrag(shape, -10) / (0.5 * 1000 * 4 * area);
+        };
+        const std::array ours{
+            coefficientOf(sphere(d / 2), pi * d * d / 4), coefficientOf(box(d, d, d), d * d),
+            coefficientOf(box(d / 50, d, d), d * d),
+            coefficientOf(std::make_shared<btCylinderShapeZ>(vec(d, d, 5 * d) / 2), 5 * d * d)};
+        record("drag.md", "bt_fluid, %g m across | %s", d, cellsOf(ours, 2).c_str());
+        for (std::size_t i = 0; i < ours.size(); ++i) {
+            EXPECT_NEAR(ours[i], measured[i], 0.2 * measured[i]) << "shape " << i << ", " << d;
+        }
     }
 }
 

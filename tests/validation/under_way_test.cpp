@@ -2,9 +2,9 @@
 
 #include <cmath>
 #include <complex>
-#include <cstdio>
 
 #include "tests/support/pool.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -81,8 +81,10 @@ TEST(SlenderHull, HasLittleMoreThanFrictionUntilItNearsHullSpeed) {
         const Wigley hull(length);
         const double slow = relativeResistance(hull, 0.2);
         const double atHullSpeed = relativeResistance(hull, 0.4);
-        std::printf("Wigley hull of %5.1f m: %.2f times the friction line at Fr 0.2, %.2f at 0.4\n",
-                    length, slow, atHullSpeed);
+        record("under_way.md",
+               "Wigley hull of %g m: resistance at Froude number 0.2, and 0.4 | %.2f and %.2f | "
+               "Times the ITTC 1957 friction line",
+               length, slow, atHullSpeed);
         EXPECT_GT(slow, 1);
         EXPECT_LT(slow, 2);
         EXPECT_GT(atHullSpeed, 1.4 * slow);
@@ -96,8 +98,9 @@ TEST(SlenderHull, MakesTheWavesOfThinShipTheory) {
         Pool pool;
         const double ours =
             -tow(pool, *hull.shape, at(0, 0, 0), vec(speed, 0, 0)).loads().underWay.force.x();
-        std::printf("wave resistance at Fr %.1f: %.0f N (Michell %.0f)\n", froude, ours,
-                    hull.thinShipResistance(speed));
+        record("under_way.md",
+               "That of 10 m: wave resistance at %.1f | %.0f N | %.0f N, Michell's integral",
+               froude, ours, hull.thinShipResistance(speed));
         EXPECT_NEAR(ours / hull.thinShipResistance(speed), 1, 0.3);
     }
 }
@@ -108,7 +111,9 @@ TEST(SlenderHull, ResistsSideslipLikeAWing) {
     Pool pool;
     const double side = -tow(pool, *hull.shape, at(0, 0, 0), vec(3, 0, 0.1)).force().z();
     const double jones = 500 * pi * hull.draft * hull.draft * 3 * 0.1;
-    std::printf("side force %.0f N (Jones %.0f)\n", side, jones);
+    record("under_way.md",
+           "Its side force at 3 m/s and 0.1 m/s of slip | %.0f N | %.0f N, Jones's slender wing",
+           side, jones);
     EXPECT_NEAR(side / jones, 1, 0.5);
 }
 
@@ -127,8 +132,8 @@ TEST(PlaningBottom, LiftsAsSavitskyMeasured) {
         const double savitsky = std::pow(trim, 1.1) * (0.012 * std::sqrt(wettedBeams) +
                                                        0.0055 * std::pow(wettedBeams, 2.5) /
                                                            std::pow(speedCoefficient, 2));
-        std::printf("planing at %.0f°, %.1f beams wet: lift coefficient %.3f (Savitsky %.3f)\n",
-                    trim, wettedBeams, lift, savitsky);
+        record("planing.md", "%g | %g° | %g | %g | %.3f | %.3f", beam, trim, wettedBeams,
+               speedCoefficient, lift, savitsky);
         EXPECT_NEAR(lift / savitsky, 1, 0.25);
     }
 }

@@ -1,10 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "tests/support/pool.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -70,7 +71,10 @@ TEST(Orbit, OfAFloatingBallIsTheWaters) {
         auto& ball = pool.addFloating(sphere(0.25), Density{500}, at(0, 0.5, 0));
         double period = 0;
         const btVector3 radius = orbitOf(pool, ball, period);
-        std::printf("orbit %.3f by %.3f m in %.3f s\n", radius.x(), radius.y(), period);
+        record("waves.md",
+               "A floating ball's orbit at %.0f Hz, in a wave of 0.5 m by 40 m | %.3f by %.3f m in "
+               "%.2f s | 0.5 m in 5.06 s, Airy's theory",
+               1 / timeStep, radius.x(), radius.y(), period);
         EXPECT_NEAR(period, 5.06, 0.02 * 5.06);
         EXPECT_NEAR(radius.x(), 0.5, 0.025);
         EXPECT_NEAR(radius.y(), 0.5, 0.025);
@@ -91,42 +95,92 @@ TEST(Orbit, FadesWithDepth) {
     }
 }
 
-void expectHeaveResponse(const char* name, const Shape& shape, const btVector3& direction,
-                         const std::vector<std::pair<double, double>>& computed) {
-    for (const auto& [wavelength, expected] : computed) {
+/// A body of half the water's density that is free only to heave, in waves of ten lengths.
+struct HeaveCase {
+    const char* title;
+    std::string file;
+    Shape shape;
+    btVector3 direction;
+    std::array<double, 10> wavelengths;
+    std::array<double, 10> computed;  ///< Heave over the wave's amplitude, by Capytaine 2.3.1.
+
+    double responseAt(double wavelength) const {
         const double amplitude = wavelength / 500;
         Pool pool(oneWave(amplitude, wavelength, direction));
         auto& body = pool.addFloating(shape, Density{500});
         body.body.setLinearFactor(vec(0, 1, 0));
         body.body.setAngularFactor(0);
-        const double response =
-            amplitudeOf(pool, wavelength, [&] { return vec(0, body.height(), 0); }).y() / amplitude;
-        std::printf("%s in waves of %4.1f m heaves %.2f (potential flow %.2f)\n", name, wavelength,
-                    response, expected);
-        EXPECT_NEAR(response, expected, std::max(0.2 * expected, 0.1)) << name << wavelength;
+        return amplitudeOf(pool, wavelength, [&] { return vec(0, body.height(), 0); }).y() /
+               amplitude;
+    }
+};
+
+void recordResponse(const HeaveCase& heave, const std::array<double, 10>& ours) {
+    if (recordFolder() == nullptr) return;
+    record("response.md", "**%s** | %s", heave.title, cellsOf(heave.wavelengths, 1).c_str());
+    record("response.md", "Potential flow | %s", cellsOf(heave.computed, 2).c_str());
+    record("response.md", "bt_fluid | %s", cellsOf(ours, 2).c_str());
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+        record(heave.file + "_computed.dat", "%g %g", heave.wavelengths[i], heave.computed[i]);
+    }
+    const double range = heave.wavelengths.back() / heave.wavelengths.front();
+    for (int i = 0; i <= 120; ++i) {
+        const double wavelength = heave.wavelengths.front() * std::pow(range, i / 120.0);
+        record(heave.file + ".dat", "%g %g", wavelength, heave.responseAt(wavelength));
     }
 }
 
-// Capytaine 2.3.1.
+/// The aim is 20% or 0.1. `misses` are the wavelengths at which the page owns to falling short.
+void expectHeaveResponse(const HeaveCase& heave, const std::vector<double>& misses = {}) {
+    std::array<double, 10> ours{};
+    std::vector<double> missed;
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+        ours[i] = heave.responseAt(heave.wavelengths[i]);
+        const double aim = std::max(0.2 * heave.computed[i], 0.1);
+        if (!(std::abs(ours[i] - heave.computed[i]) <= aim)) missed.push_back(heave.wavelengths[i]);
+    }
+    EXPECT_EQ(missed, misses) << cellsOf(ours, 2);
+    recordResponse(heave, ours);
+}
+
+constexpr std::array<double, 10> bargesWaves{7, 8.5, 10, 12.5, 15, 17.5, 20, 30, 50, 100};
+
 TEST(HeaveResponse, OfASphere) {
-    expectHeaveResponse(
-        "sphere", sphere(0.5), vec(1, 0, 0),
-        {{1.5, 0.15}, {2, 0.42}, {2.5, 1.08}, {3, 1.87}, {4, 1.44}, {6, 1.12}, {10, 1.03}});
-}
-
-TEST(HeaveResponse, OfABargeHeadOn) {
-    expectHeaveResponse("barge", box(10, 2, 4), vec(1, 0, 0),
-                        {{7, 0.05}, {10, 0.09}, {12.5, 0.24}, {15, 0.57}, {20, 0.86}, {50, 0.97}});
-}
-
-TEST(HeaveResponse, OfABargeBeamOn) {
-    expectHeaveResponse("barge abeam", box(10, 2, 4), vec(0, 0, 1),
-                        {{7, 0.14}, {10, 0.54}, {15, 1.50}, {20, 1.31}, {50, 1.02}});
+    expectHeaveResponse({"Sphere, radius 0.5 m",
+                         "sphere",
+                         sphere(0.5),
+                         vec(1, 0, 0),
+                         {1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 10, 20},
+                         {0.15, 0.42, 1.08, 1.87, 1.70, 1.44, 1.21, 1.12, 1.03, 1.00}});
 }
 
 TEST(HeaveResponse, OfACube) {
-    expectHeaveResponse("cube", box(1, 1, 1), vec(1, 0, 0),
-                        {{3, 0.24}, {4, 0.98}, {6, 2.13}, {12, 1.10}});
+    expectHeaveResponse({"Cube of 1 m",
+                         "cube",
+                         box(1, 1, 1),
+                         vec(1, 0, 0),
+                         {2, 3, 4, 4.5, 5, 5.5, 6, 8, 12, 25},
+                         {0.05, 0.24, 0.98, 2.19, 4.01, 2.93, 2.13, 1.32, 1.10, 1.02}},
+                        {5});
+}
+
+TEST(HeaveResponse, OfABargeHeadOn) {
+    expectHeaveResponse({"Barge, head on",
+                         "barge_head_on",
+                         box(10, 2, 4),
+                         vec(1, 0, 0),
+                         bargesWaves,
+                         {0.05, 0.07, 0.09, 0.24, 0.57, 0.77, 0.86, 0.94, 0.97, 0.99}});
+}
+
+TEST(HeaveResponse, OfABargeBeamOn) {
+    expectHeaveResponse({"Barge, beam on",
+                         "barge_beam_on",
+                         box(10, 2, 4),
+                         vec(0, 0, 1),
+                         bargesWaves,
+                         {0.14, 0.29, 0.54, 1.17, 1.50, 1.43, 1.31, 1.10, 1.02, 1.00}},
+                        {12.5});
 }
 
 TEST(PitchResponse, OfABarge) {
@@ -138,8 +192,10 @@ TEST(PitchResponse, OfABarge) {
                                  return barge.body.getWorldTransform().getBasis()[1];
                              }).x();
         const double response = pitch / (2 * pi * amplitude / wavelength);
-        std::printf("barge in waves of %3.0f m pitches %.2f slopes (potential flow %.2f)\n",
-                    wavelength, response, expected);
+        record(
+            "waves.md",
+            "The barge's pitch over the slope of waves %.0f m long | %.2f | %.2f, potential flow",
+            wavelength, response, expected);
         EXPECT_NEAR(response, expected, 0.2 * expected);
     }
 }

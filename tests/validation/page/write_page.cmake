@@ -1,0 +1,43 @@
+# Runs the test PROGRAMS, which leave what they measure in the folder RECORDS (see ../record.h), and
+# from that rewrites the tables and plots of validation.md in DOCS.
+#
+# A table of the page follows a line `<!-- NAME.md -->`. It keeps its two lines of heading, and gets
+# the lines of NAME.md as its rows. A test that fails leaves the page as it was.
+cmake_minimum_required(VERSION 3.21)
+
+find_program(gnuplot gnuplot REQUIRED)
+
+file(REMOVE_RECURSE "${RECORDS}")
+file(MAKE_DIRECTORY "${RECORDS}/plots")
+set(ENV{BT_FLUID_RECORDS} "${RECORDS}")
+set(ENV{RC_PARAMS} seed=1)
+foreach(program IN LISTS PROGRAMS)
+  execute_process(COMMAND "${program}" --gtest_brief=1 COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+file(READ "${DOCS}/validation.md" page)
+file(GLOB tables RELATIVE "${RECORDS}" "${RECORDS}/*.md")
+string(REGEX MATCHALL "<!-- [a-z_]+\\.md -->" marked "${page}")
+list(TRANSFORM marked REPLACE "<!-- (.*) -->" "\\1")
+list(SORT marked)
+if(NOT marked STREQUAL tables)
+  message(FATAL_ERROR "The page marks the tables\n  ${marked}\nbut the tests recorded\n  ${tables}")
+endif()
+
+foreach(table IN LISTS tables)
+  file(READ "${RECORDS}/${table}" rows)
+  string(REGEX REPLACE "([^\n]+)" "| \\1 |" rows "${rows}")
+  string(REGEX REPLACE " -([0-9])" " −\\1" rows "${rows}")
+  set(row "\\|[^\n]*\n")
+  if(NOT page MATCHES "(<!-- ${table} -->\n${row}${row})(${row})*")
+    message(FATAL_ERROR "On the page, no table's heading follows <!-- ${table} -->")
+  endif()
+  string(REPLACE "${CMAKE_MATCH_0}" "${CMAKE_MATCH_1}${rows}" page "${page}")
+endforeach()
+
+execute_process(COMMAND "${gnuplot}" "${CMAKE_CURRENT_LIST_DIR}/plots.gnuplot"
+  WORKING_DIRECTORY "${RECORDS}" COMMAND_ERROR_IS_FATAL ANY)
+
+file(COPY "${RECORDS}/plots" DESTINATION "${DOCS}")
+file(WRITE "${DOCS}/validation.md" "${page}")
+message(STATUS "Wrote ${DOCS}/validation.md and its plots")
