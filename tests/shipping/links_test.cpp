@@ -1,3 +1,4 @@
+#include <BulletDynamics/Featherstone/btMultiBodyJointMotor.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -5,6 +6,7 @@
 #include <algorithm>
 
 #include "tests/shipping/any_world.h"
+#include "tests/shipping/craft.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -144,6 +146,61 @@ TEST(Base, SplashesAndGlidesAsARigidBodyDoes) {
         EXPECT_GT(floating[0].submergedVolume(), 0);
         EXPECT_LT(lone.place(0).distance(rigid.getCenterOfMassPosition() - vec(0, 0, 10)), 0.05);
     }
+}
+
+/// Wings on two links, with the hinge between them held by a motor.
+TEST(Links, GlideAsTheRigidBodyThatTheyMake) {
+    for (const Kind kind : {Kind::MultiBody, Kind::Deformable}) {
+        Lake lake(kind);
+        Chain glider(lake.scene, {20, 20}, at(-0.5, 100, 0));
+        glider.body.setLinearDamping(0);
+        glider.body.setAngularDamping(0);
+        btMultiBodyJointMotor brace(&glider.body, 0, 0, 1e3F);
+        brace.setPositionTarget(0);
+        auto& world = static_cast<btMultiBodyDynamicsWorld&>(lake.scene.world());
+        world.addMultiBodyConstraint(&brace);
+        btRigidBody& rigid = lake.scene.add(box(2, 0.2, 0.6), Chain::massAt(40), at(0, 100, 10));
+
+        // So far apart in height, the wing's downwash misses the tail.
+        const auto wingAt = [](double x) {
+            Wing wing{vec(x, 0, 0), vec(1, 0, 0), vec(0, 1, 0), 2, 0.25F};
+            wing.incidence = 0.08F;
+            return wing;
+        };
+        const auto tailAt = [](double x) { return Wing{vec(x, 3, 0), vec(1, 0, 0), vec(0, 1, 0)}; };
+        const AeroAction flying[] = {
+            {lake.environment, glider.body, 0, {nullptr, {wingAt(-0.5)}, 0}},
+            {lake.environment, glider.body, -1, {nullptr, {tailAt(-1)}, 0}},
+            {lake.environment, rigid, {nullptr, {wingAt(0), tailAt(-1.5)}, 0}}};
+        glider.body.setBaseVel(vec(20, 0, 0));
+        rigid.setLinearVelocity(vec(20, 0, 0));
+        lake.scene.run(2 * 64, 1);
+
+        const btVector3 center = (glider.place(0) + glider.place(1)) / 2;
+        EXPECT_GT(center.y(), 95) << "it would fall 20 m without lift";
+        EXPECT_LT(center.distance(rigid.getCenterOfMassPosition() - vec(0, 0, 10)), 0.02 * 40);
+        EXPECT_TRUE(lake.errors.empty());
+        world.removeMultiBodyConstraint(&brace);
+    }
+}
+
+TEST(Base, SailsWithEveryActionAsARigidBodyDoes) {
+    Lake lake;
+    lake.water.setSettings({1000, 0, vec(0, 0, 0), {{0.2F, 20}}});
+    lake.environment.setAir({vec(3, 0, 4)});
+    btRigidBody& rigid = lake.scene.add(craftsShape(), btScalar(craftsMass.value), at(0, 0.3, 50));
+    Chain lone(lake.scene, {500}, at(0, 0.3, 0));
+    lone.colliders[0].setCollisionShape(rigid.getCollisionShape());
+    lone.body.setBaseMass(rigid.getMass());
+    lone.body.setBaseInertia(rigid.getLocalInertia());
+    lone.body.setLinearDamping(0);
+    lone.body.setAngularDamping(0);
+    const auto onLink = fitAll(lake.environment, lone.body, -1);
+    const auto onRigid = fitAll(lake.environment, rigid);
+    lake.scene.run(5 * 64, 1);
+    EXPECT_GT(lone.place(0).x(), 3);
+    EXPECT_LT(lone.place(0).distance(rigid.getCenterOfMassPosition() - vec(0, 0, 50)), 0.05);
+    EXPECT_TRUE(lake.errors.empty());
 }
 
 TEST(Links, ThatAreNotThereAreReportedOnce) {

@@ -160,6 +160,42 @@ TEST(OriginShift, ChangesNothingButTheCoordinates) {
     }
 }
 
+TEST(OriginShift, InWavesAndAPondChangesNothingButTheCoordinates) {
+    const auto play = [](const btVector3& shift) {
+        WaterSettings pond{1000, 0, vec(0, 0, 0), jonswapWaves({0.5F, 4})};
+        pond.region = Region::box(at(0, 0, 0), vec(40, 10, 40));
+        Pool pool(pond);
+        Floater* rafts[] = {&pool.addFloating(box(2, 0.5, 2), Density{30}, at(0, 0.2, 10)),
+                            &pool.addFloating(sphere(0.5), Density{600}, at(0, 0, -10)),
+                            &pool.addFloating(box(6, 1, 2), Density{400}, at(0, 0.1, 0))};
+        pool.run(Seconds{5});
+        while (pool.environment.nextWaterEvent()) continue;
+
+        for (Floater* raft : rafts) raft->body.translate(shift);
+        pond.level = shift.y();
+        pond.region = Region::box(at(shift.x(), shift.y(), shift.z()), vec(40, 10, 40));
+        for (Wave& wave : pond.waves) {
+            wave.phase -= SIMD_2_PI * wave.direction.dot(shift) / wave.wavelength;
+        }
+        pool.water.setSettings(pond);
+        std::vector<btVector3> path;
+        pool.run(Seconds{2}, [&] {
+            for (Floater* raft : rafts)
+                path.push_back(raft->body.getWorldTransform()(vec(1, 0, 0)) - shift);
+        });
+        EXPECT_FALSE(pool.environment.nextWaterEvent());
+        return path;
+    };
+    const std::vector<btVector3> unshifted = play(vec(0, 0, 0));
+    for (const btVector3& shift : {vec(-500, 0, 300), vec(100, -40, 0)}) {
+        const std::vector<btVector3> shifted = play(shift);
+        double worst = 0;
+        for (std::size_t i = 0; i < shifted.size(); ++i)
+            worst = std::max<double>(worst, shifted[i].distance(unshifted[i]));
+        EXPECT_LT(worst, 0.005) << "a hundredth of the waves' height";
+    }
+}
+
 TEST(Teleport, FromUnderCargoLeavesItsWeightBehind) {
     Pool pool;
     Floater& raft = pool.addFloating(box(3, 0.3, 3), Kilograms{81}, at(0, 0.09, 0));
