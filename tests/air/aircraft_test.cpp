@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -77,14 +78,15 @@ private:
 
 TEST_F(LightAircraft, StallsAtTheHandbooksSpeed) {
     const double speed = stallSpeed() / knots;
-    RecordProperty("knots", std::to_string(speed));
+    record("flight.md", "Light aircraft: stall | %.1f kt | 53 kt, the Cessna R172K's handbook",
+           speed);
     EXPECT_NEAR(speed, 53, 0.08 * 53);
 }
 
 TEST_F(LightAircraft, StallsMoreSlowlyWithFlaps) {
     flaps = 1;
     const double speed = stallSpeed() / knots;
-    RecordProperty("knots", std::to_string(speed));
+    record("flight.md", "Its stall with 30° of flap | %.1f kt |", speed);
     EXPECT_NEAR(speed, 48, 0.08 * 48);
 }
 
@@ -99,7 +101,8 @@ TEST_F(LightAircraft, GlidesAtTheSameRatioAtEveryStep) {
         EXPECT_LT(ratios.back(), 12.5);
         EXPECT_NEAR(ratios.back() / ratios.front(), 1, 0.005);
     }
-    RecordProperty("ratio", std::to_string(ratios[1]));
+    record("flight.md", "Its glide ratio at 68 kt, at 30, 60 and 240 Hz | %.2f, %.2f, %.2f |",
+           ratios[0], ratios[1], ratios[2]);
 }
 
 TEST_F(LightAircraft, HasLanchestersPhugoid) {
@@ -120,7 +123,10 @@ TEST_F(LightAircraft, HasLanchestersPhugoid) {
     ASSERT_GE(peaks.size(), 3U);
     const double period = (peaks[2] - peaks[0]) / 2;
     const double lanchester = pi * std::sqrt(2.0) * meanSpeed / gravity;
-    RecordProperty("period", std::to_string(period) + " for " + std::to_string(lanchester));
+    record("flight.md",
+           "Its phugoid's period at %.0f m/s | %.1f s | %.1f s, π√2·v/g, which leaves out pitch "
+           "damping",
+           meanSpeed, period, lanchester);
     // Lanchester leaves out pitch damping, which lengthens a real light aircraft's period.
     EXPECT_NEAR(period / lanchester, 1, 0.25);
     EXPECT_NEAR(plane.speed(), meanSpeed, 1);
@@ -134,8 +140,8 @@ TEST_F(LightAircraft, TakesOffAndClimbs) {
         if (plane.height() < 1.5) groundRoll = plane.body.getCenterOfMassPosition().x();
         if (plane.speed() > 55 * knots) holdAttitude(10 * degrees);
     });
-    RecordProperty("groundRoll", std::to_string(groundRoll));
-    RecordProperty("climb", std::to_string(climb()) + " at " + std::to_string(plane.speed()));
+    record("flight.md", "Its take-off roll, and climb after it | %.0f m, %.1f m/s |", groundRoll,
+           climb());
     EXPECT_GT(groundRoll, 150);
     EXPECT_LT(groundRoll, 400);
     EXPECT_GT(plane.height(), 80);

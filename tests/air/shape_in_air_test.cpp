@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -10,6 +11,10 @@ TEST(Balloon, LevelsOffWhereTheAirIsAsDenseAsItself) {
     sky.timeStep = 1.0 / 30;
     Flyer& balloon = sky.addFlying(sphere(5), Kilograms{527}, at(0, 0, 0));
     sky.run(Seconds{2400});
+    record("flight.md",
+           "A balloon of radius 5 m and 527 kg, after 40 minutes | %.0f m | 2000 m, where the "
+           "standard air is as dense",
+           balloon.height());
     EXPECT_NEAR(balloon.height(), 2000, 10);
     EXPECT_LT(balloon.speed(), 0.2);
 }
@@ -54,8 +59,12 @@ TEST(Ball, BackspinLiftsIt) {
         ball.body.setLinearVelocity(vec(40, 0, 0));
         ball.body.setAngularVelocity(vec(0, 0, spinRatio * 40 / radius));
         sky.step();
-        EXPECT_NEAR(ball.force().y() / (seaLevelDensity / 2 * 1600 * pi * radius * radius), lift,
-                    lift / 3);
+        const double ours = ball.force().y() / (seaLevelDensity / 2 * 1600 * pi * radius * radius);
+        record("flight.md",
+               "Lift coefficient of a ball at spin ratio %g | %.3f | %.3f, measured: Bearman and "
+               "Harvey's golf ball",
+               spinRatio, ours, lift);
+        EXPECT_NEAR(ours, lift, lift / 3);
         EXPECT_NEAR(ball.force().z(), 0, 1e-6);
     }
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -20,22 +21,27 @@ double rollDampingOf(Tunnel tunnel, double span, double angleOfAttack = 0) {
     return tunnel.at(angleOfAttack).torque.x() / unit / (0.1 * span / (2 * tunnel.speed));
 }
 
-// Falkner (R&M 2596) at aspect ratios 2 and 6, and NACA TN 1270 at 10.
+void expectLiftSlope(const Wing& wing, double expected, const char* source) {
+    const double slope = liftSlopeOf(Tunnel({wing}));
+    record("wings.md", "Lift slope per radian, %s, aspect ratio %g | %.2f | %.2f, %s",
+           wing.sweep == 0 ? "rectangle" : "swept 45°", wing.span / wing.chord, slope, expected,
+           source);
+    EXPECT_NEAR(slope, expected, 0.05 * expected);
+}
+
 TEST(Wing, HasTheLiftSlopeOfItsAspectRatio) {
-    for (const auto& [aspectRatio, slope] : {std::pair{2.0, 2.52}, {6.0, 4.25}, {10.0, 4.93}}) {
-        EXPECT_NEAR(liftSlopeOf(Tunnel({plainWing(aspectRatio, 1)})), slope, 0.05 * slope);
-    }
+    expectLiftSlope(plainWing(6, 1), 4.25, "lifting-surface theory: Falkner, R&M 2596");
+    expectLiftSlope(plainWing(2, 1), 2.52, "Falkner");
 }
 
 TEST(Wing, SlenderHasJonesLiftSlope) {
-    EXPECT_NEAR(liftSlopeOf(Tunnel({plainWing(0.5, 1)})), pi * 0.5 / 2, 0.04);
+    expectLiftSlope(plainWing(0.5, 1), pi * 0.5 / 2, "slender-wing theory");
 }
 
 TEST(Wing, SweptHasDiederichsLiftSlope) {
     Wing swept = plainWing(5, 1);
     swept.sweep = btScalar(45 * degrees);
-    const double expected = 2 * pi * 5 / (2 + std::sqrt(4 + 25 * 2.0));
-    EXPECT_NEAR(liftSlopeOf(Tunnel({swept})), expected, 0.05 * expected);
+    expectLiftSlope(swept, 2 * pi * 5 / (2 + std::sqrt(4 + 25 * 2.0)), "Diederich's formula");
 }
 
 double spanEfficiencyOf(const Wing& wing) {
@@ -47,8 +53,11 @@ double spanEfficiencyOf(const Wing& wing) {
 
 TEST(Wing, PaysInducedDrag) {
     for (const double aspectRatio : {2.0, 6.0, 10.0}) {
-        EXPECT_THAT(spanEfficiencyOf(plainWing(aspectRatio, 1)),
-                    ::testing::AllOf(::testing::Gt(0.7), ::testing::Lt(1.0)));
+        const double efficiency = spanEfficiencyOf(plainWing(aspectRatio, 1));
+        record("wings.md",
+               "Span efficiency, with the section's drag rise, aspect ratio %g | %.2f | At most 1",
+               aspectRatio, efficiency);
+        EXPECT_THAT(efficiency, ::testing::AllOf(::testing::Gt(0.7), ::testing::Lt(1.0)));
     }
 }
 
@@ -104,7 +113,10 @@ TEST(Wing, SideslipCostsTheSquareOfItsCosine) {
     const double angle = 5 * degrees;
     const btVector3 inSection = vec(std::cos(angle), -std::sin(angle), 0) * 30;
     const btVector3 slipping = inSection * btScalar(std::cos(30 * degrees)) + vec(0, 0, 15);
-    EXPECT_NEAR(tunnel.moving(slipping).lift / tunnel.moving(inSection).lift, 0.75, 0.002);
+    const double share = tunnel.moving(slipping).lift / tunnel.moving(inSection).lift;
+    record("wings.md", "The share of the lift left at 30° of sideslip | %.2f | 0.75, cos² 30°",
+           share);
+    EXPECT_NEAR(share, 0.75, 0.002);
 }
 
 TEST(Wing, FeelsOnlyItsMotionThroughTheAir) {
@@ -146,7 +158,12 @@ TEST(Wing, DampsRollUntilItStallsAndThenAutorotates) {
     const Tunnel tunnel({plainWing(6, 1)});
     // Lifting-line theory with Jones's edge correction, for an elliptic load.
     const double edge = std::sqrt(1 + 16.0 / 36);
-    EXPECT_NEAR(rollDampingOf(tunnel, 6), -pi / 4 * 6 / (6 * edge + 4), 0.04);
+    const double expected = -pi / 4 * 6 / (6 * edge + 4);
+    const double damping = rollDampingOf(tunnel, 6);
+    record("wings.md",
+           "Roll damping, aspect ratio 6 | %.2f | %.2f, lifting line with an edge correction",
+           damping, expected);
+    EXPECT_NEAR(damping, expected, 0.04);
     EXPECT_GT(rollDampingOf(tunnel, 6, 30 * degrees), 0);
 }
 

@@ -1,9 +1,9 @@
 #include <cmath>
-#include <cstdio>
 #include <optional>
 #include <utility>
 
 #include "tests/boat/harbor.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -28,19 +28,25 @@ Trials trialsOf(const demos::BoatDesign& design, double timeStep) {
 
 TEST(Motorboat, HasTheSameTopSpeedAndTurningCircleAtEveryStep) {
     const demos::VBottom deepV{10, 2.8F, btRadians(22), 4500, 0.38F, 400e3F};
+    double speedError = 0;
+    double circleError = 0;
     for (const demos::BoatDesign& design :
          {demos::motorboat(Helm::Rudder), demos::motorboat(Helm::Outboard),
           demos::motorboat(Helm::Rudder, deepV)}) {
         const Trials finest = trialsOf(design, 1.0 / 240);
         for (const double timeStep : {1.0 / 30, 1.0 / 60}) {
             const Trials coarse = trialsOf(design, timeStep);
-            std::printf("at %.0f Hz: top speed %+.2f%%, turning circle %+.2f%%\n", 1 / timeStep,
-                        100 * (coarse.topSpeed / finest.topSpeed - 1),
-                        100 * (coarse.turningCircle / finest.turningCircle - 1));
+            speedError = std::max(speedError, std::abs(coarse.topSpeed / finest.topSpeed - 1));
+            circleError =
+                std::max(circleError, std::abs(coarse.turningCircle / finest.turningCircle - 1));
             EXPECT_NEAR(coarse.topSpeed / finest.topSpeed, 1, 0.01) << timeStep;
             EXPECT_NEAR(coarse.turningCircle / finest.turningCircle, 1, 0.01) << timeStep;
         }
     }
+    record("boats.md",
+           "Three motor boats at 30 and 60 Hz, against 240 Hz | Top speed within %.3f%%, turning "
+           "circle within %.1f%%",
+           100 * speedError, 100 * circleError);
 }
 
 TEST(Motorboat, ItsPropellerKeepsToMomentumTheoryAndToItsPower) {

@@ -1,8 +1,8 @@
 #include <cmath>
-#include <cstdio>
 
 #include "demos/scenes/boat_look.h"
 #include "tests/boat/harbor.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -42,7 +42,8 @@ TEST_P(Planing, ClimbsOntoThePlane) {
     // hull with no windage and no spray should be no slower.
     const double knots = boat.speed() / 0.5144;
     const double crouch = knots * std::sqrt(hull.mass / 0.4536 / (hull.power / 745.7));
-    std::printf("%s: %.1f knots, Crouch's constant %.0f\n", GetParam().name, knots, crouch);
+    record("planers.md", "A %s | %g | %g | %g | %.1f | %.0f", GetParam().name, hull.length,
+           hull.mass, hull.power / 1000, knots, crouch);
     EXPECT_GT(crouch, 150);
 }
 

@@ -1,7 +1,7 @@
 #include <cmath>
-#include <cstdio>
 
 #include "tests/boat/harbor.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -103,8 +103,10 @@ Passage sail(double bearing, double timeStep = 1.0 / 60) {
 TEST(Sloop, HeelsAndMakesGroundToWindwardAt45Degrees) {
     for (const double timeStep : everyStep) {
         const Passage beat = sail(45, timeStep);
-        std::printf("beating: %.2f m/s, heel %.1f°, leeway %.1f°\n", beat.velocity.length(),
-                    beat.heel, beat.leeway);
+        record("boats.md",
+               "An 8 m sloop, 45° off a wind of 6 m/s, at %.0f Hz | %.1f m/s, heeled %.0f°, with "
+               "%.1f° of leeway",
+               1 / timeStep, beat.velocity.length(), -beat.heel, beat.leeway);
         EXPECT_GT(beat.velocity.dot(-windFrom(45, 1)), 1.2);
         EXPECT_NEAR(beat.heel, -17, 12);
         // A keelboat's leeway is a few degrees.

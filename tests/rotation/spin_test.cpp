@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/rotation/bodies.h"
+#include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -17,8 +18,12 @@ TEST(Spin, ATumblingBodyKeepsItsEnergyAndAngularMomentum) {
         const btRigidBody& alone = space.addSpinning({1, 2, 3}, {3, 3, 3});
         const SpinAction spin(space.environment, body);
         space.run(Seconds{60});
+        const double swerve = angularMomentum(body).distance({3, 6, 9}) / std::sqrt(126);
+        record("spin.md", "%.0f Hz | %+.0f%% | %+.4f%% | %.4f%%", 1 / step,
+               100 * (rotationalEnergy(alone) / 27 - 1), 100 * (rotationalEnergy(body) / 27 - 1),
+               100 * swerve);
         EXPECT_NEAR(rotationalEnergy(body) / 27, 1, 1e-3);
-        EXPECT_LT(angularMomentum(body).distance({3, 6, 9}) / std::sqrt(126), 1e-3);
+        EXPECT_LT(swerve, 1e-3);
         EXPECT_LT(rotationalEnergy(alone) / 27, 0.9);
     }
 }
