@@ -1,30 +1,41 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "bt_fluid/buoyancy.h"
 #include "bt_fluid/step/model.h"
+#include "bt_fluid/water/immersion.h"
 
 namespace bt_fluid::detail {
 
 class FinModel;
+struct FloatSet;
 
-/// What a boat has beyond a floating shape: its fins and its floats. Neither costs a body that has
-/// none anything in a step.
+/// What a body has beyond a shape that floats by default: settings of its own, fins and floats.
 class Fittings {
 public:
     /// `up` stands in for a BuoyancySettings::up of zero.
-    Fittings(const Model& hull, const btVector3& up);
+    Fittings(const Model& hull, const btVector3& up, const BuoyancySettings& settings);
     ~Fittings();
     Fittings(const Fittings&) = delete;
     Fittings& operator=(const Fittings&) = delete;
 
-    /// Takes the settings' fins and floats, or gives their first fault and changes nothing.
-    /// Settings with floats are rewritten to float the floats' shape.
-    std::string fit(BuoyancySettings& settings, btScalar mass);
-    /// Such settings as they were given; null without floats.
-    const BuoyancySettings* settingsOnFloats() const;
+    static bool areNeededFor(const BuoyancySettings& settings);
+    /// The first fault in all but the fins and the floats.
+    static std::string faultIn(const BuoyancySettings& settings);
+
+    /// Takes settings, or gives the first fault in their fins and floats and changes nothing.
+    std::string fit(const BuoyancySettings& settings, btScalar mass);
+    /// Takes settings only to give them back, for an action whose environment is gone.
+    void keep(const BuoyancySettings& settings) { settings_ = settings; }
+    const BuoyancySettings& settings() const { return settings_; }
+
+    // These have any floats in them.
+    const btCollisionShape* shape() const { return shape_; }
+    const std::optional<btScalar>& floatingFraction() const { return floatingFraction_; }
+    const ScalesOf<float>& scales() const { return scales_; }
 
     PilotControls controls() const;
     void setControls(const PilotControls& controls);
@@ -32,13 +43,15 @@ public:
     Vec6 finLoad() const;
 
 private:
-    struct Afloat;
-
     FinModel& fins();
 
+    const btCollisionShape* shape_ = nullptr;
+    std::optional<btScalar> floatingFraction_;
+    ScalesOf<float> scales_ = trueScales;
+    BuoyancySettings settings_;
     const Model& hull_;
     btVector3 up_;
-    std::unique_ptr<Afloat> floats_;
+    std::unique_ptr<FloatSet> floats_;
     std::unique_ptr<FinModel> fins_;
 };
 

@@ -13,26 +13,42 @@ void EventQueue::reserveFor(std::size_t bodies) {
     entries_.reserve(usualMost);
 }
 
-void EventQueue::push(const WaitingEvent& event, const std::shared_ptr<EventTicket>& ticket) {
+void EventQueue::dropFirst(std::size_t count) {
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(count));
+    dropped_ += count;
+    taken_ = 0;
+}
+
+void EventQueue::push(const WaitingEvent& event, EventTicket& ticket) {
     if (entries_.size() >= most_ ||
         (entries_.size() == entries_.capacity() && taken_ > entries_.size() / 2)) {
-        const std::size_t dropped = std::max(taken_, entries_.size() / 2);
-        entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(dropped));
-        taken_ = 0;
+        dropFirst(std::max(taken_, entries_.size() / 2));
     }
-    entries_.push_back({event, ticket});
+    append(event, ticket);
+}
+
+void EventQueue::append(const WaitingEvent& event, EventTicket& ticket) {
+    entries_.push_back({event, &ticket, ticket.last});
+    ticket.last = dropped_ + entries_.size();
+}
+
+void EventQueue::withdraw(const EventTicket& ticket) {
+    for (std::uint64_t number = ticket.last; number > dropped_;) {
+        Entry& entry = entries_[static_cast<std::size_t>(number - dropped_ - 1)];
+        entry.ticket = nullptr;
+        number = entry.earlier;
+    }
 }
 
 std::optional<WaterEvent> EventQueue::pop(const Waters& waters) {
     while (taken_ < entries_.size()) {
         const Entry& entry = entries_[taken_++];
-        if (entry.ticket.expired()) continue;
+        if (entry.ticket == nullptr) continue;
         WaterEvent event = entry.waiting.event;
         event.water = waters.withSerial(entry.waiting.waterSerial);
         return event;
     }
-    entries_.clear();
-    taken_ = 0;
+    dropFirst(entries_.size());
     return std::nullopt;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -18,25 +17,34 @@ struct WaitingEvent {
     std::uint64_t waterSerial = 0;
 };
 
-/// Lives as long as the action whose events are wanted.
-struct EventTicket {};
+/// Held by an action, to find its events by when it goes.
+struct EventTicket {
+    std::uint64_t last = 0;  ///< The number of its latest event; they count from 1.
+};
 
 /// The events that the game has yet to take. If it takes none, the oldest make way.
 class EventQueue {
 public:
     /// Makes room, so that `push` allocates only when thousands of events wait.
     void reserveFor(std::size_t bodies);
-    void push(const WaitingEvent& event, const std::shared_ptr<EventTicket>& ticket);
+    void push(const WaitingEvent& event, EventTicket& ticket);
+    /// Drops the events of an action that is going.
+    void withdraw(const EventTicket& ticket);
     std::optional<WaterEvent> pop(const Waters& waters);
     void carry(Archive& archive);
 
 private:
     struct Entry {
         WaitingEvent waiting;
-        std::weak_ptr<EventTicket> ticket;
+        const EventTicket* ticket;  ///< Null once it is withdrawn.
+        std::uint64_t earlier;      ///< The number of the same action's event before it.
     };
 
+    void append(const WaitingEvent& event, EventTicket& ticket);
+    void dropFirst(std::size_t count);
+
     std::vector<Entry> entries_;
+    std::uint64_t dropped_ = 0;  ///< All that came before the entries.
     std::size_t taken_ = 0;
     std::size_t most_ = 0;
 };

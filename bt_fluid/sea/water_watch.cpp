@@ -33,21 +33,37 @@ const Liquid* liquidNear(const Waters& waters, const btVector3& point, btScalar 
 
 }  // namespace
 
-WaitingEvent WaterWatch::describe(Kind kind, const Wetting& wetting, const Vec6& velocity,
-                                  const Waters& waters) {
-    const Body& body = wetting.body;
+void WaterWatch::forget() {
+    stage_ = Stage::Unknown;
+    leaving_ = false;
+    lastUnder_ = -std::numeric_limits<double>::infinity();
+    departure_ = {};
+}
+
+WaitingEvent WaterWatch::eventOf(Kind kind, const Crossing& crossing, const Body& body) {
     WaterEvent event;
     event.kind = kind;
     // The game gave the body to its action to be changed, and gets it back as such.
     event.body = const_cast<btCollisionObject*>(&body.object());
-    event.time = waters.time();
-    event.position = wetting.center;
-    event.velocity = toBullet(velocity.linear) +
-                     toBullet(velocity.angular).cross(wetting.center - body.pose().getOrigin());
+    event.time = crossing.time;
+    event.position = toBullet(crossing.position);
+    event.velocity = toBullet(crossing.velocity);
+    event.speed = event.velocity.length();
+    event.energy = crossing.energy;
+    return {event, crossing.waterSerial};
+}
 
-    const btScalar reach = wetting.diameter + 2 * event.velocity.length() * wetting.timeStep;
+WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const Vec6& bodyVelocity,
+                                          const Waters& waters) {
+    const Body& body = wetting.body;
+    btVector3 position = wetting.center;
+    btVector3 velocity = toBullet(bodyVelocity.linear) +
+                         toBullet(bodyVelocity.angular).cross(position - body.pose().getOrigin());
+    btScalar energy = 0;
+
+    const btScalar reach = wetting.diameter + 2 * velocity.length() * wetting.timeStep;
     if (const Liquid* liquid = liquidNear(waters, wetting.center, reach)) {
-        memory_.departure.waterSerial = liquid->serial();
+        departure_.waterSerial = liquid->serial();
         const Horizon& horizon = waters.horizon();
         btScalar height = 0;
         btVector3 normal = horizon.up;
@@ -55,58 +71,62 @@ WaitingEvent WaterWatch::describe(Kind kind, const Wetting& wetting, const Vec6&
         const btScalar depth = height - horizon.up.dot(wetting.center);
         // Far under the surface, it has come through the side of a region.
         const bool atSurface = btFabs(depth) <= reach;
-        if (atSurface) event.position += horizon.up * depth;
+        if (atSurface) position += horizon.up * depth;
         btVector3 flow{0, 0, 0};
-        liquid->velocitiesAt(&event.position, 1, &flow);
-        event.velocity -= flow;
+        liquid->velocitiesAt(&position, 1, &flow);
+        velocity -= flow;
 
-        const btScalar across = atSurface ? event.velocity.dot(normal) : event.velocity.length();
+        const btScalar across = atSurface ? velocity.dot(normal) : velocity.length();
         const btScalar moved = liquid->settings().density * wetting.volume / 2;
-        event.energy = moved / (1 + moved * body.inverseMass()) * across * across / 2;
+        energy = moved / (1 + moved * body.inverseMass()) * across * across / 2;
     }
-    event.speed = event.velocity.length();
-    return {event, memory_.departure.waterSerial};
+    return {departure_.waterSerial,
+            waters.time(),
+            {position.x(), position.y(), position.z()},
+            {velocity.x(), velocity.y(), velocity.z()},
+            energy};
 }
 
 void WaterWatch::observe(const Wetting& wetting, const Waters& waters, EventQueue& queue) {
     const btVector3& up = waters.horizon().up;
     const double now = waters.time();
-    const Stage stage = stageOf(wetting.fraction);
-    Stage before = std::exchange(memory_.stage, stage);
+    const Stage stage = stageOf(wetting.wetVolume, wetting.volume);
+    Stage before = std::exchange(stage_, stage);
     if (before == Stage::Unknown) {
         // One that is no deeper than it fell in its first substep started dry.
         const btScalar fallen = -up.dot(toBullet(approach_.linear)) * wetting.timeStep;
         if (stage == Stage::Dry) return;
         if (wetting.draft > fallen) {
-            describe(Kind::Entered, wetting, approach_, waters);  // To learn its water.
+            describe(wetting, approach_, waters);  // To learn its water.
             return;
         }
         before = Stage::Dry;
     }
-    if (before == Stage::Under) memory_.lastUnder = now;
+    if (before == Stage::Under) lastUnder_ = now;
 
     if (stage == Stage::Dry) {
-        if (!std::exchange(memory_.leaving, true)) {
-            memory_.departure = describe(Kind::Left, wetting, wetting.body.velocity(), waters);
+        if (!std::exchange(leaving_, true)) {
+            departure_ = describe(wetting, wetting.body.velocity(), waters);
         }
-        const WaterEvent& departure = memory_.departure.event;
-        const double seconds = std::abs(now - departure.time);
-        if (seconds < hopSeconds &&
-            up.dot(wetting.center - departure.position) < (0.5F + hopHeight) * wetting.diameter) {
+        const double seconds = std::abs(now - departure_.time);
+        if (seconds < hopSeconds && up.dot(wetting.center - toBullet(departure_.position)) <
+                                        (0.5F + hopHeight) * wetting.diameter) {
             return;
         }
-        queue.push(memory_.departure, ticket_);
-        memory_ = {};
-        memory_.stage = Stage::Dry;
+        queue.push(eventOf(Kind::Left, departure_, wetting.body), ticket_);
+        forget();
+        stage_ = Stage::Dry;
         return;
     }
 
-    if (before == Stage::Dry && !std::exchange(memory_.leaving, false)) {
-        queue.push(describe(Kind::Entered, wetting, approach_, waters), ticket_);
+    if (before == Stage::Dry && !std::exchange(leaving_, false)) {
+        queue.push(eventOf(Kind::Entered, describe(wetting, approach_, waters), wetting.body),
+                   ticket_);
     }
     if (stage == Stage::Under &&
-        std::abs(now - memory_.lastUnder) > bobbingSeconds(wetting.diameter, waters.gravity())) {
-        queue.push(describe(Kind::WentUnder, wetting, wetting.body.velocity(), waters), ticket_);
+        std::abs(now - lastUnder_) > bobbingSeconds(wetting.diameter, waters.gravity())) {
+        const Crossing crossing = describe(wetting, wetting.body.velocity(), waters);
+        queue.push(eventOf(Kind::WentUnder, crossing, wetting.body), ticket_);
     }
 }
 

@@ -10,10 +10,10 @@ namespace bt_fluid::detail {
 /// A body in the water, or out of it, after a substep.
 struct Wetting {
     const Body& body;
-    btScalar fraction;  ///< Of its volume that is under.
-    btVector3 center;   ///< Of that part.
+    float wetVolume;
+    btVector3 center;  ///< Of that part.
     btScalar draft;
-    btScalar volume;  ///< Of the whole.
+    float volume;  ///< Of the whole.
     btScalar diameter;
     btScalar timeStep;
 };
@@ -21,41 +21,49 @@ struct Wetting {
 /// Turns one body's wetting into events, and keeps bobbing from making any.
 class WaterWatch {
 public:
-    enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };
-
-    /// All that it carries from step to step.
-    struct Memory {
-        Stage stage = Stage::Unknown;
-        bool leaving = false;  ///< Dry, but perhaps only for a hop.
-        double lastUnder = -std::numeric_limits<double>::infinity();
-        WaitingEvent departure;  ///< Its water is the last that the body had an event in.
-    };
-
     /// Before a substep in which the body may touch water, which will take away its speed.
     void approach(const Body& body) {
-        if (memory_.stage < Stage::Afloat) approach_ = body.velocity();
+        if (!isWet()) approach_ = body.velocity();
     }
+    bool isWet() const { return stage_ >= Stage::Afloat; }
     /// After each substep. Nearly always false; if not, call `observe`.
-    bool isNews(btScalar fraction) const {
-        return stageOf(fraction) != memory_.stage || memory_.leaving;
+    bool isNews(float wetVolume, float volume) const {
+        return stageOf(wetVolume, volume) != stage_ || leaving_;
     }
     void observe(const Wetting& wetting, const Waters& waters, EventQueue& queue);
     /// Whatever water the body is next seen in, it started in.
-    void forget() { memory_ = {}; }
+    void forget();
+    const EventTicket& ticket() const { return ticket_; }
 
     void carry(Archive& archive, const Body& body);
 
 private:
-    static Stage stageOf(btScalar fraction) {
-        return fraction >= 0.999F ? Stage::Under : fraction > 0 ? Stage::Afloat : Stage::Dry;
+    enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };
+
+    /// Where and how a body passed through the surface.
+    struct Crossing {
+        std::uint64_t waterSerial = 0;
+        double time = 0;
+        Vec3Of<btScalar> position{};
+        Vec3Of<btScalar> velocity{};
+        btScalar energy = 0;
+    };
+
+    static Stage stageOf(float wetVolume, float volume) {
+        return wetVolume >= 0.999F * volume ? Stage::Under
+               : wetVolume > 0              ? Stage::Afloat
+                                            : Stage::Dry;
     }
 
-    WaitingEvent describe(WaterEvent::Kind kind, const Wetting& wetting, const Vec6& velocity,
-                          const Waters& waters);
+    static WaitingEvent eventOf(WaterEvent::Kind kind, const Crossing& crossing, const Body& body);
+    Crossing describe(const Wetting& wetting, const Vec6& bodyVelocity, const Waters& waters);
 
-    Memory memory_;
+    Stage stage_ = Stage::Unknown;
+    bool leaving_ = false;  ///< Dry, but perhaps only for a hop.
     Vec6 approach_{};
-    std::shared_ptr<EventTicket> ticket_ = std::make_shared<EventTicket>();
+    double lastUnder_ = -std::numeric_limits<double>::infinity();
+    Crossing departure_;  ///< Its water is the last that the body had an event in.
+    EventTicket ticket_;
 };
 
 }  // namespace bt_fluid::detail

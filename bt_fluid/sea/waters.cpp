@@ -6,6 +6,11 @@
 namespace bt_fluid::detail {
 namespace {
 
+bool isOlder(const Liquid* a, const Liquid* b) {
+    return a->serial() < b->serial();
+}
+
+
 template <class Item>
 void erase(std::vector<Item*>& items, const Liquid* item) {
     items.erase(std::remove(items.begin(), items.end(), item), items.end());
@@ -54,15 +59,20 @@ Water* Waters::at(const btVector3& point) const {
     return last == nullptr || last->settings().dry ? nullptr : withSerial(last->serial());
 }
 
+std::optional<btVector3> upAgainst(const btVector3& gravity) {
+    const btScalar strength = gravity.length();
+    if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
+    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
+    return btVector3(-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength);
+}
+
 void Waters::setGravity(const btVector3& gravity) {
     if (gravity == gravityVector_) return;
-    const btScalar strength = gravity.length();
-    if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return;
+    const std::optional<btVector3> up = upAgainst(gravity);
+    if (!up) return;
     gravityVector_ = gravity;
-    gravity_ = strength;
-    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
-    horizon_ =
-        Horizon::about({-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength});
+    gravity_ = gravity.length();
+    horizon_ = Horizon::about(*up);
     for (Entry& entry : entries_) {
         Liquid& liquid = Liquid::of(*entry.water);
         liquid.layOut();
@@ -91,7 +101,8 @@ void Waters::file(Entry& entry) {
         if (entry.endless) return;
         unfile(entry);
         entry.endless = true;
-        endless_.push_back(&liquid);
+        endless_.insert(std::upper_bound(endless_.begin(), endless_.end(), &liquid, isOlder),
+                        &liquid);
     } else if (entry.leaf != nullptr) {
         if (!NotEqual(entry.leaf->volume, *extent)) return;
         tree_.update(entry.leaf, *extent);
@@ -128,8 +139,7 @@ void NearbyWaters::gather(const Waters& waters) {
     liquids_.clear();
     waters.forEachIn(btDbvtVolume::FromCR(center_, radius_),
                      [&](const Liquid& liquid) { liquids_.push_back(&liquid); });
-    std::sort(liquids_.begin(), liquids_.end(),
-              [](const Liquid* a, const Liquid* b) { return a->serial() < b->serial(); });
+    std::sort(liquids_.begin(), liquids_.end(), isOlder);
 }
 
 }  // namespace bt_fluid::detail

@@ -5,12 +5,16 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "bt_fluid/sea/liquid.h"
 
 namespace bt_fluid::detail {
+
+/// Nothing for a gravity that has no direction.
+std::optional<btVector3> upAgainst(const btVector3& gravity);
 
 /// All the waters of one world, with the clock and the gravity that move them, and an index of
 /// where they are.
@@ -46,6 +50,9 @@ public:
     std::uint64_t revision() const { return revision_; }
     /// Changes with any change to any water. Never 0.
     std::uint64_t changes() const { return changes_ + revision_; }
+    bool areAllEndless() const { return tree_.empty(); }
+    /// The valid waters that have no extent, in the order added.
+    const std::vector<const Liquid*>& endless() const { return endless_; }
     /// Calls `visit` with every valid water whose extent meets the box, in no order.
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
@@ -105,15 +112,16 @@ void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
 /// One body's memory of the waters round it, which spares it the index while it stays in the area.
 class NearbyWaters {
 public:
-    /// Makes room for the waters that there are, and one more.
+    /// Makes room for the waters that there are, unless one list serves for all bodies.
     explicit NearbyWaters(const Waters& waters) {
-        liquids_.reserve(btMin(waters.size() + 1, usualMost));
+        if (!waters.areAllEndless()) liquids_.reserve(btMin(waters.size(), usualMost));
     }
 
     /// Every water that may touch the sphere and a few that do not, in the order added. Good
     /// until the next call or change of the waters.
     const std::vector<const Liquid*>& find(const Waters& waters, const btVector3& center,
                                            btScalar radius) {
+        if (waters.areAllEndless()) return waters.endless();
         const btScalar slack = radius_ - radius;
         const bool covered = slack >= 0 && center.distance2(center_) <= slack * slack;
         if (revision_ != waters.revision() || !covered) search(waters, center, radius);
@@ -123,7 +131,7 @@ public:
 
 private:
     /// A body among more than this many waters allocates, once.
-    static constexpr std::size_t usualMost = 16;
+    static constexpr std::size_t usualMost = 5;
 
     void search(const Waters& waters, const btVector3& center, btScalar radius);
     void gather(const Waters& waters);

@@ -7,6 +7,8 @@
 #include <LinearMath/btVector3.h>
 
 #include <cmath>
+#include <cstring>
+#include <type_traits>
 
 #include "bt_fluid/simd/algebra_types.h"
 
@@ -37,16 +39,32 @@ BT_FLUID_INLINE Real greater(Real a, Real b) {
 BT_FLUID_INLINE Real lesser(Real a, Real b) {
     return a < b ? a : b;
 }
+BT_FLUID_INLINE Real magnitude(Real x) {
+    return std::abs(x);
+}
+BT_FLUID_INLINE Real choose(bool condition, Real yes, Real no) {
+    return condition ? yes : no;
+}
 
 #include "bt_fluid/simd/algebra_operations.inc"
 
 BT_FLUID_INLINE Vec3 toVec3(const btVector3& v) {
     return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
 }
+/// For a vector that is only to be stored: compilers make more work of assigning it part by part.
+template <class T>
+BT_FLUID_INLINE void copy(const btVector3& from, Vec3Of<T>& to) {
+    if constexpr (std::is_same_v<T, btScalar>) {
+        std::memcpy(&to, from.m_floats, sizeof(to));
+    } else {
+        to = toVec3(from);
+    }
+}
 BT_FLUID_INLINE Mat3 toMat3(const btMatrix3x3& m) {
     return {toVec3(m[0]), toVec3(m[1]), toVec3(m[2])};
 }
-BT_FLUID_INLINE btVector3 toBullet(const Vec3& v) {
+template <class T = float>
+BT_FLUID_INLINE btVector3 toBullet(const Vec3Of<T>& v) {
     return {v.x, v.y, v.z};
 }
 

@@ -7,6 +7,9 @@
 #define BT_FLUID_SIMD_RECORD_INL_H
 #endif
 
+#include <array>
+#include <type_traits>
+
 #include "bt_fluid/simd/lanes-inl.h"
 #include "bt_fluid/simd/record.h"
 
@@ -19,6 +22,10 @@ inline constexpr std::size_t fieldCount = sizeof(Record<float>) / sizeof(float);
 /// A record in lanes, with room for its padding.
 template <template <class> class Record>
 struct InLanes : Record<Real> {
+    BT_FLUID_INLINE void clearPadding() {
+        for (std::size_t i = 0; (fieldCount<Record> + i) % laneCount != 0; ++i) padding[i] = 0.0F;
+    }
+
     Real padding[widestLaneCount - fieldCount<Record> % widestLaneCount];
 };
 
@@ -38,76 +45,105 @@ BT_FLUID_INLINE Real oddLanes([[maybe_unused]] Real low, Real high) {
 #endif
 }
 
-/// Transposes a square of floats by dealing even and odd lanes apart, log2(lanes) times.
-BT_FLUID_INLINE void transpose(Real (&rows)[laneCount]) {
+/// Transposes a square of floats: first each square of four, since shuffles within a block of 128
+/// bits are the cheapest, and then the blocks.
+BT_FLUID_INLINE void transpose([[maybe_unused]] Register (&rows)[laneCount]) {
+#if HWY_TARGET != HWY_SCALAR
+    const Tag tag;
     HWY_UNROLL(4)
-    for (std::size_t width = 1; width < laneCount; width *= 2) {
-        Real dealt[laneCount];
-        HWY_UNROLL(8)
-        for (std::size_t i = 0; 2 * i + 1 < laneCount; ++i) {
-            dealt[i] = evenLanes(rows[2 * i], rows[2 * i + 1]);
-            dealt[i + laneCount / 2] = oddLanes(rows[2 * i], rows[2 * i + 1]);
-        }
+    for (std::size_t i = 0; i < laneCount; i += 4) {
+        const Register a = hn::InterleaveLower(tag, rows[i], rows[i + 2]);
+        const Register b = hn::InterleaveLower(tag, rows[i + 1], rows[i + 3]);
+        const Register c = hn::InterleaveUpper(tag, rows[i], rows[i + 2]);
+        const Register d = hn::InterleaveUpper(tag, rows[i + 1], rows[i + 3]);
+        rows[i] = hn::InterleaveLower(tag, a, b);
+        rows[i + 1] = hn::InterleaveUpper(tag, a, b);
+        rows[i + 2] = hn::InterleaveLower(tag, c, d);
+        rows[i + 3] = hn::InterleaveUpper(tag, c, d);
+    }
+    constexpr std::size_t half = laneCount / 2;
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; half >= 4 && i < half; ++i) {
+        const Register low = rows[i];
+        rows[i] = hn::ConcatLowerLower(tag, rows[i + half], low);
+        rows[i + half] = hn::ConcatUpperUpper(tag, rows[i + half], low);
+    }
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; half >= 8 && i < laneCount; ++i) {
+        if ((i & 4) != 0) continue;
+        const Register crossed = hn::SwapAdjacentBlocks(hn::OddEvenBlocks(rows[i], rows[i + 4]));
+        rows[i] = hn::OddEvenBlocks(crossed, rows[i]);
+        rows[i + 4] = hn::OddEvenBlocks(rows[i + 4], crossed);
+    }
+#endif
+}
+
+// The records of a register's lanes are given as an array of them, or of pointers to them. Either
+// way each must fill whole registers.
+
+template <class Record>
+BT_FLUID_INLINE float* fieldsOf(Record& record) {
+    if constexpr (std::is_pointer_v<std::remove_const_t<Record>>) {
+        return fieldsOf(*record);
+    } else {
+        static_assert(sizeof(Record) % sizeof(Column) == 0);
+        return reinterpret_cast<float*>(&record);
+    }
+}
+
+template <class Record>
+HWY_NOINLINE void gatherFields(Record* records, std::size_t count, Real* HWY_RESTRICT fields) {
+    for (std::size_t first = 0; first < count; first += laneCount) {
+        Register rows[laneCount];
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = dealt[i];
+        for (std::size_t i = 0; i < laneCount; ++i)
+            rows[i] = hn::LoadU(Tag{}, fieldsOf(records[i]) + first);
+        transpose(rows);
+        HWY_UNROLL(16)
+        for (std::size_t i = 0; i < laneCount; ++i) fields[first + i] = rows[i];
     }
 }
 
-/// One square of floats, from `offset` in each source.
-inline HWY_NOINLINE void gatherSquare(const float* const* sources, std::size_t offset, Real* out) {
-    Real rows[laneCount];
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i < laneCount; ++i) rows[i] = hn::Load(Tag{}, sources[i] + offset);
-    transpose(rows);
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i < laneCount; ++i) out[i] = rows[i];
+template <class Record>
+HWY_NOINLINE void scatterFields(const Real* HWY_RESTRICT fields, std::size_t count,
+                                Record* records) {
+    for (std::size_t first = 0; first < count; first += laneCount) {
+        Register rows[laneCount];
+        HWY_UNROLL(16)
+        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = fields[first + i].raw;
+        transpose(rows);
+        HWY_UNROLL(16)
+        for (std::size_t i = 0; i < laneCount; ++i)
+            hn::StoreU(rows[i], Tag{}, fieldsOf(records[i]) + first);
+    }
 }
 
-inline HWY_NOINLINE void scatterSquare(const Real* in, float* const* targets, std::size_t offset) {
-    Real rows[laneCount];
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i < laneCount; ++i) rows[i] = in[i];
-    transpose(rows);
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i < laneCount; ++i) hn::Store(rows[i].raw, Tag{}, targets[i] + offset);
+/// Takes the first `count` fields of each record, or by default all.
+template <std::size_t count = 0, class Stored, template <class> class Record>
+BT_FLUID_INLINE void gather(Stored* records, InLanes<Record>& lanes) {
+    gatherFields(records, count > 0 ? count : fieldCount<Record>, reinterpret_cast<Real*>(&lanes));
 }
 
-/// Where the records of one register's lanes live. Lanes past the last record repeat it.
-template <template <class> class Record>
-class Places {
-public:
-    BT_FLUID_INLINE Places(Padded<Record<float>>* records, std::size_t count) {
-        for (std::size_t i = 0; i < laneCount; ++i) set(i, records[HWY_MIN(i, count - 1)]);
-    }
-    template <class Item>
-    BT_FLUID_INLINE Places(Item* items, std::size_t count, Padded<Record<float>> Item::*member) {
-        for (std::size_t i = 0; i < laneCount; ++i) set(i, items[HWY_MIN(i, count - 1)].*member);
-    }
-    template <class Item>
-    BT_FLUID_INLINE Places(Item* items, std::size_t count, Padded<Record<float>>* Item::*member) {
-        for (std::size_t i = 0; i < laneCount; ++i) set(i, *(items[HWY_MIN(i, count - 1)].*member));
-    }
+template <class Stored, template <class> class Record>
+BT_FLUID_INLINE void scatter(InLanes<Record>& lanes, Stored* records) {
+    lanes.clearPadding();
+    scatterFields(reinterpret_cast<const Real*>(&lanes), fieldCount<Record>, records);
+}
 
-    BT_FLUID_INLINE void load(InLanes<Record>& lanes) const {
-        for (std::size_t field = 0; field < fieldCount<Record>; field += laneCount) {
-            gatherSquare(places_, field, reinterpret_cast<Real*>(&lanes) + field);
+/// Where one member of each item is, or what it points to. Lanes past the last item repeat it.
+template <class Item, class Member>
+BT_FLUID_INLINE auto placesOf(Item* items, std::size_t count, Member Item::*member) {
+    std::array<std::remove_pointer_t<Member>*, laneCount> places;
+    for (std::size_t i = 0; i < laneCount; ++i) {
+        Member& own = items[HWY_MIN(i, count - 1)].*member;
+        if constexpr (std::is_pointer_v<Member>) {
+            places[i] = own;
+        } else {
+            places[i] = &own;
         }
     }
-
-    BT_FLUID_INLINE void store(InLanes<Record>& lanes) const {
-        for (Real& unused : lanes.padding) unused = 0.0F;
-        for (std::size_t field = 0; field < fieldCount<Record>; field += laneCount) {
-            scatterSquare(reinterpret_cast<const Real*>(&lanes) + field, places_, field);
-        }
-    }
-
-    BT_FLUID_INLINE void set(std::size_t lane, Padded<Record<float>>& record) {
-        places_[lane] = reinterpret_cast<float*>(&record);
-    }
-
-private:
-    float* places_[laneCount];
-};
+    return places;
+}
 
 /// Register by register: for `= {}` compilers call memset, which is several times slower.
 template <class Record>
@@ -122,7 +158,7 @@ BT_FLUID_INLINE void clear(Record& record) {
 /// Adds up each field's lanes.
 template <template <class> class Record>
 BT_FLUID_INLINE void sumLanes(InLanes<Record>& lanes, Padded<Record<float>>& sums) {
-    for (Real& unused : lanes.padding) unused = 0.0F;
+    lanes.clearPadding();
     for (std::size_t field = 0; field < fieldCount<Record>; field += laneCount) {
         Real rows[laneCount];
         HWY_UNROLL(16)

@@ -87,7 +87,7 @@ public:
 
     /// An action that can have events waiting, which name it by its place in this list.
     struct EventOwner {
-        std::shared_ptr<EventTicket> ticket;
+        EventTicket* ticket;
         btCollisionObject* body;
     };
     std::vector<EventOwner>& eventOwners() { return eventOwners_; }

@@ -80,7 +80,7 @@ void Roster::carry(Archive& archive, Links& links) {
     if (!archive.loading()) return;
     for (std::size_t i = 0; i < count; ++i) {
         byAge[i]->serial() = nextSerial_++;
-        byAge[i]->index() = turns[i];
+        byAge[i]->index() = static_cast<std::uint32_t>(turns[i]);
     }
     std::sort(bodies_.begin(), bodies_.end(),
               [](const auto& a, const auto& b) { return a->index() < b->index(); });
@@ -89,10 +89,16 @@ void Roster::carry(Archive& archive, Links& links) {
 void DrivenBody::carry(Archive& archive) {
     const Phase phase = archive.choice(phase_, Phase::Awake, "a body's phase");
     const bool knownAsFloater = archive.flag(floater_ != nullptr);
-    archive.members(immersed_, size_, lastPosition_, lastVelocity_, lastChange_);
-    rest_.carry(archive);
-    constraints_.carry(archive);
+    archive.members(immersed_, track_.size, Wide{lastPosition_.x}, Wide{lastPosition_.y},
+                    Wide{lastPosition_.z}, track_.velocity, lastChange_, track_.drift,
+                    track_.stillFor);
+    archive.copies(0.0F, 0.0F, 0.0F, 0.0F);  // Unused.
+    ConstraintLoad constraints = harness_ ? harness_->constraints : ConstraintLoad{};
+    constraints.carry(archive);
     if (archive.loading()) {
+        forgetLoad();
+        if (constraints.isActive() || constraints.expectsBlow())
+            harness().constraints = constraints;
         phase_ = phase;
         floater_ = nullptr;
         if (knownAsFloater) findFloater();
@@ -109,10 +115,6 @@ void DrivenBody::carry(Archive& archive) {
         archive.members(model->enabled_, model->prepared_);
         if (model->hasSettings_) model->carry(archive);
     }
-}
-
-void RestWatch::carry(Archive& archive) {
-    archive.members(drift_, stillFor_, turnRadius_, gravity_, levelTolerance_, heightTolerance_);
 }
 
 void ConstraintLoad::carry(Archive& archive) {

@@ -30,7 +30,7 @@ void BuoyancyModel::carry(Archive& archive) {
     archive.members(fresh_, origin_, volume_);
     sleep_.carry(archive);
     nearby_.carry(archive, waters);
-    layers_.carry(archive, seen ? &waters : nullptr);
+    layers_.carry(archive, seen ? &waters : nullptr, simulation()->furtherLayers());
     watch_.carry(archive, body());
 }
 
@@ -59,24 +59,18 @@ void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
 
 void SleepGuard::carry(Archive& archive) {
     archive.members(revisions_, Wide{inverseMass_}, steady_);
-    std::optional<Motion> motion;
-    if (archive.flag(asleepIn_.has_value())) {
-        motion = asleepIn_.value_or(Motion{});
-        archive.copies(motion->depth, motion->velocity);
-    }
-    if (archive.loading()) asleepIn_ = motion;
+    const bool asleep = archive.flag(asleep_);
+    if (asleep) archive.members(asleepIn_.depth, asleepIn_.velocity);
+    if (archive.loading()) asleep_ = asleep;
 }
 
-void WetLayers::carry(Archive& archive, const Waters* waters) {
+void WetLayers::carry(Archive& archive, const Waters* waters, Stock<FurtherLayers>& stock) {
     const std::size_t count = archive.number(count_, mostStrata, "the number of strata");
-    if (archive.loading()) {
-        if (count > 1) reserve();
-        count_ = count;
-    }
+    if (archive.loading()) resize(count, stock);
     for (std::size_t i = 0; i < count; ++i) {
         WetLayer layer = archive.saving() ? (*this)[i] : WetLayer{};
         Stratum& stratum = layer.stratum;
-        archive.copies(layer.entrained, layer.readOut, layer.joined, stratum.moving,
+        archive.copies(layer.soak.entrained, layer.soak.readOut, layer.joined, stratum.moving,
                        Wide{stratum.level}, stratum.current, stratum.density, stratum.share,
                        stratum.key);
         if (waters != nullptr) {
@@ -92,16 +86,17 @@ void WetLayers::carry(Archive& archive, const Waters* waters) {
 }
 
 void WaterWatch::carry(Archive& archive, const Body& body) {
-    // The game gave the body to its action to be changed, and gets it back as such.
-    auto* const object = const_cast<btCollisionObject*>(&body.object());
-    archive.eventOwners().push_back({ticket_, object});
-    Memory memory = memory_;
-    memory.stage = archive.choice(memory.stage, Stage::Under, "a body's stage of wetness");
-    archive.copies(memory.leaving, memory.lastUnder);
-    carryEvent(archive, memory.departure);
-    memory.departure.event.body = object;
+    WaitingEvent departure = eventOf(WaterEvent::Kind::Left, departure_, body);
+    archive.eventOwners().push_back({&ticket_, departure.event.body});
+    const Stage stage = archive.choice(stage_, Stage::Under, "a body's stage of wetness");
+    archive.members(leaving_, lastUnder_);
+    carryEvent(archive, departure);
     archive.members(approach_);
-    if (archive.loading()) memory_ = memory;
+    if (!archive.loading()) return;
+    stage_ = stage;
+    departure_ = {departure.waterSerial, departure.event.time, {}, {}, departure.event.energy};
+    copy(departure.event.position, departure_.position);
+    copy(departure.event.velocity, departure_.velocity);
 }
 
 void EventQueue::carry(Archive& archive) {
@@ -109,9 +104,9 @@ void EventQueue::carry(Archive& archive) {
     std::vector<std::pair<std::size_t, WaitingEvent>> events;
     if (archive.saving() && taken_ < entries_.size()) {
         std::unordered_map<const EventTicket*, std::size_t> places;
-        for (std::size_t i = 0; i < owners.size(); ++i) places[owners[i].ticket.get()] = i;
+        for (std::size_t i = 0; i < owners.size(); ++i) places[owners[i].ticket] = i;
         for (std::size_t i = taken_; i < entries_.size(); ++i) {
-            const auto place = places.find(entries_[i].ticket.lock().get());
+            const auto place = places.find(entries_[i].ticket);
             if (place != places.end()) events.emplace_back(place->second, entries_[i].waiting);
         }
     }
@@ -125,11 +120,10 @@ void EventQueue::carry(Archive& archive) {
     }
 
     if (!archive.loading()) return;
-    entries_.clear();
-    taken_ = 0;
+    dropFirst(entries_.size());
     for (auto& [owner, waiting] : events) {
         waiting.event.body = owners[owner].body;
-        entries_.push_back({waiting, owners[owner].ticket});
+        append(waiting, *owners[owner].ticket);
     }
 }
 

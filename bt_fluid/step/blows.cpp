@@ -15,8 +15,7 @@ void warn(Simulation& simulation, const btRigidBody& target, const btRigidBody& 
     DrivenBody* driven = simulation.find(target);
     if (driven == nullptr || !driven->isImmersed()) return;
     const btVector3 closing = striker.getLinearVelocity() - target.getLinearVelocity();
-    driven->constraintLoad().expectBlow(toVec3(closing * striker.getMass()),
-                                        static_cast<float>(timeStep));
+    driven->expectBlow(toVec3(closing * striker.getMass()), static_cast<float>(timeStep));
 }
 
 }  // namespace

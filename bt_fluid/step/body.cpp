@@ -20,8 +20,7 @@ void Body::applyPastFactors(const Vec6& load) {
     const btVector3 angular = body_->getAngularFactor();
     body_->setLinearFactor({1, 1, 1});
     body_->setAngularFactor(1);
-    body_->applyCentralForce(toBullet(load.linear));
-    body_->applyTorque(toBullet(load.angular));
+    applyByFactors(load);
     body_->setLinearFactor(linear);
     body_->setAngularFactor(angular);
 }
@@ -31,16 +30,17 @@ bool Body::takeOverGyroscopicTerm() {
     return !std::exchange(gyroscopicTermTaken_, true);
 }
 
-void Body::lend(btScalar mass, const btVector3& inertia) {
-    ownMass_ = this->mass();
-    ownInverseInertia_ = body_->getInvInertiaDiagLocal();
+Body::OwnMass Body::lend(btScalar mass, const btVector3& inertia) {
+    const OwnMass own{this->mass(), inverseInertia()};
     body_->setMassProps(mass, inertia);
     body_->updateInertiaTensor();
+    return own;
 }
 
-void Body::takeBackMass() {
-    body_->setMassProps(std::exchange(ownMass_, 0), {0, 0, 0});
-    body_->setInvInertiaDiagLocal(ownInverseInertia_);
+void Body::takeBack(OwnMass& own) {
+    if (own.mass == 0) return;
+    body_->setMassProps(std::exchange(own.mass, 0), {0, 0, 0});
+    body_->setInvInertiaDiagLocal(own.inverseInertia);
     body_->updateInertiaTensor();
 }
 

@@ -2,6 +2,7 @@
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <cstdint>
 #include <cstring>
 
 #include "bt_fluid/simd/algebra.h"
@@ -9,9 +10,15 @@
 namespace bt_fluid::detail {
 
 /// The one way from the force models to a Bullet body. All that it changes for a substep, release()
-/// puts back. Vectors are in world space, and the pose is that of the centre of mass.
+/// and takeBack() put back. Vectors are in world space, and the pose is that of the centre of mass.
 class Body {
 public:
+    /// What a body has while another mass is lent to it.
+    struct OwnMass {
+        btScalar mass = 0;  ///< 0 unless another is lent.
+        btVector3 inverseInertia{0, 0, 0};
+    };
+
     explicit Body(btRigidBody& body) : body_(&body) {}
 
     const btCollisionObject& object() const { return *body_; }
@@ -31,7 +38,7 @@ public:
     }
     /// Any axis is locked or scaled.
     bool hasFactors() const {
-        const btScalar all[] = {1, 1, 1};
+        static constexpr btScalar all[] = {1, 1, 1};
         return std::memcmp(body_->getLinearFactor().m_floats, all, sizeof(all)) != 0 ||
                std::memcmp(body_->getAngularFactor().m_floats, all, sizeof(all)) != 0;
     }
@@ -60,10 +67,12 @@ public:
 
     /// Gravity, the game's forces and the pushes so far.
     Vec6 load() const { return ownLoad() + pushed_; }
+    bool isDamped() const {
+        return body_->getLinearDamping() != 0 || body_->getAngularDamping() != 0;
+    }
     /// The velocity that Bullet's damping will leave.
     Vec6 dampedVelocity(btScalar timeStep) const {
-        const bool damps = body_->getLinearDamping() != 0 || body_->getAngularDamping() != 0;
-        return damps ? tryDamping(timeStep) : velocity();
+        return isDamped() ? tryDamping(timeStep) : velocity();
     }
     bool isGyroscopic() const { return (body_->getFlags() & gyroscopicFlags) != 0; }
 
@@ -84,7 +93,7 @@ public:
         pushed_ = push;
         applied_ = true;
         pastFactors_ = false;
-        apply(push);
+        applyByFactors(push);
     }
     bool isPushed() const { return applied_; }
     /// Adds to Bullet's total a load that has the factors in it already. It is not put back.
@@ -93,17 +102,17 @@ public:
     void takeBackWithPushes(const Vec6& load) { pushed_ += load; }
     /// Switches Bullet's gyroscopic term off for this substep.
     void suspendGyroscopicTerm() {
-        suspendedFlags_ |= body_->getFlags() & gyroscopicFlags;
+        suspendedFlags_ |= static_cast<std::uint8_t>(body_->getFlags() & gyroscopicFlags);
         body_->setFlags(body_->getFlags() & ~gyroscopicFlags);
     }
     /// The same, for a model that brings its own. False if another has done so in this substep.
     bool takeOverGyroscopicTerm();
     /// Shows Bullet's solver another mass and inertia for this substep.
-    void lend(btScalar mass, const btVector3& inertia);
+    OwnMass lend(btScalar mass, const btVector3& inertia);
+    void takeBack(OwnMass& own);
     void release() {
         if (applied_) apply(pushed_ * -1.0F);
         if (suspendedFlags_ != 0) body_->setFlags(body_->getFlags() | suspendedFlags_);
-        if (ownMass_ != 0) takeBackMass();
         pushed_ = {};
         suspendedFlags_ = 0;
         applied_ = gyroscopicTermTaken_ = false;
@@ -130,11 +139,13 @@ private:
 
     void apply(const Vec6& load) {
         if (pastFactors_) return applyPastFactors(load);
+        applyByFactors(load);
+    }
+    void applyByFactors(const Vec6& load) {
         body_->applyCentralForce(toBullet(load.linear));
         body_->applyTorque(toBullet(load.angular));
     }
     Vec6 tryDamping(btScalar timeStep) const;
-    void takeBackMass();
     void move(btScalar timeStep);
 
     btRigidBody* body_;
@@ -142,9 +153,7 @@ private:
     bool applied_ = false;
     bool pastFactors_ = false;
     bool gyroscopicTermTaken_ = false;
-    int suspendedFlags_ = 0;
-    btScalar ownMass_ = 0;  ///< 0 unless another is lent.
-    btVector3 ownInverseInertia_{0, 0, 0};
+    std::uint8_t suspendedFlags_ = 0;
 };
 
 }  // namespace bt_fluid::detail

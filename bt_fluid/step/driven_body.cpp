@@ -18,14 +18,32 @@ Vec3 unlessLocked(const Vec3& free, const Vec3& locked, const Vec3& factors) {
 
 DrivenBody::~DrivenBody() {
     abandon();
+    forgetLoad();
     for (Model* model = models_; model != nullptr; model = model->next_) {
         model->reset();
         model->simulation_ = nullptr;
     }
 }
 
-void DrivenBody::abandon() {
+void DrivenBody::release() {
     body_.release();
+    if (harness_) body_.takeBack(harness_->own);
+}
+
+Harness& DrivenBody::harness() {
+    if (!harness_) {
+        harness_ = harnesses_.take();
+        harness_->constraints.clear();
+    }
+    return *harness_;
+}
+
+void DrivenBody::expectBlow(const Vec3& impulse, float timeStep) {
+    harness().constraints.expectBlow(impulse, timeStep);
+}
+
+void DrivenBody::abandon() {
+    release();
     if (std::exchange(immersed_, false)) body_.wake();
     phase_ = Phase::Idle;
 }
@@ -52,15 +70,15 @@ void DrivenBody::detach(Model& model) {
 }
 
 void DrivenBody::stop(Phase phase) {
+    forgetLoad();
     if (phase_ == phase) return;
     phase_ = phase;
     immersed_ = false;
-    constraints_.clear();
     for (Model* model = models_; model != nullptr; model = model->next_) model->reset();
 }
 
 void DrivenBody::fail(const char* fault) {
-    body_.release();
+    release();
     if (phase_ != Phase::Faulty) models_->report(fault);
     stop(Phase::Faulty);
 }
@@ -77,9 +95,9 @@ bool DrivenBody::isReady(const Substep& substep) {
 
     if (phase_ != Phase::Asleep) {
         phase_ = Phase::Asleep;
-        lastPosition_ = body_.pose().getOrigin();
-        lastVelocity_ = lastChange_ = {};
-        rest_.restart();
+        noteMotion(immersed_);
+        track_.velocity = lastChange_ = {};
+        restartRestWatch();
     }
     for (Model* model = models_; model != nullptr; model = model->next_) {
         if (model->works() && model->disturbs(substep)) body_.wakeInFrame();
@@ -109,7 +127,8 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
     }
     if (size == 0) {
         body_.applyPushes();
-        noteDry();
+        forgetLoad();
+        noteMotion(false);
         phase_ = Phase::Pushed;
         return;
     }
@@ -120,10 +139,10 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
     if (arrived) {
         // The constraints' load is kept, since in an origin shift the cargo comes along.
         immersed_ = false;
-        rest_.restart();
+        restartRestWatch();
     }
-    size_ = size;
-    describe(batch.add(*this, pose, arrived), size, substep);
+    track_.size = size;
+    describe(batch.add(*this, pose, arrived), substep);
 }
 
 SolverMass DrivenBody::ownMass() const {
@@ -131,35 +150,33 @@ SolverMass DrivenBody::ownMass() const {
             toMat3(body_.pose().getBasis())};
 }
 
-void DrivenBody::describe(MotionOf<float>& motion, float size, const Substep& substep) {
-    shown_ = ownMass();
-    damped_ = body_.dampedVelocity(substep.duration);
-    motion.basis = shown_.basis;
-    motion.mass = shown_.mass;
-    motion.inertia = shown_.inertia;
+void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
+    const SolverMass& own = harness().shown = ownMass();
+    const Vec6& damped = harness_->damped = body_.dampedVelocity(substep.duration);
+    motion.basis = own.basis;
+    motion.mass = own.mass;
+    motion.inertia = own.inertia;
     motion.factors = body_.factors();
-    motion.gyroscopic = body_.isGyroscopic() && shown_.turnsFreely() ? 1.0F : 0.0F;
-    if (!shown_.turnsFreely()) {
-        const float immovable = 1e4F * shown_.mass * size * size;
-        motion.inertia =
-            unlessLocked(shown_.inertia, {immovable, immovable, immovable}, shown_.inertia);
-        if (sumOfSizes(shown_.inertia) == 0) motion.factors.angular = {};
+    motion.gyroscopic = body_.isGyroscopic() && own.turnsFreely() ? 1.0F : 0.0F;
+    if (!own.turnsFreely()) {
+        const float immovable = 1e4F * own.mass * track_.size * track_.size;
+        motion.inertia = unlessLocked(own.inertia, {immovable, immovable, immovable}, own.inertia);
+        if (dot(own.inertia, own.inertia) == 0) motion.factors.angular = {};
     }
-    motion.load = body_.load() + constraints_.estimate();
-    if (gamesShare(body_.ownLoad(), body_.weight().linear, size) > 0) body_.keepAwake();
+    motion.load = body_.load() + harness_->constraints.estimate();
+    if (gamesShare(body_.ownLoad(), body_.weight().linear, track_.size) > 0) body_.keepAwake();
 
     // What changed the velocity since the last substep was an impulse on the body alone.
+    Vec6& known = track_.velocity;
     if (immersed_) {
-        lastVelocity_ = {
-            unlessLocked(lastVelocity_.linear, damped_.linear, motion.factors.linear),
-            unlessLocked(lastVelocity_.angular, damped_.angular, motion.factors.angular)};
-        if (!shown_.turnsFreely())
-            lastVelocity_ = damped_ - shown_.allowed(damped_ - lastVelocity_);
+        known = {unlessLocked(known.linear, damped.linear, motion.factors.linear),
+                 unlessLocked(known.angular, damped.angular, motion.factors.angular)};
+        if (!own.turnsFreely()) known = damped - own.allowed(damped - known);
     } else {
-        lastVelocity_ = body_.velocity();
+        known = damped;
     }
-    motion.velocity = lastVelocity_;
-    motion.impulse = shown_.momentumOf(damped_ - lastVelocity_);
+    motion.velocity = known;
+    motion.impulse = own.momentumOf(damped - known);
 }
 
 void DrivenBody::respond(Trial& trial) {
@@ -169,10 +186,8 @@ void DrivenBody::respond(Trial& trial) {
 }
 
 void DrivenBody::noteFirstStride(const Stride& stride) {
-    constraints_.setMobility(stride.outcome.mobility);
-    const LimitsOf<float>& limits = stride.response.limits;
-    rest_.measure(lesser(limits.sink, limits.rise), size_,
-                  static_cast<float>(body_.gravity().length()), constraints_.isActive());
+    harness_->constraints.setMobility(stride.outcome.mobility);
+    harness_->slack = lesser(stride.response.limits.sink, stride.response.limits.rise);
 }
 
 void DrivenBody::steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity,
@@ -184,55 +199,65 @@ void DrivenBody::steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity,
         return;
     }
     const auto timeStep = static_cast<float>(substep.duration);
-    if (constraints_.isActive() || constraints_.expectsBlow()) {
-        shown_ = constraints_.massToLend(shown_, static_cast<float>(body_.gravity().length()));
-        body_.lend(shown_.mass, toBullet(shown_.inertia));
+    const auto gravity = static_cast<float>(body_.gravity().length());
+    auto& [constraints, shown, own, damped, lag, slack] = *harness_;
+    if (constraints.isActive() || constraints.expectsBlow()) {
+        shown = constraints.massToLend(shown, gravity);
+        own = body_.lend(shown.mass, toBullet(shown.inertia));
     }
-    expected_ = damped_ + shown_.allowed(meanVelocity - damped_);
-    atEnd_ = damped_ + shown_.allowed(atEnd.velocity - damped_);
-    const Vec6 unconstrained = expected_ - shown_.velocityOf(constraints_.estimate() * timeStep);
-    if (constraints_.isActive()) {
+    const Vec6 expected = damped + shown.allowed(meanVelocity - damped);
+    lag = shown.allowed(atEnd.velocity - meanVelocity);
+    const Vec6 unconstrained = expected - shown.velocityOf(constraints.estimate() * timeStep);
+    if (constraints.isActive()) {
         // Bullet's friction does not see a torque, so cargo would creep across a heeled deck.
-        body_.changeVelocity({{}, unconstrained.angular - damped_.angular});
-        damped_ = body_.dampedVelocity(timeStep);
+        body_.changeVelocity({{}, unconstrained.angular - damped.angular});
+        damped = body_.dampedVelocity(timeStep);
     }
     body_.suspendGyroscopicTerm();
-    body_.replaceLoad(shown_.momentumOf(unconstrained - damped_) * (1 / timeStep));
+    body_.replaceLoad(shown.momentumOf(unconstrained - damped) * (1 / timeStep));
     body_.applyPushes();
-    rounding_ = roundingShare * (speedOf(expected_) + speedOf(damped_) +
-                                 static_cast<float>(body_.gravity().length()) * timeStep);
-    plain_ = false;
+
+    lastChange_ = expected - track_.velocity;
+    const float jitter = constraints.isActive() ? 2e-4F : 0.0F;
+    if (follow({expected, damped, toVec3(substep.up), gravity, slack, jitter}, timeStep, track_) >
+        0)
+        body_.keepAwake();
     phase_ = Phase::Steered;
 }
 
 void DrivenBody::finish(const Substep& substep) {
     if (phase_ != Phase::Pushed && phase_ != Phase::Steered) return;
-    body_.release();
-    if (phase_ == Phase::Steered && body_.isAwake()) settle(substep);
-    const bool steered = phase_ == Phase::Steered;
-    phase_ = Phase::Awake;
+    release();
+    const bool steered = std::exchange(phase_, Phase::Awake) == Phase::Steered;
+    if (steered && body_.isAwake()) settle(substep);
     for (Model* model = models_; model != nullptr; model = model->next_) {
         if (model->prepared_ && model->works()) model->finish(substep);
     }
-    if (steered) noteImmersed();
+    if (!steered) return;
+    lastChange_ += body_.velocity() - track_.velocity;
+    noteMotion(true);
+    if (!isLoaded()) forgetLoad();
 }
 
-void DrivenBody::correct(const Vec6& surprise, bool touched, const Substep& substep) {
+/// Takes in what Bullet did to a steered body.
+void DrivenBody::settle(const Substep& substep) {
+    const Vec6 surprise = body_.velocity() - track_.velocity;
     if (!isFinite(surprise)) return;
-    Vec6 change = plain_ ? Vec6{} : atEnd_ - expected_;
-    if (touched || constraints_.isActive()) {
-        if (plain_) {  // The fast lane does not keep these, since few bodies need them.
-            shown_ = ownMass();
-            constraints_.setMobility(
-                shown_.mobilityWith(floater_ != nullptr ? floater_->addedMass() : Sym6{}));
+    const auto timeStep = static_cast<float>(substep.duration);
+    Vec6 change = harness_ ? harness_->lag : Vec6{};
+    if (wasTouched() || isLoaded()) {
+        if (!harness_) {  // It came by the fast lane.
+            const SolverMass& own = harness().shown = ownMass();
+            harness_->constraints.setMobility(
+                own.mobilityWith(floater_ != nullptr ? floater_->addedMass() : Sym6{}));
         }
-        const float weight =
+        const auto weight =
             static_cast<float>(body_.mass() * btMax<btScalar>(body_.gravity().length(), 1));
         change +=
-            constraints_.share(surprise, shown_, static_cast<float>(substep.duration), weight) -
-            surprise;
+            harness_->constraints.share(surprise, harness_->shown, timeStep, weight) - surprise;
+        track_.drift += surprise * timeStep;
     }
-    body_.changeVelocity(change);
+    if (isFinite(change)) body_.changeVelocity(change);
 }
 
 void DrivenBody::draw(btIDebugDraw& drawer) const {

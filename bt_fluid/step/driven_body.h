@@ -3,14 +3,26 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "bt_fluid/step/body.h"
 #include "bt_fluid/step/constraint_load.h"
 #include "bt_fluid/step/model.h"
-#include "bt_fluid/step/rest_watch.h"
+#include "bt_fluid/step/stock.h"
 #include "bt_fluid/step/stride_batch.h"
+#include "bt_fluid/step/track.h"
 
 namespace bt_fluid::detail {
+
+/// What a body needs while it is in a fluid on the general way, and for as long as it is loaded.
+struct Harness {
+    ConstraintLoad constraints;
+    SolverMass shown;
+    Body::OwnMass own;
+    Vec6 damped;  ///< The velocity that Bullet's solver starts from.
+    Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
+    float slack;  ///< As AimOf::slack.
+};
 
 /// One body with its models, taken through Bullet's substeps.
 ///
@@ -18,7 +30,8 @@ namespace bt_fluid::detail {
 /// go on before each substep and are taken back after it, which is right at any substep count.
 class DrivenBody {
 public:
-    DrivenBody(btRigidBody& body, std::size_t index) : body_(body), index_(index) {}
+    DrivenBody(btRigidBody& body, std::size_t index, Stock<Harness>& harnesses)
+        : index_(static_cast<std::uint32_t>(index)), body_(body), harnesses_(harnesses) {}
     ~DrivenBody();
     DrivenBody(const DrivenBody&) = delete;
     DrivenBody& operator=(const DrivenBody&) = delete;
@@ -30,10 +43,16 @@ public:
     bool hasModels() const { return models_ != nullptr; }
     Body& body() { return body_; }
     /// Its place in the simulation's list.
-    std::size_t& index() { return index_; }
+    std::uint32_t& index() { return index_; }
     /// Grows in the order in which bodies got their first action.
     std::uint64_t& serial() { return serial_; }
-    ConstraintLoad& constraintLoad() { return constraints_; }
+
+    /// Contacts or joints bear on it in its fluid.
+    bool isLoaded() const { return harness_ && harness_->constraints.isActive(); }
+    /// Another body is about to strike this one, with at most this impulse.
+    void expectBlow(const Vec3& impulse, float timeStep);
+    /// Between substeps.
+    void forgetLoad() { harnesses_.giveBack(harness_); }
 
     /// Before Bullet's substep. A body in a fluid goes into the batch, which makes the next calls.
     void begin(const Substep& substep, StrideBatch& batch);
@@ -59,78 +78,58 @@ private:
     enum class Phase : std::uint8_t { Idle, Faulty, Asleep, Awake, Pushed, Steered };
 
     bool isReady(const Substep& substep);
+    void release();
     void stop(Phase phase);
     void fail(const char* fault);
     void findFloater();
-    void describe(MotionOf<float>& motion, float size, const Substep& substep);
+    Harness& harness();
+    void describe(MotionOf<float>& motion, const Substep& substep);
     SolverMass ownMass() const;
-    void correct(const Vec6& surprise, bool touched, const Substep& substep);
+    void settle(const Substep& substep);
 
-    float speedOf(const Vec6& v) const {
-        return sumOfSizes(v.linear) + size_ * sumOfSizes(v.angular);
+    void restartRestWatch() {
+        track_.drift = {};
+        track_.stillFor = 0;
     }
 
     /// By the game, since the last substep.
     bool wasMoved(float size, btScalar timeStep) const {
-        const btScalar distanceSquare = body_.pose().getOrigin().distance2(lastPosition_);
+        const btVector3& place = body_.pose().getOrigin();
+        const btScalar distanceSquare =
+            place.distance2({lastPosition_.x, lastPosition_.y, lastPosition_.z});
         if (distanceSquare <= 0.0625F * size * size) return false;
-        const float speeds = sumOfSizes(lastVelocity_.linear) + sumOfSizes(body_.velocity().linear);
+        const float speeds = speedOf(track_.velocity, 0) + speedOf(body_.velocity(), 0);
         const btScalar reach = 0.25F * size + 2 * speeds * timeStep;
         return distanceSquare > reach * reach;
     }
 
-    void noteDry() {
-        if (immersed_) constraints_.clear();
-        immersed_ = false;
-        lastPosition_ = body_.pose().getOrigin();
-        lastVelocity_ = body_.velocity();
+    /// Bullet has not done with a steered body what it would do with a free one.
+    bool wasTouched() const {
+        return speedOf(body_.velocity() - track_.velocity, track_.size) > track_.rounding;
     }
 
-    /// Takes in what Bullet did to a steered body.
-    void settle(const Substep& substep) {
-        const Vec6 solved = body_.velocity();
-        const Vec6 surprise = solved - expected_;
-        const bool touched = speedOf(surprise) > rounding_;
-        if (touched || !plain_) correct(surprise, touched, substep);
-        if (!rest_.observe(solved, toVec3(substep.up), static_cast<float>(substep.duration))) {
-            body_.keepAwake();
-        }
+    void noteMotion(bool immersed) {
+        copy(body_.pose().getOrigin(), lastPosition_);
+        copy(body_.linearVelocity(), track_.velocity.linear);
+        copy(body_.angularVelocity(), track_.velocity.angular);
+        immersed_ = immersed;
     }
 
-    void noteImmersed() {
-        const Vec6 velocity = body_.velocity();
-        lastChange_ = velocity - lastVelocity_;
-        lastVelocity_ = velocity;
-        lastPosition_ = body_.pose().getOrigin();
-        immersed_ = true;
-    }
-
-    static float sumOfSizes(const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
-
-    // What every substep reads comes first.
+    // What a sleeping body reads comes first.
     BuoyancyModel* floater_ = nullptr;  ///< The body's only model, if that is what it is.
     Phase phase_ = Phase::Idle;
     bool immersed_ = false;
-    bool plain_ = false;    ///< The substep was one stride, with no constraints foreseen.
     bool hasNews_ = false;  ///< The fast lane's substep may make an event.
-    float size_ = 0;
+    std::uint32_t index_;
     Body body_;
-    btVector3 lastPosition_{0, 0, 0};
-    Vec6 lastVelocity_{};
+    std::unique_ptr<Harness> harness_;
+    TrackOf<float> track_{};
     Vec6 lastChange_{};
-    Vec6 expected_{};     ///< From Bullet, if the constraints do as estimated.
-    float rounding_ = 0;  ///< The most that Bullet's result can differ by without any.
-    RestWatch rest_;
-    ConstraintLoad constraints_;
-
-    // Of a substep that is not plain.
-    SolverMass shown_{};
-    Vec6 damped_{};  ///< The velocity that Bullet's solver starts from.
-    Vec6 atEnd_{};   ///< The true velocity where Bullet's is as expected.
+    Vec3Of<btScalar> lastPosition_{};
 
     Model* models_ = nullptr;
-    std::size_t index_;
     std::uint64_t serial_ = 0;
+    Stock<Harness>& harnesses_;
 };
 
 }  // namespace bt_fluid::detail

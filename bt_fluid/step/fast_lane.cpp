@@ -22,64 +22,69 @@ constexpr btScalar highestSpread = 64;
 /// that lead to one another. So they are asked for this many bodies ahead.
 constexpr std::size_t lookAhead = 4;
 
-template <class First, class Last>
-BT_FLUID_INLINE void prefetch(const First& first, const Last& last) {
-    const auto* const end = reinterpret_cast<const char*>(&last);
-    for (auto* line = reinterpret_cast<const char*>(&first); line < end; line += 64)
-        hwy::Prefetch(line);
-    hwy::Prefetch(end);
+/// Asks for the lines that hold `size` bytes.
+template <std::size_t size, class First>
+BT_FLUID_INLINE void prefetch(const First& first) {
+    const auto* const bytes = reinterpret_cast<const char*>(&first);
+    for (std::size_t line = 0; line < size; line += 64) hwy::Prefetch(bytes + line);
+    if (size > alignof(First)) hwy::Prefetch(bytes + size - 1);
 }
 
 /// Its shape, flags and activation, which follow this member and have no getters by reference.
 BT_FLUID_INLINE void prefetchFlags(const btCollisionObject& object) {
     const auto* const member = reinterpret_cast<const char*>(&object.getAnisotropicFriction());
-    prefetch(member[sizeof(btVector3)], member[sizeof(btVector3) + 72]);
+    prefetch<56>(member[sizeof(btVector3) + 8]);
+}
+
+/// From its velocity to its angular factor.
+BT_FLUID_INLINE void prefetchMotion(const btRigidBody& body) {
+    prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
+    hwy::Prefetch(&body.getAngularFactor());
 }
 
 }  // namespace
 
-BT_FLUID_INLINE void FastLane::prefetchOwn(const DrivenBody& driven) {
-    prefetch(driven.floater_, driven.constraints_);
-}
-
-BT_FLUID_INLINE void FastLane::prefetchMotion(const DrivenBody& driven) {
-    const btRigidBody& body = driven.body_.rigidBody();
-    prefetch(body.getWorldTransform(), body.getWorldTransform().getOrigin());
-    prefetch(body.getLinearVelocity(), body.getAngularFactor());
-}
-
-BT_FLUID_INLINE void FastLane::prefetchRest(const DrivenBody& driven) {
+BT_FLUID_INLINE void FastLane::prefetchAhead(const DrivenBody& driven) {
     if (driven.floater_ == nullptr) return;
     const BuoyancyModel& model = *driven.floater_;
-    prefetch(model, model.settings_.shape);
-    prefetchFlags(driven.body_.rigidBody());
+    const btRigidBody& body = driven.body_.rigidBody();
+    hwy::Prefetch(&model);
+    hwy::Prefetch(&model.sleep_);
+    prefetchFlags(body);
     if (driven.phase_ == DrivenBody::Phase::Asleep) {
-        hwy::Prefetch(&driven.body_.rigidBody().getLinearFactor());  // Beside its mass.
+        hwy::Prefetch(&body.getLinearFactor());  // Beside its mass.
         return;
     }
-    prefetchOwn(driven);
-    prefetchMotion(driven);
-    prefetch(model.layers_[0].stratum, model.watch_);
-    if (!driven.immersed_) return;
-    hwy::Prefetch(&model.settings_.floatingFraction);
-    prefetch(model.layers_[0], model.layers_[0].stratum);
+    hwy::Prefetch(&model.origin_);
+    prefetch<sizeof(Stratum) + 16>(model.layers_[0].stratum);
+    prefetch<100>(driven.track_);
+    prefetch<sizeof(btTransform)>(body.getWorldTransform());
+    prefetchMotion(body);
+    if (driven.immersed_) prefetch<sizeof(SoakOf<float>) - 60>(model.layers_[0]);
+}
+
+BT_FLUID_INLINE void FastLane::prefetchForFinish(const DrivenBody& driven) {
+    const btRigidBody& body = driven.body_.rigidBody();
+    prefetch<100>(driven.track_);
+    hwy::Prefetch(&body.getWorldTransform().getOrigin());
+    prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
+    hwy::Prefetch(&body.getAngularFactor());
 }
 
 FastLane::Weather FastLane::weatherOf(const Substep& substep, const Waters& waters) {
     const Liquid* only = waters.size() == 1 ? &Liquid::of(waters[0]) : nullptr;
     const bool plain = only != nullptr && only->valid() && !only->bounded() &&
                        !only->settings().dry && !only->settings().source;
-    return {substep, waters, waters.changes(), plain ? only : nullptr};
+    return {substep, waters.changes(), plain ? only : nullptr};
 }
 
-BT_FLUID_INLINE bool FastLane::isCurrent(const BuoyancyModel& model, const Hull& hull) {
-    if (checked_[nextChecked_] == &hull ||
-        std::find(checked_.begin(), checked_.end(), &hull) != checked_.end()) {
-        return true;
+bool FastLane::isCurrent(const BuoyancyModel& model, const Hull& hull) {
+    if (std::find(checked_.begin(), checked_.end(), &hull) == checked_.end()) {
+        if (model.hull_.isStale()) return false;
+        nextChecked_ = (nextChecked_ + 1) % checked_.size();
+        checked_[nextChecked_] = &hull;
     }
-    if (model.hull_.isStale()) return false;
-    nextChecked_ = (nextChecked_ + 1) % checked_.size();
-    checked_[nextChecked_] = &hull;
+    latest_ = {&hull, nullptr};
     return true;
 }
 
@@ -91,16 +96,16 @@ BT_FLUID_INLINE bool FastLane::isWellClear(const Body& body, const Hull& hull) c
     return up.dot(body.pose().getOrigin()) - hull.radius - travel > weather_.only->highest();
 }
 
-/// False where the game's own code would be called, or a fault reported.
+/// False where the game's own code would be called, a fault reported or something borrowed.
 bool FastLane::survey(BuoyancyModel& model) const {
     const Body& body = model.body();
     const btScalar size = body.pose().getOrigin().length2() + body.linearVelocity().length2() +
                           body.angularVelocity().length2();
-    return std::isfinite(size) && model.survey(weather_.substep, BuoyancyModel::Sources::Avoid);
+    return std::isfinite(size) && model.survey(weather_.substep, BuoyancyModel::Lane::Fast);
 }
 
-BT_FLUID_INLINE FastLane::Berth* FastLane::berthFor(const BuoyancyModel& model, const Hull& hull,
-                                                    const btVector3& place) {
+FastLane::Berth* FastLane::berthFor(const BuoyancyModel& model, const Hull& hull,
+                                    const btVector3& place) {
     const Stratum& stratum = model.layers_[0].stratum;
     const Liquid* moving = stratum.moving ? stratum.liquid : nullptr;
     if (model.hull_.users() < fewestToShare || !hull.tree.empty()) {
@@ -138,34 +143,50 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
                                      const Hull& hull) {
     const Substep& substep = weather_.substep;
     const Body& body = driven.body_;
+    const btRigidBody& rigid = body.rigidBody();
     WetLayer& layer = model.layers_[0];
     const Stratum& stratum = layer.stratum;
     const btVector3& place = body.pose().getOrigin();
-    const bool arrived = driven.wasMoved(hull.diameter, substep.duration);
 
     Flotilla& flotilla = berth.flotilla;
     const std::size_t lane = flotilla.count++;
     berth.bodies[lane] = &driven;
-    berth.arrived[lane] = arrived;
-    flotilla.members[lane] = {&hull, &layer.entrained, &layer.readOut};
+    flotilla.hulls[lane] = &hull;
+    flotilla.soaks[lane] = &layer.soak;
+    flotilla.tracks[lane] = &driven.track_;
     FloaterOf<float>& floater = flotilla.floaters[lane];
-    floater.basis = toMat3(body.pose().getBasis());
-    floater.velocity = driven.immersed_ && !arrived ? driven.lastVelocity_ : body.velocity();
-    floater.damped = body.dampedVelocity(substep.duration);
-    floater.load = body.ownLoad();
-    floater.gravity = toVec3(body.gravity());
+    const btMatrix3x3& basis = body.pose().getBasis();
+    copy(basis[0], floater.basis.x);
+    copy(basis[1], floater.basis.y);
+    copy(basis[2], floater.basis.z);
+    copy(body.linearVelocity(), floater.damped.linear);
+    copy(body.angularVelocity(), floater.damped.angular);
+    copy(rigid.getTotalForce(), floater.load.linear);
+    copy(rigid.getTotalTorque(), floater.load.angular);
+    copy(body.gravity(), floater.gravity);
+    copy(body.inverseInertia(), floater.inverseInertia);
+    copy(stratum.current, floater.currentOrOffset);
     floater.inverseMass = static_cast<float>(body.inverseMass());
-    floater.inverseInertia = toVec3(body.inverseInertia());
-    floater.gyroscopic = body.isGyroscopic() ? 1.0F : 0.0F;
-    floater.currentOrOffset = toVec3(stratum.moving ? place - flotilla.origin : stratum.current);
     floater.depth = static_cast<float>(stratum.level - substep.up.dot(place));
     floater.density = stratum.density;
-    if (model.settings_.floatingFraction) {
-        floater.density *= model.densityScale(static_cast<float>(body.mass()));
-    }
     floater.viscosity = static_cast<float>(stratum.liquid->settings().viscosity);
-    floater.scales = model.scales_;
-    if (layer.joined || arrived) floater.scales.slamming = 0;
+    floater.scales = trueScales;
+    floater.gyroscopic = body.isGyroscopic() ? 1.0F : 0.0F;
+    floater.tracked = 1;
+    floater.arrived = 0;
+
+    if (body.isDamped()) floater.damped = body.dampedVelocity(substep.duration);
+    if (stratum.moving) floater.currentOrOffset = toVec3(place - flotilla.origin);
+    if (model.fittings_) {
+        floater.density *= model.densityScale(static_cast<float>(body.mass()));
+        floater.scales = model.scales();
+    }
+    if (!driven.immersed_) floater.tracked = 0;
+    if (layer.joined) floater.scales.slamming = 0;
+    if (driven.wasMoved(hull.diameter, substep.duration)) {
+        floater.arrived = 1;
+        floater.tracked = floater.scales.slamming = 0;
+    }
 }
 
 void FastLane::launch(Berth& berth) {
@@ -184,19 +205,14 @@ void FastLane::launch(Berth& berth) {
             shift_.left.add(driven);
             continue;
         }
+        BuoyancyModel& model = *driven.floater_;
         driven.body_.suspendGyroscopicTerm();
         driven.body_.applyOnly(steering.push);
-        driven.floater_->layers_[0].joined = false;
-        driven.size_ = flotilla.members[lane].hull->diameter;
-        driven.lastVelocity_ = flotilla.floaters[lane].velocity;
-        driven.expected_ = steering.velocity;
-        driven.rounding_ = steering.rounding;
-        if (berth.arrived[lane]) driven.rest_.restart();
-        driven.rest_.measure(steering.slack, driven.size_, steering.gravity, false);
-        if (steering.gamesShare > 0) driven.body_.keepAwake();
-        driven.floater_->prepared_ = true;
-        driven.plain_ = true;
-        driven.hasNews_ = driven.floater_->hasNews();
+        if (steering.restless > 0) driven.body_.keepAwake();
+        driven.lastChange_ = steering.change;
+        model.layers_[0].joined = false;
+        model.prepared_ = true;
+        driven.hasNews_ = model.hasNews();
         driven.phase_ = DrivenBody::Phase::Steered;
         shift_.steered.add(driven);
     }
@@ -207,34 +223,33 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     if (driven.floater_ == nullptr) return false;
     BuoyancyModel& model = *driven.floater_;
     const Body& body = driven.body_;
-    const Hull* hull =
-        model.hull_.held(model.settings_.shape != nullptr ? model.settings_.shape : body.shape());
-    if (!model.works() || hull == nullptr || !body.isDynamic() || !isCurrent(model, *hull)) {
-        return false;
-    }
+    const Hull* hull = model.hull_.held(model.shape());
+    if (!model.works() || hull == nullptr || !body.isDynamic()) return false;
+    if (hull != latest_.hull && !isCurrent(model, *hull)) return false;
     if (!body.isAwake()) {
         return driven.phase_ == Phase::Asleep && model.watersSleptIn_ == weather_.watersSeen &&
                model.sleep_.isQuiet(body.inverseMass());
     }
-    if (driven.phase_ != Phase::Awake) return false;
+    if (driven.phase_ != Phase::Awake || driven.harness_) return false;
 
     // In the only water there is, a body that was wet or is well clear need not look round.
-    const bool known =
-        weather_.only != nullptr && model.watersSeen_ == weather_.watersSeen &&
-        (model.layers_.empty() ? isWellClear(body, *hull) : model.layers_.volume() > 0);
+    const bool known = weather_.only != nullptr && model.watersSeen_ == weather_.watersSeen &&
+                       (model.layers_.empty() ? isWellClear(body, *hull) : model.watch_.isWet());
     if (!known && !survey(model)) return false;
     model.noteStart();
     if (model.layers_.empty()) {
         if (model.hasNews()) return false;
-        driven.noteDry();
+        driven.noteMotion(false);
         return true;
     }
 
-    if (model.layers_.size() > 1 || model.layers_[0].stratum.density < 0 || body.hasFactors() ||
-        driven.constraints_.isActive() || driven.constraints_.expectsBlow()) {
-        return false;
+    const Stratum& stratum = model.layers_[0].stratum;
+    if (model.layers_.size() > 1 || stratum.density < 0 || body.hasFactors()) return false;
+    Berth* berth = latest_.berth;
+    if (berth == nullptr || stratum.moving) {
+        berth = berthFor(model, *hull, body.pose().getOrigin());
+        latest_.berth = stratum.moving ? nullptr : berth;
     }
-    Berth* berth = berthFor(model, *hull, body.pose().getOrigin());
     if (berth == nullptr) return false;
     board(*berth, driven, model, *hull);
     if (berth->flotilla.count == Flotilla::capacity) launch(*berth);
@@ -244,34 +259,31 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
 void FastLane::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
     shift_.steered.count = shift_.left.count = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        if (i + 3 * lookAhead < count) hwy::Prefetch(bodies[i + 3 * lookAhead].get());
-        if (i + lookAhead < count) prefetchRest(*bodies[i + lookAhead]);
+        if (i + 3 * lookAhead < count) prefetch<32>(bodies[i + 3 * lookAhead]->floater_);
+        if (i + lookAhead < count) prefetchAhead(*bodies[i + lookAhead]);
         if (!take(*bodies[i])) shift_.left.add(*bodies[i]);
     }
     for (Berth& berth : berths_) launch(berth);
 }
 
-void FastLane::finish(Shift& shift, const Substep& substep) {
+void FastLane::finish(Shift& shift) {
     using Phase = DrivenBody::Phase;
     const Shift::List& steered = shift.steered;
-    for (std::size_t i = 0; i < steered.count; ++i) {
+    const std::size_t count = steered.count;
+    for (std::size_t i = 0; i < count; ++i) {
         // There is less to do for each body here, so the memory needs a longer start.
-        if (i + 4 * lookAhead < steered.count) prefetchOwn(*steered.bodies[i + 4 * lookAhead]);
-        if (i + 2 * lookAhead < steered.count) {
-            prefetchMotion(*steered.bodies[i + 2 * lookAhead]);
-            prefetchFlags(steered.bodies[i + 2 * lookAhead]->body_.rigidBody());
-        }
-        DrivenBody* const driven = steered.bodies[i];
-        // An event goes into the one queue, and the game may have changed the body's actions.
-        if (driven->phase_ != Phase::Steered) continue;
-        if (driven->floater_ == nullptr || driven->hasNews_) {
-            shift.left.add(*driven);
+        if (i + 4 * lookAhead < count) prefetch<32>(steered.bodies[i + 4 * lookAhead]->floater_);
+        if (i + 2 * lookAhead < count) prefetchForFinish(*steered.bodies[i + 2 * lookAhead]);
+        DrivenBody& driven = *steered.bodies[i];
+        if (driven.phase_ != Phase::Steered) continue;
+        // The game may have changed the body's actions, and there is one queue and one stock.
+        if (driven.floater_ == nullptr || driven.hasNews_ || driven.wasTouched()) {
+            shift.left.add(driven);
             continue;
         }
-        driven->body_.release();
-        if (driven->body_.isAwake()) driven->settle(substep);
-        driven->noteImmersed();
-        driven->phase_ = Phase::Awake;
+        driven.noteMotion(true);
+        driven.body_.release();
+        driven.phase_ = Phase::Awake;
     }
 }
 

@@ -38,8 +38,7 @@ class FastLane {
 public:
     /// What holds for every body in a substep.
     struct Weather {
-        const Substep& substep;
-        const Waters& waters;
+        Substep substep;
         std::uint64_t watersSeen;
         const Liquid* only;  ///< The water, if there is just one and it has no bounds.
     };
@@ -48,35 +47,40 @@ public:
 
     FastLane(const Weather& weather, Shift& shift) : weather_(weather), shift_(shift) {}
     void begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count);
-    static void finish(Shift& shift, const Substep& substep);
+    static void finish(Shift& shift);
 
 private:
     /// A flotilla as it fills.
     struct Berth {
         Flotilla flotilla;
         std::array<DrivenBody*, Flotilla::capacity> bodies;
-        std::array<bool, Flotilla::capacity> arrived;
     };
 
-    static inline void prefetchOwn(const DrivenBody& driven);
-    static inline void prefetchMotion(const DrivenBody& driven);
-    static inline void prefetchRest(const DrivenBody& driven);
+    /// The last hull that was found up to date. Bodies that are alike mostly come together.
+    struct Latest {
+        const Hull* hull = nullptr;
+        Berth* berth = nullptr;  ///< Its berth in level water, if that is known.
+    };
+
+    static inline void prefetchAhead(const DrivenBody& driven);
+    static inline void prefetchForFinish(const DrivenBody& driven);
 
     /// False leaves the body for the general way.
     inline bool take(DrivenBody& driven);
-    inline bool isCurrent(const BuoyancyModel& model, const Hull& hull);
+    bool isCurrent(const BuoyancyModel& model, const Hull& hull);
     inline bool isWellClear(const Body& body, const Hull& hull) const;
     bool survey(BuoyancyModel& model) const;
-    inline Berth* berthFor(const BuoyancyModel& model, const Hull& hull, const btVector3& place);
+    Berth* berthFor(const BuoyancyModel& model, const Hull& hull, const btVector3& place);
     inline void board(Berth& berth, DrivenBody& driven, BuoyancyModel& model, const Hull& hull);
     void launch(Berth& berth);
 
-    const Weather& weather_;
+    const Weather weather_;
     Shift& shift_;
+    Latest latest_;
     std::array<const Hull*, 8> checked_{};
     std::size_t nextChecked_ = 0;
-    std::array<Berth, 8> berths_;  ///< The first is for hulls that few bodies share.
     std::size_t nextBerth_ = 0;
+    std::array<Berth, 8> berths_;  ///< The first is for hulls that few bodies share.
 };
 
 }  // namespace bt_fluid::detail

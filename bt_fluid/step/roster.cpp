@@ -8,6 +8,9 @@
 namespace bt_fluid::detail {
 namespace {
 
+/// A step allocates nothing while no more bodies than this take the general way at once.
+constexpr std::size_t reservedHarnesses = 512;
+
 class BulletsLoop : public btIParallelForBody {
 public:
     explicit BulletsLoop(const std::function<void(int)>& task) : task_(task) {}
@@ -30,29 +33,30 @@ bool bulletHasThreads() {
 }  // namespace
 
 DrivenBody& Roster::add(btRigidBody& body) {
-    DrivenBody*& driven = byObject_[&body];
-    if (driven == nullptr) {
-        driven = bodies_.emplace_back(std::make_unique<DrivenBody>(body, bodies_.size())).get();
-        driven->serial() = nextSerial_++;
-        if (shifts_.size() * Shift::capacity < bodies_.size()) shifts_.emplace_back();
-    }
-    return *driven;
+    if (DrivenBody* known = find(body)) return *known;
+    DrivenBody& driven =
+        *bodies_.emplace_back(std::make_unique<DrivenBody>(body, bodies_.size(), harnesses_));
+    driven.serial() = nextSerial_++;
+    byObject_.insert(&driven.body().object(), &driven);
+    if (shifts_.size() * Shift::capacity < bodies_.size()) shifts_.emplace_back();
+    harnesses_.reserve(std::min(bodies_.size(), reservedHarnesses));
+    return driven;
 }
 
 DrivenBody* Roster::find(const btCollisionObject& body) const {
-    const auto found = byObject_.find(&body);
-    return found == byObject_.end() ? nullptr : found->second;
+    DrivenBody* const* found = byObject_.find(&body);
+    return found == nullptr ? nullptr : *found;
 }
 
 void Roster::drop(DrivenBody& body) {
-    byObject_.erase(&body.body().object());
+    byObject_.remove(&body.body().object());
     if (shiftsUnderWay_ == 0) return erase(body);
     body.abandon();
     dropped_.push_back(&body);
 }
 
 void Roster::erase(DrivenBody& body) {
-    const std::size_t index = body.index();
+    const std::uint32_t index = body.index();
     std::swap(bodies_[index], bodies_.back());
     bodies_[index]->index() = index;
     bodies_.pop_back();
@@ -86,13 +90,14 @@ void Roster::begin(const Substep& substep, const Waters& waters) {
 }
 
 void Roster::finish(const Substep& substep) {
-    forEachShift([this, &substep](int shift) { FastLane::finish(shifts_[shift], substep); });
+    forEachShift([this](int shift) { FastLane::finish(shifts_[shift]); });
     for (std::size_t i = 0; i < shiftsUnderWay_; ++i) {
         for (DrivenBody* body : shifts_[i].left) body->finish(substep);
     }
     shiftsUnderWay_ = 0;
     for (DrivenBody* body : dropped_) erase(*body);
     dropped_.clear();
+    harnesses_.trim();
 }
 
 }  // namespace bt_fluid::detail

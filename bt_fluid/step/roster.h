@@ -1,7 +1,8 @@
 #pragma once
 
+#include <LinearMath/btHashMap.h>
+
 #include <memory>
-#include <unordered_map>
 #include <vector>
 
 #include "bt_fluid/step/driven_body.h"
@@ -33,8 +34,9 @@ private:
     void forEachShift(const std::function<void(int)>& task) const;
 
     StrideBatch batch_;
+    Stock<Harness> harnesses_;
     std::vector<std::unique_ptr<DrivenBody>> bodies_;
-    std::unordered_map<const btCollisionObject*, DrivenBody*> byObject_;
+    btHashMap<btHashPtr, DrivenBody*> byObject_;
     std::vector<Shift> shifts_;
     std::size_t shiftsUnderWay_ = 0;
     std::vector<DrivenBody*> dropped_;  ///< In a substep, whose shifts still name them.

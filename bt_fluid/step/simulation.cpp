@@ -49,11 +49,7 @@ Simulation::~Simulation() {
 }
 
 btVector3 Simulation::up() const {
-    const btVector3 gravity = world_.getGravity();
-    const btScalar size = gravity.length();
-    if (!(size > 0 && std::isfinite(size))) return waters_.horizon().up;
-    // Dividing, not scaling by a reciprocal, keeps an axis exact.
-    return {-gravity.x() / size, -gravity.y() / size, -gravity.z() / size};
+    return upAgainst(world_.getGravity()).value_or(waters_.horizon().up);
 }
 
 void Simulation::setErrorHandler(std::function<void(std::string_view)> handler) {
@@ -82,6 +78,9 @@ void Simulation::deliverReports() {
 DrivenBody& Simulation::drivenBody(btRigidBody& body) {
     events_.reserveFor(roster_.bodies().size() + 1);
     if (DeformableWorld::is(world_)) deformable_.reserve(roster_.bodies().size() + 1);
+    // Enough for the few that lie across the edges of waters.
+    if (waters_.size() > 1)
+        furtherLayers_.reserve(btMin<std::size_t>(roster_.bodies().size() + 1, 64));
     return roster_.add(body);
 }
 
@@ -97,7 +96,7 @@ void Simulation::wakeUnloadedBodies() {
     const int ties = countSleepingTies(world_);
     if (ties >= std::exchange(sleepingTies_, ties)) return;
     for (const auto& driven : roster_.bodies()) {
-        if (driven->constraintLoad().isActive()) driven->body().wakeInFrame();
+        if (driven->isLoaded()) driven->body().wakeInFrame();
     }
 }
 
@@ -137,6 +136,7 @@ void Simulation::afterSubstep() {
     waters_.setTime(time() + substep_.duration);
     links_.readResults();
     roster_.finish(substep_);
+    furtherLayers_.trim();
     links_.finish();
     inSubstep_ = false;
 }
@@ -148,7 +148,7 @@ void Simulation::makeUpSubstep(btScalar timeStep) {
     const auto moved = [](const Body& body) { return body.isDynamic() && body.isAwake(); };
     for (const auto& driven : roster_.bodies()) {
         // What the constraints did is in the velocity by now, and counts as an impulse.
-        driven->constraintLoad().clear();
+        driven->forgetLoad();
         if (moved(driven->body())) driven->body().rewind(timeStep);
     }
     begin(timeStep);

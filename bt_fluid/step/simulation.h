@@ -15,6 +15,7 @@
 #include "bt_fluid/step/deformable_world.h"
 #include "bt_fluid/step/links.h"
 #include "bt_fluid/step/roster.h"
+#include "bt_fluid/water/wet_layers.h"
 
 namespace bt_fluid::detail {
 
@@ -39,6 +40,7 @@ public:
     Washes& washes() { return washes_; }
     Links& links() { return links_; }
     EventQueue& events() { return events_; }
+    Stock<FurtherLayers>& furtherLayers() { return furtherLayers_; }
     /// Lays the waters out for the world's gravity, if that has changed.
     void followGravity() { waters_.setGravity(world_.getGravity()); }
 
@@ -82,6 +84,7 @@ private:
     bool inSubstep_ = false;
     int sleepingTies_ = 0;
     std::shared_ptr<HullCache> hulls_ = std::make_shared<HullCache>();
+    SharedHull noHull_{hulls_};  ///< Every new action holds this one first, so it is kept.
     /// Shared with a call under way, in which the handler may be replaced.
     std::shared_ptr<ErrorHandler> errorHandler_;
     std::shared_ptr<bool> alive_ = std::make_shared<bool>();
@@ -90,6 +93,7 @@ private:
     AirMass air_{*this};
     Waters waters_{[this](std::string_view message) { report(std::string(message)); }};
     EventQueue events_;
+    Stock<FurtherLayers> furtherLayers_;
     Washes washes_;
     DeformableWorld deformable_;
     Links links_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bt_fluid/simd/algebra.h"
+#include "bt_fluid/step/track.h"
 
 namespace bt_fluid::detail {
 
@@ -11,7 +11,7 @@ struct SolverMass {
     Mat3 basis;
 
     Vec6 momentumOf(const Vec6& velocity) const {
-        return {velocity.linear * mass, basis * times(inertia, velocity.angular * basis)};
+        return detail::momentumOf(velocity, mass, inertia, basis);
     }
 
     Vec6 velocityOf(const Vec6& momentum) const {

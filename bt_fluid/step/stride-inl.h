@@ -9,11 +9,12 @@
 
 #include "bt_fluid/simd/record-inl.h"
 #include "bt_fluid/step/stride.h"
+#include "bt_fluid/step/track.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-#include "bt_fluid/step/games_load.inc"
+#include "bt_fluid/step/steering.inc"
 
 using Motion = MotionOf<Real>;
 
@@ -35,8 +36,12 @@ BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
             {b.xx * q.xx, b.yy * q.yy, b.zz * q.zz, b.xy * q.xy, b.xz * q.xz, b.yz * q.yz}};
 }
 
-inline HWY_NOINLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
-                                  const Real& duration, Vec6& change, Sym6& mobility) {
+/// With free axes, a motion's factors are not read.
+enum class Axes { Free, ByFactors };
+
+template <Axes axes>
+HWY_NOINLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
+                           const Real& duration, Vec6& change, Sym6& mobility) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
     const Vec3 momentum = times(inertia, spin);
@@ -51,15 +56,20 @@ inline HWY_NOINLINE void solveFor(const Motion& motion, const ResponseOf<Real>& 
 
     Vec6 load = fluid.load;
     load.angular += motion.basis * (gyroscopic - momentum * loss);
-    const Vec6 impulse = times(load * duration + fluid.impulse, motion.factors) +
-                         motion.load * duration + motion.impulse;
+    Vec6 impulse = load * duration + fluid.impulse;
+    if constexpr (axes == Axes::ByFactors) impulse = times(impulse, motion.factors);
+    impulse = impulse + motion.load * duration + motion.impulse;
 
     Sym6 mass =
         fluid.addedMass + fluid.damping * duration + fluid.stiffness * (0.5F * duration * duration);
     mass.linear = plusDiagonal(mass.linear, motion.mass);
     mass.angular += turnedDiagonal(motion.basis, inertia * (1.0F + loss * duration));
-    const Vec6 free{freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)};
-    const bool locked = any(dot(free, free) < 5.5F);
+    Vec6 free{};
+    bool locked = false;
+    if constexpr (axes == Axes::ByFactors) {
+        free = {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)};
+        locked = any(dot(free, free) < 5.5F);
+    }
     if (locked) mass = onFreeAxes(mass, free);
     mobility = inverse(mass, motion.mass, lesser(inertia.x, lesser(inertia.y, inertia.z)));
     if (locked) mobility = onFreeAxes(mobility, free);
@@ -86,7 +96,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
                            OutcomeOf<Real>& outcome) {
     const LimitsOf<Real>& limits = fluid.limits;
     const Real whole = motion.timeLeft;
-    solveFor(motion, fluid, whole, outcome.change, outcome.mobility);
+    solveFor<Axes::ByFactors>(motion, fluid, whole, outcome.change, outcome.mobility);
     outcome.duration = whole;
     const Real atEnd = paceNeeded(motion, limits, outcome.change);
     const Mask tooFar = atEnd * whole > 1.0F;
@@ -96,7 +106,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
     const Real allowed = lesser(greater(ratio(1.0F, fastest), motion.shortest), whole);
     outcome.duration = choose(tooFar, allowed, whole);
     Sym6 unused;
-    solveFor(motion, fluid, outcome.duration, outcome.change, unused);
+    solveFor<Axes::ByFactors>(motion, fluid, outcome.duration, outcome.change, unused);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -12,13 +12,16 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 void solveStrides(Stride* strides, std::size_t count) {
     for (std::size_t first = 0; first < count; first += laneCount) {
+        const auto each = [&](auto member) {
+            return placesOf(strides + first, count - first, member);
+        };
         InLanes<MotionOf> motion;
         InLanes<ResponseOf> response;
         InLanes<OutcomeOf> outcome;
-        Places<MotionOf>(strides + first, count - first, &Stride::motion).load(motion);
-        Places<ResponseOf>(strides + first, count - first, &Stride::response).load(response);
+        gather(each(&Stride::motion).data(), motion);
+        gather(each(&Stride::response).data(), response);
         solve(motion, response, outcome);
-        Places<OutcomeOf>(strides + first, count - first, &Stride::outcome).store(outcome);
+        scatter(outcome, each(&Stride::outcome).data());
     }
 }
 

@@ -6,11 +6,6 @@
 
 namespace bt_fluid::detail {
 
-/// Of the speeds in a substep, the share that Bullet's rounding can account for.
-inline constexpr float roundingShare = 4e-6F;
-
-#include "bt_fluid/step/games_load.inc"
-
 /// A body at the start of a stride, in world space.
 template <class T>
 struct MotionOf {

@@ -11,7 +11,7 @@ using detail::BuoyancyModel;
 
 detail::Vec6 totalOf(const BuoyancyModel& model) {
     const detail::ReadOutOf<float> readOut = model.readOut();
-    return model.fittings().finLoad() + readOut.buoyancy + readOut.pressureDrag + readOut.friction +
+    return model.finLoad() + readOut.buoyancy + readOut.pressureDrag + readOut.friction +
            readOut.waveDamping + readOut.underWay;
 }
 
@@ -22,8 +22,7 @@ BuoyancyAction::BuoyancyAction(Environment& environment, btRigidBody& body,
     : Action(std::make_unique<BuoyancyModel>(environment, body, settings)) {}
 
 const BuoyancySettings& BuoyancyAction::settings() const {
-    const BuoyancySettings* onFloats = model<BuoyancyModel>().fittings().settingsOnFloats();
-    return onFloats != nullptr ? *onFloats : model<BuoyancyModel>().settings();
+    return model<BuoyancyModel>().settings();
 }
 
 void BuoyancyAction::setSettings(const BuoyancySettings& settings) {
@@ -39,7 +38,7 @@ void BuoyancyAction::setRudder(btScalar rudder) {
 }
 
 PilotControls BuoyancyAction::controls() const {
-    return model<BuoyancyModel>().fittings().controls();
+    return model<BuoyancyModel>().controls();
 }
 
 void BuoyancyAction::setControls(const PilotControls& controls) {
@@ -85,7 +84,7 @@ btVector3 BuoyancyAction::torque() const {
 
 WaterLoads BuoyancyAction::loads() const {
     WaterLoads loads = model<BuoyancyModel>().loads();
-    const detail::Vec6 fins = model<BuoyancyModel>().fittings().finLoad();
+    const detail::Vec6 fins = model<BuoyancyModel>().finLoad();
     loads.fins = {detail::toBullet(fins.linear), detail::toBullet(fins.angular)};
     return loads;
 }

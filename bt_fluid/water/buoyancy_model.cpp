@@ -4,35 +4,11 @@
 #include <utility>
 
 #include "bt_fluid/boat/body_axes.h"
-#include "bt_fluid/step/complaint.h"
 #include "bt_fluid/step/simulation.h"
 #include "bt_fluid/water/water_drawing.h"
 
 namespace bt_fluid::detail {
 namespace {
-
-constexpr double greatestScale = 1e3;
-
-std::string faultIn(const BuoyancySettings& settings) {
-    return Checks()
-        .within("floatingFraction", settings.floatingFraction.value_or(1), 1e-4, 1e4)
-        .within("pressureDragScale", settings.pressureDragScale, 0, greatestScale)
-        .within("frictionScale", settings.frictionScale, 0, greatestScale)
-        .within("addedMassScale", settings.addedMassScale, 0, greatestScale)
-        .within("waveDampingScale", settings.waveDampingScale, 0, greatestScale)
-        .within("slammingScale", settings.slammingScale, 0, greatestScale)
-        .within("underWayScale", settings.underWayScale, 0, greatestScale)
-        .fault();
-}
-
-ScalesOf<float> scalesOf(const BuoyancySettings& settings) {
-    return {static_cast<float>(settings.pressureDragScale),
-            static_cast<float>(settings.frictionScale),
-            static_cast<float>(settings.addedMassScale),
-            static_cast<float>(settings.waveDampingScale),
-            static_cast<float>(settings.slammingScale),
-            static_cast<float>(settings.underWayScale)};
-}
 
 Load toLoad(const Vec6& load) {
     return {toBullet(load.linear), toBullet(load.angular)};
@@ -45,39 +21,61 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
     : Model(environment, body, "BuoyancyAction"),
       hull_(simulation()->hulls()),
       origin_(body.getCenterOfMassPosition()),
-      settings_(settings),
-      nearby_(simulation()->waters()),
-      fittings_(*this, axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up())) {
-    const std::string fault = faultIn(settings);
-    if (!accept(fault.empty() ? fittings_.fit(settings_, body.getMass()) : fault)) return;
-    scales_ = scalesOf(settings_);
+      nearby_(simulation()->waters()) {
+    const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up());
+    firstUp_ = {std::int8_t(up.x()), std::int8_t(up.y()), std::int8_t(up.z())};
+    std::string fault;
+    if (Fittings::areNeededFor(settings)) {
+        fittings_ = std::make_unique<Fittings>(*this, up, settings);
+        fault = Fittings::faultIn(settings);
+        if (fault.empty()) fault = fittings_->fit(settings, body.getMass());
+    }
+    if (!accept(fault)) return;
     hull_.follow(shape());
     if (hull() == nullptr && Model::valid()) report(hull_.error());
     if (hull() == nullptr) return;
 
     // So that the first substep need not allocate.
-    const Waters& waters = simulation()->waters();
-    if (waters.size() > 1) layers_.reserve();
     if (!std::isfinite(origin_.length2())) return;
     for (const Liquid* liquid : liquidsNear(boxAround(0))) {
         if (!liquid->flat()) hull_.grid(liquid->spacing());
     }
 }
 
-void BuoyancyModel::setSettings(BuoyancySettings settings) {
-    std::string fault = faultIn(settings);
-    if (simulation() != nullptr && fault.empty()) {
+BuoyancyModel::~BuoyancyModel() {
+    if (simulation() == nullptr) return;
+    simulation()->events().withdraw(watch_.ticket());
+    layers_.clear(simulation()->furtherLayers());
+}
+
+const BuoyancySettings& BuoyancyModel::settings() const {
+    static const BuoyancySettings defaults;
+    return fittings_ ? fittings_->settings() : defaults;
+}
+
+Fittings& BuoyancyModel::fittings() {
+    if (!fittings_) {
+        const btVector3 up(firstUp_[0], firstUp_[1], firstUp_[2]);
+        fittings_ = std::make_unique<Fittings>(*this, up, BuoyancySettings{});
+    }
+    return *fittings_;
+}
+
+void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
+    std::string fault = Fittings::faultIn(settings);
+    if (fault.empty() && simulation() == nullptr) {
+        fittings().keep(settings);
+    } else if (fault.empty()) {
         SharedHull next(simulation()->hulls());
         next.follow(settings.shape != nullptr ? settings.shape : body().shape());
         if (!settings.floats) fault = next.error();
-        if (fault.empty()) fault = fittings_.fit(settings, body().mass());
-        if (settings.floats) next.follow(settings.shape);
-        if (fault.empty()) hull_ = next;
+        if (fault.empty()) fault = fittings().fit(settings, body().mass());
+        if (fault.empty()) {
+            next.follow(shape());
+            hull_ = next;
+        }
     }
-    if (!accept(fault)) return;
-    settings_ = std::move(settings);
-    scales_ = scalesOf(settings_);
-    watersSeen_ = 0;
+    if (accept(fault)) watersSeen_ = 0;
 }
 
 void BuoyancyModel::refreshShape() {
@@ -103,7 +101,7 @@ const std::vector<const Liquid*>& BuoyancyModel::liquidsNear(const HullBox& box)
 }
 
 void BuoyancyModel::reset() {
-    layers_.clear();
+    layers_.clear(simulation()->furtherLayers());
     fresh_ = true;
     watersSeen_ = 0;
     watch_.forget();
@@ -115,12 +113,12 @@ float BuoyancyModel::prepare(const Substep& substep) {
         reset();
         return 0;
     }
-    survey(substep, Sources::Read);
+    survey(substep, Lane::General);
     noteStart();
     return layers_.empty() ? 0 : hull()->diameter;
 }
 
-bool BuoyancyModel::survey(const Substep& substep, Sources sources) {
+bool BuoyancyModel::survey(const Substep& substep, Lane lane) {
     const Body& floating = body();
     const btScalar gain = substep.up.dot(toBullet(floating.load().linear)) *
                           floating.inverseMass() * substep.duration;
@@ -129,21 +127,23 @@ bool BuoyancyModel::survey(const Substep& substep, Sources sources) {
     const HullBox box = boxAround(speed * substep.duration);
     const std::vector<const Liquid*>& liquids = liquidsNear(box);
     for (const Liquid* liquid : liquids) {
-        if (sources == Sources::Avoid && liquid->settings().source) return false;
+        if (lane == Lane::Fast && liquid->settings().source) return false;
     }
+    Strata strata;
+    const std::size_t count = stratify(liquids, box, substep.up, strata);
+    if (lane == Lane::Fast && (count > 1 || layers_.size() > 1)) return false;
+
     sleep_.noteWaters(liquids);
     watersSeen_ = simulation()->waters().changes();
     volume_ = hull()->volume;
-
-    Strata strata;
-    layers_.take(strata, stratify(liquids, box, substep.up, strata), std::exchange(fresh_, false));
+    layers_.take(strata, count, std::exchange(fresh_, false), simulation()->furtherLayers());
     return true;
 }
 
 float BuoyancyModel::densityScale(float mass) const {
-    if (!settings_.floatingFraction) return 1;
+    if (!fittings_ || !fittings_->floatingFraction()) return 1;
     const btScalar density = layers_[0].stratum.liquid->settings().density;
-    return static_cast<float>(mass / (*settings_.floatingFraction * volume_ * density));
+    return static_cast<float>(mass / (*fittings_->floatingFraction() * volume_ * density));
 }
 
 void BuoyancyModel::respond(Trial& trial) {
@@ -167,15 +167,15 @@ void BuoyancyModel::immerse(Trial& trial, WetLayer& layer, float densityScale) {
     } else {
         velocity.linear -= toVec3(stratum.current);
     }
-    ConditionsOf<float>& conditions =
-        trial.immerse(*hull(), layer.entrained, layer.readOut, stratum.moving ? &flow : nullptr);
+    ConditionsOf<float>& conditions = trial.immerse(
+        *hull(), layer.soak.entrained, layer.soak.readOut, stratum.moving ? &flow : nullptr);
     conditions.up = toVec3(up) * basis;
     conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
     conditions.gravity = toVec3(body().gravity());
     conditions.depth = stratum.moving ? 0 : static_cast<float>(stratum.level - up.dot(origin));
     conditions.density = std::abs(stratum.density) * densityScale;
     conditions.viscosity = static_cast<float>(stratum.liquid->settings().viscosity);
-    conditions.scales = scales_;
+    conditions.scales = scales();
     if (std::exchange(layer.joined, false) || trial.hasArrived()) conditions.scales.slamming = 0;
     if (stratum.density < 0) {
         conditions.sign = -1;
@@ -186,8 +186,7 @@ void BuoyancyModel::immerse(Trial& trial, WetLayer& layer, float densityScale) {
 
 void BuoyancyModel::finish(const Substep& substep) {
     if (hull() == nullptr || !hasNews()) return;
-    const btScalar fraction = layers_.volume() / volume_;
-    watch_.observe({body(), fraction, centerOfBuoyancy(), readOut().deepest, hull()->volume,
+    watch_.observe({body(), layers_.volume(), centerOfBuoyancy(), readOut().deepest, volume_,
                     hull()->diameter, substep.duration},
                    simulation()->waters(), simulation()->events());
 }

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <memory>
+
 #include "bt_fluid/boat/fittings.h"
 #include "bt_fluid/buoyancy.h"
 #include "bt_fluid/geometry/hull_cache.h"
@@ -15,13 +19,15 @@ namespace bt_fluid::detail {
 class BuoyancyModel final : public Model {
 public:
     BuoyancyModel(Environment& environment, btRigidBody& body, const BuoyancySettings& settings);
+    ~BuoyancyModel() override;
 
-    /// With any floats turned into their shape.
-    const BuoyancySettings& settings() const { return settings_; }
-    void setSettings(BuoyancySettings settings);
+    const BuoyancySettings& settings() const;
+    void setSettings(const BuoyancySettings& settings);
     void refreshShape();
-    Fittings& fittings() { return fittings_; }
-    const Fittings& fittings() const { return fittings_; }
+    /// Makes them if there are none.
+    Fittings& fittings();
+    PilotControls controls() const { return fittings_ ? fittings_->controls() : PilotControls{}; }
+    Vec6 finLoad() const { return fittings_ ? fittings_->finLoad() : Vec6{}; }
 
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
@@ -41,43 +47,43 @@ public:
 
 private:
     friend class FastLane;
-    enum class Sources { Read, Avoid };
+    enum class Lane { General, Fast };
 
     const btCollisionShape* shape() const {
-        return settings_.shape != nullptr ? settings_.shape : body().shape();
+        return fittings_ && fittings_->shape() != nullptr ? fittings_->shape() : body().shape();
     }
+    const ScalesOf<float>& scales() const { return fittings_ ? fittings_->scales() : trueScales; }
     /// True if the hull has changed.
     bool followShape();
     HullBox boxAround(btScalar travel) const;
     const std::vector<const Liquid*>& liquidsNear(const HullBox& box);
-    /// Finds the strata that the hull is in. Like `noteStart`, it changes nothing but this model.
-    /// False, with nothing found, where it was to avoid a game's own water and one is near.
-    bool survey(const Substep& substep, Sources sources);
+    /// Finds the strata that the hull is in. For the fast lane it changes nothing but this model,
+    /// and gives false, with nothing found, among several strata or near a game's own water.
+    bool survey(const Substep& substep, Lane lane);
     void noteStart() {
         origin_ = body().pose().getOrigin();
         sleep_.noteAwake(body().inverseMass());
         if (!layers_.empty()) watch_.approach(body());
     }
-    bool hasNews() const { return watch_.isNews(layers_.volume() / volume_); }
+    bool hasNews() const { return watch_.isNews(layers_.volume(), volume_); }
     /// On the strata's densities, for the settings' floating fraction.
     float densityScale(float mass) const;
     void immerse(Trial& trial, WetLayer& layer, float densityScale);
 
-    // What every substep reads comes first.
-    bool fresh_ = true;  ///< Whatever water it is in is already moving with it.
+    // What a sleeping body reads comes first.
+    bool fresh_ = true;                   ///< Whatever water it is in is already moving with it.
+    std::unique_ptr<Fittings> fittings_;  ///< Null while its settings are the default ones.
     SharedHull hull_;
-    // Waters::changes() when it last looked at them, awake and asleep.
-    std::uint64_t watersSeen_ = 0;
-    std::uint64_t watersSleptIn_ = 0;
     SleepGuard sleep_;
-    btVector3 origin_{0, 0, 0};  ///< Of the read-outs.
-    float volume_ = 1;           ///< The hull's.
-    ScalesOf<float> scales_{};
-    BuoyancySettings settings_;
-    WetLayers layers_;
+    // Waters::changes() when it last looked at them, asleep and awake.
+    std::uint64_t watersSleptIn_ = 0;
+    std::uint64_t watersSeen_ = 0;
+    btVector3 origin_{0, 0, 0};             ///< Of the read-outs.
+    float volume_ = 1;                      ///< The hull's.
+    std::array<std::int8_t, 3> firstUp_{};  ///< The body's axis that was up at its making.
     WaterWatch watch_;
+    alignas(Column) WetLayers layers_;
     NearbyWaters nearby_;
-    Fittings fittings_;
 };
 
 }  // namespace bt_fluid::detail

@@ -25,13 +25,14 @@ BT_FLUID_INLINE Vec3 laneOf(Vec3& lanes, std::size_t lane) {
 }
 
 /// Gives each body the lanes in turn. Spare lanes repeat the last.
-HWY_NOINLINE void sweepEach(const Flotilla::Member* members, std::size_t count,
-                            Conditions& conditions, Sweep& sweep) {
+HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
+                            Sweep& sweep) {
     Padded<HullSumsOf<float>> sums[laneCount];
     for (std::size_t i = 0; i < laneCount; ++i) {
-        const std::size_t source = HWY_MIN(i, count - 1);
-        const Hull& hull = *members[source].hull;
-        if (i == source) {
+        const Hull& hull = *hulls[i];
+        if (i >= count) {
+            sums[i] = sums[count - 1];
+        } else {
             const Vec6 velocity{laneOf(conditions.velocity.linear, i),
                                 laneOf(conditions.velocity.angular, i)};
             sweepLevelFluid<PiecePerLane>(hull, laneOf(conditions.up, i),
@@ -45,7 +46,7 @@ HWY_NOINLINE void sweepEach(const Flotilla::Member* members, std::size_t count,
         laneOf(conditions.hullDiameter, i) = hull.diameter;
         laneOf(conditions.hullTurnRadius, i) = hull.turnRadius;
     }
-    Places<HullSumsOf>(sums, count).load(sweep.sums);
+    gather(sums, sweep.sums);
 }
 
 /// A body in each lane takes as long for one as for all.
@@ -75,7 +76,7 @@ BT_FLUID_INLINE void sweepHulls(const Flotilla& flotilla, std::size_t first, std
     } else {
         conditions.velocity.linear -= floater.currentOrOffset * floater.basis;
         if (hull == nullptr || !isQuickerTogether(*hull, count)) {
-            return sweepEach(&flotilla.members[first], count, conditions, sweep);
+            return sweepEach(&flotilla.hulls[first], count, conditions, sweep);
         }
         sweepLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth, conditions.velocity,
                                      sweep);
@@ -85,67 +86,73 @@ BT_FLUID_INLINE void sweepHulls(const Flotilla& flotilla, std::size_t first, std
     describeHull(*hull, conditions);
 }
 
-BT_FLUID_INLINE Vec6 momentumOf(const Motion& motion, const Vec6& velocity) {
-    return {velocity.linear * motion.mass,
-            motion.basis * times(motion.inertia, velocity.angular * motion.basis)};
-}
-
-BT_FLUID_INLINE Real speedOf(const Vec6& v, Real size) {
-    return magnitude(v.linear.x) + magnitude(v.linear.y) + magnitude(v.linear.z) +
-           size * (magnitude(v.angular.x) + magnitude(v.angular.y) + magnitude(v.angular.z));
-}
-
 BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions,
                             const ResponseOf<Real>& response, const Vec3Of<float>& up,
-                            float timeStep, SteeringOf<Real>& steering) {
+                            float timeStep, TrackOf<Real>& track, SteeringOf<Real>& steering) {
     const Vec3& yield = floater.inverseInertia;
     Motion motion;
     motion.basis = floater.basis;
-    motion.velocity = floater.velocity;
+    motion.velocity = track.velocity;
     motion.mass = conditions.bodyMass;
     motion.inertia = {1.0F / yield.x, 1.0F / yield.y, 1.0F / yield.z};
     motion.load = floater.load;
-    motion.impulse = momentumOf(motion, floater.damped - floater.velocity);
-    motion.factors = {{1.0F, 1.0F, 1.0F}, {1.0F, 1.0F, 1.0F}};
+    motion.impulse =
+        momentumOf(floater.damped - motion.velocity, motion.mass, motion.inertia, motion.basis);
     motion.up = broadcast(up);
     motion.gyroscopic = floater.gyroscopic;
     motion.pace = 0.0F;
 
-    Vec6 change;
     Sym6 mobility;
-    solveFor(motion, response, timeStep, change, mobility);
-    steering.velocity = floater.velocity + change;
+    solveFor<Axes::Free>(motion, response, timeStep, steering.change, mobility);
+    const Vec6 velocity = motion.velocity + steering.change;
     steering.push =
-        momentumOf(motion, steering.velocity - floater.damped) * (1 / timeStep) - floater.load;
-    steering.gravity = length(floater.gravity);
-    const Real size = conditions.hullDiameter;
-    steering.rounding =
-        roundingShare * (speedOf(steering.velocity, size) + speedOf(floater.damped, size) +
-                         steering.gravity * timeStep);
-    steering.gamesShare = gamesShare(floater.load, floater.gravity * motion.mass, size);
-    steering.slack = lesser(response.limits.sink, response.limits.rise);
+        momentumOf(velocity - floater.damped, motion.mass, motion.inertia, motion.basis) *
+            (1 / timeStep) -
+        floater.load;
+
+    const Real stayed = 1.0F - floater.arrived;
+    track.drift = track.drift * stayed;
+    track.stillFor = track.stillFor * stayed;
+    track.size = conditions.hullDiameter;
+    const Real slack = lesser(response.limits.sink, response.limits.rise);
+    steering.restless =
+        greater(follow({velocity, floater.damped, motion.up, length(floater.gravity), slack, 0.0F},
+                       timeStep, track),
+                gamesShare(floater.load, floater.gravity * motion.mass, track.size));
 
     // A NaN fails every comparison, and an axis that cannot be turned about makes one.
     const Mask sound =
         hn::And(speedOf(steering.push, 1.0F) < unlimited, floater.inverseMass > 0.0F);
-    const Mask gentle = paceNeeded(motion, response.limits, change) * timeStep < 1.0F;
+    const Mask gentle = paceNeeded(motion, response.limits, steering.change) * timeStep < 1.0F;
     steering.holds = choose(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
 }
 
 }  // namespace
 
 void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) {
+    // Spare lanes repeat the last body, and so write what it does.
+    const std::size_t last = flotilla.count - 1;
+    for (std::size_t i = flotilla.count; i < wholeRegisters(flotilla.count); ++i) {
+        flotilla.hulls[i] = flotilla.hulls[last];
+        flotilla.soaks[i] = flotilla.soaks[last];
+        flotilla.tracks[i] = flotilla.tracks[last];
+        flotilla.floaters[i] = flotilla.floaters[last];
+    }
     for (std::size_t first = 0; first < flotilla.count; first += laneCount) {
         const std::size_t count = HWY_MIN(flotilla.count - first, laneCount);
-        Flotilla::Member* const members = &flotilla.members[first];
         InLanes<FloaterOf> floater;
-        Places<FloaterOf>(&flotilla.floaters[first], count).load(floater);
+        InLanes<TrackOf> track;
+        gather(&flotilla.floaters[first], floater);
+        gather(&flotilla.tracks[first], track);
+        const Mask tracked = floater.tracked > 0.0F;
+        track.velocity = {choose(tracked, track.velocity.linear, floater.damped.linear),
+                          choose(tracked, track.velocity.angular, floater.damped.angular)};
 
         Conditions conditions;
         conditions.basis = floater.basis;
         conditions.up = broadcast(up) * floater.basis;
-        conditions.velocity = {floater.velocity.linear * floater.basis,
-                               floater.velocity.angular * floater.basis};
+        conditions.velocity = {track.velocity.linear * floater.basis,
+                               track.velocity.angular * floater.basis};
         conditions.gravity = floater.gravity;
         conditions.depth = floater.depth;
         conditions.density = floater.density;
@@ -160,27 +167,29 @@ void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) 
         Flow flow;
         const bool moving = flotilla.liquid != nullptr;
         if (moving) findFlow(sweep.flow, sweep.sums.wetted.layer, conditions.hullDiameter, flow);
-        InLanes<EntrainedOf> entrained;
-        InLanes<ReadOutOf> readOut;
+        InLanes<SoakOf> soak;
         ResponseOf<Real> response;
-        Places<EntrainedOf> memory(members, count, &Flotilla::Member::entrained);
-        Places<ReadOutOf> readOuts(members, count, &Flotilla::Member::readOut);
-        memory.load(entrained);
-        respond(conditions, sweep.sums, moving ? &flow : nullptr, entrained, readOut, response);
+        gather<sizeof(Sym6Of<float>) / sizeof(float)>(&flotilla.soaks[first], soak);
+        clear(soak.entrained.slamImpulse);
+        soak.unused = 0.0F;
+        respond(conditions, sweep.sums, moving ? &flow : nullptr, soak.entrained, soak.readOut,
+                response);
 
         InLanes<SteeringOf> steering;
-        stride(floater, conditions, response, up, timeStep, steering);
-        Places<SteeringOf>(&flotilla.steerings[first], count).store(steering);
+        stride(floater, conditions, response, up, timeStep, track, steering);
+        scatter(steering, &flotilla.steerings[first]);
 
-        Entrained unkept;
-        ReadOut unread;
-        for (std::size_t i = 0; i < laneCount && !all(steering.holds > 0.0F); ++i) {
-            if (flotilla.steerings[first + HWY_MIN(i, count - 1)].holds > 0) continue;
-            memory.set(i, unkept);
-            readOuts.set(i, unread);
+        SoakOf<float> unkeptSoak;
+        TrackOf<float> unkeptTrack;
+        if (!all(steering.holds > 0.0F)) {
+            for (std::size_t i = first; i < first + laneCount; ++i) {
+                if (flotilla.steerings[i].holds > 0) continue;
+                flotilla.soaks[i] = &unkeptSoak;
+                flotilla.tracks[i] = &unkeptTrack;
+            }
         }
-        memory.store(entrained);
-        readOuts.store(readOut);
+        scatter(soak, &flotilla.soaks[first]);
+        scatter(track, &flotilla.tracks[first]);
     }
 }
 

@@ -52,6 +52,7 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
         sumUp(immersions[i]);
+        immersions[i].soak.entrained = *immersions[i].entrained;
         anyMoving = anyMoving || immersions[i].flow.liquid != nullptr;
     }
     for (std::size_t i = 0; anyMoving && i < count; ++i) {
@@ -60,25 +61,30 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
     for (std::size_t first = 0; first < count; first += laneCount) {
         Immersion* const items = immersions + first;
         const std::size_t left = count - first;
+        const auto each = [&](auto member) { return placesOf(items, left, member); };
         InLanes<ConditionsOf> conditions;
         InLanes<HullSumsOf> sums;
-        InLanes<EntrainedOf> entrained;
-        InLanes<ReadOutOf> readOut;
+        InLanes<SoakOf> soak;
         InLanes<ResponseOf> response;
-        const Places<EntrainedOf> memory(items, left, &Immersion::entrained);
-        Places<ConditionsOf>(items, left, &Immersion::conditions).load(conditions);
-        Places<HullSumsOf>(items, left, &Immersion::sums).load(sums);
-        memory.load(entrained);
+        const auto soaks = each(&Immersion::soak);
+        gather(each(&Immersion::conditions).data(), conditions);
+        gather(each(&Immersion::sums).data(), sums);
+        gather<fieldCount<EntrainedOf>>(soaks.data(), soak);
         Flow flow;
         if (anyMoving) {
             InLanes<FlowSumsOf> flowSums;
-            Places<FlowSumsOf>(items, left, &Immersion::flowSums).load(flowSums);
+            gather(each(&Immersion::flowSums).data(), flowSums);
             findFlow(flowSums, sums.wetted.layer, conditions.hullDiameter, flow);
         }
-        respond(conditions, sums, anyMoving ? &flow : nullptr, entrained, readOut, response);
-        memory.store(entrained);
-        Places<ReadOutOf>(items, left, &Immersion::readOut).store(readOut);
-        Places<ResponseOf>(items, left, &Immersion::response).store(response);
+        respond(conditions, sums, anyMoving ? &flow : nullptr, soak.entrained, soak.readOut,
+                response);
+        soak.unused = 0.0F;
+        scatter(soak, soaks.data());
+        scatter(response, each(&Immersion::response).data());
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        *immersions[i].entrained = immersions[i].soak.entrained;
+        *immersions[i].readOut = immersions[i].soak.readOut;
     }
 }
 

@@ -17,6 +17,8 @@ struct ScalesOf {
     T pressureDrag, friction, addedMass, waveDamping, slamming, underWay;
 };
 
+inline constexpr ScalesOf<float> trueScales{1, 1, 1, 1, 1, 1};
+
 /// How a hull lies and moves in a fluid.
 template <class T>
 struct ConditionsOf {
@@ -54,6 +56,14 @@ struct ReadOutOf {
     T deepest;
 };
 
+/// All that a hull keeps of one fluid. It fills four registers.
+template <class T>
+struct SoakOf {
+    EntrainedOf<T> entrained;
+    ReadOutOf<T> readOut;
+    T unused;
+};
+
 /// The sums over a hull's wet pieces, in its frame.
 template <class T>
 struct HullSumsOf {
@@ -85,14 +95,15 @@ struct FlowSource {
     float elapsed;     ///< Since the liquid's time, s.
 };
 
-using Entrained = Padded<EntrainedOf<float>>;
-using ReadOut = Padded<ReadOutOf<float>>;
+using Entrained = EntrainedOf<float>;
+using ReadOut = ReadOutOf<float>;
 
 /// One hull in one fluid at one moment: the work item of the hull's force models.
 struct Immersion {
     Padded<ConditionsOf<float>> conditions;
     Padded<HullSumsOf<float>> sums;
     Padded<FlowSumsOf<float>> flowSums;
+    SoakOf<float> soak;
     FlowSource flow;
     const Hull* hull;
     Entrained* entrained;

@@ -28,10 +28,10 @@ bool SleepGuard::isUpset(const std::vector<const Liquid*>& liquids, const HullBo
         if (probes.depth[0] < -reach) continue;
         motion.velocity += Vec3{probes.velocity.x[0], probes.velocity.y[0], probes.velocity.z[0]};
     }
-    if (!asleepIn_) asleepIn_ = motion;
+    if (!std::exchange(asleep_, true)) asleepIn_ = motion;
     constexpr float noticeableFlow = 0.02F;  // m/s
-    return std::abs(motion.depth - asleepIn_->depth) > 2e-3F * reach ||
-           length(motion.velocity - asleepIn_->velocity) > noticeableFlow;
+    return std::abs(motion.depth - asleepIn_.depth) > 2e-3F * reach ||
+           length(motion.velocity - asleepIn_.velocity) > noticeableFlow;
 }
 
 }  // namespace bt_fluid::detail

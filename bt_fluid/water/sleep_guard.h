@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "bt_fluid/simd/algebra.h"
@@ -19,11 +18,11 @@ public:
     /// In every substep that it is awake.
     void noteAwake(btScalar inverseMass) {
         inverseMass_ = inverseMass;
-        asleepIn_.reset();
+        asleep_ = false;
     }
     /// True if `isUpset` has found nothing that can change while the waters' settings do not.
     bool isQuiet(btScalar inverseMass) const {
-        return asleepIn_ && steady_ && inverseMass == inverseMass_;
+        return asleep_ && steady_ && inverseMass == inverseMass_;
     }
 
     /// In every substep that it sleeps.
@@ -47,7 +46,8 @@ private:
     std::uint64_t revisions_ = 0;
     btScalar inverseMass_ = 0;
     bool steady_ = false;
-    std::optional<Motion> asleepIn_;
+    bool asleep_ = false;
+    Motion asleepIn_;
 };
 
 }  // namespace bt_fluid::detail

@@ -124,12 +124,12 @@ private:
         const bool moving = atTop && owner.open && !owner.liquid->flat();
         const std::uint64_t place = 2 * owner.liquid->serial() + (atTop ? 1 : 0);
         Stratum stratum{moving ? owner.liquid : &liquid,
-                        moving,
-                        height,
+                        (place << 32) + liquid.serial(),
                         {0, 0, 0},
+                        height,
                         static_cast<float>(share * liquid.settings().density),
                         static_cast<float>(share),
-                        (place << 32) + liquid.serial()};
+                        moving};
         if (!moving) liquid.velocitiesAt(&box_.center, 1, &stratum.current);
 
         if (count_ > 0) {
@@ -172,12 +172,12 @@ std::size_t stratify(const std::vector<const Liquid*>& liquids, const HullBox& b
         if (!several && span.open && span.bottom == -endless) {
             const auto share = static_cast<float>(span.share);
             strata[0] = {&liquid,
-                         !liquid.flat(),
-                         span.top,
+                         ((2 * liquid.serial() + 1) << 32) + liquid.serial(),
                          settings.current,
+                         span.top,
                          share * static_cast<float>(settings.density),
                          share,
-                         ((2 * liquid.serial() + 1) << 32) + liquid.serial()};
+                         !liquid.flat()};
             return 1;
         }
         stratifier.add(span);

@@ -26,12 +26,13 @@ struct HullBox {
 /// sum of these: oil over water is oil under its surface, plus the difference under the other.
 struct Stratum {
     const Liquid* liquid;  ///< Good only within the substep.
-    bool moving;           ///< The surface and flow are the liquid's; else they are the next two.
-    btScalar level;
+    std::uint64_t key;     ///< The same from step to step.
+    // Of a water that is not moving.
     btVector3 current;
-    float density;      ///< Negative under the bottom of a water.
-    float share;        ///< The step in how much of the space is water at all.
-    std::uint64_t key;  ///< The same from step to step.
+    btScalar level;
+    float density;  ///< Negative under the bottom of a water.
+    float share;    ///< The step in how much of the space is water at all.
+    bool moving;    ///< The surface and flow are the liquid's.
 };
 
 /// The serial number of the water whose top or bottom the surface is.

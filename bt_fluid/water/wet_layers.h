@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "bt_fluid/step/stock.h"
 #include "bt_fluid/water/immersion.h"
 #include "bt_fluid/water/strata.h"
 
@@ -10,14 +11,15 @@ namespace bt_fluid::detail {
 
 /// A hull in one stratum.
 struct WetLayer {
-    Entrained entrained;
-    ReadOut readOut;
+    SoakOf<float> soak;
     Stratum stratum;
     bool joined;  ///< The water in it is already moving with the hull, so there is no slam.
 };
 
+using FurtherLayers = std::array<WetLayer, mostStrata - 1>;
+
 /// The strata that a hull is in, each with what it carries from step to step. Nearly every body is
-/// in one or none, so the rest are kept apart.
+/// in one or none, so room for the rest is borrowed.
 class WetLayers {
 public:
     std::size_t size() const { return count_; }
@@ -25,35 +27,36 @@ public:
     WetLayer& operator[](std::size_t i) { return i == 0 ? first_ : (*further_)[i - 1]; }
     const WetLayer& operator[](std::size_t i) const { return i == 0 ? first_ : (*further_)[i - 1]; }
 
-    /// Makes room for several.
-    void reserve();
-    void clear() { count_ = 0; }
-    /// Moves on to the strata of a new substep. `fresh` forgets the last.
-    void take(const Strata& strata, std::size_t count, bool fresh) {
+    void clear(Stock<FurtherLayers>& stock) { resize(0, stock); }
+    /// Moves on to the strata of a new substep. `fresh` forgets the last. The stock is not touched
+    /// unless there are several, or were.
+    void take(const Strata& strata, std::size_t count, bool fresh, Stock<FurtherLayers>& stock) {
         if (count == 1 && count_ == 1 && !fresh && first_.stratum.key == strata[0].key &&
             first_.stratum.density == strata[0].density) {
             first_.stratum = strata[0];
         } else if (count > 0 || count_ > 0) {
-            rearrange(strata, count, fresh);
+            rearrange(strata, count, fresh, stock);
         }
     }
 
     // Sums over the layers.
     float volume() const {
-        return count_ == 1 ? first_.readOut.volume * first_.stratum.share : volumeOfAll();
+        return count_ == 1 ? first_.soak.readOut.volume * first_.stratum.share : volumeOfAll();
     }
     ReadOutOf<float> readOut() const;
     EntrainedOf<float> entrained() const;
     /// `waters` is null if they have changed since the strata were found.
-    void carry(Archive& archive, const Waters* waters);
+    void carry(Archive& archive, const Waters* waters, Stock<FurtherLayers>& stock);
 
 private:
     float volumeOfAll() const;
-    void rearrange(const Strata& strata, std::size_t count, bool fresh);
+    void rearrange(const Strata& strata, std::size_t count, bool fresh,
+                   Stock<FurtherLayers>& stock);
+    void resize(std::size_t count, Stock<FurtherLayers>& stock);
 
     WetLayer first_{};
     std::size_t count_ = 0;
-    std::unique_ptr<std::array<WetLayer, mostStrata - 1>> further_;
+    std::unique_ptr<FurtherLayers> further_;
 };
 
 }  // namespace bt_fluid::detail
