@@ -109,6 +109,32 @@ void sumUp(const std::vector<Facet>& facets, Hull& hull) {
     if (!corners.empty()) hull.corners = inColumns(corners, corners.back());
 }
 
+bool areTwins(const Facet& f, const Facet& g, float tolerance) {
+    const auto hasImage = [&](const Vec3& corner) {
+        return std::min({length(corner + g.a), length(corner + g.b), length(corner + g.c),
+                         length(corner + g.d)}) <= tolerance;
+    };
+    return dot(f.plane.normal, g.plane.normal) < -0.999F &&
+           (f.second.area > 0) == (g.second.area > 0) && hasImage(f.a) && hasImage(f.b) &&
+           hasImage(f.c) && hasImage(f.d) && std::abs(f.layer - g.layer) <= 1e-4F * f.layer;
+}
+
+/// As Hull::half. The tolerance is for a float's rounding.
+std::vector<Facet> halfOf(std::vector<Facet> facets, float radius) {
+    std::vector<Facet> half;
+    while (!facets.empty()) {
+        const Facet& facet = half.emplace_back(facets.back());
+        facets.pop_back();
+        const auto twin = std::find_if(facets.begin(), facets.end(), [&](const Facet& other) {
+            return areTwins(facet, other, 1e-7F * radius);
+        });
+        if (twin == facets.end()) return {};
+        *twin = facets.back();
+        facets.pop_back();
+    }
+    return half;
+}
+
 }  // namespace
 
 Hull hullOf(const Solid& solid) {
@@ -121,6 +147,7 @@ Hull hullOf(const Solid& solid) {
     }
     std::vector<Facet> facets = facetsOf(solid);
     sumUp(facets, hull);
+    if (facets.size() < fewestFacetsInTree) hull.half.pack(halfOf(facets, hull.radius), {});
     hull.pack(std::move(facets), balls);
     return hull;
 }

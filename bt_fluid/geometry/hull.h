@@ -7,6 +7,10 @@ namespace bt_fluid::detail {
 
 /// A solid as the force models see it, in its shape's frame.
 struct Hull : HullPieces {
+    bool isBall() const { return facetCount == 0 && ballCount == 1 && turnRadius == 0; }
+
+    /// If every facet has a twin, its image through the origin, one of each two; else none.
+    HullPieces half;
     /// Each corner of the facets once.
     std::vector<Vec3Of<Column>> corners;
     std::size_t cornerCount = 0;

@@ -49,6 +49,12 @@ BT_FLUID_INLINE PlaneMoments operator*(const PlaneMoments& m, Real factor) {
     return {m.area * factor, m.s * factor,  m.t * factor,
             m.ss * factor,   m.st * factor, m.tt * factor};
 }
+BT_FLUID_INLINE PlaneMoments operator+(const PlaneMoments& a, const PlaneMoments& b) {
+    return {a.area + b.area, a.s + b.s, a.t + b.t, a.ss + b.ss, a.st + b.st, a.tt + b.tt};
+}
+BT_FLUID_INLINE PlaneMoments operator-(const PlaneMoments& a, const PlaneMoments& b) {
+    return {a.area - b.area, a.s - b.s, a.t - b.t, a.ss - b.ss, a.st - b.st, a.tt - b.tt};
+}
 
 /// A quantity that is linear over a plane.
 struct Linear {
@@ -96,14 +102,16 @@ struct Patch {
 struct Division {
     BT_FLUID_INLINE Division(const Corner& a, const Corner& b, const Corner& c) {
         const Mask wetA = a.depth > 0.0F;
-        differAB = hn::Xor(wetA, b.depth > 0.0F);
+        const Mask differAB = hn::Xor(wetA, b.depth > 0.0F);
         const Mask differAC = hn::Xor(wetA, c.depth > 0.0F);
         loneA = hn::And(differAB, differAC);
+        loneB = hn::AndNot(differAC, differAB);
+        loneC = hn::AndNot(differAB, differAC);
         cut = hn::Or(differAB, differAC);
         whole = choose(hn::Xor(wetA, loneA), Real(1.0F), Real(0.0F));
     }
 
-    Mask differAB, loneA, cut;
+    Mask loneA, loneB, loneC, cut;
     Real whole;  ///< 1 where two corners or three are wet, else 0.
 };
 
@@ -111,26 +119,27 @@ struct Division {
 struct Tip {
     BT_FLUID_INLINE Tip(const Corner& a, const Corner& b, const Corner& c, const Division& division,
                         Real triangleArea) {
-        const Corner tip = choose(division.loneA, a, choose(division.differAB, b, c));
-        const Corner next = choose(division.loneA, b, choose(division.differAB, c, a));
-        const Corner last = choose(division.loneA, c, choose(division.differAB, a, b));
+        const Corner tip = choose(division.loneA, a, choose(division.loneB, b, c));
+        const Corner one = choose(division.loneA, b, a);
+        const Corner other = choose(division.loneC, b, c);
         const Mask cut = hn::And(division.cut, triangleArea > 0.0F);
         // Half of the way to the waterline along each edge.
         const Real half = 0.5F * tip.depth;
-        const Real toNext = half / choose(cut, tip.depth - next.depth, Real(unlimited));
-        const Real toLast = half / choose(cut, tip.depth - last.depth, Real(unlimited));
-        const Spot edgeLast{(last.s - tip.s) * toLast, (last.t - tip.t) * toLast};
-        midNext = {tip.s + (next.s - tip.s) * toNext, tip.t + (next.t - tip.t) * toNext};
-        midLast = {tip.s + edgeLast.s, tip.t + edgeLast.t};
-        midWaterline = {midNext.s + edgeLast.s, midNext.t + edgeLast.t};
-        sign = choose(cut, 1.0F - 2.0F * division.whole, Real(0.0F));
-        third = sign * triangleArea * (4.0F / 3) * toNext * toLast;
+        const Real toOne = choose(cut, half / (tip.depth - one.depth), Real(0.0F));
+        const Real toOther = choose(cut, half / (tip.depth - other.depth), Real(0.0F));
+        const Spot edge{(other.s - tip.s) * toOther, (other.t - tip.t) * toOther};
+        midOne = {tip.s + (one.s - tip.s) * toOne, tip.t + (one.t - tip.t) * toOne};
+        midOther = {tip.s + edge.s, tip.t + edge.t};
+        midWaterline = {midOne.s + edge.s, midOne.t + edge.t};
+        const Real sign = 1.0F - 2.0F * division.whole;
+        third = sign * triangleArea * (4.0F / 3) * toOne * toOther;
+        sense = choose(division.loneB, -sign, sign);
         depth = tip.depth;
     }
 
-    Spot midNext, midLast, midWaterline;
-    Real sign;   ///< 1 if it is wet, −1 if it is dry, and 0 if nothing is cut.
-    Real third;  ///< Of its area, with that sign.
+    Spot midOne, midOther, midWaterline;
+    Real third;  ///< Of its area; negative if it is dry, and 0 if nothing is cut.
+    Real sense;  ///< Turns midOne − midOther the way that the waterline runs.
     Real depth;
 };
 
@@ -168,17 +177,17 @@ BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner&
     if (!any(division.cut)) return;
 
     const Tip tip(a, b, c, division, whole.area);
-    patch.halfWaterline.s += (tip.midNext.s - tip.midLast.s) * tip.sign;
-    patch.halfWaterline.t += (tip.midNext.t - tip.midLast.t) * tip.sign;
+    patch.halfWaterline.s += (tip.midOne.s - tip.midOther.s) * tip.sense;
+    patch.halfWaterline.t += (tip.midOne.t - tip.midOther.t) * tip.sense;
     wet.area += 3.0F * tip.third;
-    addMidpoint(tip.midNext, tip.third, wet);
-    addMidpoint(tip.midLast, tip.third, wet);
+    addMidpoint(tip.midOne, tip.third, wet);
+    addMidpoint(tip.midOther, tip.third, wet);
     addMidpoint(tip.midWaterline, tip.third, wet);
     if constexpr (withDepths) {
         const Real halfDepth = 0.5F * tip.third * tip.depth;
         patch.depth.total += 2.0F * halfDepth;
-        patch.depth.s += (tip.midNext.s + tip.midLast.s) * halfDepth;
-        patch.depth.t += (tip.midNext.t + tip.midLast.t) * halfDepth;
+        patch.depth.s += (tip.midOne.s + tip.midOther.s) * halfDepth;
+        patch.depth.t += (tip.midOne.t + tip.midOther.t) * halfDepth;
         patch.depthSquare += halfDepth * tip.depth;
     }
 }
@@ -191,18 +200,22 @@ struct Shadow {
     Sym3 second;
 };
 
-/// With p the part of r in the plane, p pᵀ is |p|² (1 − n nᵀ) less (r × n)(r × n)ᵀ.
+/// Adds to the first moment.
+BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, Real downward,
+                               Vec3& first) {
+    first = first + plane.alongS * (m.s * downward) + plane.alongT * (m.t * downward) +
+            plane.normal * (m.area * downward * plane.offset);
+}
+
+/// Adds to the rest. With p the part of r in the plane, p pᵀ is |p|² (1 − n nᵀ) less the leverage.
 BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, const Sym3& leverage,
                                Real downward, Shadow& shadow) {
     const Vec3& n = plane.normal;
-    const Real area = m.area * downward;
-    const Real along = area * plane.offset;
+    const Real lever = downward * plane.offset;
     const Real spread = (m.ss + m.tt) * downward;
-    const Vec3 within = plane.alongS * (m.s * downward) + plane.alongT * (m.t * downward);
-    const Vec3 p = within * plane.offset;
-    const Vec3 q = p + n * (along * plane.offset - spread);
-    shadow.area += area;
-    shadow.first = shadow.first + within + n * along;
+    const Vec3 p = plane.alongS * (m.s * lever) + plane.alongT * (m.t * lever);
+    const Vec3 q = p + n * (m.area * lever * plane.offset - spread);
+    shadow.area += m.area * downward;
     const Sym3 s = plusDiagonal(shadow.second - leverage * downward, spread);
     shadow.second = {s.xx + n.x * (q.x + p.x),     s.yy + n.y * (q.y + p.y),
                      s.zz + n.z * (q.z + p.z),     s.xy + n.x * q.y + p.x * n.y,
@@ -265,31 +278,40 @@ BT_FLUID_INLINE Cap capOf(Real radius, Real centerDepth, const Vec3& up) {
 }
 
 /// Potential flow gives a sphere a layer of half its radius.
-BT_FLUID_INLINE Sym6 layerOf(const BallOf<Real>& ball, const Cap& cap) {
-    return actingAt(ball.center, cap.facing * (0.5F * ball.radius));
+BT_FLUID_INLINE Sym3 layerOf(Real radius, const Cap& cap) {
+    return cap.facing * (0.5F * radius);
 }
 
-BT_FLUID_INLINE void addCap(const BallOf<Real>& ball, const Cap& cap, const SurfaceFrame& frame,
-                            WettedOf<Real>& wetted) {
+/// As for a ball at the origin.
+BT_FLUID_INLINE void addCap(Real radius, const Cap& cap, const Vec3& up, WettedOf<Real>& wetted) {
     const Real ownMoment = cap.section * cap.section * (0.25F / piF);
     wetted.volume += cap.volume;
-    wetted.volumeMoment += ball.center * cap.volume - frame.up * ownMoment;
+    wetted.volumeMoment -= up * ownMoment;
     wetted.area += cap.area;
     const Real cosine = greater(cap.cosine, 0.0F);
-    const Real underside = 2 * piF * ball.radius * lesser(cap.height, ball.radius);
+    const Real underside = 2 * piF * radius * lesser(cap.height, radius);
     wetted.footprint += underside * 0.5F * (1.0F + cosine);
     wetted.flatFootprint += underside * (1.0F / 3) * (1.0F + cosine + cosine * cosine);
 
-    const Real x = dot(ball.center, frame.x);
-    const Real y = dot(ball.center, frame.y);
     WaterplaneOf<Real>& plane = wetted.waterplane;
     plane.area += cap.section;
+    plane.xx += ownMoment;
+    plane.yy += ownMoment;
+    plane.perimeter += squareRoot(4 * piF * cap.section);
+}
+
+/// Adds what its being at `center` makes of that.
+BT_FLUID_INLINE void moveCap(const Vec3& center, const Cap& cap, const SurfaceFrame& frame,
+                             WettedOf<Real>& wetted) {
+    const Real x = dot(center, frame.x);
+    const Real y = dot(center, frame.y);
+    WaterplaneOf<Real>& plane = wetted.waterplane;
+    wetted.volumeMoment += center * cap.volume;
     plane.x += cap.section * x;
     plane.y += cap.section * y;
-    plane.xx += cap.section * x * x + ownMoment;
-    plane.yy += cap.section * y * y + ownMoment;
+    plane.xx += cap.section * x * x;
+    plane.yy += cap.section * y * y;
     plane.xy += cap.section * x * y;
-    plane.perimeter += squareRoot(4 * piF * cap.section);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -7,7 +7,6 @@
 #define BT_FLUID_SIMD_RECORD_INL_H
 #endif
 
-#include <array>
 #include <type_traits>
 
 #include "bt_fluid/simd/lanes-inl.h"
@@ -78,68 +77,62 @@ BT_FLUID_INLINE void transpose([[maybe_unused]] Register (&rows)[laneCount]) {
 #endif
 }
 
-// The records of a register's lanes are given as an array of them, or of pointers to them. Either
-// way each must fill whole registers.
-
-template <class Record>
-BT_FLUID_INLINE float* fieldsOf(Record& record) {
-    if constexpr (std::is_pointer_v<std::remove_const_t<Record>>) {
-        return fieldsOf(*record);
-    } else {
-        static_assert(sizeof(Record) % sizeof(Column) == 0);
-        return reinterpret_cast<float*>(&record);
-    }
-}
-
-template <class Record>
-HWY_NOINLINE void gatherFields(Record* records, std::size_t count, Real* HWY_RESTRICT fields) {
+inline HWY_NOINLINE void gatherFields(float* const* records, std::size_t count,
+                                      Real* HWY_RESTRICT fields) {
     for (std::size_t first = 0; first < count; first += laneCount) {
         Register rows[laneCount];
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i)
-            rows[i] = hn::LoadU(Tag{}, fieldsOf(records[i]) + first);
+        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = hn::LoadU(Tag{}, records[i] + first);
         transpose(rows);
         HWY_UNROLL(16)
         for (std::size_t i = 0; i < laneCount; ++i) fields[first + i] = rows[i];
     }
 }
 
-template <class Record>
-HWY_NOINLINE void scatterFields(const Real* HWY_RESTRICT fields, std::size_t count,
-                                Record* records) {
+inline HWY_NOINLINE void scatterFields(const Real* HWY_RESTRICT fields, std::size_t count,
+                                       float* const* records) {
     for (std::size_t first = 0; first < count; first += laneCount) {
         Register rows[laneCount];
         HWY_UNROLL(16)
         for (std::size_t i = 0; i < laneCount; ++i) rows[i] = fields[first + i].raw;
         transpose(rows);
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i)
-            hn::StoreU(rows[i], Tag{}, fieldsOf(records[i]) + first);
+        for (std::size_t i = 0; i < laneCount; ++i) hn::StoreU(rows[i], Tag{}, records[i] + first);
     }
 }
 
-/// Takes the first `count` fields of each record, or by default all.
-template <std::size_t count = 0, class Stored, template <class> class Record>
-BT_FLUID_INLINE void gather(Stored* records, InLanes<Record>& lanes) {
-    gatherFields(records, count > 0 ? count : fieldCount<Record>, reinterpret_cast<Real*>(&lanes));
+/// Takes the first `count` fields, or by default all, of the records from place `first` on.
+template <std::size_t count = 0, template <class> class Record>
+BT_FLUID_INLINE void gather(const Places<Record>& places, InLanes<Record>& lanes,
+                            std::size_t first = 0) {
+    gatherFields(places.data() + first, count > 0 ? count : fieldCount<Record>,
+                 reinterpret_cast<Real*>(&lanes));
 }
 
-template <class Stored, template <class> class Record>
-BT_FLUID_INLINE void scatter(InLanes<Record>& lanes, Stored* records) {
+template <template <class> class Record>
+BT_FLUID_INLINE void scatter(InLanes<Record>& lanes, const Places<Record>& places,
+                             std::size_t first = 0) {
     lanes.clearPadding();
-    scatterFields(reinterpret_cast<const Real*>(&lanes), fieldCount<Record>, records);
+    scatterFields(reinterpret_cast<const Real*>(&lanes), fieldCount<Record>, places.data() + first);
+}
+
+template <template <class> class Record>
+BT_FLUID_INLINE Places<Record> placesIn(Padded<Record<float>>* records) {
+    Places<Record> places;
+    for (std::size_t i = 0; i < laneCount; ++i) places.set(i, records[i]);
+    return places;
 }
 
 /// Where one member of each item is, or what it points to. Lanes past the last item repeat it.
-template <class Item, class Member>
-BT_FLUID_INLINE auto placesOf(Item* items, std::size_t count, Member Item::*member) {
-    std::array<std::remove_pointer_t<Member>*, laneCount> places;
+template <template <class> class Record, class Item, class Member>
+BT_FLUID_INLINE Places<Record> placesOf(Item* items, std::size_t count, Member Item::*member) {
+    Places<Record> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
         Member& own = items[HWY_MIN(i, count - 1)].*member;
         if constexpr (std::is_pointer_v<Member>) {
-            places[i] = own;
+            places.set(i, *own);
         } else {
-            places[i] = &own;
+            places.set(i, own);
         }
     }
     return places;

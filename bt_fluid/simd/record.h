@@ -21,6 +21,22 @@ struct alignas(widestLaneCount * sizeof(float)) Column {
     float lane[widestLaneCount];
 };
 
+/// Where the record of each lane is. It must fill whole registers.
+template <template <class> class Record>
+class Places {
+public:
+    template <class Stored>
+    void set(std::size_t lane, Stored& record) {
+        static_assert(sizeof(Stored) % sizeof(Column) == 0);
+        places_[lane] = reinterpret_cast<float*>(static_cast<Record<float>*>(&record));
+    }
+    void repeat(std::size_t from, std::size_t to) { places_[to] = places_[from]; }
+    float* const* data() const { return places_; }
+
+private:
+    float* places_[widestLaneCount];
+};
+
 /// Lays records side by side, and fills the last block up with `spare`.
 template <template <class> class Record>
 std::vector<Record<Column>> inColumns(const std::vector<Record<float>>& records,

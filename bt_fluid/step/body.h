@@ -38,9 +38,7 @@ public:
     }
     /// Any axis is locked or scaled.
     bool hasFactors() const {
-        static constexpr btScalar all[] = {1, 1, 1};
-        return std::memcmp(body_->getLinearFactor().m_floats, all, sizeof(all)) != 0 ||
-               std::memcmp(body_->getAngularFactor().m_floats, all, sizeof(all)) != 0;
+        return !areOnes(body_->getLinearFactor()) || !areOnes(body_->getAngularFactor());
     }
     const btVector3& inverseInertia() const { return body_->getInvInertiaDiagLocal(); }
     /// Gravity and the game's forces, without the pushes.
@@ -136,6 +134,12 @@ private:
     static constexpr int gyroscopicFlags = BT_ENABLE_GYROSCOPIC_FORCE_EXPLICIT |
                                            BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_WORLD |
                                            BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY;
+
+    static bool areOnes(const btVector3& factors) {
+        const btScalar ones[] = {1, 1};
+        return std::memcmp(factors.m_floats, ones, sizeof(ones)) == 0 &&
+               std::memcmp(factors.m_floats + 2, ones, sizeof(btScalar)) == 0;
+    }
 
     void apply(const Vec6& load) {
         if (pastFactors_) return applyPastFactors(load);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "bt_fluid/step/driven_body.h"
 #include "bt_fluid/step/simulation.h"
@@ -40,6 +41,14 @@ BT_FLUID_INLINE void prefetchFlags(const btCollisionObject& object) {
 BT_FLUID_INLINE void prefetchMotion(const btRigidBody& body) {
     prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
     hwy::Prefetch(&body.getAngularFactor());
+}
+
+/// Fills a field in one move of all four of a Bullet vector's numbers. The last spills into the
+/// next field, which must be filled afterwards.
+BT_FLUID_INLINE void pour(const btVector3& from, FloaterOf<float>& floater, const Vec3& field) {
+    const float all[] = {float(from.x()), float(from.y()), float(from.z()), float(from.w())};
+    auto* const bytes = reinterpret_cast<char*>(&floater);
+    std::memcpy(bytes + (reinterpret_cast<const char*>(&field) - bytes), all, sizeof(all));
 }
 
 }  // namespace
@@ -146,27 +155,28 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
     const btRigidBody& rigid = body.rigidBody();
     WetLayer& layer = model.layers_[0];
     const Stratum& stratum = layer.stratum;
-    const btVector3& place = body.pose().getOrigin();
+    const btTransform& pose = rigid.getWorldTransform();
+    const btVector3& place = pose.getOrigin();
 
     Flotilla& flotilla = berth.flotilla;
     const std::size_t lane = flotilla.count++;
     berth.bodies[lane] = &driven;
     flotilla.hulls[lane] = &hull;
-    flotilla.soaks[lane] = &layer.soak;
-    flotilla.tracks[lane] = &driven.track_;
+    flotilla.soaks.set(lane, layer.soak);
+    flotilla.tracks.set(lane, driven.track_);
     FloaterOf<float>& floater = flotilla.floaters[lane];
-    const btMatrix3x3& basis = body.pose().getBasis();
-    copy(basis[0], floater.basis.x);
-    copy(basis[1], floater.basis.y);
-    copy(basis[2], floater.basis.z);
-    copy(body.linearVelocity(), floater.damped.linear);
-    copy(body.angularVelocity(), floater.damped.angular);
-    copy(rigid.getTotalForce(), floater.load.linear);
-    copy(rigid.getTotalTorque(), floater.load.angular);
-    copy(body.gravity(), floater.gravity);
-    copy(body.inverseInertia(), floater.inverseInertia);
-    copy(stratum.current, floater.currentOrOffset);
-    floater.inverseMass = static_cast<float>(body.inverseMass());
+    // In the order of the fields.
+    pour(pose.getBasis()[0], floater, floater.basis.x);
+    pour(pose.getBasis()[1], floater, floater.basis.y);
+    pour(pose.getBasis()[2], floater, floater.basis.z);
+    pour(rigid.getLinearVelocity(), floater, floater.damped.linear);
+    pour(rigid.getAngularVelocity(), floater, floater.damped.angular);
+    pour(rigid.getTotalForce(), floater, floater.load.linear);
+    pour(rigid.getTotalTorque(), floater, floater.load.angular);
+    pour(rigid.getGravity(), floater, floater.gravity);
+    pour(rigid.getInvInertiaDiagLocal(), floater, floater.inverseInertia);
+    pour(stratum.current, floater, floater.currentOrOffset);
+    floater.inverseMass = static_cast<float>(rigid.getInvMass());
     floater.depth = static_cast<float>(stratum.level - substep.up.dot(place));
     floater.density = stratum.density;
     floater.viscosity = static_cast<float>(stratum.liquid->settings().viscosity);
@@ -223,7 +233,7 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     if (driven.floater_ == nullptr) return false;
     BuoyancyModel& model = *driven.floater_;
     const Body& body = driven.body_;
-    const Hull* hull = model.hull_.held(model.shape());
+    const Hull* hull = model.hull_.held(model.shapeOn(body));
     if (!model.works() || hull == nullptr || !body.isDynamic()) return false;
     if (hull != latest_.hull && !isCurrent(model, *hull)) return false;
     if (!body.isAwake()) {
@@ -236,7 +246,7 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     const bool known = weather_.only != nullptr && model.watersSeen_ == weather_.watersSeen &&
                        (model.layers_.empty() ? isWellClear(body, *hull) : model.watch_.isWet());
     if (!known && !survey(model)) return false;
-    model.noteStart();
+    model.noteStart(body);
     if (model.layers_.empty()) {
         if (model.hasNews()) return false;
         driven.noteMotion(false);

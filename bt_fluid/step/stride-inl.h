@@ -40,7 +40,7 @@ BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
 enum class Axes { Free, ByFactors };
 
 template <Axes axes>
-HWY_NOINLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
+BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
                            const Real& duration, Vec6& change, Sym6& mobility) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
@@ -76,6 +76,12 @@ HWY_NOINLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
     change = mobility * impulse;
 }
 
+/// One copy for both calls.
+inline HWY_NOINLINE void solveByFactors(const Motion& motion, const ResponseOf<Real>& fluid,
+                                        const Real& duration, Vec6& change, Sym6& mobility) {
+    solveFor<Axes::ByFactors>(motion, fluid, duration, change, mobility);
+}
+
 /// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.
 BT_FLUID_INLINE Real haste(const Vec6& velocity, const Vec3& up, const LimitsOf<Real>& limits) {
     const Real rise = dot(velocity.linear, up) - limits.surfaceRise;
@@ -96,7 +102,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
                            OutcomeOf<Real>& outcome) {
     const LimitsOf<Real>& limits = fluid.limits;
     const Real whole = motion.timeLeft;
-    solveFor<Axes::ByFactors>(motion, fluid, whole, outcome.change, outcome.mobility);
+    solveByFactors(motion, fluid, whole, outcome.change, outcome.mobility);
     outcome.duration = whole;
     const Real atEnd = paceNeeded(motion, limits, outcome.change);
     const Mask tooFar = atEnd * whole > 1.0F;
@@ -106,7 +112,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
     const Real allowed = lesser(greater(ratio(1.0F, fastest), motion.shortest), whole);
     outcome.duration = choose(tooFar, allowed, whole);
     Sym6 unused;
-    solveFor<Axes::ByFactors>(motion, fluid, outcome.duration, outcome.change, unused);
+    solveByFactors(motion, fluid, outcome.duration, outcome.change, unused);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -12,16 +12,15 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 void solveStrides(Stride* strides, std::size_t count) {
     for (std::size_t first = 0; first < count; first += laneCount) {
-        const auto each = [&](auto member) {
-            return placesOf(strides + first, count - first, member);
-        };
+        Stride* const items = strides + first;
+        const std::size_t left = count - first;
         InLanes<MotionOf> motion;
         InLanes<ResponseOf> response;
         InLanes<OutcomeOf> outcome;
-        gather(each(&Stride::motion).data(), motion);
-        gather(each(&Stride::response).data(), response);
+        gather(placesOf<MotionOf>(items, left, &Stride::motion), motion);
+        gather(placesOf<ResponseOf>(items, left, &Stride::response), response);
         solve(motion, response, outcome);
-        scatter(outcome, each(&Stride::outcome).data());
+        scatter(outcome, placesOf<OutcomeOf>(items, left, &Stride::outcome));
     }
 }
 

@@ -114,7 +114,7 @@ float BuoyancyModel::prepare(const Substep& substep) {
         return 0;
     }
     survey(substep, Lane::General);
-    noteStart();
+    noteStart(body());
     return layers_.empty() ? 0 : hull()->diameter;
 }
 

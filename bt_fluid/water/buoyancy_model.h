@@ -49,9 +49,10 @@ private:
     friend class FastLane;
     enum class Lane { General, Fast };
 
-    const btCollisionShape* shape() const {
-        return fittings_ && fittings_->shape() != nullptr ? fittings_->shape() : body().shape();
+    const btCollisionShape* shapeOn(const Body& floating) const {
+        return fittings_ && fittings_->shape() != nullptr ? fittings_->shape() : floating.shape();
     }
+    const btCollisionShape* shape() const { return shapeOn(body()); }
     const ScalesOf<float>& scales() const { return fittings_ ? fittings_->scales() : trueScales; }
     /// True if the hull has changed.
     bool followShape();
@@ -60,10 +61,11 @@ private:
     /// Finds the strata that the hull is in. For the fast lane it changes nothing but this model,
     /// and gives false, with nothing found, among several strata or near a game's own water.
     bool survey(const Substep& substep, Lane lane);
-    void noteStart() {
-        origin_ = body().pose().getOrigin();
-        sleep_.noteAwake(body().inverseMass());
-        if (!layers_.empty()) watch_.approach(body());
+    /// The fast lane has the body at hand, and is spared a read.
+    void noteStart(const Body& floating) {
+        origin_ = floating.pose().getOrigin();
+        sleep_.noteAwake(floating.inverseMass());
+        if (!layers_.empty()) watch_.approach(floating);
     }
     bool hasNews() const { return watch_.isNews(layers_.volume(), volume_); }
     /// On the strata's densities, for the settings' floating fraction.

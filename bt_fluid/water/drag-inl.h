@@ -28,14 +28,22 @@ BT_FLUID_INLINE Face faceOf(const FaceOf<Column>& face, Reader<Way> read) {
 
 /// `least` is an area below which the moments are mostly rounding.
 BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
-    const PlaneMoments mean = wet * ratio(1.0F, greater(wet.area, least));
+    const Real perArea = ratio(1.0F, greater(wet.area, least));
+    const Real s = wet.s * perArea;
+    const Real t = wet.t * perArea;
     return {greater(wet.area, 0.0F),
-            mean.s,
-            mean.t,
-            mean.ss,
-            mean.st,
-            mean.tt,
-            greater(mean.ss + mean.tt - mean.s * mean.s - mean.t * mean.t, 0.0F)};
+            wet.s * perArea,
+            wet.t * perArea,
+            wet.ss * perArea,
+            wet.st * perArea,
+            wet.tt * perArea,
+            greater(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
+}
+
+/// A hull's velocity on the axes of a plane: s, t and the normal.
+BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity) {
+    const Mat3 axes{plane.alongS, plane.alongT, plane.normal};
+    return turned(axes, velocity);
 }
 
 /// How a face moves through the fluid, on the axes of its plane.
@@ -45,54 +53,79 @@ struct FaceMotion {
     Real twist;  ///< About its normal.
 };
 
-BT_FLUID_INLINE FaceMotion motionOf(const Plane& plane, const Face& face, const Vec6& velocity) {
-    const Real aboutS = dot(plane.alongS, velocity.angular);
-    const Real aboutT = dot(plane.alongT, velocity.angular);
-    const Real twist = dot(plane.normal, velocity.angular);
-    return {{dot(plane.normal, velocity.linear), -aboutT, aboutS},
-            {dot(plane.alongS, velocity.linear) + aboutT * plane.offset - twist * face.t,
-             dot(plane.alongT, velocity.linear) - aboutS * plane.offset + twist * face.s},
-            twist};
+BT_FLUID_INLINE FaceMotion motionOf(const Face& face, Real offset, const Vec3& velocity,
+                                    const Vec3& spin) {
+    return {{velocity.z, -spin.y, spin.x},
+            {velocity.x + spin.y * offset - spin.z * face.t,
+             velocity.y - spin.x * offset + spin.z * face.s},
+            spin.z};
 }
 
-struct FacePressure {
-    Thrust thrust;
-    Real power;  ///< What it dissipates.
+/// The drag on a face, on the axes of its plane. Pressure is over ½ρ, and friction over that and
+/// the friction coefficient.
+struct FaceDrag {
+    Thrust pressure;
+    Thrust suction;  ///< The same if the face is in the lee, else none.
+    Spot friction;
+    Vec3 frictionTorque;
+    Real pressurePower, frictionPower;  ///< What each dissipates.
 };
 
-/// Over ½ρ. The normal flow u is linear over a face, and its moments are taken exactly; of the
-/// pressure's u·|u|, the second factor is the face's root mean square.
-BT_FLUID_INLINE FacePressure pressureDrag(const Face& face, const Linear& outward) {
+/// The normal flow u is linear over a face, and its moments are taken exactly; of the pressure's
+/// u·|u|, the second factor is the face's root mean square. Friction opposes the face's sliding and
+/// its twisting.
+BT_FLUID_INLINE FaceDrag dragOn(const Face& face, Real offset, const FaceMotion& motion) {
+    const auto& [outward, slide, twist] = motion;
     const Thrust mean = PlaneMoments{1.0F, face.s, face.t, face.ss, face.st, face.tt} * outward;
-    const Real meanSquare =
+    const Real flowSquare =
         greater(mean.total * outward.atOrigin + mean.s * outward.perS + mean.t * outward.perT,
                 mean.total * mean.total);
     const Real push =
-        face.area * (-meanPressure * squareRoot(meanSquare) - pressureBias * mean.total);
-    return {{mean.total * push, mean.s * push, mean.t * push}, -push * meanSquare};
+        face.area * (-meanPressure * squareRoot(flowSquare) - pressureBias * mean.total);
+    const Mask inLee = mean.total < 0.0F;
+
+    const Real turning = face.gyration * twist;
+    const Real slideSquare = slide.s * slide.s + slide.t * slide.t + turning * twist;
+    const Real grip = -face.area * squareRoot(slideSquare);
+    const Real s = slide.s * grip;
+    const Real t = slide.t * grip;
+    return {{mean.total * push, mean.s * push, mean.t * push},
+            {choose(inLee, mean.total * push, 0.0F), choose(inLee, mean.s * push, 0.0F),
+             choose(inLee, mean.t * push, 0.0F)},
+            {slide.s * grip, slide.t * grip},
+            {-offset * t, offset * s, grip * turning + face.s * t - face.t * s},
+            -push * flowSquare,
+            -grip * slideSquare};
 }
 
-/// Over ½ρ and the friction coefficient: adds the load of a face's sliding, and of its twisting.
-/// Gives the power that it dissipates.
-BT_FLUID_INLINE Real addSkinFriction(const Plane& plane, const Face& face, const FaceMotion& motion,
-                                     Vec6& sum) {
-    const Spot& slide = motion.slide;
-    const Real turning = face.gyration * motion.twist;
-    const Real meanSquare = slide.s * slide.s + slide.t * slide.t + turning * motion.twist;
-    const Real grip = face.area * squareRoot(meanSquare);
-    const Spot hold{slide.s * grip, slide.t * grip};
-    sum.linear = sum.linear - plane.alongS * hold.s - plane.alongT * hold.t;
-    sum.angular = sum.angular + plane.alongS * (hold.t * plane.offset) -
-                  plane.alongT * (hold.s * plane.offset) -
-                  plane.normal * (grip * turning + face.s * hold.t - face.t * hold.s);
-    return grip * meanSquare;
+BT_FLUID_INLINE void addFriction(const Plane& plane, const FaceDrag& drag, Vec6& sum) {
+    const Vec3& torque = drag.frictionTorque;
+    sum.linear = sum.linear + plane.alongS * drag.friction.s + plane.alongT * drag.friction.t;
+    sum.angular =
+        sum.angular + plane.alongS * torque.x + plane.alongT * torque.y + plane.normal * torque.z;
+}
+
+/// The drag on a face and on a twin, its image through the origin, whose own face is `twin`. The
+/// twin meets the flow as the face would with the velocity reversed, and feels the reverse force.
+BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real offset,
+                                     const Vec6& velocity) {
+    const Vec3& spin = velocity.angular;
+    const FaceDrag a = dragOn(face, offset, motionOf(face, offset, velocity.linear, spin));
+    const FaceDrag b = dragOn(twin, offset, motionOf(twin, offset, -velocity.linear, spin));
+    const auto both = [](const Thrust& p, const Thrust& q) HWY_ATTR {
+        return Thrust{p.total - q.total, p.s + q.s, p.t + q.t};
+    };
+    return {both(a.pressure, b.pressure),
+            both(a.suction, b.suction),
+            {a.friction.s - b.friction.s, a.friction.t - b.friction.t},
+            a.frictionTorque + b.frictionTorque,
+            a.pressurePower + b.pressurePower,
+            a.frictionPower + b.frictionPower};
 }
 
 /// Over ½ρ. The pressure's even part has a closed form; the odd part is taken like a patch's,
 /// times the factor that makes it exact for a half and a whole ball.
-BT_FLUID_INLINE Vec6 pressureDrag(const BallOf<Real>& ball, const Cap& cap, const Vec3& up,
-                                  const Vec6& velocity) {
-    const Vec3 flow = velocity.linear + cross(velocity.angular, ball.center);
+BT_FLUID_INLINE Vec3 pressureDrag(const Cap& cap, const Vec3& up, const Vec3& flow) {
     const Vec3 facingFlow = cap.facing * flow;
     const Real speed = squareRoot(greater(ratio(dot(flow, facingFlow), cap.area), 0.0F));
     const Real roundness = 1.299F - 0.299F * greater(cap.cosine, 0.0F);
@@ -104,21 +137,19 @@ BT_FLUID_INLINE Vec6 pressureDrag(const BallOf<Real>& ball, const Cap& cap, cons
     const Real mixed = 0.25F * cap.section * (1.0F - cosineSquare);
     const Vec3 even =
         up * (rise * rise * straight + dot(level, level) * mixed) + level * (2.0F * rise * mixed);
-    return actingAt(ball.center,
-                    even * pressureBias - facingFlow * (meanPressure * roundness * speed));
+    return even * pressureBias - facingFlow * (meanPressure * roundness * speed);
 }
 
-BT_FLUID_INLINE Vec6 skinFriction(const BallOf<Real>& ball, const Cap& cap, const Vec3& up,
-                                  const Vec6& velocity) {
-    const Vec3 flow = velocity.linear + cross(velocity.angular, ball.center);
-    const Vec3& spin = velocity.angular;
+/// About the ball's centre, whose velocity is `flow`.
+BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, const Vec3& flow,
+                                  const Vec3& spin) {
     const Sym3 tangential = plusDiagonal(cap.facing * -1.0F, cap.area);
-    const Vec3 keel = up * -(cap.section * ball.radius);
+    const Vec3 keel = up * -(cap.section * radius);
     const Vec3 slide = tangential * flow + cross(spin, keel);
-    const Vec3 twist = cross(keel, flow) + tangential * spin * (ball.radius * ball.radius);
+    const Vec3 twist = cross(keel, flow) + tangential * spin * (radius * radius);
     const Real grip =
         -squareRoot(greater(ratio(dot(flow, slide) + dot(spin, twist), cap.area), 0.0F));
-    return {slide * grip, (cross(ball.center, slide) + twist) * grip};
+    return {slide * grip, twist * grip};
 }
 
 /// The ITTC 1957 line, held at its value for a Reynolds number of 1,000 below that.

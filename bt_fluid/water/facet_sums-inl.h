@@ -3,6 +3,9 @@
 //
 // There are more sums than registers. So the facets are clipped a run at a time, and each group of
 // sums then has a short loop of its own over the run.
+//
+// In a hull that is its own image through its origin, each facet has a twin. The twin's wet part is
+// the image of a part of the same facet, so the two are turned into the hull's frame as one.
 
 #if defined(BT_FLUID_WATER_FACET_SUMS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_WATER_FACET_SUMS_INL_H
@@ -55,24 +58,75 @@ BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face&
                     motion.slide.t - dot(plane.alongT, velocity)};
 }
 
-template <class Way, class Field>
+/// The wet part of a facet with these depths at its corners.
+template <bool withDepths, class Way>
+BT_FLUID_INLINE Patch clip(const FacetOf<Column>& block, Reader<Way> read, bool hasQuads,
+                           Real depthA, Real depthB, Real depthC, Real depthD) {
+    const auto corner = [&](const SpotOf<Column>& spot, Real depth) HWY_ATTR {
+        return Corner{read(spot.s), read(spot.t), depth};
+    };
+    Patch patch{};
+    const Corner a = corner(block.spotA, depthA);
+    const Corner c = corner(block.spotC, depthC);
+    addTriangle<withDepths>(a, corner(block.spotB, depthB), c, momentsOf(block.first, read), patch);
+    if (hasQuads) {
+        addTriangle<withDepths>(a, c, corner(block.spotD, depthD), momentsOf(block.second, read),
+                                patch);
+    }
+    return patch;
+}
+
+BT_FLUID_INLINE Real waterlineOf(const Patch& patch) {
+    const Spot& half = patch.halfWaterline;
+    return 2.0F * squareRoot(half.s * half.s + half.t * half.t);
+}
+
+enum class Facets { Single, Twinned };
+
+template <class Way, class Field, Facets facets>
 class FacetRun {
 public:
     BT_FLUID_INLINE FacetRun(const Field& field, Sweep& sweep) : field_(field), sweep_(sweep) {}
 
-    /// Takes the facets of one block up to `end`. Those from `quadsEnd` on are
-    /// triangles.
+    /// Takes the facets of one block up to `end`. Those from `quadsEnd` on are triangles.
     HWY_NOINLINE void add(const FacetOf<Column>& block, std::size_t end, std::size_t quadsEnd) {
         if (count_ + widestLaneCount / Way::stride > capacity) finish();
         std::size_t count = count_;
         Soundings soundings = sweep_.soundings;
+        Real perimeter = sweep_.sums.wetted.waterplane.perimeter;
         for (std::size_t i = 0; i < end; i += Way::stride) {
-            Wet& wet = wet_[count];
+            const Reader<Way> read(i);
+            const bool hasQuads = i < quadsEnd;
+            const Real a = field_.depthAt(read(block.a));
+            const Real b = field_.depthAt(read(block.b));
+            const Real c = field_.depthAt(read(block.c));
+            const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
+            const Real deepest = greater(greater(a, b), greater(c, d));
+            soundings.add(deepest, lesser(lesser(a, b), lesser(c, d)));
+            if (!twinned && !any(deepest > 0.0F)) continue;
+
+            Wet& wet = wet_[count++];
             wet.block = &block;
             wet.index = i;
-            if (clip(block, Reader<Way>(i), i < quadsEnd, soundings, wet.patch)) ++count;
+            Patch patch = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
+            perimeter += waterlineOf(patch);
+            wet.patch.moments = patch.moments;
+            if constexpr (Field::flows) {
+                wet.patch.depth = patch.depth;
+                wet.patch.depthSquare = patch.depthSquare;
+            }
+            if constexpr (twinned) {
+                const auto image = [&](const Vec3Of<Column>& corner)
+                                       HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
+                patch = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
+                                    image(block.c), image(block.d));
+                perimeter += waterlineOf(patch);
+                wet.twin = patch.moments;
+            }
         }
+        if constexpr (twinned) field_.addImages(soundings);
         sweep_.soundings = soundings;
+        sweep_.sums.wetted.waterplane.perimeter = perimeter;
         count_ = count;
     }
 
@@ -86,56 +140,36 @@ public:
 
 private:
     static constexpr std::size_t capacity = widestLaneCount;
+    static constexpr bool twinned = facets == Facets::Twinned;
 
     struct Wet {
         BT_FLUID_INLINE Reader<Way> reader() const { return Reader<Way>(index); }
         BT_FLUID_INLINE Plane plane() const { return planeOf(block->plane, reader()); }
+        // For the sums to which a twin adds, and those from which it takes.
+        BT_FLUID_INLINE PlaneMoments even() const {
+            return twinned ? patch.moments + twin : patch.moments;
+        }
+        BT_FLUID_INLINE PlaneMoments odd() const {
+            return twinned ? patch.moments - twin : patch.moments;
+        }
 
         Patch patch;
-        Sym3 leverage;
+        PlaneMoments twin;
+        Sym3 leverage;  ///< Of `odd`.
         const FacetOf<Column>* block;
         std::size_t index;
     };
-
-    /// False where all is dry.
-    BT_FLUID_INLINE bool clip(const FacetOf<Column>& block, Reader<Way> read, bool hasQuads,
-                              Soundings& soundings, Patch& wet) const {
-        const auto corner = [&](const SpotOf<Column>& spot, Real depth) HWY_ATTR {
-            return Corner{read(spot.s), read(spot.t), depth};
-        };
-        const Real depthA = soundings.add(field_.depthAt(read(block.a)));
-        const Real depthB = soundings.add(field_.depthAt(read(block.b)));
-        const Real depthC = soundings.add(field_.depthAt(read(block.c)));
-        const Real depthD = hasQuads ? soundings.add(field_.depthAt(read(block.d))) : depthC;
-        if (!any(greater(greater(depthA, depthB), greater(depthC, depthD)) > 0.0F)) return false;
-
-        Patch patch{};
-        const Corner a = corner(block.spotA, depthA);
-        const Corner c = corner(block.spotC, depthC);
-        addTriangle<Field::flows>(a, corner(block.spotB, depthB), c, momentsOf(block.first, read),
-                                  patch);
-        if (hasQuads) {
-            addTriangle<Field::flows>(a, c, corner(block.spotD, depthD),
-                                      momentsOf(block.second, read), patch);
-        }
-        wet.moments = patch.moments;
-        wet.halfWaterline = patch.halfWaterline;
-        if constexpr (Field::flows) {
-            wet.depth = patch.depth;
-            wet.depthSquare = patch.depthSquare;
-        }
-        return true;
-    }
 
     HWY_NOINLINE void addLayers() {
         Sym6 layer = sweep_.sums.wetted.layer;
         for (Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
-            const PlaneMoments& m = wet->patch.moments;
             const Real thickness = wet->reader()(wet->block->layer);
-            const Sym6 own = layerOf(
-                plane, {m.area * thickness, m.s * thickness, m.t * thickness, m.ss, m.st, m.tt});
-            wet->leverage = own.angular;
+            PlaneMoments even = wet->even();
+            PlaneMoments odd = wet->odd();
+            Sym6 own = layerOf(plane, {even.area * thickness, odd.s * thickness, odd.t * thickness,
+                                       even.ss, even.st, even.tt});
+            wet->leverage = leverageOf(plane, odd);
             layer += Sym6{own.linear, own.coupling, own.angular * thickness};
         }
         sweep_.sums.wetted.layer = layer;
@@ -148,53 +182,53 @@ private:
         Real area = wetted.area;
         Real footprint = wetted.footprint;
         Real flatFootprint = wetted.flatFootprint;
-        Real perimeter = wetted.waterplane.perimeter;
         for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
-            const PlaneMoments& moments = wet->patch.moments;
             const Real downward = dot(plane.normal, down);
-            addShadow(plane, moments, wet->leverage, downward, shadow);
-            const Real underside = greater(downward, 0.0F) * moments.area;
-            const Spot& half = wet->patch.halfWaterline;
-            area += moments.area;
+            addShadow(plane, wet->even(), downward, shadow.first);
+            addShadow(plane, wet->odd(), wet->leverage, downward, shadow);
+            const Real above = twinned ? wet->twin.area : Real(0.0F);
+            const Real underside =
+                magnitude(downward) * choose(downward > 0.0F, wet->patch.moments.area, above);
+            area += wet->even().area;
             footprint += underside;
-            flatFootprint += underside * downward;
-            perimeter += 2.0F * squareRoot(half.s * half.s + half.t * half.t);
+            flatFootprint += underside * magnitude(downward);
         }
         sweep_.shadow = shadow;
         wetted.area = area;
         wetted.footprint = footprint;
         wetted.flatFootprint = flatFootprint;
-        wetted.waterplane.perimeter = perimeter;
+    }
+
+    BT_FLUID_INLINE FaceDrag dragOf(const Wet& wet, const Plane& plane) {
+        const Real least = 1e-5F * wet.reader()(wet.block->whole.area);
+        const Face face = faceOf(wet.patch.moments, least);
+        const Vec6 velocity = onAxesOf(plane, sweep_.velocity);
+        if constexpr (twinned) {
+            return dragOnTwins(face, faceOf(wet.twin, least), plane.offset, velocity);
+        } else {
+            FaceMotion motion = motionOf(face, plane.offset, velocity.linear, velocity.angular);
+            if constexpr (Field::flows) {
+                addFlow(plane, wet.patch, face, wet.reader()(wet.block->layer), field_, motion,
+                        sweep_);
+            }
+            return dragOn(face, plane.offset, motion);
+        }
     }
 
     HWY_NOINLINE void addDrags() {
-        Vec6 pressure = sweep_.sums.pressureDrag;
-        Vec6 suction = sweep_.sums.suction;
-        Vec6 friction = sweep_.sums.friction;
+        HullSumsOf<Real>& sums = sweep_.sums;
         for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
-            const Reader<Way> read = wet->reader();
             const Plane plane = wet->plane();
-            const Face face = faceOf(wet->patch.moments, 1e-5F * read(wet->block->whole.area));
-            FaceMotion motion = motionOf(plane, face, sweep_.velocity);
-            if constexpr (Field::flows)
-                addFlow(plane, wet->patch, face, read(wet->block->layer), field_, motion, sweep_);
-            const auto [thrust, pressurePower] = pressureDrag(face, motion.outward);
-            const Mask inLee = thrust.total > 0.0F;
-            addThrust(plane, thrust, pressure);
-            addThrust(plane,
-                      {choose(inLee, thrust.total, 0.0F), choose(inLee, thrust.s, 0.0F),
-                       choose(inLee, thrust.t, 0.0F)},
-                      suction);
-            const Real frictionPower = addSkinFriction(plane, face, motion, friction);
+            const FaceDrag drag = dragOf(*wet, plane);
+            addThrust(plane, drag.pressure, sums.pressureDrag);
+            addThrust(plane, drag.suction, sums.suction);
+            addFriction(plane, drag, sums.friction);
             if constexpr (Field::flows) {
-                sweep_.flow.pressurePower += pressurePower;
-                sweep_.flow.frictionPower += frictionPower;
+                sweep_.flow.pressurePower += drag.pressurePower;
+                sweep_.flow.frictionPower += drag.frictionPower;
             }
         }
-        sweep_.sums.pressureDrag = pressure;
-        sweep_.sums.suction = suction;
-        sweep_.sums.friction = friction;
     }
 
     Wet wet_[capacity];
@@ -202,6 +236,40 @@ private:
     Sweep& sweep_;
     std::size_t count_ = 0;
 };
+
+/// Adds facets that have no tree.
+template <class Way, Facets facets, class Field>
+BT_FLUID_INLINE void addFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
+    FacetRun<Way, Field, facets> run(field, sweep);
+    for (std::size_t i = 0; i < pieces.facetCount; i += widestLaneCount) {
+        run.add(pieces.facets[i / widestLaneCount], HWY_MIN(pieces.facetCount - i, widestLaneCount),
+                pieces.quadCount - HWY_MIN(i, pieces.quadCount));
+    }
+    run.finish();
+}
+
+/// Wholly under, only the drag is not known beforehand.
+template <class Way, Facets facets>
+BT_FLUID_INLINE void addWholeDrag(const HullPieces& pieces, Sweep& sweep) {
+    Vec6 pressure = sweep.sums.pressureDrag;
+    Vec6 friction = sweep.sums.friction;
+    for (std::size_t i = 0; i < pieces.facetCount; i += Way::stride) {
+        const FacetOf<Column>& block = pieces.facets[i / widestLaneCount];
+        const Reader<Way> read(i);
+        Plane plane = planeOf(block.plane, read);
+        Face face = faceOf(block.whole, read);
+        Vec6 velocity = onAxesOf(plane, sweep.velocity);
+        FaceDrag drag =
+            facets == Facets::Twinned
+                ? dragOnTwins(face, face, plane.offset, velocity)
+                : dragOn(face, plane.offset,
+                         motionOf(face, plane.offset, velocity.linear, velocity.angular));
+        addThrust(plane, drag.pressure, pressure);
+        addFriction(plane, drag, friction);
+    }
+    sweep.sums.pressureDrag = pressure;
+    sweep.sums.friction = friction;
+}
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

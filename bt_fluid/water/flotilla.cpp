@@ -28,17 +28,17 @@ BT_FLUID_INLINE Vec3 laneOf(Vec3& lanes, std::size_t lane) {
 HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
                             Sweep& sweep) {
     Padded<HullSumsOf<float>> sums[laneCount];
+    Places<HullSumsOf> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
         const Hull& hull = *hulls[i];
-        if (i >= count) {
-            sums[i] = sums[count - 1];
-        } else {
+        if (i < count) {
             const Vec6 velocity{laneOf(conditions.velocity.linear, i),
                                 laneOf(conditions.velocity.angular, i)};
             sweepLevelFluid<PiecePerLane>(hull, laneOf(conditions.up, i),
                                           laneOf(conditions.depth, i), velocity, sweep);
             sumLanes(sweep.sums, sums[i]);
         }
+        places.set(i, sums[HWY_MIN(i, count - 1)]);
         laneOf(conditions.deepest, i) = greatestLane(sweep.soundings.deepest);
         laneOf(conditions.shallowest, i) = leastLane(sweep.soundings.shallowest);
         laneOf(conditions.hullVolume, i) = hull.volume;
@@ -46,7 +46,7 @@ HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditi
         laneOf(conditions.hullDiameter, i) = hull.diameter;
         laneOf(conditions.hullTurnRadius, i) = hull.turnRadius;
     }
-    gather(sums, sweep.sums);
+    gather(places, sweep.sums);
 }
 
 /// A body in each lane takes as long for one as for all.
@@ -127,6 +127,81 @@ BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions
     steering.holds = choose(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
 }
 
+/// A ball in level water is spared a quarter of the work.
+enum class Form { Any, Ball };
+
+template <Form form>
+HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of<float>& up,
+                             float timeStep) {
+    InLanes<FloaterOf> floater;
+    InLanes<TrackOf> track;
+    gather(placesIn<FloaterOf>(&flotilla.floaters[first]), floater);
+    gather(flotilla.tracks, track, first);
+    const Mask tracked = floater.tracked > 0.0F;
+    track.velocity = {choose(tracked, track.velocity.linear, floater.damped.linear),
+                      choose(tracked, track.velocity.angular, floater.damped.angular)};
+
+    Conditions conditions;
+    conditions.gravity = floater.gravity;
+    conditions.depth = floater.depth;
+    conditions.density = floater.density;
+    conditions.viscosity = floater.viscosity;
+    conditions.bodyMass = 1.0F / floater.inverseMass;
+    conditions.scales = floater.scales;
+    conditions.sign = 1.0F;
+    conditions.continuing = 0.0F;
+
+    InLanes<SoakOf> soak;
+    ResponseOf<Real> response;
+    const auto recall = [&]() HWY_ATTR {
+        gather<sizeof(Sym6Of<float>) / sizeof(float)>(flotilla.soaks, soak, first);
+        clear(soak.entrained.slamImpulse);
+        soak.unused = 0.0F;
+    };
+    if constexpr (form == Form::Ball) {
+        const Hull& hull = *flotilla.hull;
+        recall();
+        conditions.up = broadcast(up);
+        conditions.velocity = {track.velocity.linear - floater.currentOrOffset,
+                               track.velocity.angular};
+        conditions.deepest = floater.depth + hull.radius;
+        conditions.shallowest = floater.depth - hull.radius;
+        describeHull(hull, conditions);
+        HullSumsOf<Real> sums;
+        sweepBall(hull.radius, conditions.up, floater.depth, conditions.velocity, sums);
+        respond(conditions, BallsBasis{}, sums, nullptr, soak.entrained, soak.readOut, response);
+    } else {
+        conditions.up = broadcast(up) * floater.basis;
+        conditions.velocity = {track.velocity.linear * floater.basis,
+                               track.velocity.angular * floater.basis};
+        Sweep sweep;
+        sweepHulls(flotilla, first, HWY_MIN(flotilla.count - first, laneCount), floater, conditions,
+                   sweep);
+        Flow flow;
+        const bool moving = flotilla.liquid != nullptr;
+        if (moving) findFlow(sweep.flow, sweep.sums.wetted.layer, conditions.hullDiameter, flow);
+        recall();
+        respond(conditions, floater.basis, sweep.sums, moving ? &flow : nullptr, soak.entrained,
+                soak.readOut, response);
+    }
+
+    InLanes<SteeringOf> steering;
+    stride(floater, conditions, response, up, timeStep, track, steering);
+    scatter(steering, placesIn<SteeringOf>(&flotilla.steerings[first]));
+
+    SoakOf<float> unkeptSoak;
+    TrackOf<float> unkeptTrack;
+    if (!all(steering.holds > 0.0F)) {
+        for (std::size_t i = first; i < first + laneCount; ++i) {
+            if (flotilla.steerings[i].holds > 0) continue;
+            flotilla.soaks.set(i, unkeptSoak);
+            flotilla.tracks.set(i, unkeptTrack);
+        }
+    }
+    scatter(soak, flotilla.soaks, first);
+    scatter(track, flotilla.tracks, first);
+}
+
 }  // namespace
 
 void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) {
@@ -134,62 +209,18 @@ void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) 
     const std::size_t last = flotilla.count - 1;
     for (std::size_t i = flotilla.count; i < wholeRegisters(flotilla.count); ++i) {
         flotilla.hulls[i] = flotilla.hulls[last];
-        flotilla.soaks[i] = flotilla.soaks[last];
-        flotilla.tracks[i] = flotilla.tracks[last];
+        flotilla.soaks.repeat(last, i);
+        flotilla.tracks.repeat(last, i);
         flotilla.floaters[i] = flotilla.floaters[last];
     }
+    const bool balls =
+        flotilla.liquid == nullptr && flotilla.hull != nullptr && flotilla.hull->isBall();
     for (std::size_t first = 0; first < flotilla.count; first += laneCount) {
-        const std::size_t count = HWY_MIN(flotilla.count - first, laneCount);
-        InLanes<FloaterOf> floater;
-        InLanes<TrackOf> track;
-        gather(&flotilla.floaters[first], floater);
-        gather(&flotilla.tracks[first], track);
-        const Mask tracked = floater.tracked > 0.0F;
-        track.velocity = {choose(tracked, track.velocity.linear, floater.damped.linear),
-                          choose(tracked, track.velocity.angular, floater.damped.angular)};
-
-        Conditions conditions;
-        conditions.basis = floater.basis;
-        conditions.up = broadcast(up) * floater.basis;
-        conditions.velocity = {track.velocity.linear * floater.basis,
-                               track.velocity.angular * floater.basis};
-        conditions.gravity = floater.gravity;
-        conditions.depth = floater.depth;
-        conditions.density = floater.density;
-        conditions.viscosity = floater.viscosity;
-        conditions.bodyMass = 1.0F / floater.inverseMass;
-        conditions.scales = floater.scales;
-        conditions.sign = 1.0F;
-        conditions.continuing = 0.0F;
-        Sweep sweep;
-        sweepHulls(flotilla, first, count, floater, conditions, sweep);
-
-        Flow flow;
-        const bool moving = flotilla.liquid != nullptr;
-        if (moving) findFlow(sweep.flow, sweep.sums.wetted.layer, conditions.hullDiameter, flow);
-        InLanes<SoakOf> soak;
-        ResponseOf<Real> response;
-        gather<sizeof(Sym6Of<float>) / sizeof(float)>(&flotilla.soaks[first], soak);
-        clear(soak.entrained.slamImpulse);
-        soak.unused = 0.0F;
-        respond(conditions, sweep.sums, moving ? &flow : nullptr, soak.entrained, soak.readOut,
-                response);
-
-        InLanes<SteeringOf> steering;
-        stride(floater, conditions, response, up, timeStep, track, steering);
-        scatter(steering, &flotilla.steerings[first]);
-
-        SoakOf<float> unkeptSoak;
-        TrackOf<float> unkeptTrack;
-        if (!all(steering.holds > 0.0F)) {
-            for (std::size_t i = first; i < first + laneCount; ++i) {
-                if (flotilla.steerings[i].holds > 0) continue;
-                flotilla.soaks[i] = &unkeptSoak;
-                flotilla.tracks[i] = &unkeptTrack;
-            }
+        if (balls) {
+            steerLanes<Form::Ball>(flotilla, first, up, timeStep);
+        } else {
+            steerLanes<Form::Any>(flotilla, first, up, timeStep);
         }
-        scatter(soak, &flotilla.soaks[first]);
-        scatter(track, &flotilla.tracks[first]);
     }
 }
 

@@ -47,8 +47,8 @@ struct Flotilla {
     const HullGrid* grid;
     btVector3 origin;
     std::array<const Hull*, capacity> hulls;
-    std::array<SoakOf<float>*, capacity> soaks;
-    std::array<TrackOf<float>*, capacity> tracks;
+    Places<SoakOf> soaks;
+    Places<TrackOf> tracks;
     std::array<Padded<FloaterOf<float>>, capacity> floaters;
     std::array<Padded<SteeringOf<float>>, capacity> steerings;
 };

@@ -16,6 +16,26 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 
 using Conditions = ConditionsOf<Real>;
 
+/// The basis of a ball at its origin, which is summed on the world's axes and needs no turning.
+struct BallsBasis {};
+
+BT_FLUID_INLINE const Vec3& operator*(BallsBasis /*basis*/, const Vec3& vector) {
+    return vector;
+}
+template <class Quantity>
+BT_FLUID_INLINE const Quantity& turned(BallsBasis /*basis*/, const Quantity& quantity) {
+    return quantity;
+}
+
+/// The fluid that moves with a hull, in world space, with `density` on its layer.
+BT_FLUID_INLINE Sym6 movingFluidOf(const Mat3& basis, const WettedOf<Real>& wetted, Real density) {
+    return turned(basis, withSlipInTurns(wetted.layer, wetted.area)) * density;
+}
+BT_FLUID_INLINE Sym6 movingFluidOf(BallsBasis /*basis*/, const WettedOf<Real>& wetted,
+                                   Real density) {
+    return {wetted.layer.linear * density, {}, {}};
+}
+
 /// Quadratic drag never brings a body to rest. Near rest, real flow is ruled by boundary layers
 /// and small eddies, whose drag is linear; this is that drag, and it fades as the speed grows.
 struct Creep {
@@ -81,11 +101,11 @@ struct Wet {
 };
 
 /// Radiation damping and the waterplane's spring, and the forces of making way.
-BT_FLUID_INLINE void addSurface(const Conditions& conditions, const WettedOf<Real>& wetted,
-                                const Flotation& flotation, Real heaveDamping, const Flow* flow,
-                                const Wet& wet, ReadOutOf<Real>& readOut,
-                                ResponseOf<Real>& response) {
-    const Mat3& basis = conditions.basis;
+template <class Basis>
+BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis,
+                                const WettedOf<Real>& wetted, const Flotation& flotation,
+                                Real heaveDamping, const Flow* flow, const Wet& wet,
+                                ReadOutOf<Real>& readOut, ResponseOf<Real>& response) {
     const Vec6 heave = actingAt(basis * flotation.center, wet.up);
     const Sym3 tilting = turned(basis, flotation.tilting);
     const Sym6 heaving = square(heave, flotation.area);
@@ -132,13 +152,14 @@ BT_FLUID_INLINE void addCreep(const Conditions& conditions, Real volume, const W
     response.damping.angular = plusDiagonal(response.damping.angular, 0.5F * turning);
 }
 
-/// `flow` is null in a fluid that is level and uniform.
-inline HWY_NOINLINE void respond(const Conditions& HWY_RESTRICT conditions,
-                                 HullSumsOf<Real>& HWY_RESTRICT sums, const Flow* HWY_RESTRICT flow,
-                                 EntrainedOf<Real>& HWY_RESTRICT entrained,
-                                 ReadOutOf<Real>& HWY_RESTRICT readOut,
-                                 ResponseOf<Real>& HWY_RESTRICT response) {
-    const Mat3& basis = conditions.basis;
+/// `basis` turns the hull's frame to the world's. `flow` is null in a fluid that is level and
+/// uniform.
+template <class Basis>
+BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Basis& basis,
+                             HullSumsOf<Real>& HWY_RESTRICT sums, const Flow* HWY_RESTRICT flow,
+                             EntrainedOf<Real>& HWY_RESTRICT entrained,
+                             ReadOutOf<Real>& HWY_RESTRICT readOut,
+                             ResponseOf<Real>& HWY_RESTRICT response) {
     const ScalesOf<Real>& scales = conditions.scales;
     const Real density = conditions.density;
     WettedOf<Real>& wetted = sums.wetted;
@@ -167,8 +188,7 @@ inline HWY_NOINLINE void respond(const Conditions& HWY_RESTRICT conditions,
             (openShare(wetted, flotation) * lesser(scales.underWay, 1.0F) *
              ventilatedShare(wet.velocity.linear, wet.up, conditions.deepest, wet.gravity));
     }
-    wet.moving = turned(basis, withSlipInTurns(wetted.layer, wetted.area)) *
-                 (density * radiation.layerScale);
+    wet.moving = movingFluidOf(basis, wetted, density * radiation.layerScale);
 
     readOut.volume = wetted.volume;
     readOut.volumeMoment = basis * wetted.volumeMoment;
@@ -209,7 +229,7 @@ inline HWY_NOINLINE void respond(const Conditions& HWY_RESTRICT conditions,
                        square(readOut.friction, 1.0F / frictionPower);
     addCreep(conditions, wetted.volume, wet, momentum, readOut, response);
     if (atSurface) {
-        addSurface(conditions, wetted, flotation, radiation.heaveDamping, flow, wet, readOut,
+        addSurface(conditions, basis, wetted, flotation, radiation.heaveDamping, flow, wet, readOut,
                    response);
     } else {
         clear(readOut.underWay);

@@ -17,11 +17,11 @@ template <class Field>
 BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field, Sweep& sweep) {
     const Vec3& up = sweep.frame.up;
     const Real depth = field.depthAt(ball.center);
-    sweep.soundings.add(depth + ball.radius);
-    sweep.soundings.add(depth - ball.radius);
+    sweep.soundings.add(depth + ball.radius, depth - ball.radius);
     const Cap cap = capOf(ball.radius, depth, up);
-    addCap(ball, cap, sweep.frame, sweep.sums.wetted);
-    const Sym6 layer = layerOf(ball, cap);
+    addCap(ball.radius, cap, up, sweep.sums.wetted);
+    moveCap(ball.center, cap, sweep.frame, sweep.sums.wetted);
+    const Sym6 layer = actingAt(ball.center, layerOf(ball.radius, cap));
     sweep.sums.wetted.layer += layer;
 
     Vec6 velocity = sweep.velocity;
@@ -37,8 +37,11 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field, Swee
         sweep.flow.pressure -=
             actingAt(ball.center, (field.gradient(Depth) + field.gradient(ExtraHead)) * cap.volume);
     }
-    addDrag<Field>(pressureDrag(ball, cap, up, velocity), skinFriction(ball, cap, up, velocity),
-                   velocity, sweep);
+    const Vec3 through = velocity.linear + cross(velocity.angular, ball.center);
+    Vec6 friction = skinFriction(ball.radius, cap, up, through, velocity.angular);
+    friction.angular += cross(ball.center, friction.linear);
+    addDrag<Field>(actingAt(ball.center, pressureDrag(cap, up, through)), friction, velocity,
+                   sweep);
 }
 
 template <class Way, class Field>
@@ -51,15 +54,10 @@ BT_FLUID_INLINE void addAllBalls(const HullPieces& pieces, const Field& field, S
 }
 
 template <class Way, class Field>
-BT_FLUID_INLINE void addPieces(const HullPieces& pieces, const Field& field, Sweep& sweep) {
-    FacetRun<Way, Field> run(field, sweep);
-    if (pieces.tree.empty()) {
-        for (std::size_t i = 0; i < pieces.facetCount; i += widestLaneCount) {
-            run.add(pieces.facets[i / widestLaneCount],
-                    HWY_MIN(pieces.facetCount - i, widestLaneCount),
-                    pieces.quadCount - HWY_MIN(i, pieces.quadCount));
-        }
-    } else if constexpr (std::is_same_v<Way, PiecePerLane>) {
+BT_FLUID_INLINE void addAllFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
+    if (pieces.tree.empty()) return addFacets<Way, Facets::Single>(pieces, field, sweep);
+    if constexpr (std::is_same_v<Way, PiecePerLane>) {
+        FacetRun<Way, Field, Facets::Single> run(field, sweep);
         // A tree's facets of two triangles may be anywhere.
         addTree(pieces, field, sweep, [&](const FacetOf<Column>& block) HWY_ATTR {
             Real second = 0.0F;
@@ -67,30 +65,35 @@ BT_FLUID_INLINE void addPieces(const HullPieces& pieces, const Field& field, Swe
                 second += load(block.second.area, i);
             run.add(block, widestLaneCount, any(second > 0.0F) ? widestLaneCount : 0);
         });
+        run.finish();
     }
-    run.finish();
-    addAllBalls<Way>(pieces, field, sweep);
 }
 
-/// Wholly under, only the drag is not known beforehand.
+/// With a piece in each lane, the few facets that have twins would leave lanes idle.
+template <class Way>
+inline constexpr bool usesTwins = std::is_same_v<Way, BodyPerLane>;
+
+template <class Way>
+BT_FLUID_INLINE void addLevelFacets(const Hull& hull, const LevelField& field, Sweep& sweep) {
+    if constexpr (usesTwins<Way>) {
+        if (hull.half.facetCount > 0)
+            return addFacets<Way, Facets::Twinned>(hull.half, field, sweep);
+    }
+    addAllFacets<Way>(hull, field, sweep);
+}
+
 template <class Way>
 BT_FLUID_INLINE void addWholeFacets(const Hull& hull, const LevelField& field, Sweep& sweep) {
-    Vec6 pressure = sweep.sums.pressureDrag;
-    Vec6 friction = sweep.sums.friction;
-    for (std::size_t i = 0; i < hull.facetCount; i += Way::stride) {
-        const FacetOf<Column>& block = hull.facets[i / widestLaneCount];
-        const Reader<Way> read(i);
-        const Plane plane = planeOf(block.plane, read);
-        const Face face = faceOf(block.whole, read);
-        const FaceMotion motion = motionOf(plane, face, sweep.velocity);
-        addThrust(plane, pressureDrag(face, motion.outward).thrust, pressure);
-        addSkinFriction(plane, face, motion, friction);
+    if (usesTwins<Way> && hull.half.facetCount > 0) {
+        addWholeDrag<Way, Facets::Twinned>(hull.half, sweep);
+    } else {
+        addWholeDrag<Way, Facets::Single>(hull, sweep);
     }
-    sweep.sums.pressureDrag = pressure;
-    sweep.sums.friction = friction;
     Soundings soundings = sweep.soundings;
-    for (std::size_t i = 0; i < hull.cornerCount; i += Way::stride)
-        soundings.add(field.depthAt(Reader<Way>(i)(hull.corners[i / widestLaneCount])));
+    for (std::size_t i = 0; i < hull.cornerCount; i += Way::stride) {
+        const Real depth = field.depthAt(Reader<Way>(i)(hull.corners[i / widestLaneCount]));
+        soundings.add(depth, depth);
+    }
     sweep.soundings = soundings;
 
     WettedOf<Real>& wetted = sweep.sums.wetted;
@@ -123,7 +126,8 @@ HWY_NOINLINE void sweepLevelFluid(const Hull& hull, const Vec3& up, const Real& 
         addAllBalls<Way>(hull, field, sweep);
         addWholeFacets<Way>(hull, field, sweep);
     } else {
-        addPieces<Way>(hull, field, sweep);
+        addLevelFacets<Way>(hull, field, sweep);
+        addAllBalls<Way>(hull, field, sweep);
         WettedOf<Real>& wetted = sweep.sums.wetted;
         if (all(depth > hull.radius)) {
             // Free of the rounding in long columns, so that a neutral body stays neutral.
@@ -138,6 +142,18 @@ HWY_NOINLINE void sweepLevelFluid(const Hull& hull, const Vec3& up, const Real& 
     sweep.soundings.shallowest += depth - field.depth;
 }
 
+/// The same for a hull that is one ball at its origin, which may be taken on any axes.
+BT_FLUID_INLINE void sweepBall(Real radius, const Vec3& up, Real depth, const Vec6& velocity,
+                               HullSumsOf<Real>& sums) {
+    const Cap cap = capOf(radius, depth, up);
+    sums.wetted = {};
+    addCap(radius, cap, up, sums.wetted);
+    sums.wetted.layer.linear = layerOf(radius, cap);
+    sums.pressureDrag = {pressureDrag(cap, up, velocity.linear), {}};
+    sums.suction = {};
+    sums.friction = skinFriction(radius, cap, up, velocity.linear, velocity.angular);
+}
+
 /// `velocity` is the hull's own. The sweep's is that less the water's mean.
 template <class Way>
 HWY_NOINLINE void sweepMovingWater(const Placing& placing, const Vec6& velocity,
@@ -147,7 +163,9 @@ HWY_NOINLINE void sweepMovingWater(const Placing& placing, const Vec6& velocity,
     start(sweep, placing.up, {velocity.linear - readings.meanVelocity, velocity.angular});
     clear<FlowSumsOf<Real>>(sweep.flow);
     for (const HullGrid::Cell& cell : placing.grid.cells) {
-        addPieces<Way>(cell.pieces, CellField<Way>(placing.grid, cell, readings), sweep);
+        const CellField<Way> field(placing.grid, cell, readings);
+        addAllFacets<Way>(cell.pieces, field, sweep);
+        addAllBalls<Way>(cell.pieces, field, sweep);
     }
     sweep.soundings.deepest += readings.depthLeftOut;
     sweep.soundings.shallowest += readings.depthLeftOut;

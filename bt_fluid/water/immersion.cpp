@@ -61,26 +61,25 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
     for (std::size_t first = 0; first < count; first += laneCount) {
         Immersion* const items = immersions + first;
         const std::size_t left = count - first;
-        const auto each = [&](auto member) { return placesOf(items, left, member); };
         InLanes<ConditionsOf> conditions;
         InLanes<HullSumsOf> sums;
         InLanes<SoakOf> soak;
         InLanes<ResponseOf> response;
-        const auto soaks = each(&Immersion::soak);
-        gather(each(&Immersion::conditions).data(), conditions);
-        gather(each(&Immersion::sums).data(), sums);
-        gather<fieldCount<EntrainedOf>>(soaks.data(), soak);
+        const auto soaks = placesOf<SoakOf>(items, left, &Immersion::soak);
+        gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
+        gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
+        gather<fieldCount<EntrainedOf>>(soaks, soak);
         Flow flow;
         if (anyMoving) {
             InLanes<FlowSumsOf> flowSums;
-            gather(each(&Immersion::flowSums).data(), flowSums);
+            gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
             findFlow(flowSums, sums.wetted.layer, conditions.hullDiameter, flow);
         }
-        respond(conditions, sums, anyMoving ? &flow : nullptr, soak.entrained, soak.readOut,
-                response);
+        respond(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr, soak.entrained,
+                soak.readOut, response);
         soak.unused = 0.0F;
-        scatter(soak, soaks.data());
-        scatter(response, each(&Immersion::response).data());
+        scatter(soak, soaks);
+        scatter(response, placesOf<ResponseOf>(items, left, &Immersion::response));
     }
     for (std::size_t i = 0; i < count; ++i) {
         *immersions[i].entrained = immersions[i].soak.entrained;

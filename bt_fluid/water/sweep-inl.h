@@ -14,6 +14,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
+/// The extremes of some depths.
+struct Soundings {
+    BT_FLUID_INLINE void add(Real greatest, Real least) {
+        deepest = greater(deepest, greatest);
+        shallowest = lesser(shallowest, least);
+    }
+
+    Real deepest, shallowest;
+};
+
 /// A level surface over a uniform flow.
 struct LevelField {
     static constexpr bool flows = false;
@@ -22,17 +32,13 @@ struct LevelField {
     Real depth;
 
     BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return depth - dot(position, up); }
-};
-
-/// The extremes of some depths.
-struct Soundings {
-    BT_FLUID_INLINE Real add(Real depth) {
-        deepest = greater(deepest, depth);
-        shallowest = lesser(shallowest, depth);
-        return depth;
+    // Images are through the hull's origin.
+    BT_FLUID_INLINE Real depthAtImageOf(const Vec3& position) const {
+        return depth + dot(position, up);
     }
-
-    Real deepest, shallowest;
+    BT_FLUID_INLINE void addImages(Soundings& soundings) const {
+        soundings.add(2.0F * depth - soundings.shallowest, 2.0F * depth - soundings.deepest);
+    }
 };
 
 struct Sweep {
