@@ -100,7 +100,7 @@ bool DrivenBody::isReady(const Substep& substep) {
         restartRestWatch();
     }
     for (Model* model = models_; model != nullptr; model = model->next_) {
-        if (model->works() && model->disturbs(substep)) body_.wakeInFrame();
+        if (model->works() && model->disturbs(substep)) wakeIn(substep);
     }
     return body_.isAwake();
 }
@@ -133,7 +133,7 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
         return;
     }
 
-    if (phase_ != Phase::Awake) body_.makeUpForMissedGravity();
+    if (phase_ != Phase::Awake && substep.gravityByFrame) body_.makeUpForMissedGravity();
     const bool arrived =
         phase_ == Phase::Idle || phase_ == Phase::Faulty || wasMoved(size, substep.duration);
     if (arrived) {

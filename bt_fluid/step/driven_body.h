@@ -63,6 +63,9 @@ public:
     /// After Bullet's substep.
     void finish(const Substep& substep);
 
+    void wakeIn(const Substep& substep) {
+        substep.gravityByFrame ? body_.wakeInFrame() : body_.wake();
+    }
     /// The fluid takes on the body's present velocity, whatever that has become.
     void forgetVelocity() { immersed_ = false; }
     /// Was in a fluid in its last substep.

@@ -19,6 +19,9 @@ class Trial;
 struct Substep {
     btScalar duration;
     btVector3 up;
+    /// Bullet adds gravity once a frame, to the bodies that are awake. Its deformable world does so
+    /// in each substep.
+    bool gravityByFrame = true;
 };
 
 /// The working part of an Action: one source of force on one body.

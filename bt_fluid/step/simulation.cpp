@@ -96,7 +96,7 @@ void Simulation::wakeUnloadedBodies() {
     const int ties = countSleepingTies(world_);
     if (ties >= std::exchange(sleepingTies_, ties)) return;
     for (const auto& driven : roster_.bodies()) {
-        if (driven->isLoaded()) driven->body().wakeInFrame();
+        if (driven->isLoaded()) driven->wakeIn(substep_);
     }
 }
 
@@ -122,7 +122,7 @@ void Simulation::beforeSubstep(btScalar timeStep) {
 void Simulation::begin(btScalar timeStep) {
     inSubstep_ = true;
     followGravity();
-    substep_ = {timeStep, waters_.horizon().up};
+    substep_ = {timeStep, waters_.horizon().up, !DeformableWorld::is(world_)};
     hulls_->expire();
     air_.ground().forget();
     wakeUnloadedBodies();

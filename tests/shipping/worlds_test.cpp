@@ -58,6 +58,26 @@ TEST_P(EveryWorld, MovesADryBodyAsItWouldWithoutAnAction) {
     EXPECT_LT(with.getLinearVelocity().distance(without.getLinearVelocity()), 1e-4);
 }
 
+/// A push does not wake a body, but the tide does, after Bullet has dealt out the frame's gravity.
+TEST_P(EveryWorld, GivesABodyItsWeightOnceWhenTheWaterWakesItUnderAPush) {
+    for (const double push : {0.0, -0.05, 0.05, 0.5}) {
+        AnyWorld scene(GetParam());
+        Environment environment(scene.world());
+        Water& water = environment.addWater({});
+        btRigidBody& sleeper = scene.add(box(2, 0.5, 2), 800, at(0, 0.05, 0));
+        btRigidBody& waker = scene.add(box(2, 0.5, 2), 800, at(10, 0.05, 0));
+        const BuoyancyAction floating[] = {{environment, sleeper}, {environment, waker}};
+        scene.run(5 * 64, 1);
+        ASSERT_FALSE(sleeper.isActive());
+        waker.activate();
+        water.setSettings({1000, 0.01F});
+        for (btRigidBody* body : {&sleeper, &waker})
+            body->applyCentralForce(vec(0, push * 800 * gravity, 0));
+        scene.run(1, 4);
+        EXPECT_NEAR(sleeper.getLinearVelocity().y(), waker.getLinearVelocity().y(), 1e-3) << push;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Bullet, EveryWorld,
                          ::testing::Values(Kind::Discrete, Kind::Mt, Kind::SoftRigid,
                                            Kind::MultiBody, Kind::Deformable));
