@@ -31,6 +31,7 @@ FinModel::FinModel(const Model& hull) : Model(hull, "BuoyancyAction"), hull_(hul
 
 void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     accept({});
+    setVacant(fins.empty());
     if (!sampler_) sampler_.emplace(simulation()->waters());
     fins_ = WingSet(fins, up);
     fins_.setControls(controls_);

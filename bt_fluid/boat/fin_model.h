@@ -36,6 +36,7 @@ private:
         btScalar heaviness;             ///< Its water's density over the densest's; 0 for none.
     };
 
+    void forget() override { controls_ = {}; }
     /// False if every fin is clear of the water for the whole substep.
     bool findWater(const Substep& substep);
     void addWash();

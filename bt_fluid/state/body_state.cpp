@@ -104,10 +104,24 @@ void DrivenBody::carry(Archive& archive) {
         if (knownAsFloater) findFloater();
     }
 
-    std::size_t count = 0;
-    for (const Model* model = models_; model != nullptr; model = model->next_) ++count;
-    if (!archive.match(count, "the number of actions and sets of fins on a body")) return;
+    std::size_t all = 0;
+    std::size_t inUse = 0;
+    for (const Model* model = models_; model != nullptr; model = model->next_) {
+        ++all;
+        if (!model->vacant_) ++inUse;
+    }
+    // Release 0.1 saved the vacant ones too.
+    std::uint32_t saved = 0;
+    if (all > inUse && !archive.saving()) Archive(archive).copies(saved);
+    const bool withVacant = saved == all;
+    if (!archive.match(withVacant ? all : inUse,
+                       "the number of actions and sets of fins on a body"))
+        return;
     for (Model* model = models_; model != nullptr; model = model->next_) {
+        if (model->vacant_ && !withVacant) {
+            if (archive.loading()) model->forget();
+            continue;
+        }
         if (!archive.match(model->name_, "an action") ||
             !archive.match(model->hasSettings_ ? 1 : 0, "whether an action has good settings")) {
             return;

@@ -49,7 +49,9 @@ void DrivenBody::abandon() {
 }
 
 void DrivenBody::findFloater() {
-    floater_ = models_ != nullptr && models_->next_ == nullptr ? models_->asFloater() : nullptr;
+    const Model* other = models_ != nullptr ? models_->next_ : nullptr;
+    while (other != nullptr && other->vacant_) other = other->next_;
+    floater_ = models_ != nullptr && other == nullptr ? models_->asFloater() : nullptr;
 }
 
 void DrivenBody::attach(Model& model) {
@@ -58,7 +60,7 @@ void DrivenBody::attach(Model& model) {
     Model** last = &models_;
     while (*last != nullptr) last = &(*last)->next_;
     *last = &model;
-    floater_ = nullptr;
+    if (!model.vacant_) floater_ = nullptr;
 }
 
 void DrivenBody::detach(Model& model) {

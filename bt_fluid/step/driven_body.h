@@ -38,6 +38,7 @@ public:
 
     void attach(Model& model);
     void detach(Model& model);
+    void forgetFloater() { floater_ = nullptr; }
     /// Gives the body back, even within a substep.
     void abandon();
     bool hasModels() const { return models_ != nullptr; }

@@ -14,7 +14,8 @@ Model::Model(Environment& environment, btRigidBody& body, const char* name)
     report(fault.empty() ? "the body is static (its mass is 0); give it a mass" : fault);
 }
 
-Model::Model(const Model& owner, const char* name) : simulation_(owner.simulation_), name_(name) {
+Model::Model(const Model& owner, const char* name)
+    : simulation_(owner.simulation_), name_(name), vacant_(true) {
     if (simulation_ != nullptr) owner.driven_->attach(*this);
 }
 
@@ -38,6 +39,12 @@ void Model::setEnabled(bool enabled) {
     if (simulation_ == nullptr) return;
     reset();
     if (hasSettings_) body_->wake();
+}
+
+void Model::setVacant(bool vacant) {
+    if (vacant == vacant_) return;
+    vacant_ = vacant;
+    if (simulation_ != nullptr) driven_->forgetFloater();
 }
 
 void Model::report(std::string_view fault) const {

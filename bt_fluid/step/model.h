@@ -62,13 +62,19 @@ public:
 protected:
     /// `name` opens every complaint, and must be a literal.
     Model(Environment& environment, btRigidBody& body, const char* name);
-    /// A further model on the body of `owner`.
+    /// A further model on the body of `owner`, at first vacant.
     Model(const Model& owner, const char* name);
 
     /// Null once the environment is gone; never within a hook.
     Simulation* simulation() const { return simulation_; }
     /// Only while there is a simulation.
     Body& body() const { return *body_; }
+
+    /// A vacant model has nothing to act with. It keeps its place on the body, but is not saved
+    /// and does not keep the body out of the fast lane, so a rollback may go back past its making.
+    void setVacant(bool vacant);
+    /// A state was restored that leaves this vacant model out.
+    virtual void forget() {}
 
     void report(std::string_view fault) const;
     /// Reports a fault in some settings, if there is one. If not, the caller is to take them: the
@@ -88,6 +94,7 @@ private:
     const char* name_;
     bool enabled_ = true;
     bool hasSettings_ = false;
+    bool vacant_ = false;
     bool startedStatic_ = false;
     bool prepared_ = false;
     bool responding_ = false;

@@ -211,6 +211,31 @@ TEST(Rollback, TakesActionsThatWereMadeAgainOutOfTurn) {
     EXPECT_TRUE(harbor.play(140, 260) == first);
 }
 
+TEST(Rollback, GoesBackPastAHelmOrFinsThatAHullDidNotHave) {
+    const auto fitRudder = [](BuoyancyAction& hull) {
+        hull.setSettings({nullptr, {rudderAt(vec(-0.5, -0.3, 0), 0.3F, 0.2F)}});
+    };
+    const std::function<void(BuoyancyAction&)> deeds[] = {
+        [](BuoyancyAction& hull) { hull.setRudder(0); },
+        [](BuoyancyAction& hull) { hull.setControls({0.5F}); }, fitRudder};
+    for (const auto& deed : deeds) {
+        Harbor harbor(4);
+        BuoyancyAction& hull = *harbor.floating[2];
+        const auto play = [&] {
+            deed(hull);
+            std::vector<double> seen = harbor.play(70, 100);
+            if (!hull.settings().fins.empty()) hull.setRudder(1);
+            return seen;
+        };
+        harbor.play(0, 70);
+        const Snapshot snapshot = harbor.save();
+        const std::vector<double> first = play();
+        if (!hull.settings().fins.empty()) hull.setSettings({});
+        ASSERT_TRUE(harbor.restore(snapshot)) << harbor.pool.errors.back();
+        EXPECT_TRUE(play() == first) << "deed " << &deed - deeds;
+    }
+}
+
 TEST(Saving, ChangesNothing) {
     Harbor saved;
     Harbor unsaved;
