@@ -113,16 +113,14 @@ bool addLifetimeRow(const std::string& name, Order order) {
 }
 
 #ifdef __GLIBC__
-/// What making the actions and stepping them takes. Bullet's own step is left out.
+/// What making the actions and stepping them takes. Bullet has taken its own by then.
 Comparison heapToKilobyte() {
     const auto inUse = [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd); };
     Crates crates(crowd);
+    crates.timed.world.stepSimulation(btScalar(timeStep), 0);
     const double before = inUse();
     crates.floatOn({});
-    for (int i = 0; i < warmUpSubsteps; ++i) {
-        crates.timed.environment.beforeSubstep(btScalar(timeStep));
-        crates.timed.environment.afterSubstep();
-    }
+    crates.timed.measure();
     return {(inUse() - before) / crowd, 1024};
 }
 #endif

@@ -12,12 +12,18 @@ namespace {
 enum class Way { Fast, General };
 
 struct Fleet {
-    /// Of boxes and balls that share their shapes, and boxes that do not; afloat, under and
+    /// Of several kinds that share their shapes, and boxes that do not; afloat, under and
     /// falling.
     Fleet(const WaterSettings& water, int count, double pitch, Way way = Way::Fast) : pool(water) {
-        const Shape shared[] = {box(1, 0.6, 0.8), sphere(0.4)};
+        const Shape shared[] = {box(1, 0.6, 0.8),
+                                sphere(0.4),
+                                std::make_shared<btCapsuleShape>(0.3, 0.7),
+                                std::make_shared<btConeShape>(0.4, 0.8),
+                                compound({{sphere(0.3), at(0.2, 0, 0)}}),
+                                compound({{box(0.4, 0.5, 0.6), at(0.3, 0.1, 0)},
+                                          {box(0.4, 0.5, 0.6), at(-0.3, -0.1, 0)}})};
         for (int i = 0; i < count; ++i) {
-            const Shape shape = i % 5 == 4 ? box(0.5 + 0.001 * i, 0.7, 1) : shared[i % 2];
+            const Shape shape = i % 5 == 4 ? box(0.5 + 0.001 * i, 0.7, 1) : shared[i / 2 % 6];
             const int row = i / 30;
             auto& body =
                 pool.addFloating(shape, Density{200.0 + i % 7 * 150},
@@ -48,8 +54,8 @@ WaterSettings swell() {
 
 TEST(FastLane, AgreesWithTheGeneralWay) {
     for (const WaterSettings& water : {WaterSettings{1025, 0.2F, vec(1, 0, 0)}, swell()}) {
-        Fleet fast(water, 77, 12);
-        Fleet general(water, 77, 12, Way::General);
+        Fleet fast(water, 177, 12);
+        Fleet general(water, 177, 12, Way::General);
         fast.pool.run(Seconds{1.5});
         general.pool.run(Seconds{1.5});
         for (std::size_t i = 0; i < fast.bodies.size(); ++i) {
