@@ -111,6 +111,12 @@ void Archive::transfer(Wide scalar) {
     if (assigning_) scalar.value = static_cast<btScalar>(value);
 }
 
+void Archive::transfer(Lever lever) {
+    const auto saved = bitsAs<double>(word(bitsAs<std::uint64_t>(double{lever.value}), 8));
+    require(saved >= lever.least && saved <= lever.most, "a control");
+    if (assigning_) lever.value = static_cast<btScalar>(saved);
+}
+
 void Archive::transfer(btVector3& vector) {
     transferAll(Wide{vector[0]}, Wide{vector[1]}, Wide{vector[2]});
 }

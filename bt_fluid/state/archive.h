@@ -31,6 +31,13 @@ struct Wide {
     btScalar& value;
 };
 
+/// Marks a btScalar that the game sets, and the range to which its setter holds it.
+struct Lever {
+    btScalar& value;
+    btScalar least = -SIMD_INFINITY;
+    btScalar most = SIMD_INFINITY;
+};
+
 /// Saved state on its way into or out of bytes, as docs/rollback.md lays it out.
 ///
 /// Each class lists its fields once, in a method named `carry`, for all three passes. A check reads
@@ -102,6 +109,7 @@ private:
     void transfer(float& value);
     void transfer(double& value);
     void transfer(Wide scalar);
+    void transfer(Lever lever);
     void transfer(btVector3& vector);
     void transfer(btTransform& pose);
     void transfer(Vec3Of<float>& vector);

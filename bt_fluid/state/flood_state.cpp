@@ -18,6 +18,12 @@ void carryContents(Archive& archive, Contents& water) {
                     "a compartment's water");
 }
 
+/// False where a body that blew up has left the water with no way to lie.
+bool liesSomehow(const Contents& water) {
+    return isFinite(water.lean + water.up + water.center) &&
+           std::isfinite(water.surcharge + water.level + water.area);
+}
+
 void carryHole(Archive& archive, Hole& hole, std::size_t rooms) {
     archive.copies(hole.position, Wide{hole.area}, Wide{hole.dischargeCoefficient});
     hole.compartment = archive.number(hole.compartment.value_or(0), rooms, "a hole's compartment");
@@ -33,7 +39,10 @@ void FloodingModel::carry(Archive& archive) {
         Contents water = contents_[i];
         carryContents(archive, water);
         archive.members(Wide{inflows_[i]});
-        if (archive.loading()) contents_[i] = water;
+        if (!archive.loading()) continue;
+        const bool sound = liesSomehow(water);
+        contents_[i] = sound ? water : Contents{water.volume, water.density, water.pumpRate};
+        if (!sound) levelAtOnce(i);
     }
 
     // Holes are made in play, and cannot be taken away by the game.
