@@ -3,6 +3,7 @@
 #include <LinearMath/btConvexHullComputer.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "bt_fluid/geometry/placement.h"
@@ -31,6 +32,38 @@ std::optional<Matrix> roundingFrame(const std::vector<Point>& points) {
     }
     return Matrix{axes[0] / extents[0], axes[1] / extents[1], cross(axes[0], axes[1]) / extents[2]}
         .transposed();
+}
+
+/// Bullet's rounding splits many flat quads, and leaves the halves anywhere. Side by side they are
+/// one facet, as a box's faces are.
+Surface inPairs(const Surface& surface) {
+    using Edge = std::array<double, 6>;
+    const auto edgeOf = [](const Point& a, const Point& b) {
+        return Edge{a.x, a.y, a.z, b.x, b.y, b.z};
+    };
+    std::map<Edge, std::size_t> owners;
+    for (std::size_t i = 0; i < surface.size(); ++i) {
+        for (std::size_t j = 0; j < 3; ++j)
+            owners[edgeOf(surface[i][j], surface[i][(j + 1) % 3])] = i;
+    }
+    Surface paired;
+    std::vector<bool> taken(surface.size());
+    for (std::size_t i = 0; i < surface.size(); ++i) {
+        if (taken[i]) continue;
+        taken[i] = true;
+        paired.push_back(surface[i]);
+        for (std::size_t j = 0; j < 3; ++j) {
+            const auto beyond = owners.find(edgeOf(surface[i][(j + 1) % 3], surface[i][j]));
+            if (beyond == owners.end() || taken[beyond->second]) continue;
+            const Point one = areaVector(surface[i]);
+            const Point other = areaVector(surface[beyond->second]);
+            if (!(length(cross(one, other)) < flatness * dot(one, other))) continue;
+            taken[beyond->second] = true;
+            paired.push_back(surface[beyond->second]);
+            break;
+        }
+    }
+    return paired;
 }
 
 }  // namespace
@@ -71,7 +104,7 @@ Surface convexHull(const std::vector<Point>& points) {
                                original(edge->getTargetVertex())});
         }
     }
-    return surface;
+    return inPairs(surface);
 }
 
 }  // namespace bt_fluid::detail

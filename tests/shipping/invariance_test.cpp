@@ -197,8 +197,8 @@ TEST_P(Thrown, GoesTheSameWayHoweverABoxIsDescribed) {
         for (const auto& [name, shape] : descriptionsOfBox(thrown.size)) {
             // Drag is summed facet by facet, so other facets give a slightly other path. The
             // halves have more of them, and waves cut each face along its diagonal.
-            const bool sameFacets = name == "scaled" || (name != "halves" && name != "hull" &&
-                                                         GetParam() != Fluid::Waves);
+            const bool sameFacets =
+                name == "scaled" || (name != "halves" && GetParam() != Fluid::Waves);
             EXPECT_LT(thrown.cornerOf(shape).distance(plain), sameFacets ? tolerance : 0.1)
                 << name << ", " << seed;
         }
