@@ -24,7 +24,8 @@ template <class... On>
 std::unique_ptr<Action> fit(Fitting fitting, Environment& environment, On&&... on) {
     switch (fitting) {
         case Fitting::Hull: {
-            const BuoyancySettings finned{nullptr, {rudderAt(vec(-2.4, -0.3, 0), 0.5F, 0.3F)}};
+            BuoyancySettings finned{nullptr, {rudderAt(vec(-2.4, -0.3, 0), 0.5F, 0.3F)}};
+            finned.up = vec(0, 1, 0);  // It may be made while it lies on its side.
             auto hull = std::make_unique<BuoyancyAction>(environment, on..., finned);
             hull->setRudder(0.3F);
             return hull;
