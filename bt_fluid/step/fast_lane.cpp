@@ -269,8 +269,11 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
 void FastLane::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
     shift_.steered.count = shift_.left.count = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        if (i + 3 * lookAhead < count) prefetch<32>(bodies[i + 3 * lookAhead]->floater_);
-        if (i + lookAhead < count) prefetchAhead(*bodies[i + lookAhead]);
+        // Sleepers go by more quickly, so their memory needs a longer start.
+        const bool asleep = bodies[i]->phase_ == DrivenBody::Phase::Asleep;
+        const std::size_t ahead = asleep ? 3 * lookAhead : lookAhead;
+        if (i + 3 * ahead < count) prefetch<32>(bodies[i + 3 * ahead]->floater_);
+        if (i + ahead < count) prefetchAhead(*bodies[i + ahead]);
         if (!take(*bodies[i])) shift_.left.add(*bodies[i]);
     }
     for (Berth& berth : berths_) launch(berth);

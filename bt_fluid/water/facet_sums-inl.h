@@ -201,7 +201,7 @@ private:
     }
 
     BT_FLUID_INLINE FaceDrag dragOf(const Wet& wet, const Plane& plane) {
-        const Real least = 1e-5F * wet.reader()(wet.block->whole.area);
+        const Real least = 1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
         const Face face = faceOf(wet.patch.moments, least);
         const Vec6 velocity = onAxesOf(plane, sweep_.velocity);
         if constexpr (twinned) {
