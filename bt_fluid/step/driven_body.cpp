@@ -51,7 +51,8 @@ void DrivenBody::abandon() {
 void DrivenBody::findFloater() {
     const Model* other = models_ != nullptr ? models_->next_ : nullptr;
     while (other != nullptr && other->vacant_) other = other->next_;
-    floater_ = models_ != nullptr && other == nullptr ? models_->asFloater() : nullptr;
+    floater_ =
+        models_ != nullptr && models_->works() && other == nullptr ? models_->asFloater() : nullptr;
 }
 
 void DrivenBody::attach(Model& model) {

@@ -120,7 +120,7 @@ private:
     }
 
     // What a sleeping body reads comes first.
-    BuoyancyModel* floater_ = nullptr;  ///< The body's only model, if that is what it is.
+    BuoyancyModel* floater_ = nullptr;  ///< Its only model, if that is one and works.
     Phase phase_ = Phase::Idle;
     bool immersed_ = false;
     bool hasNews_ = false;  ///< The fast lane's substep may make an event.

@@ -57,13 +57,13 @@ BT_FLUID_INLINE void FastLane::prefetchAhead(const DrivenBody& driven) {
     if (driven.floater_ == nullptr) return;
     const BuoyancyModel& model = *driven.floater_;
     const btRigidBody& body = driven.body_.rigidBody();
-    hwy::Prefetch(&model);
-    hwy::Prefetch(&model.sleep_);
+    hwy::Prefetch(&model.fittings_);
     prefetchFlags(body);
     if (driven.phase_ == DrivenBody::Phase::Asleep) {
         hwy::Prefetch(&body.getLinearFactor());  // Beside its mass.
         return;
     }
+    hwy::Prefetch(&model);
     hwy::Prefetch(&model.origin_);
     prefetch<sizeof(Stratum) + 16>(model.layers_[0].stratum);
     prefetch<100>(driven.track_);
@@ -234,7 +234,7 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     BuoyancyModel& model = *driven.floater_;
     const Body& body = driven.body_;
     const Hull* hull = model.hull_.held(model.shapeOn(body));
-    if (!model.works() || hull == nullptr || !body.isDynamic()) return false;
+    if (hull == nullptr || !body.isDynamic()) return false;
     if (hull != latest_.hull && !isCurrent(model, *hull)) return false;
     if (!body.isAwake()) {
         return driven.phase_ == Phase::Asleep && model.watersSleptIn_ == weather_.watersSeen &&
@@ -268,11 +268,11 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
 
 void FastLane::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
     shift_.steered.count = shift_.left.count = 0;
+    // Sleepers go by more quickly, so their memory needs a longer start.
+    const bool asleep = bodies[0]->phase_ == DrivenBody::Phase::Asleep;
+    const std::size_t ahead = asleep ? 4 * lookAhead : lookAhead;
     for (std::size_t i = 0; i < count; ++i) {
-        // Sleepers go by more quickly, so their memory needs a longer start.
-        const bool asleep = bodies[i]->phase_ == DrivenBody::Phase::Asleep;
-        const std::size_t ahead = asleep ? 3 * lookAhead : lookAhead;
-        if (i + 3 * ahead < count) prefetch<32>(bodies[i + 3 * ahead]->floater_);
+        if (i + 2 * ahead < count) prefetch<32>(bodies[i + 2 * ahead]->floater_);
         if (i + ahead < count) prefetchAhead(*bodies[i + ahead]);
         if (!take(*bodies[i])) shift_.left.add(*bodies[i]);
     }

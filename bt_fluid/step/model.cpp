@@ -37,6 +37,7 @@ void Model::setEnabled(bool enabled) {
     if (enabled == enabled_) return;
     enabled_ = enabled;
     if (simulation_ == nullptr) return;
+    driven_->forgetFloater();
     reset();
     if (hasSettings_) body_->wake();
 }

@@ -72,17 +72,18 @@ private:
     float densityScale(float mass) const;
     void immerse(Trial& trial, WetLayer& layer, float densityScale);
 
-    // What a sleeping body reads comes first.
-    bool fresh_ = true;                   ///< Whatever water it is in is already moving with it.
-    std::unique_ptr<Fittings> fittings_;  ///< Null while its settings are the default ones.
+    bool fresh_ = true;                     ///< Whatever water it is in is already moving with it.
+    std::array<std::int8_t, 3> firstUp_{};  ///< The body's axis that was up at its making.
+    float volume_ = 1;                      ///< The hull's.
+
+    // All that a sleeping body reads is in this line.
+    alignas(Column) std::unique_ptr<Fittings> fittings_;  ///< Null while it has default settings.
     SharedHull hull_;
-    SleepGuard sleep_;
     // Waters::changes() when it last looked at them, asleep and awake.
     std::uint64_t watersSleptIn_ = 0;
     std::uint64_t watersSeen_ = 0;
-    btVector3 origin_{0, 0, 0};             ///< Of the read-outs.
-    float volume_ = 1;                      ///< The hull's.
-    std::array<std::int8_t, 3> firstUp_{};  ///< The body's axis that was up at its making.
+    SleepGuard sleep_;
+    btVector3 origin_{0, 0, 0};  ///< Of the read-outs.
     WaterWatch watch_;
     alignas(Column) WetLayers layers_;
     NearbyWaters nearby_;

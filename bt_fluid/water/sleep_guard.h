@@ -43,11 +43,11 @@ private:
         return hash;
     }
 
-    std::uint64_t revisions_ = 0;
     btScalar inverseMass_ = 0;
     bool steady_ = false;
     bool asleep_ = false;
     Motion asleepIn_;
+    std::uint64_t revisions_ = 0;
 };
 
 }  // namespace bt_fluid::detail

@@ -96,6 +96,9 @@ double costOfLifetime(int count, Order order) {
     if (order == Order::Shuffled) std::shuffle(deaths.begin(), deaths.end(), std::mt19937(1));
 
     std::vector<std::optional<BuoyancyAction>> actions(deaths.size());
+#ifdef __GLIBC__
+    malloc_trim(0);  // Or a small round would find its pages mapped, and a large one would not.
+#endif
     Stopwatch watch;
     watch.time([&] {
         for (std::size_t i = 0; i < actions.size(); ++i) {

@@ -60,7 +60,7 @@ MeshCost costOf(int triangles, Immersion immersion, const WaterSettings& water) 
 
 bool addMeshRow(const std::string& name, double MeshCost::*figure, Immersion immersion,
                 const WaterSettings& water) {
-    return addComparison("mesh/" + name + ", 100,000 triangles : 10,000", 3, [=] {
+    return addComparison("mesh/" + name + ", 100,000 triangles : 10,000", 6, [=] {
         return Comparison{costOf(fine, immersion, water).*figure,
                           costOf(coarse, immersion, water).*figure};
     });
