@@ -64,6 +64,19 @@ public:
         if (shape->isConvex()) addSupport(as<btConvexShape>(*shape));
     }
 
+    void addSolid(const Solid& solid) {
+        for (const Part& part : solid.parts) {
+            addBits(part.triangles.size());
+            for (const Triangle& triangle : part.triangles) {
+                for (const Point& corner : triangle) addPoint(corner);
+            }
+        }
+        for (const Ball& ball : solid.balls) {
+            addPoint(ball.center);
+            addNumber(ball.radius);
+        }
+    }
+
 private:
     static std::uint64_t bitsOf(double number) {
         std::uint64_t bits = 0;
@@ -165,6 +178,12 @@ private:
 std::uint64_t fingerprintOf(const btCollisionShape& shape) {
     Fingerprint fingerprint;
     fingerprint.addShape(&shape, 0);
+    return fingerprint.value();
+}
+
+std::uint64_t fingerprintOf(const Solid& solid) {
+    Fingerprint fingerprint;
+    fingerprint.addSolid(solid);
     return fingerprint.value();
 }
 

@@ -120,10 +120,11 @@ bool areTwins(const Facet& f, const Facet& g, float tolerance) {
 }
 
 /// As Hull::half. The tolerance is for a float's rounding.
-std::vector<Facet> halfOf(std::vector<Facet> facets, float radius) {
-    std::vector<Facet> half;
+std::vector<Padded<Facet>> halfOf(std::vector<Facet> facets, float radius) {
+    std::vector<Padded<Facet>> half;
+    half.reserve(facets.size() / 2);
     while (!facets.empty()) {
-        const Facet& facet = half.emplace_back(facets.back());
+        const Facet& facet = half.emplace_back(Padded<Facet>{facets.back()});
         facets.pop_back();
         const auto twin = std::find_if(facets.begin(), facets.end(), [&](const Facet& other) {
             return areTwins(facet, other, 1e-7F * radius);
@@ -132,6 +133,7 @@ std::vector<Facet> halfOf(std::vector<Facet> facets, float radius) {
         *twin = facets.back();
         facets.pop_back();
     }
+    std::partition(half.begin(), half.end(), [](const Facet& f) { return f.second.area > 0; });
     return half;
 }
 
@@ -147,7 +149,7 @@ Hull hullOf(const Solid& solid) {
     }
     std::vector<Facet> facets = facetsOf(solid);
     sumUp(facets, hull);
-    if (facets.size() < fewestFacetsInTree) hull.half.pack(halfOf(facets, hull.radius), {});
+    if (facets.size() < fewestFacetsInTree) hull.half = halfOf(facets, hull.radius);
     hull.pack(std::move(facets), balls);
     return hull;
 }

@@ -7,10 +7,16 @@ namespace bt_fluid::detail {
 
 /// A solid as the force models see it, in its shape's frame.
 struct Hull : HullPieces {
+    /// One can be worked on beside the other, piece by piece.
+    bool isAlike(const Hull& other) const {
+        return facetCount == other.facetCount && quadCount == other.quadCount &&
+               half.size() == other.half.size() && ballCount == other.ballCount &&
+               isBall() == other.isBall();
+    }
     bool isBall() const { return facetCount == 0 && ballCount == 1 && turnRadius == 0; }
 
     /// If every facet has a twin, its image through the origin, one of each two; else none.
-    HullPieces half;
+    std::vector<Padded<FacetOf<float>>> half;  ///< Those of two triangles come first.
     /// Each corner of the facets once.
     std::vector<Vec3Of<Column>> corners;
     std::size_t cornerCount = 0;

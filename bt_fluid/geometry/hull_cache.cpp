@@ -15,8 +15,7 @@ HullCache::Entry::~Entry() {
 
 void HullCache::Entry::rebuild() {
     ++version;
-    hull = {};
-    grids = {};
+    const std::shared_ptr<Form> last = std::move(form);  // It may be wanted again.
     if (shape == nullptr) {
         error = "the body has no collision shape; give it one";
         return;
@@ -24,7 +23,11 @@ void HullCache::Entry::rebuild() {
     fingerprint = fingerprintOf(*shape);
     const Result<Solid> solid = solidOf(*shape);
     error = solid.error();
-    if (solid) hull = hullOf(*solid);
+    if (!solid) return;
+    const std::uint64_t key = fingerprintOf(*solid);
+    std::weak_ptr<Form>& known = cache->forms_[key];
+    form = known.lock();
+    if (!form) known = form = std::make_shared<Form>(*cache, key, *solid);
 }
 
 SharedHull::SharedHull(const std::shared_ptr<HullCache>& cache) {
@@ -37,14 +40,14 @@ void SharedHull::rebuild(const btCollisionShape* shape) {
 }
 
 const HullGrid& SharedHull::grid(float spacing) const {
-    const std::size_t fineness = finenessFor(entry_->hull, spacing);
-    HullGrid& grid = entry_->grids[fineness];
-    if (grid.cells.empty()) grid = gridOf(entry_->hull, fineness);
+    const std::size_t fineness = finenessFor(entry_->form->hull, spacing);
+    HullGrid& grid = entry_->form->grids[fineness];
+    if (grid.cells.empty()) grid = gridOf(entry_->form->hull, fineness);
     return grid;
 }
 
 const HullGrid* SharedHull::heldGrid(float spacing) const {
-    const HullGrid& grid = entry_->grids[finenessFor(entry_->hull, spacing)];
+    const HullGrid& grid = entry_->form->grids[finenessFor(entry_->form->hull, spacing)];
     return grid.cells.empty() ? nullptr : &grid;
 }
 

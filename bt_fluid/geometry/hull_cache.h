@@ -2,6 +2,7 @@
 
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -13,7 +14,8 @@ namespace bt_fluid::detail {
 
 class Archive;
 
-/// The hulls of the shapes in use, one for each shape. A hull dies with its last SharedHull.
+/// The hulls of the shapes in use. Shapes that enclose the same solid share one, since many games
+/// make a shape for each body. A hull dies with its last SharedHull.
 class HullCache {
 public:
     /// From here on each shape is looked at once more, when it is next asked for.
@@ -22,9 +24,25 @@ public:
 private:
     friend class SharedHull;
     struct Entry;
+    struct Form;
 
     std::unordered_map<const btCollisionShape*, std::weak_ptr<Entry>> entries_;
+    std::unordered_map<std::uint64_t, std::weak_ptr<Form>>
+        forms_;  ///< By their solids' fingerprints.
     std::uint64_t epoch_ = 1;
+};
+
+struct HullCache::Form {
+    Form(HullCache& owner, std::uint64_t solidsFingerprint, const Solid& solid)
+        : hull(hullOf(solid)), cache(owner), fingerprint(solidsFingerprint) {}
+    ~Form() { cache.forms_.erase(fingerprint); }
+    Form(const Form&) = delete;
+    Form& operator=(const Form&) = delete;
+
+    Hull hull;
+    std::array<HullGrid, HullGrid::divisions.size()> grids;  ///< Each is cut when first needed.
+    HullCache& cache;
+    std::uint64_t fingerprint;
 };
 
 struct HullCache::Entry {
@@ -40,8 +58,7 @@ struct HullCache::Entry {
     std::uint64_t checkedIn = 0;  ///< The cache's epoch.
     std::uint64_t fingerprint = 0;
     std::uint32_t version = 0;
-    Hull hull;
-    std::array<HullGrid, HullGrid::divisions.size()> grids;  ///< Each is cut when first needed.
+    std::shared_ptr<Form> form;  ///< Null with an error.
     std::string error;
 };
 
@@ -59,18 +76,16 @@ public:
     /// The hull, if it is still the one that this user last saw for `shape`; else null. It may be
     /// stale all the same, which `isStale` tells. Both change nothing, so any thread may ask.
     const Hull* held(const btCollisionShape* shape) const {
-        return entry_->shape == shape && entry_->version == version_ ? &entry_->hull : nullptr;
+        return entry_->shape == shape && entry_->version == version_ ? get() : nullptr;
     }
-    bool isStale() const {
-        return !entry_->error.empty() || fingerprintOf(*entry_->shape) != entry_->fingerprint;
-    }
-    /// How many actions share it.
-    long users() const { return entry_.use_count(); }
+    bool isStale() const { return fingerprintOf(*entry_->shape) != entry_->fingerprint; }
+    /// At least so many actions share the hull.
+    long users() const { return std::max(entry_.use_count(), entry_->form.use_count()); }
     /// Reads the shape again, for all its users.
     void rebuild(const btCollisionShape* shape);
 
     /// Null when the shape encloses nothing.
-    const Hull* get() const { return entry_->error.empty() ? &entry_->hull : nullptr; }
+    const Hull* get() const { return entry_->form ? &entry_->form->hull : nullptr; }
     /// The hull in cells of about `spacing` metres.
     const HullGrid& grid(float spacing) const;
     /// The same, if it has been cut; else null.

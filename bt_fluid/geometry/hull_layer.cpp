@@ -14,7 +14,7 @@ namespace {
 constexpr int halfLattice = 5;
 constexpr std::size_t lattice = 2 * halfLattice + 1;
 
-std::size_t binOf(const Point& direction) {
+std::size_t placeOf(const Point& direction) {
     const double scale = halfLattice / length(direction);
     const auto cell = [&](double x) {
         return static_cast<std::size_t>(std::lround(x * scale) + halfLattice);
@@ -35,14 +35,14 @@ std::pair<double, double> semiAxesOf(const Matrix& covariance, const Point& norm
 
 }  // namespace
 
-HullLayer::HullLayer(const Solid& solid) : bins_(lattice * lattice * lattice) {
+HullLayer::HullLayer(const Solid& solid) : numbers_(lattice * lattice * lattice) {
     for (const Part& part : solid.parts) {
         for (const Triangle& triangle : part.triangles) {
             const Point face = areaVector(triangle);
             const double area = length(face);
             if (area == 0) continue;
             volume_ += dot(triangle[0], face) / 3;
-            Bin& bin = bins_[binOf(face)];
+            Bin& bin = binOf(face);
             bin.areaVector += face;
             for (std::size_t i = 0; i < 3; ++i) {
                 const Point middle = (triangle[i] + triangle[(i + 1) % 3]) / 2;
@@ -51,13 +51,19 @@ HullLayer::HullLayer(const Solid& solid) : bins_(lattice * lattice * lattice) {
             }
         }
     }
-    for (const Bin& bin : bins_) {
-        if (bin.area.amount > 0) used_.push_back(&bin);
+}
+
+HullLayer::Bin& HullLayer::binOf(const Point& direction) {
+    std::uint16_t& number = numbers_[placeOf(direction)];
+    if (number == 0) {
+        bins_.emplace_back();
+        number = static_cast<std::uint16_t>(bins_.size());
     }
+    return bins_[number - 1U];
 }
 
 double HullLayer::along(const Point& normal) {
-    Bin& bin = bins_[binOf(normal)];
+    Bin& bin = binOf(normal);
     if (bin.layer < 0) {
         const double area = length(bin.areaVector);
         bin.layer = layerFor(area > 0 ? bin.areaVector * (1 / area) : normal);
@@ -68,10 +74,11 @@ double HullLayer::along(const Point& normal) {
 double HullLayer::layerFor(const Point& normal) const {
     Moments shadow;
     double sides = 0;
-    for (const Bin* bin : used_) {
+    for (const Bin& bin : bins_) {
+        if (!(bin.area.amount > 0)) continue;
         shadow =
-            shadow + bin->area * (std::abs(dot(bin->areaVector, normal)) / (2 * bin->area.amount));
-        sides += length(cross(bin->areaVector, normal));
+            shadow + bin.area * (std::abs(dot(bin.areaVector, normal)) / (2 * bin.area.amount));
+        sides += length(cross(bin.areaVector, normal));
     }
     const double section = shadow.amount;
     if (!(volume_ > 0 && section > 0)) return 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "bt_fluid/geometry/moments.h"
@@ -26,10 +27,11 @@ private:
         double layer = -1;
     };
 
+    Bin& binOf(const Point& direction);
     double layerFor(const Point& normal) const;
 
     std::vector<Bin> bins_;
-    std::vector<const Bin*> used_;
+    std::vector<std::uint16_t> numbers_;  ///< Of each place on the lattice, from 1; 0 for no bin.
     double volume_ = 0;
 };
 

@@ -32,5 +32,7 @@ Result<Solid> solidOf(const btCollisionShape& shape);
 
 /// Changes when the shape's kind, size, scale or children do. Cheap enough for every substep.
 std::uint64_t fingerprintOf(const btCollisionShape& shape);
+/// Of all that it holds.
+std::uint64_t fingerprintOf(const Solid& solid);
 
 }  // namespace bt_fluid::detail

@@ -35,13 +35,13 @@ using PlaneMoments = PlaneMomentsOf<Real>;
 
 #include "bt_fluid/geometry/plane_sums.inc"
 
-template <class Way>
-BT_FLUID_INLINE Plane planeOf(const PlaneOf<Column>& plane, Reader<Way> read) {
+template <class Field, class Way>
+BT_FLUID_INLINE Plane planeOf(const PlaneOf<Field>& plane, Reader<Way> read) {
     return {read(plane.alongS), read(plane.alongT), read(plane.normal), read(plane.offset)};
 }
 
-template <class Way>
-BT_FLUID_INLINE PlaneMoments momentsOf(const PlaneMomentsOf<Column>& m, Reader<Way> read) {
+template <class Field, class Way>
+BT_FLUID_INLINE PlaneMoments momentsOf(const PlaneMomentsOf<Field>& m, Reader<Way> read) {
     return {read(m.area), read(m.s), read(m.t), read(m.ss), read(m.st), read(m.tt)};
 }
 

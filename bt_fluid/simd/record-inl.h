@@ -174,12 +174,15 @@ BT_FLUID_INLINE Real load(const Column& column, std::size_t first) {
     return hn::Load(Tag{}, column.lane + first);
 }
 
-// The two ways to work through a list of pieces that is kept in columns. Code that takes the way as
-// a template parameter serves for both.
+// The ways to work through a list of pieces. Code that takes the way as a template parameter serves
+// for all. `stride` pieces are taken at a time, from blocks of `perBlock`.
 
 /// One body, with a piece in each lane.
 struct PiecePerLane {
+    template <template <class> class Piece>
+    using Block = Piece<Column>;
     static constexpr std::size_t stride = laneCount;
+    static constexpr std::size_t perBlock = widestLaneCount;
     /// What holds one of the body's own values.
     using Value = float;
 
@@ -196,7 +199,10 @@ struct PiecePerLane {
 
 /// A body in each lane, all with the same pieces. No lane is idle and none need be added up.
 struct BodyPerLane {
+    template <template <class> class Piece>
+    using Block = Piece<Column>;
     static constexpr std::size_t stride = 1;
+    static constexpr std::size_t perBlock = widestLaneCount;
     using Value = Real;
 
     static BT_FLUID_INLINE Real get(const Column& column, std::size_t lane) {
@@ -209,16 +215,41 @@ struct BodyPerLane {
     }
 };
 
+/// The same, for pieces that are kept one after another.
+struct BodyPerLaneInRows {
+    template <template <class> class Piece>
+    using Block = Padded<Piece<float>>;
+    static constexpr std::size_t stride = 1;
+    static constexpr std::size_t perBlock = 1;
+
+    static BT_FLUID_INLINE Real get(float field, std::size_t /*lane*/) { return field; }
+};
+
+/// A body in each lane, with pieces of its own that have been gathered.
+struct OwnPiecePerLane {
+    template <template <class> class Piece>
+    using Block = InLanes<Piece>;
+    static constexpr std::size_t stride = 1;
+    static constexpr std::size_t perBlock = 1;
+
+    static BT_FLUID_INLINE Real get(const Real& field, std::size_t /*lane*/) { return field.raw; }
+};
+
 /// Reads the fields of the pieces from `index` on.
 template <class Way>
 struct Reader {
-    BT_FLUID_INLINE explicit Reader(std::size_t index) : lane(index % widestLaneCount) {}
+    BT_FLUID_INLINE explicit Reader(std::size_t index) : lane(index % Way::perBlock) {}
 
-    BT_FLUID_INLINE Real operator()(const Column& column) const { return Way::get(column, lane); }
-    BT_FLUID_INLINE Vec3 operator()(const Vec3Of<Column>& v) const {
+    template <class Field>
+    BT_FLUID_INLINE Real operator()(const Field& field) const {
+        return Way::get(field, lane);
+    }
+    template <class Field>
+    BT_FLUID_INLINE Vec3 operator()(const Vec3Of<Field>& v) const {
         return {(*this)(v.x), (*this)(v.y), (*this)(v.z)};
     }
-    BT_FLUID_INLINE Sym3 operator()(const Sym3Of<Column>& m) const {
+    template <class Field>
+    BT_FLUID_INLINE Sym3 operator()(const Sym3Of<Field>& m) const {
         return {(*this)(m.xx), (*this)(m.yy), (*this)(m.zz),
                 (*this)(m.xy), (*this)(m.xz), (*this)(m.yz)};
     }

@@ -30,6 +30,10 @@ public:
         static_assert(sizeof(Stored) % sizeof(Column) == 0);
         places_[lane] = reinterpret_cast<float*>(static_cast<Record<float>*>(&record));
     }
+    template <class Stored>
+    void setToRead(std::size_t lane, const Stored& record) {
+        set(lane, const_cast<Stored&>(record));
+    }
     void repeat(std::size_t from, std::size_t to) { places_[to] = places_[from]; }
     float* const* data() const { return places_; }
 

@@ -39,8 +39,8 @@ void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
     const bool unchanged = entry_->shape == shape &&
                            (shape == nullptr || fingerprintOf(*shape) == entry_->fingerprint);
     std::uint32_t cut = 0;
-    for (std::size_t i = 0; unchanged && i < entry_->grids.size(); ++i)
-        cut |= entry_->grids[i].cells.empty() ? 0U : 1U << i;
+    for (std::size_t i = 0; unchanged && get() != nullptr && i < HullGrid::divisions.size(); ++i)
+        cut |= entry_->form->grids[i].cells.empty() ? 0U : 1U << i;
     const bool current = archive.flag(unchanged && version_ == entry_->version);
     archive.copies(cut);
     if (!archive.loading()) return;
@@ -50,10 +50,10 @@ void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
         version_ = 0;
         return;
     }
-    for (std::size_t i = 0; get() != nullptr && i < entry_->grids.size(); ++i) {
-        HullGrid& grid = entry_->grids[i];
+    for (std::size_t i = 0; get() != nullptr && i < HullGrid::divisions.size(); ++i) {
+        HullGrid& grid = entry_->form->grids[i];
         const bool wanted = (cut >> i & 1U) != 0;
-        if (wanted == grid.cells.empty()) grid = wanted ? gridOf(entry_->hull, i) : HullGrid{};
+        if (wanted == grid.cells.empty()) grid = wanted ? gridOf(*get(), i) : HullGrid{};
     }
 }
 

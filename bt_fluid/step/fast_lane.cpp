@@ -87,13 +87,14 @@ FastLane::Weather FastLane::weatherOf(const Substep& substep, const Waters& wate
     return {substep, waters.changes(), plain ? only : nullptr};
 }
 
-bool FastLane::isCurrent(const BuoyancyModel& model, const Hull& hull) {
-    if (std::find(checked_.begin(), checked_.end(), &hull) == checked_.end()) {
+bool FastLane::isCurrent(const BuoyancyModel& model, const btCollisionShape* shape,
+                         const Hull& hull) {
+    if (std::find(checked_.begin(), checked_.end(), shape) == checked_.end()) {
         if (model.hull_.isStale()) return false;
         nextChecked_ = (nextChecked_ + 1) % checked_.size();
-        checked_[nextChecked_] = &hull;
+        checked_[nextChecked_] = shape;
     }
-    latest_ = {&hull, nullptr};
+    latest_ = {shape, &hull, latest_.hull == &hull ? latest_.berth : nullptr};
     return true;
 }
 
@@ -117,13 +118,19 @@ FastLane::Berth* FastLane::berthFor(const BuoyancyModel& model, const Hull& hull
                                     const btVector3& place) {
     const Stratum& stratum = model.layers_[0].stratum;
     const Liquid* moving = stratum.moving ? stratum.liquid : nullptr;
+    using Hulls = Flotilla::Hulls;
+    Hulls kinship = Hulls::Same;
     if (model.hull_.users() < fewestToShare || !hull.tree.empty()) {
-        return moving == nullptr ? &berths_[0] : nullptr;
+        if (moving != nullptr) return nullptr;
+        if (!hull.isBall() && (hull.half.empty() || hull.ballCount > 0)) return &berths_[0];
+        kinship = Hulls::Alike;
     }
 
     const auto suits = [&](const Berth& berth) {
         const Flotilla& flotilla = berth.flotilla;
-        if (flotilla.hull != &hull || flotilla.liquid != moving) return false;
+        if (flotilla.kinship != kinship || flotilla.liquid != moving) return false;
+        if (kinship == Hulls::Alike) return flotilla.hull->isAlike(hull);
+        if (flotilla.hull != &hull) return false;
         if (moving == nullptr) return true;
         const btVector3 offset = place - flotilla.origin;
         return offset.length2() < widestSpread * widestSpread &&
@@ -141,6 +148,7 @@ FastLane::Berth* FastLane::berthFor(const BuoyancyModel& model, const Hull& hull
     nextBerth_ = nextBerth_ % (berths_.size() - 1) + 1;
     Berth& berth = berths_[nextBerth_];
     launch(berth);
+    berth.flotilla.kinship = kinship;
     berth.flotilla.hull = &hull;
     berth.flotilla.liquid = moving;
     berth.flotilla.grid = grid;
@@ -233,9 +241,10 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     if (driven.floater_ == nullptr) return false;
     BuoyancyModel& model = *driven.floater_;
     const Body& body = driven.body_;
-    const Hull* hull = model.hull_.held(model.shapeOn(body));
+    const btCollisionShape* shape = model.shapeOn(body);
+    const Hull* hull = model.hull_.held(shape);
     if (hull == nullptr || !body.isDynamic()) return false;
-    if (hull != latest_.hull && !isCurrent(model, *hull)) return false;
+    if (shape != latest_.shape && !isCurrent(model, shape, *hull)) return false;
     if (!body.isAwake()) {
         return driven.phase_ == Phase::Asleep && model.watersSleptIn_ == weather_.watersSeen &&
                model.sleep_.isQuiet(body.inverseMass());

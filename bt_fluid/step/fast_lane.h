@@ -56,8 +56,9 @@ private:
         std::array<DrivenBody*, Flotilla::capacity> bodies;
     };
 
-    /// The last hull that was found up to date. Bodies that are alike mostly come together.
+    /// The last shape that was found up to date. Bodies that are alike mostly come together.
     struct Latest {
+        const btCollisionShape* shape = nullptr;
         const Hull* hull = nullptr;
         Berth* berth = nullptr;  ///< Its berth in level water, if that is known.
     };
@@ -67,7 +68,7 @@ private:
 
     /// False leaves the body for the general way.
     inline bool take(DrivenBody& driven);
-    bool isCurrent(const BuoyancyModel& model, const Hull& hull);
+    bool isCurrent(const BuoyancyModel& model, const btCollisionShape* shape, const Hull& hull);
     inline bool isWellClear(const Body& body, const Hull& hull) const;
     bool survey(BuoyancyModel& model) const;
     Berth* berthFor(const BuoyancyModel& model, const Hull& hull, const btVector3& place);
@@ -77,10 +78,10 @@ private:
     const Weather weather_;
     Shift& shift_;
     Latest latest_;
-    std::array<const Hull*, 8> checked_{};
+    std::array<const btCollisionShape*, 8> checked_{};
     std::size_t nextChecked_ = 0;
     std::size_t nextBerth_ = 0;
-    std::array<Berth, 8> berths_;  ///< The first is for hulls that few bodies share.
+    std::array<Berth, 12> berths_;  ///< The first is for various hulls.
 };
 
 }  // namespace bt_fluid::detail

@@ -20,8 +20,8 @@ inline constexpr float pressureBias = (windwardPressure - leewardSuction) / 2;
 
 using Face = FaceOf<Real>;
 
-template <class Way>
-BT_FLUID_INLINE Face faceOf(const FaceOf<Column>& face, Reader<Way> read) {
+template <class Field, class Way>
+BT_FLUID_INLINE Face faceOf(const FaceOf<Field>& face, Reader<Way> read) {
     return {read(face.area), read(face.s),  read(face.t),       read(face.ss),
             read(face.st),   read(face.tt), read(face.gyration)};
 }

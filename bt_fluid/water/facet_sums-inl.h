@@ -59,10 +59,10 @@ BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face&
 }
 
 /// The wet part of a facet with these depths at its corners.
-template <bool withDepths, class Way>
-BT_FLUID_INLINE Patch clip(const FacetOf<Column>& block, Reader<Way> read, bool hasQuads,
+template <bool withDepths, class Stored, class Way>
+BT_FLUID_INLINE Patch clip(const FacetOf<Stored>& block, Reader<Way> read, bool hasQuads,
                            Real depthA, Real depthB, Real depthC, Real depthD) {
-    const auto corner = [&](const SpotOf<Column>& spot, Real depth) HWY_ATTR {
+    const auto corner = [&](const SpotOf<Stored>& spot, Real depth) HWY_ATTR {
         return Corner{read(spot.s), read(spot.t), depth};
     };
     Patch patch{};
@@ -86,48 +86,19 @@ enum class Facets { Single, Twinned };
 template <class Way, class Field, Facets facets>
 class FacetRun {
 public:
+    using Block = typename Way::template Block<FacetOf>;
+
     BT_FLUID_INLINE FacetRun(const Field& field, Sweep& sweep) : field_(field), sweep_(sweep) {}
 
-    /// Takes the facets of one block up to `end`. Those from `quadsEnd` on are triangles.
-    HWY_NOINLINE void add(const FacetOf<Column>& block, std::size_t end, std::size_t quadsEnd) {
-        if (count_ + widestLaneCount / Way::stride > capacity) finish();
-        std::size_t count = count_;
-        Soundings soundings = sweep_.soundings;
-        Real perimeter = sweep_.sums.wetted.waterplane.perimeter;
-        for (std::size_t i = 0; i < end; i += Way::stride) {
-            const Reader<Way> read(i);
-            const bool hasQuads = i < quadsEnd;
-            const Real a = field_.depthAt(read(block.a));
-            const Real b = field_.depthAt(read(block.b));
-            const Real c = field_.depthAt(read(block.c));
-            const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
-            const Real deepest = greater(greater(a, b), greater(c, d));
-            soundings.add(deepest, lesser(lesser(a, b), lesser(c, d)));
-            if (!twinned && !any(deepest > 0.0F)) continue;
-
-            Wet& wet = wet_[count++];
-            wet.block = &block;
-            wet.index = i;
-            Patch patch = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
-            perimeter += waterlineOf(patch);
-            wet.patch.moments = patch.moments;
-            if constexpr (Field::flows) {
-                wet.patch.depth = patch.depth;
-                wet.patch.depthSquare = patch.depthSquare;
-            }
-            if constexpr (twinned) {
-                const auto image = [&](const Vec3Of<Column>& corner)
-                                       HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
-                patch = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
-                                    image(block.c), image(block.d));
-                perimeter += waterlineOf(patch);
-                wet.twin = patch.moments;
-            }
+    /// Takes `count` facets, which must stay until `finish`. Those from `quadCount` on are
+    /// triangles.
+    BT_FLUID_INLINE void add(const Block* blocks, std::size_t count, std::size_t quadCount) {
+        for (std::size_t first = 0; first < count;) {
+            if (count_ == capacity) finish();
+            const std::size_t end = HWY_MIN(count, first + (capacity - count_) * Way::stride);
+            addClipped(blocks, first, end, quadCount);
+            first = end;
         }
-        if constexpr (twinned) field_.addImages(soundings);
-        sweep_.soundings = soundings;
-        sweep_.sums.wetted.waterplane.perimeter = perimeter;
-        count_ = count;
     }
 
     BT_FLUID_INLINE void finish() {
@@ -156,9 +127,51 @@ private:
         Patch patch;
         PlaneMoments twin;
         Sym3 leverage;  ///< Of `odd`.
-        const FacetOf<Column>* block;
+        const Block* block;
         std::size_t index;
     };
+
+    HWY_NOINLINE void addClipped(const Block* blocks, std::size_t first, std::size_t end,
+                                 std::size_t quadCount) {
+        std::size_t count = count_;
+        Soundings soundings = sweep_.soundings;
+        Real perimeter = sweep_.sums.wetted.waterplane.perimeter;
+        for (std::size_t i = first; i < end; i += Way::stride) {
+            const Block& block = blocks[i / Way::perBlock];
+            const Reader<Way> read(i);
+            const bool hasQuads = i < quadCount;
+            const Real a = field_.depthAt(read(block.a));
+            const Real b = field_.depthAt(read(block.b));
+            const Real c = field_.depthAt(read(block.c));
+            const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
+            const Real deepest = greater(greater(a, b), greater(c, d));
+            soundings.add(deepest, lesser(lesser(a, b), lesser(c, d)));
+            if (!twinned && !any(deepest > 0.0F)) continue;
+
+            Wet& wet = wet_[count++];
+            wet.block = &block;
+            wet.index = i;
+            Patch patch = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
+            perimeter += waterlineOf(patch);
+            wet.patch.moments = patch.moments;
+            if constexpr (Field::flows) {
+                wet.patch.depth = patch.depth;
+                wet.patch.depthSquare = patch.depthSquare;
+            }
+            if constexpr (twinned) {
+                const auto image = [&](const auto& corner)
+                                       HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
+                patch = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
+                                    image(block.c), image(block.d));
+                perimeter += waterlineOf(patch);
+                wet.twin = patch.moments;
+            }
+        }
+        if constexpr (twinned) field_.addImages(soundings);
+        sweep_.soundings = soundings;
+        sweep_.sums.wetted.waterplane.perimeter = perimeter;
+        count_ = count;
+    }
 
     HWY_NOINLINE void addLayers() {
         Sym6 layer = sweep_.sums.wetted.layer;
@@ -201,7 +214,8 @@ private:
     }
 
     BT_FLUID_INLINE FaceDrag dragOf(const Wet& wet, const Plane& plane) {
-        const Real least = 1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
+        const Real least =
+            1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
         const Face face = faceOf(wet.patch.moments, least);
         const Vec6 velocity = onAxesOf(plane, sweep_.velocity);
         if constexpr (twinned) {
@@ -237,24 +251,21 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Adds facets that have no tree.
-template <class Way, Facets facets, class Field>
-BT_FLUID_INLINE void addFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
+template <class Way, Facets facets, class Block, class Field>
+BT_FLUID_INLINE void addFacets(const Block* blocks, std::size_t count, std::size_t quadCount,
+                               const Field& field, Sweep& sweep) {
     FacetRun<Way, Field, facets> run(field, sweep);
-    for (std::size_t i = 0; i < pieces.facetCount; i += widestLaneCount) {
-        run.add(pieces.facets[i / widestLaneCount], HWY_MIN(pieces.facetCount - i, widestLaneCount),
-                pieces.quadCount - HWY_MIN(i, pieces.quadCount));
-    }
+    run.add(blocks, count, quadCount);
     run.finish();
 }
 
 /// Wholly under, only the drag is not known beforehand.
-template <class Way, Facets facets>
-BT_FLUID_INLINE void addWholeDrag(const HullPieces& pieces, Sweep& sweep) {
+template <class Way, Facets facets, class Block>
+BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count, Sweep& sweep) {
     Vec6 pressure = sweep.sums.pressureDrag;
     Vec6 friction = sweep.sums.friction;
-    for (std::size_t i = 0; i < pieces.facetCount; i += Way::stride) {
-        const FacetOf<Column>& block = pieces.facets[i / widestLaneCount];
+    for (std::size_t i = 0; i < count; i += Way::stride) {
+        const Block& block = blocks[i / Way::perBlock];
         const Reader<Way> read(i);
         Plane plane = planeOf(block.plane, read);
         Face face = faceOf(block.whole, read);

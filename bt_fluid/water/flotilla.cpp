@@ -24,27 +24,34 @@ BT_FLUID_INLINE Vec3 laneOf(Vec3& lanes, std::size_t lane) {
     return {laneOf(lanes.x, lane), laneOf(lanes.y, lane), laneOf(lanes.z, lane)};
 }
 
+BT_FLUID_INLINE void describeHulls(const Flotilla& flotilla, std::size_t first,
+                                   Conditions& conditions) {
+    if (flotilla.kinship == Flotilla::Hulls::Same) return describeHull(*flotilla.hull, conditions);
+    for (std::size_t i = 0; i < laneCount; ++i) {
+        const Hull& hull = *flotilla.hulls[first + i];
+        laneOf(conditions.hullVolume, i) = hull.volume;
+        laneOf(conditions.hullArea, i) = hull.area;
+        laneOf(conditions.hullDiameter, i) = hull.diameter;
+        laneOf(conditions.hullTurnRadius, i) = hull.turnRadius;
+    }
+}
+
 /// Gives each body the lanes in turn. Spare lanes repeat the last.
 HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
                             Sweep& sweep) {
     Padded<HullSumsOf<float>> sums[laneCount];
     Places<HullSumsOf> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
-        const Hull& hull = *hulls[i];
         if (i < count) {
             const Vec6 velocity{laneOf(conditions.velocity.linear, i),
                                 laneOf(conditions.velocity.angular, i)};
-            sweepLevelFluid<PiecePerLane>(hull, laneOf(conditions.up, i),
+            sweepLevelFluid<PiecePerLane>(*hulls[i], laneOf(conditions.up, i),
                                           laneOf(conditions.depth, i), velocity, sweep);
             sumLanes(sweep.sums, sums[i]);
         }
         places.set(i, sums[HWY_MIN(i, count - 1)]);
         laneOf(conditions.deepest, i) = greatestLane(sweep.soundings.deepest);
         laneOf(conditions.shallowest, i) = leastLane(sweep.soundings.shallowest);
-        laneOf(conditions.hullVolume, i) = hull.volume;
-        laneOf(conditions.hullArea, i) = hull.area;
-        laneOf(conditions.hullDiameter, i) = hull.diameter;
-        laneOf(conditions.hullTurnRadius, i) = hull.turnRadius;
     }
     gather(places, sweep.sums);
 }
@@ -75,15 +82,18 @@ BT_FLUID_INLINE void sweepHulls(const Flotilla& flotilla, std::size_t first, std
         conditions.velocity = sweep.velocity;
     } else {
         conditions.velocity.linear -= floater.currentOrOffset * floater.basis;
-        if (hull == nullptr || !isQuickerTogether(*hull, count)) {
+        if (flotilla.kinship == Flotilla::Hulls::Various || !isQuickerTogether(*hull, count)) {
             return sweepEach(&flotilla.hulls[first], count, conditions, sweep);
         }
-        sweepLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth, conditions.velocity,
-                                     sweep);
+        if (flotilla.kinship == Flotilla::Hulls::Alike) {
+            sweepAlikeHulls(&flotilla.hulls[first], conditions, sweep);
+        } else {
+            sweepLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth,
+                                         conditions.velocity, sweep);
+        }
     }
     conditions.deepest = sweep.soundings.deepest;
     conditions.shallowest = sweep.soundings.shallowest;
-    describeHull(*hull, conditions);
 }
 
 BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions,
@@ -150,6 +160,7 @@ HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of
     conditions.scales = floater.scales;
     conditions.sign = 1.0F;
     conditions.continuing = 0.0F;
+    describeHulls(flotilla, first, conditions);
 
     InLanes<SoakOf> soak;
     ResponseOf<Real> response;
@@ -159,16 +170,15 @@ HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of
         soak.unused = 0.0F;
     };
     if constexpr (form == Form::Ball) {
-        const Hull& hull = *flotilla.hull;
+        const Real radius = 0.5F * conditions.hullDiameter;
         recall();
         conditions.up = broadcast(up);
         conditions.velocity = {track.velocity.linear - floater.currentOrOffset,
                                track.velocity.angular};
-        conditions.deepest = floater.depth + hull.radius;
-        conditions.shallowest = floater.depth - hull.radius;
-        describeHull(hull, conditions);
+        conditions.deepest = floater.depth + radius;
+        conditions.shallowest = floater.depth - radius;
         HullSumsOf<Real> sums;
-        sweepBall(hull.radius, conditions.up, floater.depth, conditions.velocity, sums);
+        sweepBall(radius, conditions.up, floater.depth, conditions.velocity, sums);
         respond(conditions, BallsBasis{}, sums, nullptr, soak.entrained, soak.readOut, response);
     } else {
         conditions.up = broadcast(up) * floater.basis;

@@ -41,8 +41,15 @@ struct SteeringOf {
 struct Flotilla {
     static constexpr std::size_t capacity = widestLaneCount;
 
+    enum class Hulls {
+        Various,
+        Alike,  ///< Balls, or hulls without any whose facets all have twins.
+        Same
+    };
+
     std::size_t count = 0;
-    const Hull* hull = nullptr;      ///< If all have the same.
+    Hulls kinship = Hulls::Various;
+    const Hull* hull = nullptr;      ///< One of them, unless they are various.
     const Liquid* liquid = nullptr;  ///< If the water moves. They then share a hull, and its grid.
     const HullGrid* grid;
     btVector3 origin;

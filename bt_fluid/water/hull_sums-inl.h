@@ -55,7 +55,10 @@ BT_FLUID_INLINE void addAllBalls(const HullPieces& pieces, const Field& field, S
 
 template <class Way, class Field>
 BT_FLUID_INLINE void addAllFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
-    if (pieces.tree.empty()) return addFacets<Way, Facets::Single>(pieces, field, sweep);
+    if (pieces.tree.empty()) {
+        return addFacets<Way, Facets::Single>(pieces.facets.data(), pieces.facetCount,
+                                              pieces.quadCount, field, sweep);
+    }
     if constexpr (std::is_same_v<Way, PiecePerLane>) {
         FacetRun<Way, Field, Facets::Single> run(field, sweep);
         // A tree's facets of two triangles may be anywhere.
@@ -63,7 +66,7 @@ BT_FLUID_INLINE void addAllFacets(const HullPieces& pieces, const Field& field, 
             Real second = 0.0F;
             for (std::size_t i = 0; i < widestLaneCount; i += laneCount)
                 second += load(block.second.area, i);
-            run.add(block, widestLaneCount, any(second > 0.0F) ? widestLaneCount : 0);
+            run.add(&block, widestLaneCount, any(second > 0.0F) ? widestLaneCount : 0);
         });
         run.finish();
     }
@@ -76,18 +79,20 @@ inline constexpr bool usesTwins = std::is_same_v<Way, BodyPerLane>;
 template <class Way>
 BT_FLUID_INLINE void addLevelFacets(const Hull& hull, const LevelField& field, Sweep& sweep) {
     if constexpr (usesTwins<Way>) {
-        if (hull.half.facetCount > 0)
-            return addFacets<Way, Facets::Twinned>(hull.half, field, sweep);
+        if (!hull.half.empty()) {
+            return addFacets<BodyPerLaneInRows, Facets::Twinned>(hull.half.data(), hull.half.size(),
+                                                                 hull.quadCount / 2, field, sweep);
+        }
     }
     addAllFacets<Way>(hull, field, sweep);
 }
 
 template <class Way>
 BT_FLUID_INLINE void addWholeFacets(const Hull& hull, const LevelField& field, Sweep& sweep) {
-    if (usesTwins<Way> && hull.half.facetCount > 0) {
-        addWholeDrag<Way, Facets::Twinned>(hull.half, sweep);
+    if (usesTwins<Way> && !hull.half.empty()) {
+        addWholeDrag<BodyPerLaneInRows, Facets::Twinned>(hull.half.data(), hull.half.size(), sweep);
     } else {
-        addWholeDrag<Way, Facets::Single>(hull, sweep);
+        addWholeDrag<Way, Facets::Single>(hull.facets.data(), hull.facetCount, sweep);
     }
     Soundings soundings = sweep.soundings;
     for (std::size_t i = 0; i < hull.cornerCount; i += Way::stride) {
@@ -140,6 +145,40 @@ HWY_NOINLINE void sweepLevelFluid(const Hull& hull, const Vec3& up, const Real& 
     }
     sweep.soundings.deepest += depth - field.depth;
     sweep.soundings.shallowest += depth - field.depth;
+}
+
+/// The same for a hull of its own in each lane. They are alike, and all their pieces have twins.
+inline HWY_NOINLINE void sweepAlikeHulls(const Hull* const* hulls,
+                                         const ConditionsOf<Real>& conditions,
+                                         Sweep& HWY_RESTRICT sweep) {
+    start(sweep, conditions.up, conditions.velocity);
+    const Real radius = conditions.hullTurnRadius;
+    const LevelField field{conditions.up, lesser(conditions.depth, 1.01F * radius)};
+    const std::size_t count = hulls[0]->half.size();
+    const std::size_t quadCount = hulls[0]->quadCount / 2;
+    constexpr std::size_t most =
+        3;  // Gathered at once: a box's, and few enough to stay in the cache.
+    for (std::size_t first = 0; first < count; first += most) {
+        InLanes<FacetOf> facets[most];
+        const std::size_t gathered = HWY_MIN(count - first, most);
+        for (std::size_t i = 0; i < gathered; ++i) {
+            Places<FacetOf> places;
+            for (std::size_t lane = 0; lane < laneCount; ++lane)
+                places.setToRead(lane, hulls[lane]->half[first + i]);
+            gather(places, facets[i]);
+        }
+        addFacets<OwnPiecePerLane, Facets::Twinned>(
+            facets, gathered, quadCount - HWY_MIN(first, quadCount), field, sweep);
+    }
+
+    WettedOf<Real>& wetted = sweep.sums.wetted;
+    addWaterplane(sweep.shadow, sweep.frame, wetted.waterplane);
+    addColumns(sweep.shadow, field.up, field.depth, wetted);
+    const Mask under = conditions.depth > radius;
+    wetted.volume = choose(under, conditions.hullVolume, wetted.volume);
+    wetted.volumeMoment = choose(under, Vec3{0.0F, 0.0F, 0.0F}, wetted.volumeMoment);
+    sweep.soundings.deepest += conditions.depth - field.depth;
+    sweep.soundings.shallowest += conditions.depth - field.depth;
 }
 
 /// The same for a hull that is one ball at its origin, which may be taken on any axes.

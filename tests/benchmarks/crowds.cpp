@@ -20,14 +20,19 @@ namespace {
 constexpr int crowd = 10'000;
 constexpr int throng = 100'000;
 
+enum class Shapes { One, EqualEach, DifferentEach };
+
 /// Half-sunk crates in a world that has no water yet.
 struct Crates {
-    explicit Crates(int count) {
-        const testing::Shape shape = std::make_shared<btBoxShape>(toBullet(boxHalfSize));
+    explicit Crates(int count, Shapes shapes = Shapes::One) {
+        testing::Shape shape;
         const auto [x, y, z] = boxHalfSize;
         const testing::Kilograms mass{fleetDensity * 8 * x * y * z};
         const int columns = count > crowd ? 400 : 100;
         for (const Launch& launch : fleet(Immersion::Surface, count / columns, columns)) {
+            const float growth = shapes == Shapes::DifferentEach ? 1e-5F * float(bodies.size()) : 0;
+            if (!shape || shapes != Shapes::One)
+                shape = std::make_shared<btBoxShape>(btVector3(x + growth, y, z));
             bodies.push_back(&timed.addBody(shape, mass, launch));
         }
     }
@@ -75,6 +80,15 @@ TimedWorld::Cost costOfFloating(int count, const ParallelFor& parallelFor = {}) 
         expectImmersion(Immersion::Surface, action.submergedFraction());
     }
     return cost;
+}
+
+Comparison toOneShape(Shapes shapes) {
+    const auto costWith = [](Shapes given) {
+        Crates crates(1000, given);
+        crates.floatOn({});
+        return crates.timed.measure().library;
+    };
+    return {costWith(shapes), costWith(Shapes::One)};
 }
 
 Comparison oneThreadToTwo() {
@@ -140,6 +154,10 @@ bool addRows() {
     addComparison("crates/each of 100,000 : of 10,000", 3, [] {
         return Comparison{costOfFloating(throng).library, costOfFloating(crowd).library};
     });
+    addComparison("crates/an equal shape each : one shape", 10,
+                  [] { return toOneShape(Shapes::EqualEach); });
+    addComparison("crates/a different shape each : one shape", 10,
+                  [] { return toOneShape(Shapes::DifferentEach); });
     addComparison("crates/10,000 by the wall clock, one thread : two", 10, oneThreadToTwo);
 #ifdef __GLIBC__
     addComparison("crates/heap bytes each : 1 KB", 1, heapToKilobyte);

@@ -12,7 +12,7 @@ namespace {
 enum class Way { Fast, General };
 
 struct Fleet {
-    /// Of several kinds that share their shapes, and boxes that do not; afloat, under and
+    /// Of several kinds that share their shapes, and several that do not; afloat, under and
     /// falling.
     Fleet(const WaterSettings& water, int count, double pitch, Way way = Way::Fast) : pool(water) {
         const Shape shared[] = {box(1, 0.6, 0.8),
@@ -23,7 +23,11 @@ struct Fleet {
                                 compound({{box(0.4, 0.5, 0.6), at(0.3, 0.1, 0)},
                                           {box(0.4, 0.5, 0.6), at(-0.3, -0.1, 0)}})};
         for (int i = 0; i < count; ++i) {
-            const Shape shape = i % 5 == 4 ? box(0.5 + 0.001 * i, 0.7, 1) : shared[i / 2 % 6];
+            const double size = 0.5 + 0.001 * i;
+            const Shape own[] = {box(size, 0.7, 1), sphere(size),
+                                 std::make_shared<btCylinderShape>(vec(size, 0.3, size)),
+                                 std::make_shared<btConeShape>(size, 1), box(0.8, 0.8, 0.8)};
+            const Shape shape = i % 2 == 1 ? own[i / 2 % 5] : shared[i / 2 % 6];
             const int row = i / 30;
             auto& body =
                 pool.addFloating(shape, Density{200.0 + i % 7 * 150},
@@ -64,10 +68,25 @@ TEST(FastLane, AgreesWithTheGeneralWay) {
     }
 }
 
+TEST(EqualShapes, PartWhenOneIsResized) {
+    Pool pool;
+    std::vector<Shape> shapes;
+    std::vector<const Floater*> crates;
+    for (int i = 0; i < 20; ++i) {
+        shapes.push_back(box(1, 1, 1));
+        crates.push_back(&pool.addFloating(shapes.back(), Density{1000}, at(5 * i, -9, 0)));
+    }
+    pool.run(Seconds{0.1});
+    shapes[7]->setLocalScaling(vec(2, 1, 1));
+    pool.run(Seconds{0.1});
+    for (std::size_t i = 0; i < crates.size(); ++i)
+        EXPECT_NEAR(crates[i]->submergedVolume(), i == 7 ? 2 : 1, 1e-5) << "crate " << i;
+}
+
 TEST(Threads, ChangeNoBit) {
     for (const WaterSettings& water : {WaterSettings{}, swell()}) {
-        Fleet alone(water, 800, 1.6);  // Close enough to collide.
-        Fleet shared(water, 800, 1.6);
+        Fleet alone(water, 800, 1.9);  // Close enough to collide.
+        Fleet shared(water, 800, 1.9);
         std::atomic<int> tasks = 0;
         shared.pool.environment.setParallelFor(
             [&](int count, const std::function<void(int)>& task) {
