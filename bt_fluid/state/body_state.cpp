@@ -101,7 +101,6 @@ void DrivenBody::carry(Archive& archive) {
             harness().constraints = constraints;
         phase_ = phase;
         floater_ = nullptr;
-        if (knownAsFloater) findFloater();
     }
 
     std::size_t all = 0;
@@ -129,6 +128,7 @@ void DrivenBody::carry(Archive& archive) {
         archive.members(model->enabled_, model->prepared_);
         if (model->hasSettings_) model->carry(archive);
     }
+    if (archive.loading() && knownAsFloater) findFloater();
 }
 
 void ConstraintLoad::carry(Archive& archive) {
