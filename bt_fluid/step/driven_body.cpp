@@ -195,15 +195,18 @@ void DrivenBody::noteFirstStride(const Stride& stride) {
 
 void DrivenBody::steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity,
                        const Substep& substep) {
-    if (!isFinite(meanVelocity)) {
+    const auto timeStep = static_cast<float>(substep.duration);
+    auto& [constraints, shown, own, damped, lag, slack] = *harness_;
+    // Bullet squares what it is given, so a number need not be infinite to end as NaN there.
+    constexpr float fastest = 1e12F;
+    const Vec6 foreseen = shown.velocityOf(constraints.estimate() * timeStep);
+    if (!(dot(meanVelocity, meanVelocity) + dot(foreseen, foreseen) < fastest * fastest)) {
         fail(
             "the body's forces, inertia or speed are NaN or beyond all measure; it is left alone "
             "until that is mended");
         return;
     }
-    const auto timeStep = static_cast<float>(substep.duration);
     const auto gravity = static_cast<float>(body_.gravity().length());
-    auto& [constraints, shown, own, damped, lag, slack] = *harness_;
     if (constraints.isActive() || constraints.expectsBlow()) {
         shown = constraints.massToLend(shown, gravity);
         own = body_.lend(shown.mass, toBullet(shown.inertia));
