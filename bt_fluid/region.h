@@ -2,11 +2,9 @@
 
 #include <LinearMath/btTransform.h>
 
-#include <vector>
-
 namespace bt_fluid {
 
-/// The space that a water may fill, up to its surface. By default, all of it.
+/// The space that a water or a compartment may fill. By default, all of it.
 class Region {
 public:
     Region() = default;
@@ -35,19 +33,5 @@ private:
     btTransform pose_ = btTransform::getIdentity();
     btVector3 halfExtents_{BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT};
 };
-
-/// A station on a river. Between two stations everything changes evenly.
-struct RiverPoint {
-    btVector3 position{0, 0, 0};  ///< On the surface in midstream. Their heights give the slope.
-    btScalar width = 10;          ///< From bank to bank, m.
-    btScalar speed = 1;           ///< Toward the next station, m/s.
-    btScalar depth = 5;           ///< The water ends this far under its surface, m.
-};
-
-/// A river's stations from source to mouth: two or more, or none for water that is no river.
-using River = std::vector<RiverPoint>;
-
-/// The most stations that one river takes.
-inline constexpr int maxRiverPoints = 65536;
 
 }  // namespace bt_fluid

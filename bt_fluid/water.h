@@ -47,6 +47,20 @@ public:
     virtual Limits limits() const { return {}; }
 };
 
+/// A station on a river. Between two stations everything changes evenly.
+struct RiverPoint {
+    btVector3 position{0, 0, 0};  ///< On the surface in midstream. Their heights give the slope.
+    btScalar width = 10;          ///< From bank to bank, m.
+    btScalar speed = 1;           ///< Toward the next station, m/s.
+    btScalar depth = 5;           ///< The water ends this far under its surface, m.
+};
+
+/// A river's stations from source to mouth: two or more, or none for water that is no river.
+using River = std::vector<RiverPoint>;
+
+/// The most stations that one river takes.
+inline constexpr int maxRiverPoints = 65536;
+
 /// A body of liquid. The defaults give a still, endless lake.
 struct WaterSettings {
     btScalar density = 1000;     ///< kg/m³. Sea water is 1025.
