@@ -115,8 +115,8 @@ public:
     }
 
     void carry(Archive& archive) override {
-        archive.members(Wide{controls_.pitch}, Wide{controls_.roll}, Wide{controls_.yaw},
-                        Wide{controls_.throttle}, Wide{controls_.airbrake}, wind_, lift_,
+        archive.members(Lever{controls_.pitch}, Lever{controls_.roll}, Lever{controls_.yaw},
+                        Lever{controls_.throttle}, Lever{controls_.airbrake}, wind_, lift_,
                         airspeed_);
         if (archive.loading()) mixControls();
     }

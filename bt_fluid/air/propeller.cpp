@@ -128,7 +128,7 @@ public:
     bool disturbs(const Substep& /*substep*/) override { return throttle_ * settings_.power != 0; }
     void reset() override { thrust_ = 0; }
     void carry(Archive& archive) override {
-        archive.members(Wide{throttle_}, Wide{steering_}, Wide{thrust_}, bodyUp_);
+        archive.members(Lever{throttle_, -1, 1}, Lever{steering_, -1, 1}, Wide{thrust_}, bodyUp_);
         if (archive.loading()) aim();
     }
 

@@ -130,7 +130,8 @@ public:
     }
 
     void carry(Archive& archive) override {
-        archive.members(Wide{sheet_}, wind_, apparentWind_, Wide{windAngle_}, Wide{angle_}, load_);
+        archive.members(Lever{sheet_, 0, 1}, wind_, apparentWind_, Wide{windAngle_}, Wide{angle_},
+                        load_);
     }
 
     /// Its outline, and its force on a scale where the body's weight is ten luffs long.
