@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <initializer_list>
+#include <locale>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -90,11 +91,11 @@ Cells cellsOf(std::string_view line, char separator) {
 /// Takes a decimal point or comma, whatever the locale.
 std::optional<double> numberOf(std::string cell) {
     std::replace(cell.begin(), cell.end(), ',', '.');
-    const char* const end = cell.data() + cell.size();
-    const char* const start = cell.data() + (!cell.empty() && cell.front() == '+' ? 1 : 0);
+    // Not from_chars, which the libc++ of Apple's systems and of Android lacks for doubles.
+    std::istringstream stream(cell);
+    stream.imbue(std::locale::classic());
     double value = 0;
-    const auto [stop, error] = std::from_chars(start, end, value);
-    if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+    if (!(stream >> value) || !stream.eof() || !std::isfinite(value)) return std::nullopt;
     return value;
 }
 
