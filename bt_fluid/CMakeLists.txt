@@ -21,3 +21,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code otherwise never inlines a function that has external linkage.
   target_compile_options(bt_fluid PRIVATE -fno-semantic-interposition)
 endif()
+if(BT_FLUID_SANITIZER)
+  bt_fluid_sanitize_vector_code(${sources})
+endif()

@@ -21,6 +21,10 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
     ++allocations;
     return btAlignedAlloc(size, int(alignment));
 }
+// A sanitizer's own forms do not pass through those above, as the standard library's do.
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return operator new(size);
+}
 void operator delete(void* memory) noexcept {
     std::free(memory);
 }
