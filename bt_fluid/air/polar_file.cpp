@@ -253,7 +253,7 @@ private:
             if (!header.columns[i] || values[i] || (i == Moment && texts[i].empty())) continue;
             return quantityNames[i] +
                    (texts[i].empty() ? " is missing" : " is \"" + texts[i].substr(0, 40) + "\"") +
-                   "; it must be a number";
+                   "; it must be a number" + (i == Reynolds ? " without separators" : "");
         }
         if (header.separator == blanks && cells.size() < header.width) {
             return "there are " + std::to_string(cells.size()) + " values under " +

@@ -157,6 +157,7 @@ TEST(PolarText, NamesTheLineAndTheCause) {
         {"alpha,CL,CD\n0,0,0,01\n5,0,5,0,02\n", "line 2: commas"},
         {"alpha,CL,CD,CL\n", "line 1: two columns are named CL"},
         {"alpha,CL,CD\n0,0,0.01\n0.2,1.2,0.02\n", "radians"},
+        {"Re;alpha;CL;CD\n1.000.000;0;0;0,01\n", "it must be a number without separators"},
         {"Re;alpha;CL;CD\n100.000;0;0;0,01\n200.000;0;0;0,01\n",
          "line 2: its Reynolds number reads as 100"}};
     for (const auto& [text, message] : faults)
