@@ -2,7 +2,6 @@
 
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -79,8 +78,6 @@ public:
         return entry_->shape == shape && entry_->version == version_ ? get() : nullptr;
     }
     bool isStale() const { return fingerprintOf(*entry_->shape) != entry_->fingerprint; }
-    /// At least so many actions share the hull.
-    long users() const { return std::max(entry_.use_count(), entry_->form.use_count()); }
     /// Reads the shape again, for all its users.
     void rebuild(const btCollisionShape* shape);
 

@@ -34,7 +34,9 @@ public:
     void setToRead(std::size_t lane, const Stored& record) {
         set(lane, const_cast<Stored&>(record));
     }
-    void repeat(std::size_t from, std::size_t to) { places_[to] = places_[from]; }
+    void copyLane(const Places& source, std::size_t from, std::size_t to) {
+        places_[to] = source.places_[from];
+    }
     float* const* data() const { return places_; }
 
 private:

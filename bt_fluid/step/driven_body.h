@@ -77,6 +77,7 @@ public:
     void carry(Archive& archive);
 
 private:
+    friend class Berths;
     friend class FastLane;
 
     enum class Phase : std::uint8_t { Idle, Faulty, Asleep, Awake, Pushed, Steered };

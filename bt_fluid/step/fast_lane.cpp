@@ -13,15 +13,12 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// With fewer, to give each body the lanes in turn is quicker than to give each a lane.
-constexpr long fewestToShare = 6;
-/// A flotilla reads moving water at float offsets from one of its bodies, m.
-constexpr btScalar widestSpread = 1024;
-constexpr btScalar highestSpread = 64;
-
 /// Bullet's step sweeps the cache between our two passes, and each body is three blocks of memory
 /// that lead to one another. So they are asked for this many bodies ahead.
 constexpr std::size_t lookAhead = 4;
+
+/// A DrivenBody's track, with the last change and the last position that follow it.
+constexpr std::size_t trackedBytes = sizeof(TrackOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar);
 
 /// Asks for the lines that hold `size` bytes.
 template <std::size_t size, class First>
@@ -37,7 +34,7 @@ BT_FLUID_INLINE void prefetchFlags(const btCollisionObject& object) {
     prefetch<56>(member[sizeof(btVector3) + 8]);
 }
 
-/// From its velocity to its angular factor.
+/// From its velocity to its flags, and its angular factor.
 BT_FLUID_INLINE void prefetchMotion(const btRigidBody& body) {
     prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
     hwy::Prefetch(&body.getAngularFactor());
@@ -66,18 +63,17 @@ BT_FLUID_INLINE void FastLane::prefetchAhead(const DrivenBody& driven) {
     hwy::Prefetch(&model);
     hwy::Prefetch(&model.origin_);
     prefetch<sizeof(Stratum) + 16>(model.layers_[0].stratum);
-    prefetch<100>(driven.track_);
+    prefetch<trackedBytes>(driven.track_);
     prefetch<sizeof(btTransform)>(body.getWorldTransform());
     prefetchMotion(body);
-    if (driven.immersed_) prefetch<sizeof(SoakOf<float>) - 60>(model.layers_[0]);
+    if (driven.immersed_) prefetch<sizeof(SoakOf<float>)>(model.layers_[0].soak);
 }
 
 BT_FLUID_INLINE void FastLane::prefetchForFinish(const DrivenBody& driven) {
     const btRigidBody& body = driven.body_.rigidBody();
-    prefetch<100>(driven.track_);
+    prefetch<trackedBytes>(driven.track_);
     hwy::Prefetch(&body.getWorldTransform().getOrigin());
-    prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
-    hwy::Prefetch(&body.getAngularFactor());
+    prefetchMotion(body);
 }
 
 FastLane::Weather FastLane::weatherOf(const Substep& substep, const Waters& waters) {
@@ -112,48 +108,6 @@ bool FastLane::survey(BuoyancyModel& model) const {
     const btScalar size = body.pose().getOrigin().length2() + body.linearVelocity().length2() +
                           body.angularVelocity().length2();
     return std::isfinite(size) && model.survey(weather_.substep, BuoyancyModel::Lane::Fast);
-}
-
-FastLane::Berth* FastLane::berthFor(const BuoyancyModel& model, const Hull& hull,
-                                    const btVector3& place) {
-    const Stratum& stratum = model.layers_[0].stratum;
-    const Liquid* moving = stratum.moving ? stratum.liquid : nullptr;
-    using Hulls = Flotilla::Hulls;
-    Hulls kinship = Hulls::Same;
-    if (model.hull_.users() < fewestToShare || !hull.tree.empty()) {
-        if (moving != nullptr) return nullptr;
-        if (!hull.isBall() && (hull.half.empty() || hull.ballCount > 0)) return &berths_[0];
-        kinship = Hulls::Alike;
-    }
-
-    const auto suits = [&](const Berth& berth) {
-        const Flotilla& flotilla = berth.flotilla;
-        if (flotilla.kinship != kinship || flotilla.liquid != moving) return false;
-        if (kinship == Hulls::Alike) return flotilla.hull->isAlike(hull);
-        if (flotilla.hull != &hull) return false;
-        if (moving == nullptr) return true;
-        const btVector3 offset = place - flotilla.origin;
-        return offset.length2() < widestSpread * widestSpread &&
-               btFabs(offset.dot(weather_.substep.up)) < highestSpread;
-    };
-    if (suits(berths_[nextBerth_])) return &berths_[nextBerth_];
-    for (Berth& berth : berths_) {
-        if (suits(berth)) return &berth;
-    }
-
-    const HullGrid* grid = moving != nullptr ? model.hull_.heldGrid(moving->spacing()) : nullptr;
-    if (moving != nullptr && (grid == nullptr || grid->nodeCount > HullGrid::mostNodesPerLane)) {
-        return nullptr;
-    }
-    nextBerth_ = nextBerth_ % (berths_.size() - 1) + 1;
-    Berth& berth = berths_[nextBerth_];
-    launch(berth);
-    berth.flotilla.kinship = kinship;
-    berth.flotilla.hull = &hull;
-    berth.flotilla.liquid = moving;
-    berth.flotilla.grid = grid;
-    berth.flotilla.origin = place;
-    return &berth;
 }
 
 BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyModel& model,
@@ -207,35 +161,6 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
     }
 }
 
-void FastLane::launch(Berth& berth) {
-    Flotilla& flotilla = berth.flotilla;
-    const std::size_t count = flotilla.count;
-    if (count == 0) return;
-    const bool worthIt = flotilla.liquid == nullptr || count >= std::size_t{fewestToShare};
-    if (worthIt)
-        steer(flotilla, toVec3(weather_.substep.up), static_cast<float>(weather_.substep.duration));
-    flotilla.count = 0;
-
-    for (std::size_t lane = 0; lane < count; ++lane) {
-        DrivenBody& driven = *berth.bodies[lane];
-        const SteeringOf<float>& steering = flotilla.steerings[lane];
-        if (!worthIt || steering.holds == 0) {
-            shift_.left.add(driven);
-            continue;
-        }
-        BuoyancyModel& model = *driven.floater_;
-        driven.body_.suspendGyroscopicTerm();
-        driven.body_.applyOnly(steering.push);
-        if (steering.restless > 0) driven.body_.keepAwake();
-        driven.lastChange_ = steering.change;
-        model.layers_[0].joined = false;
-        model.prepared_ = true;
-        driven.hasNews_ = model.hasNews();
-        driven.phase_ = DrivenBody::Phase::Steered;
-        shift_.steered.add(driven);
-    }
-}
-
 BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     using Phase = DrivenBody::Phase;
     if (driven.floater_ == nullptr) return false;
@@ -266,12 +191,13 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     if (model.layers_.size() > 1 || stratum.density < 0 || body.hasFactors()) return false;
     Berth* berth = latest_.berth;
     if (berth == nullptr || stratum.moving) {
-        berth = berthFor(model, *hull, body.pose().getOrigin());
+        berth = berths_.berthFor(model.hull_, stratum.moving ? stratum.liquid : nullptr,
+                                 body.pose().getOrigin());
         latest_.berth = stratum.moving ? nullptr : berth;
     }
     if (berth == nullptr) return false;
     board(*berth, driven, model, *hull);
-    if (berth->flotilla.count == Flotilla::capacity) launch(*berth);
+    if (berth->flotilla.count == Flotilla::capacity) berths_.launch(*berth);
     return true;
 }
 
@@ -285,7 +211,7 @@ void FastLane::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t coun
         if (i + ahead < count) prefetchAhead(*bodies[i + ahead]);
         if (!take(*bodies[i])) shift_.left.add(*bodies[i]);
     }
-    for (Berth& berth : berths_) launch(berth);
+    berths_.launchAll();
 }
 
 void FastLane::finish(Shift& shift) {

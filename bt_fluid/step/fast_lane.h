@@ -5,29 +5,11 @@
 #include <cstdint>
 #include <memory>
 
-#include "bt_fluid/step/model.h"
-#include "bt_fluid/water/flotilla.h"
+#include "bt_fluid/step/berths.h"
 
 namespace bt_fluid::detail {
 
 class Waters;
-
-/// A run of bodies that one thread takes at a time.
-struct Shift {
-    static constexpr std::size_t capacity = 256;
-
-    struct List {
-        void add(DrivenBody& body) { bodies[count++] = &body; }
-        DrivenBody* const* begin() const { return bodies.data(); }
-        DrivenBody* const* end() const { return bodies.data() + count; }
-
-        std::size_t count = 0;
-        std::array<DrivenBody*, capacity> bodies;
-    };
-
-    List steered;  ///< By the fast lane.
-    List left;     ///< For the general way.
-};
 
 /// The short way through a substep, for the common body: it has a BuoyancyAction and nothing else,
 /// lies in one water or none, touches nothing, and needs only one stride. It runs the same force
@@ -50,12 +32,6 @@ public:
     static void finish(Shift& shift);
 
 private:
-    /// A flotilla as it fills.
-    struct Berth {
-        Flotilla flotilla;
-        std::array<DrivenBody*, Flotilla::capacity> bodies;
-    };
-
     /// The last shape that was found up to date. Bodies that are alike mostly come together.
     struct Latest {
         const btCollisionShape* shape = nullptr;
@@ -71,17 +47,14 @@ private:
     bool isCurrent(const BuoyancyModel& model, const btCollisionShape* shape, const Hull& hull);
     inline bool isWellClear(const Body& body, const Hull& hull) const;
     bool survey(BuoyancyModel& model) const;
-    Berth* berthFor(const BuoyancyModel& model, const Hull& hull, const btVector3& place);
     inline void board(Berth& berth, DrivenBody& driven, BuoyancyModel& model, const Hull& hull);
-    void launch(Berth& berth);
 
     const Weather weather_;
     Shift& shift_;
     Latest latest_;
     std::array<const btCollisionShape*, 8> checked_{};
     std::size_t nextChecked_ = 0;
-    std::size_t nextBerth_ = 0;
-    std::array<Berth, 12> berths_;  ///< The first is for various hulls.
+    Berths berths_{weather_.substep, shift_};
 };
 
 }  // namespace bt_fluid::detail

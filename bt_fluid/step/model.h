@@ -83,6 +83,7 @@ protected:
 
 private:
     friend class DrivenBody;
+    friend class Berths;
     friend class FastLane;
 
     bool works() const { return enabled_ && hasSettings_; }

@@ -46,6 +46,7 @@ public:
     BuoyancyModel* asFloater() override { return this; }
 
 private:
+    friend class Berths;
     friend class FastLane;
     enum class Lane { General, Fast };
 

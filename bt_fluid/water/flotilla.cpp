@@ -138,9 +138,9 @@ BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions
 }
 
 /// A ball in level water is spared a quarter of the work.
-enum class Form { Any, Ball };
+enum class Figure { Any, Ball };
 
-template <Form form>
+template <Figure figure>
 HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of<float>& up,
                              float timeStep) {
     InLanes<FloaterOf> floater;
@@ -169,7 +169,7 @@ HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of
         clear(soak.entrained.slamImpulse);
         soak.unused = 0.0F;
     };
-    if constexpr (form == Form::Ball) {
+    if constexpr (figure == Figure::Ball) {
         const Real radius = 0.5F * conditions.hullDiameter;
         recall();
         conditions.up = broadcast(up);
@@ -216,20 +216,15 @@ HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of
 
 void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) {
     // Spare lanes repeat the last body, and so write what it does.
-    const std::size_t last = flotilla.count - 1;
-    for (std::size_t i = flotilla.count; i < wholeRegisters(flotilla.count); ++i) {
-        flotilla.hulls[i] = flotilla.hulls[last];
-        flotilla.soaks.repeat(last, i);
-        flotilla.tracks.repeat(last, i);
-        flotilla.floaters[i] = flotilla.floaters[last];
-    }
+    for (std::size_t i = flotilla.count; i < wholeRegisters(flotilla.count); ++i)
+        flotilla.copyLane(flotilla, flotilla.count - 1, i);
     const bool balls =
         flotilla.liquid == nullptr && flotilla.hull != nullptr && flotilla.hull->isBall();
     for (std::size_t first = 0; first < flotilla.count; first += laneCount) {
         if (balls) {
-            steerLanes<Form::Ball>(flotilla, first, up, timeStep);
+            steerLanes<Figure::Ball>(flotilla, first, up, timeStep);
         } else {
-            steerLanes<Form::Any>(flotilla, first, up, timeStep);
+            steerLanes<Figure::Any>(flotilla, first, up, timeStep);
         }
     }
 }

@@ -47,6 +47,13 @@ struct Flotilla {
         Same
     };
 
+    void copyLane(const Flotilla& source, std::size_t from, std::size_t to) {
+        hulls[to] = source.hulls[from];
+        soaks.copyLane(source.soaks, from, to);
+        tracks.copyLane(source.tracks, from, to);
+        floaters[to] = source.floaters[from];
+    }
+
     std::size_t count = 0;
     Hulls kinship = Hulls::Various;
     const Hull* hull = nullptr;      ///< One of them, unless they are various.

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "tests/support/pool.h"
@@ -81,6 +82,38 @@ TEST(EqualShapes, PartWhenOneIsResized) {
     pool.run(Seconds{0.1});
     for (std::size_t i = 0; i < crates.size(); ++i)
         EXPECT_NEAR(crates[i]->submergedVolume(), i == 7 ? 2 : 1, 1e-5) << "crate " << i;
+}
+
+TEST(EqualShapes, ReplayFromJustAfterOneIsResized) {
+    for (int count = 4; count <= 8; ++count) {
+        Pool pool;
+        std::vector<Shape> shapes;
+        std::vector<btRigidBody*> crates;
+        for (int i = 0; i < count; ++i) {
+            shapes.push_back(box(1, 1, 1));
+            const btTransform pose = at(5 * i, 0, 0, vec(1, i, 2), 20);
+            crates.push_back(&pool.addFloating(shapes.back(), Density{400}, pose).body);
+        }
+        pool.run(Seconds{0.2});
+        shapes[1]->setLocalScaling(vec(2, 1, 1));
+        const std::vector<std::byte> saved = pool.environment.saveState();
+        std::vector<std::tuple<btTransform, btVector3, btVector3>> motions;
+        for (const btRigidBody* crate : crates) {
+            motions.emplace_back(crate->getWorldTransform(), crate->getLinearVelocity(),
+                                 crate->getAngularVelocity());
+        }
+        pool.run(Seconds{0.5});
+        const std::vector<std::byte> end = pool.environment.saveState();
+
+        for (std::size_t i = 0; i < crates.size(); ++i) {
+            crates[i]->setCenterOfMassTransform(std::get<0>(motions[i]));
+            crates[i]->setLinearVelocity(std::get<1>(motions[i]));
+            crates[i]->setAngularVelocity(std::get<2>(motions[i]));
+        }
+        ASSERT_TRUE(pool.environment.restoreState(saved));
+        pool.run(Seconds{0.5});
+        EXPECT_TRUE(pool.environment.saveState() == end) << count << " crates";
+    }
 }
 
 TEST(Threads, ChangeNoBit) {
