@@ -73,6 +73,7 @@ public:
     BuoyancyAction(Environment& environment, btMultiBody& body, int link,
                    const BuoyancySettings& settings = {});
 
+    /// Good until the next setSettings.
     const BuoyancySettings& settings() const;
     /// Bad settings are reported and not taken.
     void setSettings(const BuoyancySettings& settings);

@@ -12,9 +12,9 @@ using Spot = SpotOf<double>;
 using PlaneMoments = PlaneMomentsOf<double>;
 
 /// The midpoints of the edges integrate a quadratic exactly.
-void addTriangle(const std::array<Spot, 3>& corners, double area, PlaneMoments& sum) {
+PlaneMoments momentsOf(const std::array<Spot, 3>& corners, double area) {
     const double third = area / 3;
-    sum.area += area;
+    PlaneMoments sum{area};
     for (std::size_t i = 0; i < 3; ++i) {
         const double s = (corners[i].s + corners[(i + 1) % 3].s) / 2;
         const double t = (corners[i].t + corners[(i + 1) % 3].t) / 2;
@@ -24,6 +24,7 @@ void addTriangle(const std::array<Spot, 3>& corners, double area, PlaneMoments& 
         sum.st += third * s * t;
         sum.tt += third * t * t;
     }
+    return sum;
 }
 
 float narrowed(double x) {
@@ -64,14 +65,12 @@ FacetOf<float> facetOf(const Quad& corners, const Point& normal, double layer) {
     const Point alongT = cross(normal, alongS);
     const auto spot = [&](const Point& r) { return Spot{dot(r, alongS), dot(r, alongT)}; };
 
-    PlaneMoments first{};
-    addTriangle({spot(a), spot(b), spot(c)}, length(areaVector({a, b, c})), first);
-    PlaneMoments second{};
-    PlaneMoments whole = first;
-    for (PlaneMoments* sum : {&second, &whole}) {
-        if (!(c == d))
-            addTriangle({spot(a), spot(c), spot(d)}, length(areaVector({a, c, d})), *sum);
-    }
+    const PlaneMoments first =
+        momentsOf({spot(a), spot(b), spot(c)}, length(areaVector({a, b, c})));
+    const PlaneMoments second =
+        momentsOf({spot(a), spot(c), spot(d)}, c == d ? 0 : length(areaVector({a, c, d})));
+    const PlaneMoments whole{first.area + second.area, first.s + second.s,   first.t + second.t,
+                             first.ss + second.ss,     first.st + second.st, first.tt + second.tt};
     return {
         narrowed(a),
         narrowed(b),

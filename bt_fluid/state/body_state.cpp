@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <limits>
 #include <numeric>
+#include <string>
 
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/links.h"
@@ -110,12 +112,15 @@ void DrivenBody::carry(Archive& archive) {
         if (!model->vacant_) ++inUse;
     }
     // Release 0.1 saved the vacant ones too.
-    std::uint32_t saved = 0;
-    if (all > inUse && !archive.saving()) Archive(archive).copies(saved);
+    const std::size_t saved =
+        archive.number(inUse, std::numeric_limits<int>::max(), "the number of actions on a body");
     const bool withVacant = saved == all;
-    if (!archive.match(withVacant ? all : inUse,
-                       "the number of actions and sets of fins on a body"))
-        return;
+    if (saved != inUse && !withVacant) {
+        archive.refuse("the number of actions and sets of fins on a body was " +
+                       std::to_string(saved) + " and is now " + std::to_string(inUse) +
+                       "; make the scene as it was first");
+    }
+    if (!archive.fault().empty()) return;
     for (Model* model = models_; model != nullptr; model = model->next_) {
         if (model->vacant_ && !withVacant) {
             if (archive.loading()) model->forget();

@@ -229,6 +229,11 @@ void DrivenBody::steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity,
         0)
         body_.keepAwake();
     phase_ = Phase::Steered;
+    // From here on such a body is like one in the fast lane.
+    if (floater_ != nullptr && own.mass == 0 && dot(lag, lag) == 0 && shown.turnsFreely() &&
+        !body_.hasFactors()) {
+        forgetLoad();
+    }
 }
 
 void DrivenBody::finish(const Substep& substep) {
@@ -252,7 +257,7 @@ void DrivenBody::settle(const Substep& substep) {
     const auto timeStep = static_cast<float>(substep.duration);
     Vec6 change = harness_ ? harness_->lag : Vec6{};
     if (wasTouched() || isLoaded()) {
-        if (!harness_) {  // It came by the fast lane.
+        if (!harness_) {
             const SolverMass& own = harness().shown = ownMass();
             harness_->constraints.setMobility(
                 own.mobilityWith(floater_ != nullptr ? floater_->addedMass() : Sym6{}));

@@ -14,7 +14,7 @@
 
 namespace bt_fluid::detail {
 
-/// What a body needs while it is in a fluid on the general way, and for as long as it is loaded.
+/// What a body needs to go through a fluid on the general way, and for as long as it is loaded.
 struct Harness {
     ConstraintLoad constraints;
     SolverMass shown;
@@ -52,7 +52,7 @@ public:
     bool isLoaded() const { return harness_ && harness_->constraints.isActive(); }
     /// Another body is about to strike this one, with at most this impulse.
     void expectBlow(const Vec3& impulse, float timeStep);
-    /// Between substeps.
+    /// Not while a mass is lent to it.
     void forgetLoad() { harnesses_.giveBack(harness_); }
 
     /// Before Bullet's substep. A body in a fluid goes into the batch, which makes the next calls.

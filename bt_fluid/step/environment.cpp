@@ -84,7 +84,7 @@ void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
 }
 
 void Environment::setParallelFor(ParallelFor parallelFor) {
-    simulation_->setParallelFor(std::move(parallelFor));
+    simulation_->roster().setParallelFor(std::move(parallelFor));
 }
 
 void Environment::beforeSubstep(btScalar timeStep) {

@@ -15,7 +15,7 @@ class Waters;
 /// lies in one water or none, touches nothing, and needs only one stride. It runs the same force
 /// models as the general way, with a body in each lane from Bullet's state to the force.
 ///
-/// It writes only to the bodies of its shift, and leaves any other body as it found it.
+/// It writes only to the bodies of its shift. Of one that it leaves, it may have found the strata.
 class FastLane {
 public:
     /// What holds for every body in a substep.

@@ -4,10 +4,11 @@
 
 namespace bt_fluid::detail {
 
-Model::Model(Environment& environment, btRigidBody& body, const char* name)
-    : simulation_(&Simulation::of(environment)), name_(name) {
+Model::Model(Environment& environment, btRigidBody& body, const char* name, Lane usual)
+    : simulation_(&Simulation::of(environment)), name_(name), usual_(usual) {
     simulation_->holdReports();
     simulation_->drivenBody(body).attach(*this);
+    if (usual_ == Lane::General) simulation_->roster().countGeneralModels(1);
     startedStatic_ = body_->isStatic();
     if (!startedStatic_) return;
     const std::string fault = simulation_->links().faultOf(body);
@@ -16,11 +17,14 @@ Model::Model(Environment& environment, btRigidBody& body, const char* name)
 
 Model::Model(const Model& owner, const char* name)
     : simulation_(owner.simulation_), name_(name), vacant_(true) {
-    if (simulation_ != nullptr) owner.driven_->attach(*this);
+    if (simulation_ == nullptr) return;
+    owner.driven_->attach(*this);
+    simulation_->roster().countGeneralModels(1);
 }
 
 Model::~Model() {
     if (simulation_ == nullptr) return;
+    if (usual_ == Lane::General) simulation_->roster().countGeneralModels(-1);
     driven_->detach(*this);
     if (!driven_->hasModels()) simulation_->drop(*driven_);
 }

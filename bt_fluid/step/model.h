@@ -2,6 +2,7 @@
 
 #include <LinearMath/btIDebugDraw.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -60,8 +61,12 @@ public:
     void deliverReports() const;
 
 protected:
-    /// `name` opens every complaint, and must be a literal.
-    Model(Environment& environment, btRigidBody& body, const char* name);
+    enum class Lane : std::uint8_t { General, Fast };
+
+    /// `name` opens every complaint, and must be a literal. `usual` is the way that it mostly
+    /// takes.
+    Model(Environment& environment, btRigidBody& body, const char* name,
+          Lane usual = Lane::General);
     /// A further model on the body of `owner`, at first vacant.
     Model(const Model& owner, const char* name);
 
@@ -93,6 +98,7 @@ private:
     Body* body_ = nullptr;
     Model* next_ = nullptr;  ///< On the same body.
     const char* name_;
+    Lane usual_ = Lane::General;
     bool enabled_ = true;
     bool hasSettings_ = false;
     bool vacant_ = false;

@@ -8,9 +8,6 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// A step allocates nothing while no more bodies than this take the general way at once.
-constexpr std::size_t reservedHarnesses = 512;
-
 class BulletsLoop : public btIParallelForBody {
 public:
     explicit BulletsLoop(const std::function<void(int)>& task) : task_(task) {}
@@ -39,8 +36,18 @@ DrivenBody& Roster::add(btRigidBody& body) {
     driven.serial() = nextSerial_++;
     byObject_.insert(&driven.body().object(), &driven);
     if (shifts_.size() * Shift::capacity < bodies_.size()) shifts_.emplace_back();
-    harnesses_.reserve(std::min(bodies_.size(), reservedHarnesses));
+    reserveHarnesses();
     return driven;
+}
+
+void Roster::countGeneralModels(int change) {
+    generalModels_ += change;
+    if (change > 0) reserveHarnesses();
+}
+
+void Roster::reserveHarnesses() {
+    constexpr std::size_t forFloaters = 512;  // Those that are loaded or slamming at one time.
+    harnesses_.reserve(std::min(bodies_.size(), forFloaters + std::size_t(generalModels_)));
 }
 
 DrivenBody* Roster::find(const btCollisionObject& body) const {

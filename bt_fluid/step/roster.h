@@ -22,6 +22,8 @@ public:
     DrivenBody& add(btRigidBody& body);
     DrivenBody* find(const btCollisionObject& body) const;
     void drop(DrivenBody& body);
+    /// As models come and go that keep a body out of the fast lane.
+    void countGeneralModels(int change);
     const std::vector<std::unique_ptr<DrivenBody>>& bodies() const { return bodies_; }
 
     void setParallelFor(ParallelFor parallelFor) { parallelFor_ = std::move(parallelFor); }
@@ -30,6 +32,7 @@ public:
     void carry(Archive& archive, Links& links);
 
 private:
+    void reserveHarnesses();
     void erase(DrivenBody& body);
     void forEachShift(const std::function<void(int)>& task) const;
 
@@ -40,6 +43,7 @@ private:
     std::vector<Shift> shifts_;
     std::size_t shiftsUnderWay_ = 0;
     std::vector<DrivenBody*> dropped_;  ///< In a substep, whose shifts still name them.
+    int generalModels_ = 0;
     std::uint64_t nextSerial_ = 0;
     ParallelFor parallelFor_;
 };

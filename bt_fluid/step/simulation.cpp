@@ -78,9 +78,6 @@ void Simulation::deliverReports() {
 DrivenBody& Simulation::drivenBody(btRigidBody& body) {
     events_.reserveFor(roster_.bodies().size() + 1);
     if (DeformableWorld::is(world_)) deformable_.reserve(roster_.bodies().size() + 1);
-    // Enough for the few that lie across the edges of waters.
-    if (waters_.size() > 1)
-        furtherLayers_.reserve(btMin<std::size_t>(roster_.bodies().size() + 1, 64));
     return roster_.add(body);
 }
 

@@ -38,6 +38,7 @@ public:
     AirMass& air() { return air_; }
     Waters& waters() { return waters_; }
     Washes& washes() { return washes_; }
+    Roster& roster() { return roster_; }
     Links& links() { return links_; }
     EventQueue& events() { return events_; }
     Stock<FurtherLayers>& furtherLayers() { return furtherLayers_; }
@@ -58,7 +59,6 @@ public:
     DrivenBody& drivenBody(btRigidBody& body);
     DrivenBody* find(const btCollisionObject& body) const { return roster_.find(body); }
     void drop(DrivenBody& body);
-    void setParallelFor(ParallelFor parallelFor) { roster_.setParallelFor(std::move(parallelFor)); }
 
     // These leave their complaints waiting.
     void beforeSubstep(btScalar timeStep);

@@ -8,20 +8,20 @@
 
 namespace bt_fluid::detail {
 
-/// Lends out what few bodies need at any one time, so that not every body has to hold one. It
-/// allocates only when more are wanted than were reserved, or than twice as many as lately.
+/// Lends out what few bodies need at any one time, so that not every body has to hold one. To take
+/// one allocates only at a new peak above what is reserved.
 template <class Item>
 class Stock {
 public:
     void reserve(std::size_t count) {
-        reserved_ = std::max(reserved_, count);
+        reserved_ = count;
         if (spare_.capacity() < reserved_) spare_.reserve(2 * reserved_);
         while (spare_.size() + lent_ < reserved_) spare_.push_back(std::make_unique<Item>());
     }
 
     /// It holds whatever its last user left in it.
     std::unique_ptr<Item> take() {
-        mostLent_ = std::max(mostLent_, ++lent_);
+        peak_ = std::max(peak_, ++lent_);
         if (spare_.empty()) return std::make_unique<Item>();
         std::unique_ptr<Item> item = std::move(spare_.back());
         spare_.pop_back();
@@ -35,19 +35,21 @@ public:
         --lent_;
     }
 
-    /// Frees what has been far too much since the last call.
+    /// After each substep. Now and then it frees what has long been far too much.
     void trim() {
-        const std::size_t kept = std::max(reserved_, 2 * std::exchange(mostLent_, lent_));
-        if (spare_.size() + lent_ <= kept) return;
-        spare_.resize(kept - lent_);
-        if (spare_.capacity() > 4 * kept) spare_.shrink_to_fit();
+        constexpr int substepsBetween = 4096;
+        if (++substeps_ < substepsBetween) return;
+        substeps_ = 0;
+        const std::size_t kept = std::max(reserved_, 2 * std::exchange(peak_, lent_));
+        if (spare_.size() + lent_ > kept) spare_.resize(kept - lent_);
     }
 
 private:
     std::vector<std::unique_ptr<Item>> spare_;
     std::size_t reserved_ = 0;
     std::size_t lent_ = 0;
-    std::size_t mostLent_ = 0;
+    std::size_t peak_ = 0;
+    int substeps_ = 0;
 };
 
 }  // namespace bt_fluid::detail

@@ -18,7 +18,7 @@ Load toLoad(const Vec6& load) {
 
 BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
                              const BuoyancySettings& settings)
-    : Model(environment, body, "BuoyancyAction"),
+    : Model(environment, body, "BuoyancyAction", Lane::Fast),
       hull_(simulation()->hulls()),
       origin_(body.getCenterOfMassPosition()),
       nearby_(simulation()->waters()) {
@@ -36,6 +36,11 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
     if (hull() == nullptr) return;
 
     // So that the first substep need not allocate.
+    if (simulation()->waters().size() > 1) {
+        constexpr std::size_t acrossEdges = 128;  // Bodies in several strata at one time.
+        simulation()->furtherLayers().reserve(
+            btMin(simulation()->roster().bodies().size(), acrossEdges));
+    }
     if (!std::isfinite(origin_.length2())) return;
     for (const Liquid* liquid : liquidsNear(boxAround(0))) {
         if (!liquid->flat()) hull_.grid(liquid->spacing());

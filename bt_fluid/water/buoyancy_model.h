@@ -48,7 +48,6 @@ public:
 private:
     friend class Berths;
     friend class FastLane;
-    enum class Lane { General, Fast };
 
     const btCollisionShape* shapeOn(const Body& floating) const {
         return fittings_ && fittings_->shape() != nullptr ? fittings_->shape() : floating.shape();

@@ -128,9 +128,11 @@ BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis
     response.damping += heaving * (0.5F * waves);
     response.damping.angular += tilting * (0.5F * tiltingShare * waves);
 
+    // A speck of a waterplane has a length that is all rounding, so its forces fade out.
+    const Real open = openShare(wetted, flotation);
     const WayLoads way = wayLoadsOf(
         {wet.up, wet.velocity, wet.moving, tilting, flotation.area,
-         openShare(wetted, flotation) * conditions.scales.underWay, wetted.volume,
+         open * lesser(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
          readOut.volumeMoment * ratio(1.0F, wetted.volume + 1e-6F * conditions.hullVolume),
          conditions.density, wet.gravity});
     readOut.underWay = way.lift + way.waveResistance;

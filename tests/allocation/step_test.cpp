@@ -58,6 +58,24 @@ TEST(Allocation, NoneAsARaftTakesCargoAndFallsAsleep) {
     EXPECT_FALSE(raft.body.isActive());
 }
 
+TEST(Allocation, NoneForThousandsThatStartOrWakeTogether) {
+    Pool pool;
+    const Shape crate = box(1, 1, 1);
+    std::vector<const Floater*> crates;
+    std::vector<AeroAction> airborne;
+    for (int i = 0; i < 1500; ++i) {
+        const int row = i / 40;
+        crates.push_back(&pool.addFloating(crate, Density{500}, at(3 * (i % 40), 0, 3 * row)));
+        btRigidBody& kite = pool.addBody(crate, Kilograms{5}, at(3 * (i % 40), 200, 3 * row));
+        airborne.emplace_back(pool.environment, kite);
+    }
+    EXPECT_EQ(allocationsIn(pool, Seconds{0.1}), 0U);
+    for (const Floater* one : crates) one->body.setActivationState(ISLAND_SLEEPING);
+    EXPECT_EQ(allocationsIn(pool, Seconds{0.1}), 0U);
+    for (const Floater* one : crates) one->body.activate();
+    EXPECT_EQ(allocationsIn(pool, Seconds{0.1}), 0U);
+}
+
 TEST(Allocation, NoneInFadesRiversAndEvents) {
     SeaState sea{1, 5};
     Pool pool({1025, 0, {0, 0, 0}, jonswapWaves(sea)});
