@@ -91,6 +91,19 @@ void ConstraintLoad::update(Vec6 step, const SolverMass& shown, float ownWeight)
     if (!active_) estimate_ = {};
 }
 
+void ConstraintLoad::followTurn(const Vec3& turn, const Vec6& missed) {
+    constexpr float eagerness = 4;  // It follows in full once it trails by a quarter of the turn.
+    const Vec3 swing = cross(turn, estimate_.linear);
+    const float share = std::clamp(
+        eagerness * dot(missed.linear, swing) / greater(dot(swing, swing), tiny), 0.0F, 1.0F);
+    const Vec3 by = turn * share;
+    // Cayley's form of a rotation, which keeps the length.
+    const auto turned = [&](const Vec3& v) {
+        return v + cross(by, v + cross(by, v) * 0.5F) * (1 / (1 + 0.25F * dot(by, by)));
+    };
+    estimate_ = {turned(estimate_.linear), turned(estimate_.angular)};
+}
+
 Vec6 ConstraintLoad::share(const Vec6& surprise, const SolverMass& shown, float timeStep,
                            float ownWeight) {
     // To make a change greater than the solver's would overshoot the constraint, and the next

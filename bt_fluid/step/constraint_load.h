@@ -32,6 +32,10 @@ public:
     /// Takes the change of velocity that the solver made beyond the estimate's, with the mass that
     /// it was shown, and gives the change that the body makes in its fluid.
     Vec6 share(const Vec6& surprise, const SolverMass& shown, float timeStep, float ownWeight);
+    /// A joint's load turns with the body, and an estimate that trailed it would drive the body
+    /// round the joint. The ground's under a rolling body does not turn. So the estimate follows
+    /// the substep's `turn` only as far as what it `missed` bears that out.
+    void followTurn(const Vec3& turn, const Vec6& missed);
     void carry(Archive& archive);
 
 private:

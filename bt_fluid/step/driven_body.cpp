@@ -266,6 +266,8 @@ void DrivenBody::settle(const Substep& substep) {
             static_cast<float>(body_.mass() * btMax<btScalar>(body_.gravity().length(), 1));
         change +=
             harness_->constraints.share(surprise, harness_->shown, timeStep, weight) - surprise;
+        harness_->constraints.followTurn(body_.velocity().angular * timeStep,
+                                         harness_->shown.momentumOf(surprise) * (1 / timeStep));
         track_.drift += surprise * timeStep;
     }
     if (isFinite(change)) body_.changeVelocity(change);

@@ -2,42 +2,10 @@
 
 #include <algorithm>
 
-#include "tests/shipping/dice.h"
+#include "tests/shipping/random_shape.h"
 
 namespace bt_fluid::testing {
 namespace {
-
-/// No wider than twice `size`.
-Shape randomShape(Dice& dice, double size) {
-    const auto x = btScalar(size * dice.scale(0.05, 1));
-    const auto y = btScalar(size * dice.scale(0.05, 1));
-    const auto z = btScalar(size);
-    switch (dice.below(7)) {
-        case 0:
-            return sphere(size / 2);
-        case 1:
-            return std::make_shared<btCapsuleShape>(x / 2, z);
-        case 2:
-            return std::make_shared<btCylinderShape>(vec(x, y, x) / 2);
-        case 3:
-            return std::make_shared<btConeShape>(x / 2, z);
-        case 4: {
-            auto hull = std::make_shared<btConvexHullShape>();
-            for (int i = 0; i < 8; ++i) {
-                const auto reach = btScalar(dice.between(0.3, 0.5));
-                hull->addPoint(vec(i % 2 == 0 ? x : -x, i % 4 < 2 ? y : -y, i < 4 ? z : -z) *
-                               reach);
-            }
-            hull->setMargin(0);
-            return hull;
-        }
-        case 5:
-            return compound(
-                {{box(x / 3, y, z), at(x / 2, 0, 0)}, {box(x / 3, y, z), at(-x / 2, 0, 0)}});
-        default:
-            return box(x, y, z);
-    }
-}
 
 /// A body that is dropped from rest into still water can never have more energy than it began with.
 TEST(Soak, LaunchesNoneOfTenThousandBodies) {
@@ -143,144 +111,135 @@ TEST(Soak, KeepsLightSticksOnTheWaves) {
     }
 }
 
-double kineticEnergyOf(const btRigidBody& body) {
-    const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
-    return (body.getMass() * body.getLinearVelocity().length2() +
-            spin.dot(body.getLocalInertia() * spin)) /
-           2;
-}
-
-/// Kinetic, and potential of the box and of the water that it displaces, J.
-double energyOf(const btRigidBody& body, const btVector3& size) {
-    constexpr int cuts = 10;
-    const btVector3 rise = body.getWorldTransform().getBasis()[1] * size;
-    const double height = body.getCenterOfMassPosition().y();
-    double depths = 0;
-    for (int i = 0; i < cuts * cuts * cuts; ++i) {
-        const auto along = [](int cut) { return (cut % cuts + 0.5) / cuts - 0.5; };
-        depths -= std::min(0.0, height + rise.x() * along(i) + rise.y() * along(i / cuts) +
-                                    rise.z() * along(i / cuts / cuts));
+/// Bodies of about one size in a sea, that lean on and pull at each other.
+class Anchorage {
+public:
+    explicit Anchorage(std::uint64_t seed) : dice_(seed * 0x9E3779B97F4A7C15U) {
+        pool_.timeStep = dice_.scale(1.0 / 240, 1.0 / 30);
+        SeaState sea{btScalar(height_), btScalar(4.5 * std::sqrt(height_)), vec(1, 0, 1), seed};
+        sea.waveCount = 8;
+        sea.steepness = btScalar(dice_.below(2));
+        pool_.water.setSettings({1000, 0, vec(dice_.between(0, 1), 0, 0), jonswapWaves(sea)});
+        for (Shape& shape : shapes_) shape = randomShape(dice_, size_);
     }
-    const double displaced = 1000 * size.x() * size.y() * size.z() * depths / (cuts * cuts * cuts);
-    return gravity * (body.getMass() * height + displaced) + kineticEnergyOf(body);
-}
 
-/// The water's own motion starts at nothing and cannot fall below it, so it need not be known.
-TEST(StillWater, NeverAddsEnergyToABoxLetGoAnywhere) {
-    Dice dice(5);
-    for (int round = 0; round < 100; ++round) {
-        Pool pool;
-        pool.timeStep = everyStep[round % 3];
-        const btVector3 size{btScalar(dice.scale(0.2, 3)), btScalar(dice.scale(0.2, 3)), 1};
-        const double density = dice.scale(5, 3000);
-        Floater& box = pool.addFloating(testing::box(size.x(), size.y(), size.z()),
-                                        Density{density}, dice.turnedAt(0, dice.between(-2, 2), 0));
-        const double start = energyOf(box.body, size);
-        const double millimetre = 1e-3 * gravity * box.body.getMass();
-        for (int step = 0; step < 150; ++step) {
-            pool.step();
-            ASSERT_LE(energyOf(box.body, size), start + millimetre) << "round " << round;
+    void addRaftWithCargo() {
+        const Floater& raft = addRaft(nextBerth());
+        const double spare = 1000 * raft.volume() - raft.body.getMass();
+        // Bullet itself holds no more than some tens to one.
+        const double cargo = std::min(spare * dice_.between(0.05, 0.6), 20.0 * raft.body.getMass());
+        for (const double side : {-1, 1}) {
+            const btVector3 place =
+                raft.body.getWorldTransform()(vec(side, 0.6, 0) * btScalar(size_));
+            add(box(0.6 * size_, 0.6 * size_, 0.6 * size_), Kilograms{cargo / 2}, place);
         }
     }
-}
 
-/// The same, with the displaced water's height from the action's own read-outs.
-TEST(StillWater, NeverAddsEnergyToAnyShapeLetGoAnywhere) {
-    Dice dice(14);
-    for (int round = 0; round < 150; ++round) {
-        Pool pool;
-        pool.timeStep = everyStep[round % 3];
-        const Shape shape = randomShape(dice, dice.scale(0.3, 3));
-        Floater& body = pool.addFloating(shape, Density{dice.scale(5, 3000)},
-                                         dice.turnedAt(0, dice.between(-2, 2), 0));
-        // A second world weighs the water at each pose, since read-outs are a substep old.
-        Pool gauge;
-        gauge.timeStep = 1e-5;
-        Floater& twin = gauge.addFloating(shape, Kilograms{1e9});
-        const auto energy = [&] {
-            twin.body.setCenterOfMassTransform(body.body.getWorldTransform());
-            gauge.environment.setVelocity(twin.body, vec(0, 0, 0), vec(0, 0, 0));
-            gauge.step();
-            const double lifted = -1000 * twin.submergedVolume() * twin.centerOfBuoyancy().y();
-            return gravity * (body.body.getMass() * body.height() + lifted) +
-                   kineticEnergyOf(body.body);
-        };
-        const double limit = energy() + 1e-3 * gravity * body.body.getMass();
-        for (int step = 0; step < 150; ++step) {
-            pool.step();
-            ASSERT_LE(energy(), limit) << "round " << round << ", step " << step;
+    void addTetheredBuoy() {
+        const Floater& buoy = addAny(dice_.scale(10, 900), nextBerth());
+        // Bullet's joint shakes apart, water or none, when its pull can spin the body through many
+        // radians in a step.
+        const btVector3 inertia = buoy.body.getLocalInertia();
+        const double pull = 1000 * gravity * buoy.volume();
+        const double longest =
+            10 * std::min(inertia.x(), inertia.z()) / (pull * pool_.timeStep * pool_.timeStep);
+        const double arm = std::min(dice_.scale(1, 4) * size_, longest);
+        join(std::make_unique<btPoint2PointConstraint>(buoy.body, vec(0, -arm, 0)));
+    }
+
+    /// Some of it floats off.
+    void addPileOnTheBed() {
+        const btVector3 bed = nextBerth() - vec(0, dice_.scale(1, 8) * size_, 0);
+        pool_.addBody(box(10 * size_, size_, 10 * size_), Kilograms{0},
+                      moved(bed - vec(0, 1.5 * size_, 0)));
+        for (int i = 0; i < 4; ++i) {
+            const Shape block = box(size_, 0.4 * size_, size_);
+            add(block, Density{dice_.scale(300, 5000)},
+                bed + vec(dice_.between(-0.3, 0.3), 0.41 * i - 0.79, 0) * btScalar(size_));
         }
     }
-}
 
-/// A ball's added mass is half of what it displaces, so all of its energy is known at every step.
-TEST(StillFluid, TakesEnergyFromAThrownBallInEveryStep) {
-    Dice dice(15);
-    for (int round = 0; round < 120; ++round) {
-        const bool inWater = round % 2 == 0;
-        const double density = inWater ? 1000 : 1.225;
-        World scene;
-        scene.timeStep = everyStep[round % 3];
-        if (inWater) scene.environment.addWater({1000, 1000});
-        AirSettings even;
-        even.density = btScalar(1.225);
-        scene.environment.setAir(even);
-        const double radius = dice.scale(0.05, 3);
-        const double displaced = density * 4 * pi / 3 * std::pow(radius, 3);
-        const double mass = displaced * dice.scale(0.01, 100);
-        btRigidBody& ball = scene.addBody(sphere(radius), Kilograms{mass}, at(0, 0, 0));
-        std::unique_ptr<Action> action;
-        if (inWater) action = std::make_unique<BuoyancyAction>(scene.environment, ball);
-        if (!inWater) action = std::make_unique<AeroAction>(scene.environment, ball);
-        ball.setLinearVelocity(dice.turnedAt(0, 0, 0)(vec(dice.scale(0.1, 30), 0, 0)));
-        ball.setAngularVelocity(dice.turnedAt(0, 0, 0)(vec(dice.scale(0.1, 10), 0, 0)));
-        const auto energy = [&] {
-            return kineticEnergyOf(ball) + displaced / 4 * ball.getLinearVelocity().length2() +
-                   (mass - displaced) * gravity * ball.getCenterOfMassPosition().y();
-        };
-        for (int step = 0; step < 60; ++step) {
-            const double before = energy();
-            const double rounding = 1e-5 * (std::abs(before) + kineticEnergyOf(ball));
-            scene.step();
-            ASSERT_LE(energy(), before + rounding) << "round " << round << ", step " << step;
+    /// A tug that pulls with half its weight, and two rafts on tow bars.
+    void addTow() {
+        const btVector3 berth = nextBerth();
+        btRigidBody* ahead = tugs_.emplace_back(&addRaft(berth).body);
+        for (int i = 1; i < 3; ++i) {
+            btRigidBody& raft = addRaft(berth - vec(4 * size_ * i, 0, 0)).body;
+            const btVector3 bar = vec(2 * size_, 0, 0);
+            join(std::make_unique<btPoint2PointConstraint>(*ahead, raft, -bar, bar));
+            ahead = &raft;
         }
     }
-}
 
-/// A box's added mass differs from axis to axis, and turns with it. It is weighed by how much of a
-/// blow the box keeps.
-TEST(StillWater, TakesEnergyFromATumblingBoxAndItsWaterInEveryStep) {
-    Dice dice(16);
-    for (int round = 0; round < 30; ++round) {
-        Pool pool({1000, 1000});
-        pool.world.setGravity(vec(0, 0, 0));
-        const btVector3 size{btScalar(dice.scale(0.1, 3)), btScalar(dice.scale(0.1, 3)), 1};
-        btRigidBody& body =
-            pool.addFloating(box(size.x(), size.y(), size.z()), Density{dice.scale(30, 3000)}).body;
-        body.setActivationState(DISABLE_DEACTIVATION);
-        pool.timeStep = 1e-5;
-        pool.step();
-        body.applyCentralImpulse(vec(1, 1, 1));
-        body.applyTorqueImpulse(vec(1, 1, 1));
-        pool.step();
-        const btVector3 masses = vec(1, 1, 1) / body.getLinearVelocity();
-        const btVector3 inertias = vec(1, 1, 1) / body.getAngularVelocity();
-        ASSERT_GT(masses[masses.minAxis()], body.getMass());
-
-        pool.timeStep = everyStep[round % 3];
-        const btVector3 velocity = dice.turnedAt(0, 0, 0)(vec(dice.scale(0.1, 10), 0, 0));
-        pool.environment.setVelocity(body, velocity,
-                                     dice.turnedAt(0, 0, 0)(vec(dice.scale(0.1, 10), 0, 0)));
-        const auto energy = [&] {
-            const btVector3 linear = body.getLinearVelocity() * body.getWorldTransform().getBasis();
-            const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
-            return (linear.dot(masses * linear) + spin.dot(inertias * spin)) / 2;
-        };
-        for (int step = 0; step < 120; ++step) {
-            const double before = energy();
-            pool.step();
-            ASSERT_LE(energy(), before * (1 + 1e-5)) << "round " << round << ", step " << step;
+    /// Empty if, for `steps`, all stay finite and none moves faster than the sea could make it.
+    std::string faultIn(int steps) {
+        // A fall from crest to trough and through its own size, twice over, on the current.
+        const double fastest = 2 * std::sqrt(2 * gravity * (2 * height_ + 4 * size_)) + 1;
+        for (int step = 0; step < steps; ++step) {
+            for (btRigidBody* tug : tugs_)
+                tug->applyCentralForce(vec(tug->getMass() * gravity / 2, 0, 0));
+            pool_.step();
+            for (std::size_t i = 0; i < bodies_.size(); ++i) {
+                const Floater& body = *bodies_[i];
+                if (body.speed() < fastest && std::isfinite(body.spin())) continue;
+                return (::testing::Message()
+                        << "step " << step << " of " << pool_.timeStep << " s: body " << i << ", a "
+                        << body.body.getCollisionShape()->getName() << " of " << size_ << " m and "
+                        << body.body.getMass() / body.volume() << " kg/m³, moves at "
+                        << body.speed())
+                    .GetString();
+            }
         }
+        return pool_.errors.empty() ? "" : pool_.errors.front();
+    }
+
+    std::size_t count() const { return bodies_.size(); }
+
+private:
+    static btTransform moved(const btVector3& place) { return at(place.x(), place.y(), place.z()); }
+
+    btVector3 nextBerth() {
+        btVector3 place = vec(0, 0, 20 * size_ * berths_++);
+        place.setY(pool_.water.heightAt(place));
+        return place;
+    }
+    template <class Weight>
+    Floater& add(const Shape& shape, Weight weight, const btVector3& place) {
+        return *bodies_.emplace_back(&pool_.addFloating(shape, weight, moved(place)));
+    }
+    Floater& addRaft(const btVector3& place) {
+        return add(box(3 * size_, 0.5 * size_, 2 * size_), Density{dice_.scale(20, 600)}, place);
+    }
+    Floater& addAny(double density, const btVector3& place) {
+        return add(shapes_[dice_.below(shapes_.size())], Density{density}, place);
+    }
+    void join(std::unique_ptr<btTypedConstraint> joint) {
+        pool_.world.addConstraint(joints_.emplace_back(std::move(joint)).get());
+    }
+
+    Dice dice_;
+    double size_ = dice_.scale(0.3, 5);
+    double height_ = dice_.scale(0.1, 2);
+    std::vector<Shape> shapes_{4};
+    std::vector<std::unique_ptr<btTypedConstraint>> joints_;
+    Pool pool_;
+    std::vector<Floater*> bodies_;
+    std::vector<btRigidBody*> tugs_;
+    int berths_ = 0;
+};
+
+TEST(Soak, LaunchesNoneOfTwoThousandBodiesThatTouchOrAreJoined) {
+    std::size_t count = 0;
+    for (std::uint64_t seed = 0; count < 2000; ++seed) {
+        Anchorage anchorage(seed);
+        for (int i = 0; i < 2; ++i) {
+            anchorage.addRaftWithCargo();
+            anchorage.addTetheredBuoy();
+            anchorage.addPileOnTheBed();
+            anchorage.addTow();
+        }
+        EXPECT_EQ(anchorage.faultIn(120), "") << "seed " << seed;
+        count += anchorage.count();
     }
 }
 
