@@ -1,6 +1,7 @@
 #include "bt_fluid/ballast/layout.h"
 
 #include "bt_fluid/ballast/region_cut.h"
+#include "bt_fluid/sea/checks.h"
 #include "bt_fluid/step/complaint.h"
 
 namespace bt_fluid::detail {
@@ -27,18 +28,9 @@ std::string faultIn(const Compartment& compartment) {
     Checks checks;
     checks.positive("permeability", compartment.permeability)
         .within("permeability", compartment.permeability, 0, 1);
-    const Region& region = compartment.region;
-    if (!region.bounded()) return checks.fault();
-    const btVector3& half = region.halfExtents();
-    const btMatrix3x3& basis = region.pose().getBasis();
-    const btMatrix3x3 skew = basis.timesTranspose(basis) - btMatrix3x3::getIdentity();
-    const btScalar error = skew[0].length() + skew[1].length() + skew[2].length();
-    return checks.finite("its region's position", region.pose().getOrigin())
-        .finite("its region's halfExtents", half)
-        .require(half[half.minAxis()] > 0, "its region's halfExtents", half, "above 0")
-        .require(error < 1e-3F, "the determinant of its region's basis", basis.determinant(),
-                 "that of a rotation, with no scale or shear")
-        .fault();
+    if (!checks.fault().empty()) return checks.fault();
+    const std::string fault = detail::faultIn(compartment.region);
+    return fault.empty() ? fault : "its region's " + fault;
 }
 
 std::string overlapOf(const Solid& space, const Room& room, const std::vector<Room>& earlier) {

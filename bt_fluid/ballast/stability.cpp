@@ -2,98 +2,14 @@
 
 #include <algorithm>
 
-#include "bt_fluid/ballast/container.h"
+#include "bt_fluid/ballast/hydrostatics.h"
 #include "bt_fluid/step/complaint.h"
 
 namespace bt_fluid {
 namespace detail {
 namespace {
 
-constexpr double halfTurn = 3.14159265358979323846;
-
-/// A hull afloat at one heel and trim. Arms and heights are in metres.
-struct Attitude {
-    double heel = 0, trim = 0;
-    Fill displaced{};
-    double arm = 0;                          ///< Turns it toward a lower heel.
-    double trimmingArm = 0;                  ///< Raises the bow.
-    double rollHeight = 0, pitchHeight = 0;  ///< Metacentric.
-};
-
-class Hydrostatics {
-public:
-    Hydrostatics(const Container& hull, double volume, const Point& centerOfMass, const Point& up,
-                 const Point& forward)
-        : hull_(hull), volume_(volume), centerOfMass_(centerOfMass), up_(up), forward_(forward) {}
-
-    /// An arm shorter than this is rounding.
-    double noise() const { return 2e-6 * (hull_.hull().diameter + length(hull_.center())); }
-
-    Attitude upright() const {
-        Attitude start;
-        start.displaced.level = dot(hull_.center(), up_);
-        return heeled(0, start);
-    }
-
-    /// Lets it trim from where it lay at a nearby heel. Newton's method, in steps small enough to
-    /// end at the nearest balance, and within a bracket once there is one.
-    Attitude heeled(double heel, const Attitude& nearby) const {
-        constexpr double longestStep = 0.1;
-        Attitude now = held(heel, nearby.trim, nearby.displaced.level);
-        double low = -2 * halfTurn;
-        double high = 2 * halfTurn;
-        for (int i = 0; i < 60 && std::abs(now.trimmingArm) > noise() && high - low > 1e-6; ++i) {
-            (now.trimmingArm > 0 ? low : high) = now.trim;
-            const double stiffness =
-                std::max(now.pitchHeight, std::abs(now.trimmingArm) / longestStep);
-            const double next = now.trim + now.trimmingArm / stiffness;
-            now = held(heel, next > low && next < high ? next : (low + high) / 2,
-                       now.displaced.level);
-        }
-        return now;
-    }
-
-    /// The last attitude from `from` toward `to` that still passes a test, as `from` does.
-    template <class Test>
-    Attitude edge(Attitude from, double to, const Test& passes) const {
-        for (int i = 0; i < 14; ++i) {
-            const Attitude middle = heeled((from.heel + to) / 2, from);
-            if (passes(middle)) {
-                from = middle;
-            } else {
-                to = middle.heel;
-            }
-        }
-        return from;
-    }
-
-private:
-    Attitude held(double heel, double trim, double guess) const {
-        const Point side = cross(forward_, up_);
-        const Point heeledUp = up_ * std::cos(heel) - side * std::sin(heel);
-        const Point right = side * std::cos(heel) + up_ * std::sin(heel);
-        const Point up = heeledUp * std::cos(trim) + forward_ * std::sin(trim);
-        const Point ahead = cross(up, right);
-
-        const Fill displaced = hull_.holding(volume_, up, guess);
-        const Point offset = displaced.center - centerOfMass_;
-        const auto heightAbout = [&](const Point& axis) {
-            const Vec3 about = narrowed(axis);
-            return dot(offset, up) + dot(about, displaced.tilting * about) / displaced.volume;
-        };
-        return {heel,
-                trim,
-                displaced,
-                dot(offset, right),
-                dot(offset, ahead),
-                heightAbout(ahead),
-                heightAbout(right)};
-    }
-
-    const Container& hull_;
-    double volume_;
-    Point centerOfMass_, up_, forward_;
-};
+constexpr double halfTurn = fullTurn / 2;
 
 /// Follows the hull from upright until nothing turns it further. One that is balanced but unstable
 /// falls to the right.
@@ -103,7 +19,7 @@ Attitude restFrom(const Attitude& upright, const Hydrostatics& hull, double step
     const double side = balanced || upright.arm < 0 ? 1 : -1;
     const auto keepsFalling = [&](const Attitude& at) { return side * at.arm < 0; };
     Attitude now = upright;
-    while (std::abs(now.heel) < 2 * halfTurn) {
+    while (std::abs(now.heel) < fullTurn) {
         const Attitude next = hull.heeled(now.heel + side * step, now);
         if (!keepsFalling(next)) return hull.edge(now, next.heel, keepsFalling);
         now = next;
@@ -123,7 +39,7 @@ Range rangeFrom(const Attitude& rest, const Hydrostatics& hull, double step) {
     const auto rights = [&](const Attitude& at) { return side * at.arm > 0; };
     Range range{rest, rest.heel};
     Attitude now = rest;
-    while (std::abs(now.heel - rest.heel) < 2 * halfTurn) {
+    while (std::abs(now.heel - rest.heel) < fullTurn) {
         const Attitude next = hull.heeled(now.heel + step, now);
         if (side * next.arm <= hull.noise()) break;
         range.work += (now.arm + next.arm) / 2 * step;
@@ -214,7 +130,7 @@ Result<StabilityReport> reportOn(const btCollisionShape& shape, btScalar mass,
     const Attitude upright = hull.upright();
     constexpr double searchStep = halfTurn / 90;
     Attitude rest = restFrom(upright, hull, searchStep);
-    if (std::abs(rest.heel) > halfTurn + 1e-3) rest.heel = std::remainder(rest.heel, 2 * halfTurn);
+    if (std::abs(rest.heel) > halfTurn + 1e-3) rest.heel = std::remainder(rest.heel, fullTurn);
     const Range right = rangeFrom(rest, hull, searchStep);
     const Range left = rangeFrom(rest, hull, -searchStep);
     const bool leftIsWeaker =

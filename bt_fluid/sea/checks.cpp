@@ -51,22 +51,6 @@ Checks check(const Wave& wave, double depth, const Horizon& horizon) {
     return checks;
 }
 
-Checks check(const Region& region) {
-    Checks checks;
-    const btVector3& half = region.halfExtents();
-    checks.finite("halfExtents", half)
-        .require(half.x() > 0 && half.y() > 0 && half.z() > 0, "halfExtents", half,
-                 "above 0 on each axis, or the region is empty");
-    checkMeasure(checks, "origin", region.pose().getOrigin());
-    const btMatrix3x3& basis = region.pose().getBasis();
-    const btMatrix3x3 skew = basis.timesTranspose(basis) - btMatrix3x3::getIdentity();
-    for (int row = 0; row < 3; ++row) {
-        checks.require(skew[row].length() < 0.01F, "a row of its basis", basis[row],
-                       "that of a rotation, with the size in halfExtents");
-    }
-    return checks;
-}
-
 Checks check(const WaterSource::Limits& limits) {
     return Checks()
         .require(limits.lowest <= largestMeasure, "lowest", limits.lowest,
@@ -104,6 +88,22 @@ std::optional<Error> faultIn(const River& river, const Horizon& horizon) {
 
 }  // namespace
 
+std::string faultIn(const Region& region) {
+    Checks checks;
+    const btVector3& half = region.halfExtents();
+    checks.finite("halfExtents", half)
+        .require(half.x() > 0 && half.y() > 0 && half.z() > 0, "halfExtents", half,
+                 "above 0 on each axis, or the region is empty");
+    checkMeasure(checks, "origin", region.pose().getOrigin());
+    const btMatrix3x3& basis = region.pose().getBasis();
+    const btMatrix3x3 skew = basis.timesTranspose(basis) - btMatrix3x3::getIdentity();
+    for (int row = 0; row < 3; ++row) {
+        checks.require(skew[row].length() < 0.01F, "basis row", basis[row],
+                       "that of a rotation, with the size in halfExtents");
+    }
+    return checks.fault();
+}
+
 std::optional<Error> faultIn(const std::vector<Wave>& waves, double depth, const Horizon& horizon) {
     const auto count = static_cast<double>(waves.size());
     if (auto fault = blame("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
@@ -130,7 +130,9 @@ std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horiz
         .require(settings.depth >= shortestLength, "depth", settings.depth, longEnough);
     if (auto fault = blame("Water", checkMeasure(checks, "current", settings.current)))
         return fault;
-    if (auto fault = blame("Water region", check(settings.region))) return fault;
+    if (const std::string fault = faultIn(settings.region); !fault.empty()) {
+        return Error{"Water region: " + fault};
+    }
     if (auto fault = faultIn(settings.river, horizon)) return fault;
     if (settings.source) {
         if (auto fault = blame("Water source", check(settings.source->limits()))) return fault;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bt_fluid/result.h"
@@ -11,6 +12,9 @@ namespace bt_fluid::detail {
 
 /// No length or speed of a water may pass this, so that their products stay finite as floats.
 inline constexpr double largestMeasure = 1e9;
+
+/// Of a water or a compartment. It starts with the field's name; empty if there is none.
+std::string faultIn(const Region& region);
 
 // Each gives the first fault that it finds.
 std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horizon);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bt_fluid/sea/checks.h"
+
 namespace bt_fluid::detail {
 
 float Swell::fadeAt(double time) const {
@@ -54,7 +56,7 @@ bool Swell::followClock(double now) {
 
 void Swell::layOut(const Horizon& horizon, double gravity, double depth) {
     bank_.horizon = horizon;
-    bank_.depth = static_cast<float>(std::min(depth, 1e9));
+    bank_.depth = static_cast<float>(std::min(depth, largestMeasure));
     bank_.lay(state_.leaving, state_.coming, gravity);
 }
 

@@ -4,6 +4,12 @@
 
 namespace bt_fluid {
 
+bool operator==(const Wave& a, const Wave& b) {
+    return a.amplitude == b.amplitude && a.wavelength == b.wavelength &&
+           a.direction == b.direction && a.phase == b.phase && a.steepness == b.steepness &&
+           a.veer == b.veer;
+}
+
 Water::Water(std::unique_ptr<detail::Liquid> liquid) : liquid_(std::move(liquid)) {}
 
 Water::~Water() = default;

@@ -4,18 +4,9 @@
 #include <array>
 #include <cmath>
 
-namespace bt_fluid {
-
-bool operator==(const Wave& a, const Wave& b) {
-    return a.amplitude == b.amplitude && a.wavelength == b.wavelength &&
-           a.direction == b.direction && a.phase == b.phase && a.steepness == b.steepness &&
-           a.veer == b.veer;
-}
-
-namespace detail {
+namespace bt_fluid::detail {
 namespace {
 
-constexpr double log2OfE = 1.4426950408889634;
 /// Past this kd the bed changes a wave's motion at the surface by under one part in a million,
 /// and at the bed there is under a thousandth of it left.
 constexpr double deepWater = 7;
@@ -157,5 +148,4 @@ void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& co
     tolerance = static_cast<float>(2 * heightError / std::max(curvature, 1e-9));
 }
 
-}  // namespace detail
-}  // namespace bt_fluid
+}  // namespace bt_fluid::detail

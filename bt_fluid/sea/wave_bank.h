@@ -8,6 +8,7 @@
 namespace bt_fluid::detail {
 
 inline constexpr double twoPi = 6.283185307179586;
+inline constexpr double log2OfE = 1.4426950408889634;
 
 /// A fade holds the old waves and the new.
 inline constexpr int maxWaveTerms = 2 * maxWaves;
@@ -54,6 +55,13 @@ struct WaveBank {
     float tolerance = 0;
 
     int count() const { return static_cast<int>(terms.size()); }
+
+    /// Of one wave at a place and a time, in cycles from −½ to ½.
+    float phaseAt(std::size_t wave, const MapPoint& place, double time) const {
+        const double turns =
+            start[wave] - frequency[wave] * time + dot({turnsEast[wave], turnsNorth[wave]}, place);
+        return static_cast<float>(turns - std::nearbyint(turns));
+    }
 
     /// Makes room, so that `lay` need not allocate.
     void reserve(std::size_t waves);

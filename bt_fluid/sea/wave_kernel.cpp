@@ -112,11 +112,7 @@ struct Local {
             hn::Store(hn::DemoteTo(narrow, turns - hn::Round(turns)), narrow, phase + i);
         }
 #else
-        for (int i = 0; i < count; ++i) {
-            const double turns = bank.start[i] - bank.frequency[i] * view.time +
-                                 dot({bank.turnsEast[i], bank.turnsNorth[i]}, view.origin);
-            phase[i] = static_cast<float>(turns - std::nearbyint(turns));
-        }
+        for (int i = 0; i < count; ++i) phase[i] = bank.phaseAt(i, view.origin, view.time);
 #endif
     }
 
@@ -326,7 +322,7 @@ void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
         // Near the surface depth counts from where it stands (Wheeler's stretching), and further
         // down from the calm level, or the water there would have a steady lift.
         const Real settled =
-            1.0F - powerOfTwo(greater(depth, 0.0F) * (-1.442695F * bank.meanSlope));
+            1.0F - powerOfTwo(greater(depth, 0.0F) * (-float(log2OfE) * bank.meanSlope));
         const Real stretch = lesser(height * bank.meanSlope, 0.9F);
         const Real felt = depth - stretch * settled * (1 / bank.meanSlope);
         const Flow flow = bank.shallow ? flowAt<true>(waves, swings, felt, bank.depth)

@@ -6,7 +6,8 @@
 
 namespace bt_fluid {
 
-static_assert(sizeof(WaveUniforms) == 16 + 256 * 32, "The block in the GLSL has this size");
+static_assert(detail::maxWaveTerms == 256 && sizeof(WaveUniforms) == 16 + 256 * 32,
+              "The block in the GLSL has this size");
 
 std::string_view waveShaderSource() {
     return R"glsl(
@@ -75,11 +76,10 @@ WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double se
     WaveUniforms uniforms{floats(horizon.up), bank.count(), {}};
     for (std::size_t i = 0; i < bank.terms.size(); ++i) {
         const detail::MapPoint turns{bank.turnsEast[i], bank.turnsNorth[i]};
-        const double phase = bank.start[i] + dot(turns, place) - bank.frequency[i] * time;
         WaveUniforms::Term& term = uniforms.terms[i];
         term.direction = floats(horizon.toWorld(turns, 0).normalized());
         term.perWavelength = static_cast<float>(length(turns));
-        term.phase = static_cast<float>(phase - std::round(phase));
+        term.phase = bank.phaseAt(i, place, time);
         term.amplitude = bank.amplitude[i] + bank.change[i] * fade;
         term.sway = term.amplitude * std::hypot(bank.terms[i].swayEast, bank.terms[i].swayNorth);
     }
