@@ -6,8 +6,8 @@
 
 #include "bt_fluid/air/bluff_loads.h"
 #include "bt_fluid/air/force_drawing.h"
-#include "bt_fluid/air/near_water.h"
 #include "bt_fluid/air/trim.h"
+#include "bt_fluid/sea/near_water.h"
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/complaint.h"
 #include "bt_fluid/step/simulation.h"
@@ -34,10 +34,7 @@ Vec6 inBodyFrame(const Vec6& world, const Mat3& basis) {
 }  // namespace
 
 AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
-    : Model(environment, body, "AeroAction"),
-      hull_(simulation()->hulls()),
-      environment_(environment),
-      settings_(settings) {
+    : Model(environment, body, "AeroAction"), hull_(simulation()->hulls()), settings_(settings) {
     if (!accept(faultIn(settings))) return;
     wings_ = WingSet(settings.wings, settings.up);
     moveSurfaces();
@@ -170,7 +167,7 @@ float AeroModel::prepare(const Substep& substep) {
     const btScalar radius = std::max<btScalar>(planform.reach, hull() ? hull()->radius : 0);
     const btScalar travel = btFabs(substep.up.dot(body().linearVelocity())) * substep.duration;
     const NearWater near =
-        waterNear(environment_, origin, substep.up, radius + travel + planform.main.span);
+        waterNear(simulation()->waters(), origin, substep.up, radius + travel + planform.main.span);
     waterLevel_ = near.water != nullptr ? std::optional(near.level) : std::nullopt;
 
     constexpr btScalar vacuum = 1e-12F;

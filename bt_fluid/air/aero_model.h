@@ -56,7 +56,6 @@ private:
     ReadOut hullReadOut_{};
     WingSet wings_;
     SharedHull hull_;
-    Environment& environment_;
 
     // As found at the start of the last substep.
     FluidProperties air_;

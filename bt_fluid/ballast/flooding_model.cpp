@@ -20,7 +20,7 @@ std::string faultInHoleCount(std::size_t count) {
 
 FloodingModel::FloodingModel(Environment& environment, btRigidBody& body,
                              const FloodingSettings& settings)
-    : Model(environment, body, "FloodingAction"), environment_(environment), settings_(settings) {
+    : Model(environment, body, "FloodingAction"), settings_(settings) {
     setSettings(settings);
 }
 

@@ -55,7 +55,6 @@ private:
     bool runPumps(const Substep& substep);
     void openChannels(const Substep& substep);
 
-    Environment& environment_;
     FloodingSettings settings_;
     Layout layout_;
     std::vector<Contents> contents_;  ///< All the state that there is.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "bt_fluid/air/near_water.h"
 #include "bt_fluid/ballast/flooding_model.h"
+#include "bt_fluid/sea/near_water.h"
 #include "bt_fluid/step/simulation.h"
 
 namespace bt_fluid::detail {
@@ -34,7 +34,7 @@ FloodingModel::Sea FloodingModel::seaAtIntake(const btVector3& up) const {
     const btVector3 center = pose(toVector(layout_.bounds.center()));
     const btVector3 half = toVector(layout_.bounds.high - layout_.bounds.low) / 2;
     const NearWater near =
-        waterNear(environment_, center, up, (up * pose.getBasis()).absolute().dot(half));
+        waterNear(simulation()->waters(), center, up, (up * pose.getBasis()).absolute().dot(half));
     if (near.water == nullptr) return {};
     return {0, near.water->settings().density, toVec3(near.water->velocityAt(center))};
 }

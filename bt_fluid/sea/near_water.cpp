@@ -1,12 +1,9 @@
-#include "bt_fluid/air/near_water.h"
-
-#include "bt_fluid/step/simulation.h"
+#include "bt_fluid/sea/near_water.h"
 
 namespace bt_fluid::detail {
 
-NearWater waterNear(Environment& environment, const btVector3& point, const btVector3& up,
+NearWater waterNear(const Waters& waters, const btVector3& point, const btVector3& up,
                     btScalar reach) {
-    const Waters& waters = Simulation::of(environment).waters();
     NearWater found;
     const btScalar height = up.dot(point);
     waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const Liquid& liquid) {

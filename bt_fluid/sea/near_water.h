@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bt_fluid/environment.h"
+#include "bt_fluid/sea/waters.h"
 
 namespace bt_fluid::detail {
 
@@ -10,7 +10,7 @@ struct NearWater {
 };
 
 /// The highest water that holds a point, or whose surface is at most `reach` below it.
-NearWater waterNear(Environment& environment, const btVector3& point, const btVector3& up,
+NearWater waterNear(const Waters& waters, const btVector3& point, const btVector3& up,
                     btScalar reach);
 
 }  // namespace bt_fluid::detail
