@@ -12,7 +12,8 @@ TEST(Balloon, LevelsOffWhereTheAirIsAsDenseAsItself) {
     Flyer& balloon = sky.addFlying(sphere(5), Kilograms{527}, at(0, 0, 0));
     sky.run(Seconds{2400});
     record("flight.md",
-           "A balloon of radius 5 m and 527 kg, after 40 minutes | %.0f m | 2000 m, where the "
+           "A balloon of radius 5 m and 527 kg, after 40 minutes at 30 Hz | %.0f m | 2000 m, where "
+           "the "
            "standard air is as dense",
            balloon.height());
     EXPECT_NEAR(balloon.height(), 2000, 10);
