@@ -15,7 +15,7 @@ struct Shell {
     Surface surface;
     double volume = 0;
     Winding winding = Winding::Unknown;
-    /// For each triangle, where they are those of many closed surfaces. Empty for one.
+    /// For each triangle, if it must be untangled.
     std::vector<Residue> weights{};
 };
 
@@ -28,6 +28,17 @@ Shell shellOf(const Mesh& mesh, const std::vector<Mesh::Face>& faces, Winding wi
     shell.volume = volumeMoments(shell.surface).amount;
     if (shell.volume < 0) turnInsideOut(shell.surface);
     shell.volume = std::abs(shell.volume);
+    return shell;
+}
+
+/// One that was pieced together may pass through itself just along an edge, where no triangle
+/// pierces another. That takes a junction, or the exact coincidences of a simple model.
+Shell mendedShellOf(const Mesh& mesh, const Patch& patch, const std::vector<Mesh::Face>& faces,
+                    Winding winding) {
+    constexpr std::size_t mostFacesOfSimpleModel = 2000;
+    Shell shell = shellOf(mesh, faces, winding);
+    if (patch.hasJunction || faces.size() <= mostFacesOfSimpleModel)
+        shell.weights.assign(shell.surface.size(), Residue(1));
     return shell;
 }
 
@@ -62,7 +73,8 @@ bool peel(Mesh& mesh, std::vector<Shell>& shells) {
     std::vector<Mesh::Face> rest;
     for (const Patch& patch : patches.all()) {
         if (patch.closed) {
-            shells.push_back(shellOf(mesh, patches.facesOf(patch), windingOf(patches, patch)));
+            shells.push_back(
+                mendedShellOf(mesh, patch, patches.facesOf(patch), windingOf(patches, patch)));
         } else if (!patch.hasRim || !isFlat(mesh, patches, patch)) {
             for (const int face : patch.faces) rest.push_back(mesh.faces[face]);
         }
@@ -157,7 +169,7 @@ bool addPatchwork(const Mesh& mesh, std::vector<Shell>& shells, Effort& effort) 
             cluster.weights.resize(cluster.surface.size(), (*weights)[i]);
         } else if (!isFlat(mesh, patches, patch)) {
             capHoles(mesh.vertices, faces);
-            shells.push_back(shellOf(mesh, faces, Winding::Unknown));
+            shells.push_back(mendedShellOf(mesh, patch, faces, Winding::Unknown));
         }
     }
     for (auto& entry : clusters) shells.push_back(std::move(entry.second));

@@ -28,6 +28,24 @@ bool pierces(const Triangle& spike, const Triangle& target, const Plane& plane, 
     return false;
 }
 
+/// Whether one of its own edges keeps `other` out of a triangle in the same plane.
+bool fencesOff(const Triangle& triangle, const Triangle& other, double tolerance) {
+    const Point area = areaVector(triangle);
+    for (int i = 0; i < 3; ++i) {
+        const Plane fence{normalized(cross(triangle[(i + 1) % 3] - triangle[i], area)),
+                          triangle[i]};
+        const auto isOut = [&](const Point& p) { return fence.heightOf(p) > -tolerance; };
+        if (std::all_of(other.begin(), other.end(), isOut)) return true;
+    }
+    return false;
+}
+
+bool liesOn(const Triangle& other, const Triangle& target, const Plane& plane, double tolerance) {
+    const auto isFlush = [&](const Point& p) { return std::abs(plane.heightOf(p)) < tolerance; };
+    return &other != &target && std::all_of(other.begin(), other.end(), isFlush) &&
+           !fencesOff(target, other, tolerance) && !fencesOff(other, target, tolerance);
+}
+
 class Untangler {
 public:
     Untangler(const Surface& surface, const std::vector<Residue>& weights, Effort& effort)
@@ -97,11 +115,13 @@ bool crossesItself(const Surface& surface) {
     return std::any_of(surface.begin(), surface.end(), [&](const Triangle& target) {
         if (effort.exhausted()) return false;
         const Plane plane{normalized(areaVector(target)), target[0]};
-        bool pierced = false;
-        enclosure.forEachTriangleNear(boundsOf(target), [&](const Triangle& spike) {
-            pierced = pierced || pierces(spike, target, plane, tolerance);
-        });
-        return pierced;
+        bool met = false;
+        enclosure.forEachTriangleNear(boundsOf(target).grown(tolerance),
+                                      [&](const Triangle& other) {
+                                          met = met || pierces(other, target, plane, tolerance) ||
+                                                liesOn(other, target, plane, tolerance);
+                                      });
+        return met;
     });
 }
 

@@ -7,8 +7,8 @@
 
 namespace bt_fluid::detail {
 
-/// Whether a closed surface passes through itself. One of long slivers, too costly to search, is
-/// taken not to.
+/// Whether a closed surface passes through itself or lies on itself. One of long slivers, too
+/// costly to search, is taken not to.
 bool crossesItself(const Surface& surface);
 
 /// The outward-facing boundary of the points round which the triangles' weighted winding number is

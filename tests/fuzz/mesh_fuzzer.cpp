@@ -100,7 +100,8 @@ void requirePossibleMass(const btCollisionShape& shape, const Surface& surface, 
 
     const Result<MassProperties> mass = massProperties(shape, 1);
     if (!mass) return require(!mass.error().empty(), "a refusal has a reason");
-    require(mass->mass > 0 && mass->mass <= volume * 1.001F, "a cavity adds no mass");
+    // Faces that all but touch may leave a sliver open, as docs/shapes.md says.
+    require(mass->mass > 0 && mass->mass <= volume * 1.01F, "a cavity adds no mass");
     require(TestPointAgainstAabb2(low - slack, high + slack, mass->centerOfMass),
             "the centre of mass is within the bounds");
     const btVector3& moments = mass->principalMoments;

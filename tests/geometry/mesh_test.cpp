@@ -182,6 +182,18 @@ TEST(Mesh, ATubeThatPassesThroughItselfCountsTheCrossingOnce) {
     EXPECT_NEAR(tube(0, 4), 5 + 3 + 3 + 5 - 1, 1e-4);
 }
 
+TEST(Mesh, ALobeThatIsInsideOutCountsToo) {
+    // An open-ended prism on a figure of eight, whose strokes cross at a corner of one.
+    const std::array<Point, 5> outline{{{2, 2, 0}, {2, -2, 0}, {0, 0, 0}, {-1, 1, 0}, {-1, -1, 0}}};
+    const Point along{0, 0, 1};
+    Surface walls;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const Point& next = outline[(i + 1) % outline.size()];
+        walls = walls + quad(outline[i], next, next + along, outline[i] + along);
+    }
+    EXPECT_NEAR(*volumeOf(*meshShape(walls)), 4 + 1, 1e-4);
+}
+
 TEST(Mesh, AFanOfThreeTrianglesIsNoTwoSidedQuad) {
     // Two pyramids overlap, and share that base.
     const Point a{0, 0, 0}, b{2, 0, 0}, c{0, 2, 0}, middle{0.5, 0.5, 0};
