@@ -26,6 +26,6 @@ endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "address")
   add_fuzz_test(mesh 500)
-  add_fuzz_test(polar 5000)
+  add_fuzz_test(polar 20000)
   add_fuzz_test(state 3000)
 endif()
