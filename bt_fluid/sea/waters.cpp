@@ -10,7 +10,6 @@ bool isOlder(const Liquid* a, const Liquid* b) {
     return a->serial() < b->serial();
 }
 
-
 template <class Item>
 void erase(std::vector<Item*>& items, const Liquid* item) {
     items.erase(std::remove(items.begin(), items.end(), item), items.end());
