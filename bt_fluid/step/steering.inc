@@ -46,5 +46,10 @@ BT_FLUID_INLINE Real follow(const AimOf<Real>& aim, float timeStep, TrackOf<Real
 
     const Real atSleep = track.stillFor + static_cast<float>(gDeactivationTime);
     const Real toBob = 4 * piF * piF * radius - atSleep * atSleep * aim.gravity;
-    return greater(moved, choose(aim.gravity > 0.0F, toBob, Real(0.0F)));
+    // A balloon swings far more slowly than that, and at each end is still but not in balance.
+    constexpr float steadyShare = 1e-4F;  // Of gravity.
+    const Real gained = dot(aim.velocity.linear * track.stillFor - track.drift.linear, aim.up);
+    const Real unsteady =
+        magnitude(gained) - 0.5F * steadyShare * aim.gravity * track.stillFor * track.stillFor;
+    return greater(moved, choose(aim.gravity > 0.0F, greater(toBob, unsteady), Real(0.0F)));
 }

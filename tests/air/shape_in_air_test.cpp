@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "tests/air/sky.h"
@@ -10,14 +11,21 @@ TEST(Balloon, LevelsOffWhereTheAirIsAsDenseAsItself) {
     Sky sky;
     sky.timeStep = 1.0 / 30;
     Flyer& balloon = sky.addFlying(sphere(5), Kilograms{527}, at(0, 0, 0));
-    sky.run(Seconds{2400});
-    record("flight.md",
-           "A balloon of radius 5 m and 527 kg, after 40 minutes at 30 Hz | %.0f m | 2000 m, where "
-           "the "
-           "standard air is as dense",
-           balloon.height());
-    EXPECT_NEAR(balloon.height(), 2000, 10);
-    EXPECT_LT(balloon.speed(), 0.2);
+    sky.run(Seconds{2000});
+    // It still swings, every few minutes, and must not fall asleep at either end.
+    double lowest = 1e9, highest = 0;
+    sky.run(Seconds{400}, [&] {
+        lowest = std::min(lowest, balloon.height());
+        highest = std::max(highest, balloon.height());
+    });
+    const double level = (lowest + highest) / 2;
+    record(
+        "flight.md",
+        "A balloon of radius 5 m and 527 kg, after 40 minutes at 30 Hz | %.0f m, swinging %.0f m "
+        "each way | 2000 m, where the standard air is as dense",
+        level, highest - level);
+    EXPECT_NEAR(level, 2000, 2);
+    EXPECT_LT(highest - level, 10);
 }
 
 TEST(Balloon, StartsUpWithHalfItsDisplacedAir) {
