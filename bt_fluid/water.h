@@ -14,7 +14,8 @@ namespace bt_fluid {
 
 namespace detail {
 class Liquid;
-}
+class Waters;
+}  // namespace detail
 
 /// A game's own water: an FFT ocean, a flow map, a height field. What it gives is added to the
 /// level, current, river and waves of the water that it belongs to.
@@ -86,7 +87,6 @@ struct WaterSettings {
 /// steps. They go on past the water's bounds; Environment::waterAt knows those.
 class Water {
 public:
-    explicit Water(std::unique_ptr<detail::Liquid> liquid);
     ~Water();
     Water(const Water&) = delete;
     Water& operator=(const Water&) = delete;
@@ -114,6 +114,10 @@ public:
 
 private:
     friend class detail::Liquid;
+    friend class detail::Waters;
+
+    explicit Water(std::unique_ptr<detail::Liquid> liquid);
+
     std::unique_ptr<detail::Liquid> liquid_;
 };
 

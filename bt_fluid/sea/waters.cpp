@@ -19,7 +19,8 @@ void erase(std::vector<Item*>& items, const Liquid* item) {
 
 Water& Waters::add(const WaterSettings& settings) {
     const std::uint64_t serial = nextSerial_++;
-    entries_.push_back({std::make_unique<Water>(std::make_unique<Liquid>(*this, serial)), serial});
+    entries_.push_back(
+        {std::unique_ptr<Water>(new Water(std::make_unique<Liquid>(*this, serial))), serial});
     Water& water = *entries_.back().water;
     water.setSettings(settings);
     return water;

@@ -1,26 +1,15 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 namespace {
 
-/// Seeded, and the same on every platform.
-class Dice {
-public:
-    /// From −1 to 1.
-    double roll() {
-        state_ = state_ * 6364136223846793005U + 1442695040888963407U;
-        return double(state_ >> 40U) / (1U << 23U) - 1;
-    }
-    btVector3 vector() {
-        const double x = roll(), y = roll();
-        return vec(x, y, roll());
-    }
-
-private:
-    std::uint64_t state_ = 1;
-};
+btVector3 vectorFrom(Dice& dice) {
+    const double x = dice.between(-1, 1), y = dice.between(-1, 1);
+    return vec(x, y, dice.between(-1, 1));
+}
 
 Flyer& addPaperDart(Sky& sky) {
     Wing wing = plainWing(0.16, 0.12, vec(0.025, 0, 0));
@@ -89,8 +78,8 @@ TEST(Jet, FliesStraightAt300MetresASecondAtEveryStep) {
 /// Without gravity, all of the energy is kinetic.
 void expectNoGain(Sky& sky, Flyer& flyer, Dice& dice, double speed, double allowance) {
     sky.world.setGravity({0, 0, 0});
-    flyer.body.setLinearVelocity(dice.vector() * btScalar(speed));
-    flyer.body.setAngularVelocity(dice.vector() * 8);
+    flyer.body.setLinearVelocity(vectorFrom(dice) * btScalar(speed));
+    flyer.body.setAngularVelocity(vectorFrom(dice) * 8);
     double least = flyer.kineticEnergy();
     sky.run(Seconds{1.5}, [&] {
         if (::testing::Test::HasFailure()) return;
@@ -100,7 +89,7 @@ void expectNoGain(Sky& sky, Flyer& flyer, Dice& dice, double speed, double allow
 }
 
 TEST(StillAir, GivesNoEnergyToAnyWings) {
-    Dice dice;
+    Dice dice(1);
     Section cambered;
     cambered.zeroLiftAngle = -0.1F;
     cambered.moment = -0.15F;
@@ -109,28 +98,28 @@ TEST(StillAir, GivesNoEnergyToAnyWings) {
         SCOPED_TRACE(trial);
         std::vector<Wing> wings(1 + trial % 4);
         for (Wing& wing : wings) {
-            wing = {dice.vector(),
-                    dice.vector(),
-                    dice.vector(),
-                    btScalar(1.2 + dice.roll()),
-                    btScalar(0.3 + 0.2 * dice.roll()),
+            wing = {vectorFrom(dice),
+                    vectorFrom(dice),
+                    vectorFrom(dice),
+                    btScalar(1.2 + dice.between(-1, 1)),
+                    btScalar(0.3 + 0.2 * dice.between(-1, 1)),
                     polars[trial % 2]};
-            wing.sweep = btScalar(0.7 * dice.roll());
+            wing.sweep = btScalar(0.7 * dice.between(-1, 1));
             wing.controls = {{Control::Elevator}};
         }
         Sky sky;
         sky.timeStep = everyStep[trial % 3];
-        const auto mass = btScalar(std::pow(30, dice.roll()));
+        const auto mass = btScalar(std::pow(30, dice.between(-1, 1)));
         Flyer& flyer = sky.addFlying(sphere(0.001), Kilograms{mass}, at(0, 0, 0), {nullptr, wings});
         flyer.setInertia(vec(0.1, 0.2, 0.25) * mass);
-        flyer.setControls({btScalar(dice.roll())});
-        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.roll()), 1e-4);
+        flyer.setControls({btScalar(dice.between(-1, 1))});
+        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.between(-1, 1)), 1e-4);
     }
 }
 
 // A shape shares its energy with the air that moves with it, and can get some of that back.
 TEST(StillAir, GivesNoEnergyToAnyShape) {
-    Dice dice;
+    Dice dice(1);
     const std::pair<Shape, double> bodies[] = {{box(0.3, 0.002, 0.21), 0.005},
                                                {sphere(0.02), 0.0027},
                                                {sphere(0.3), 0.15},
@@ -141,7 +130,7 @@ TEST(StillAir, GivesNoEnergyToAnyShape) {
         sky.timeStep = everyStep[trial % 3];
         const auto& [shape, mass] = bodies[trial % 4];
         Flyer& flyer = sky.addFlying(shape, Kilograms{mass}, at(0, 0, 0));
-        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.roll()), 1e-3);
+        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.between(-1, 1)), 1e-3);
     }
 }
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "tests/shipping/craft.h"
-#include "tests/shipping/dice.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "tests/shipping/craft.h"
-#include "tests/shipping/dice.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 namespace {

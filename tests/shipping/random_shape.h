@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/shipping/dice.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 

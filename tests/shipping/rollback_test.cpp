@@ -5,7 +5,7 @@
 #include <fstream>
 #include <optional>
 
-#include "tests/shipping/dice.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -332,10 +332,25 @@ TEST_F(Restoring, TakesWhollyOrNotAtAllWhatHasAGoodChecksum) {
 }
 
 /// The file is what Harbor(2) saved after 110 frames. It stands for games' saves: never remake it.
-TEST(SavedState, OfVersionOneStillOpens) {
-    std::ifstream file(BT_FLUID_SOURCE_DIR "/tests/shipping/state_v1.bin", std::ios::binary);
+/// As release 0.1.0 saved it.
+Bytes fixture(const std::string& name) {
+    std::ifstream file(BT_FLUID_SOURCE_DIR "/tests/shipping/" + name, std::ios::binary);
     Bytes bytes;
     for (char byte = 0; file.get(byte);) bytes.push_back(std::byte(byte));
+    return bytes;
+}
+
+TEST(SavedState, OfAHullWithControlsAndNoFinsStillOpens) {
+    Pool pool;
+    Floater& crate = pool.addFloating(box(1, 1, 1), Density{250}, at(0, 0.25, 0));
+    crate.setControls({0.5F});
+    ASSERT_TRUE(pool.environment.restoreState(fixture("state_v1_finless.bin")))
+        << pool.errors.back();
+    EXPECT_NEAR(crate.submergedVolume(), 0.25, 1e-3);
+}
+
+TEST(SavedState, OfVersionOneStillOpens) {
+    const Bytes bytes = fixture("state_v1.bin");
     Harbor harbor(2);
     ASSERT_TRUE(harbor.pool.environment.restoreState(bytes)) << harbor.pool.errors.back();
     EXPECT_NEAR(harbor.pool.environment.time(), 110.0 / 60, 1e-5);

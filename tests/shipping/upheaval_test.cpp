@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "tests/shipping/dice.h"
+#include "tests/support/dice.h"
 
 namespace bt_fluid::testing {
 namespace {
