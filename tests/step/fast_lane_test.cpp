@@ -1,5 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "bt_fluid/simd/targets.h"
+
+#include <LinearMath/btThreads.h>
+#include <hwy/targets.h>
+
 #include <atomic>
 #include <thread>
 #include <tuple>
@@ -57,15 +62,22 @@ WaterSettings swell() {
     return settings;
 }
 
-TEST(FastLane, AgreesWithTheGeneralWay) {
+TEST(FastLane, AgreesInEachInstructionSetWithTheGeneralWayInPlainCode) {
     for (const WaterSettings& water : {WaterSettings{1025, 0.2F, vec(1, 0, 0)}, swell()}) {
-        Fleet fast(water, 177, 12);
+        const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+        ASSERT_TRUE(pinInstructionSet("plain"));
         Fleet general(water, 177, 12, Way::General);
-        fast.pool.run(Seconds{1.5});
         general.pool.run(Seconds{1.5});
-        for (std::size_t i = 0; i < fast.bodies.size(); ++i) {
-            EXPECT_LT(fast.corner(i).distance(general.corner(i)), 5e-3) << "body " << i;
+        for (const std::int64_t target : targets) {
+            ASSERT_TRUE(pinInstructionSet(hwy::TargetName(target)));
+            Fleet fast(water, 177, 12);
+            fast.pool.run(Seconds{1.5});
+            for (std::size_t i = 0; i < fast.bodies.size(); ++i) {
+                EXPECT_LT(fast.corner(i).distance(general.corner(i)), 5e-3)
+                    << instructionSet() << ", body " << i;
+            }
         }
+        pinInstructionSet("");
     }
 }
 
@@ -137,6 +149,43 @@ TEST(Threads, ChangeNoBit) {
         for (std::size_t i = 0; i < alone.bodies.size(); ++i)
             ASSERT_EQ(shared.corner(i), alone.corner(i));
     }
+}
+
+/// Gives the second half of each loop to a thread of its own.
+class TwoThreads : public btITaskScheduler {
+public:
+    TwoThreads() : btITaskScheduler("Two") {}
+
+    int getMaxNumThreads() const override { return 2; }
+    int getNumThreads() const override { return 2; }
+    void setNumThreads(int /*count*/) override {}
+    void parallelFor(int begin, int end, int /*grain*/, const btIParallelForBody& body) override {
+        ++loops;
+        const int middle = (begin + end) / 2;
+        std::thread helper([&] { body.forLoop(middle, end); });
+        body.forLoop(begin, middle);
+        helper.join();
+    }
+    btScalar parallelSum(int begin, int end, int /*grain*/,
+                         const btIParallelSumBody& body) override {
+        return body.sumLoop(begin, end);
+    }
+
+    int loops = 0;
+};
+
+TEST(Threads, ComeFromBulletsScheduler) {
+    Fleet alone({}, 600, 12);
+    Fleet shared({}, 600, 12);
+    alone.pool.run(Seconds{0.5});
+    TwoThreads scheduler;
+    btITaskScheduler* const before = btGetTaskScheduler();
+    btSetTaskScheduler(&scheduler);
+    shared.pool.run(Seconds{0.5});
+    btSetTaskScheduler(before);
+    EXPECT_EQ(scheduler.loops, 2 * 30);  // Before and after each substep.
+    for (std::size_t i = 0; i < alone.bodies.size(); ++i)
+        ASSERT_EQ(shared.corner(i), alone.corner(i));
 }
 
 }  // namespace
