@@ -20,8 +20,10 @@ void carryContents(Archive& archive, Contents& water) {
 
 /// False where a body that blew up has left the water with no way to lie.
 bool liesSomehow(const Contents& water) {
-    return isFinite(water.lean + water.up + water.center) &&
-           std::isfinite(water.surcharge + water.level + water.area);
+    constexpr double beyondMeasure = 1e30;
+    const double size = length(water.lean) + length(water.up) + length(water.center) +
+                        std::abs(water.surcharge) + std::abs(water.level) + water.area;
+    return water.area > 0 && size < beyondMeasure;
 }
 
 void carryHole(Archive& archive, Hole& hole, std::size_t rooms) {

@@ -34,6 +34,14 @@ TEST(ForgedState, LeavesNoNaNInAControlOrInFloodWater) {
     }
 }
 
+TEST(ForgedState, LevelsFloodWaterThatLiesBeyondAllMeasure) {
+    SavedScene scene(Cast::Boat);
+    constexpr unsigned hugeDouble = 0x7E00;
+    constexpr unsigned negativeDouble = 0xBFF0;
+    for (const unsigned top : {hugeDouble, negativeDouble})
+        forgeEverywhere(scene, top, 1400, 1560);  // The compartment.
+}
+
 TEST(ForgedState, GivesBulletNoNumberTooLargeToSquare) {
     constexpr unsigned hugeFloat = 0x5E00;   // 2 × 10¹⁸
     constexpr unsigned hugeDouble = 0x4700;  // 10³⁴
