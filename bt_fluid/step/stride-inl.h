@@ -41,7 +41,7 @@ enum class Axes { Free, ByFactors };
 
 template <Axes axes>
 BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
-                           const Real& duration, Vec6& change, Sym6& mobility) {
+                              const Real& duration, Vec6& change, Sym6& mobility) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
     const Vec3 momentum = times(inertia, spin);
