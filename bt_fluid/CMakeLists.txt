@@ -11,6 +11,7 @@ target_compile_definitions(bt_fluid PUBLIC
 target_link_libraries(bt_fluid PUBLIC bt_fluid::bullet PRIVATE hwy::hwy)
 bt_fluid_warnings(bt_fluid)
 bt_fluid_precompile(bt_fluid)
+bt_fluid_unite_by_folder(bt_fluid)
 
 if(NOT MSVC)
   target_compile_options(bt_fluid PRIVATE

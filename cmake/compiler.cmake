@@ -10,6 +10,11 @@ function(bt_fluid_warnings target)
       -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wvla
       -Wno-missing-field-initializers)
   endif()
+  if(CMAKE_UNITY_BUILD AND NOT MSVC)
+    # Files that are compiled as one see each other's private names, as they would a header's.
+    target_compile_options(${target} PRIVATE -Wno-shadow
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   if(BT_FLUID_DEVELOPER)
     target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -34,4 +39,20 @@ function(bt_fluid_optimize_lightly target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
+endfunction()
+
+# Under CMAKE_UNITY_BUILD, each folder of the target is one unit. Vector code reads itself once for
+# each instruction set, and so stays apart.
+function(bt_fluid_unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" is_vector_code REGEX "^#include <hwy/foreach_target.h>")
+    if(NOT is_vector_code)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME folder)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+    endif()
+  endforeach()
 endfunction()

@@ -45,9 +45,13 @@ file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders benchmarks consumer fuzz shader support)
+if(BT_FLUID_SANITIZER)
+  # These only take longer over what others do too: two minutes, under a sanitizer.
+  set(filter FILTER -DroppedCube.OfFiftyMetresSettles:Soak.LaunchesNoneOfTenThousandBodies)
+endif()
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_test_program(${folder} SOURCES ${sources})
+  add_test_program(${folder} SOURCES ${sources} ${filter})
 endforeach()
 
 target_link_libraries(test_boat PRIVATE bt_fluid_scenes)

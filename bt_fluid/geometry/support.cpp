@@ -142,7 +142,8 @@ public:
         for (const Point& direction : Trials::latticeDirections()) {
             points_.push_back(support(direction));
         }
-        if (std::all_of(points_.begin(), points_.end(), isFinite)) surface_ = convexHull(points_);
+        if (std::all_of(points_.begin(), points_.end(), [](const Point& p) { return isFinite(p); }))
+            surface_ = convexHull(points_);
     }
 
     const Surface& surface() const { return surface_; }

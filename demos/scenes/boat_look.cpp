@@ -8,10 +8,10 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr Paint white = gloss(0xf4f3ee);
+constexpr Paint gelcoat = gloss(0xf4f3ee);
 constexpr Paint black = gloss(0x1b1d21);
 constexpr Paint steel{rgb(0xc8ccd0), Finish::Metal};
-constexpr Paint glass = gloss(0x24404f);
+constexpr Paint windscreenGlass = gloss(0x24404f);
 constexpr Paint teak{rgb(0xb5834f), Finish::Wood};
 constexpr Paint canvas{rgb(0xf6f1e2), Finish::Matte};
 constexpr Paint asBaked = gloss(0xffffff);
@@ -52,7 +52,7 @@ void addSailor(Parts& parts, const btVector3& seat, const Color& jacket) {
     const Paint skin{rgb(0xe0ac86)};
     parts.push_back(ellipsoid({0.15F, 0.33F, 0.22F}, {jacket}, at(seat) * at(0, 0.27F, 0)));
     parts.push_back(sphere(0.11F, skin, at(seat) * at(0.02F, 0.68F, 0)));
-    parts.push_back(ellipsoid({0.125F, 0.07F, 0.115F}, white, at(seat) * at(0.03F, 0.74F, 0)));
+    parts.push_back(ellipsoid({0.125F, 0.07F, 0.115F}, gelcoat, at(seat) * at(0.03F, 0.74F, 0)));
     for (const btScalar side : {-1.0F, 1.0F}) {
         parts.push_back(rod(seat + btVector3(0, 0.48F, 0.19F * side),
                             seat + btVector3(0.42F, 0.3F, 0.14F * side), 0.045F, skin));
@@ -166,18 +166,18 @@ Parts runaboutOf(const BoatDesign& design, const Color& color) {
 
     const Paint leather{rgb(0xefe3c8)};
     Parts trim{
-        rounded({2.7F, 0.06F, 1.75F}, 0.029F, white, onDeck(1.85F, 0, 0)),
+        rounded({2.7F, 0.06F, 1.75F}, 0.029F, gelcoat, onDeck(1.85F, 0, 0)),
         box({2.5F, 0.066F, 1.55F}, {rgb(0x2b2f36)}, onDeck(1.85F, 0, 0)),
         rounded({0.2F, 0.34F, 1.5F}, 0.08F, leather, onDeck(0.72F, 0.12F, 0)),
         rounded({0.5F, 0.14F, 1.5F}, 0.06F, leather, onDeck(1, 0.04F, 0)),
-        box({2.6F, 0.012F, 0.09F}, white, onDeck(4.6F, 0, 0)),
+        box({2.6F, 0.012F, 0.09F}, gelcoat, onDeck(4.6F, 0, 0)),
         cylinder(0.16F, 0.03F, black, onDeck(2.72F, 0.2F, 0.42F) * at(0, 0, 0, {0, 0, 1}, 65))};
     for (const btScalar side : {-0.42F, 0.42F}) {
         trim.push_back(rounded({0.14F, 0.46F, 0.55F}, 0.06F, leather, onDeck(2.02F, 0.16F, side)));
     }
     addSailor(trim, deck(2.25F, -0.08F, 0.42F), rgb(0xf07818));
     addStripe(trim, sections, 0, 0.42F, {color, Finish::Gloss});
-    addRail(trim, sections, 0, 0.03F, white);
+    addRail(trim, sections, 0, 0.03F, gelcoat);
 
     HullSections screen;
     for (int i = -6; i <= 6; ++i) {
@@ -207,10 +207,10 @@ Parts sloopOf(const BoatDesign& design, const Color& color) {
     const btVector3 masthead = mainsail.head + btVector3(0.05F, 0.15F, 0);
     const btVector3 stern = sections.front().back();
 
-    Parts trim{rounded({2.9F, 0.8F, 1.5F}, 0.22F, white, at(0.55F, 1.12F, 0, {0, 0, 1}, -1)),
-               rounded({1.9F, 0.14F, 1.52F}, 0.05F, glass, at(0.55F, 1.25F, 0)),
+    Parts trim{rounded({2.9F, 0.8F, 1.5F}, 0.22F, gelcoat, at(0.55F, 1.12F, 0, {0, 0, 1}, -1)),
+               rounded({1.9F, 0.14F, 1.52F}, 0.05F, windscreenGlass, at(0.55F, 1.25F, 0)),
                box({0.03F, 0.4F, 0.55F}, teak, at(-0.9F, 1.25F, 0)),
-               rounded({2.2F, 0.26F, 1.6F}, 0.08F, white, at(-2.05F, 1, 0, {0, 0, 1}, 1.8F)),
+               rounded({2.2F, 0.26F, 1.6F}, 0.08F, gelcoat, at(-2.05F, 1, 0, {0, 0, 1}, 1.8F)),
                box({1.95F, 0.27F, 1.25F}, {rgb(0x3a4048)}, at(-2.02F, 1, 0, {0, 0, 1}, 1.8F)),
                rod({masthead.x(), 1.3F, 0}, masthead, 0.065F, steel),
                rod(jib.tack - btVector3(0, 0.15F, 0), jib.head, 0.014F, steel),

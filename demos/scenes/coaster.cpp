@@ -19,10 +19,10 @@ constexpr std::size_t lengths = bulkheads.size() - 1;
 constexpr std::size_t doorCount = lengths + 2 * (lengths - 1);
 constexpr btScalar doorArea = 0.5F;
 
-constexpr Paint white = gloss(0xf2f1ea);
+constexpr Paint deckhouseWhite = gloss(0xf2f1ea);
 constexpr Paint navy = gloss(0x1d3550);
 constexpr Paint buff{rgb(0xdba83c), Finish::Matte};
-constexpr Paint glass = gloss(0x16222c);
+constexpr Paint bridgeGlass = gloss(0x16222c);
 
 /// A point of the skin. `along` runs from −1 at the stern to 1, and `height` from 0 at the keel to
 /// 1 at the deck.
@@ -61,29 +61,31 @@ void addBulwark(Parts& parts) {
             rows.push_back({foot, foot + btVector3(1.2F * bow, 0.55F + 1.1F * bow, 0)});
         }
         const std::vector<btVector3> middle{{-17, deck, 0}, {-17, deck + 0.55F, 0}};
-        parts.push_back({meshOf(loft({middle, rows.front()})), white});
-        parts.push_back({meshOf(loft(rows)), white});
+        parts.push_back({meshOf(loft({middle, rows.front()})), deckhouseWhite});
+        parts.push_back({meshOf(loft(rows)), deckhouseWhite});
     }
 }
 
 void addDeckhouse(Parts& parts) {
-    parts.push_back(box({7, 2.3F, 5.4F}, white, at(-11.5F, deck + 1.15F, 0)));
-    parts.push_back(box({3.6F, 2.1F, 5}, white, at(-10, deck + 3.35F, 0)));
-    parts.push_back(box({3.66F, 0.75F, 5.06F}, glass, at(-10, deck + 3.65F, 0)));
-    parts.push_back(box({4.2F, 0.14F, 5.7F}, white, at(-10, deck + 4.45F, 0)));
-    parts.push_back(box({7.5F, 0.14F, 6.8F}, white, at(-11.5F, deck + 2.3F, 0)));
+    parts.push_back(box({7, 2.3F, 5.4F}, deckhouseWhite, at(-11.5F, deck + 1.15F, 0)));
+    parts.push_back(box({3.6F, 2.1F, 5}, deckhouseWhite, at(-10, deck + 3.35F, 0)));
+    parts.push_back(box({3.66F, 0.75F, 5.06F}, bridgeGlass, at(-10, deck + 3.65F, 0)));
+    parts.push_back(box({4.2F, 0.14F, 5.7F}, deckhouseWhite, at(-10, deck + 4.45F, 0)));
+    parts.push_back(box({7.5F, 0.14F, 6.8F}, deckhouseWhite, at(-11.5F, deck + 2.3F, 0)));
     for (int i = 0; i < 5; ++i) {
         const btScalar step = btScalar(i - 2);
-        parts.push_back(cylinder(0.22F, 5.46F, glass,
+        parts.push_back(cylinder(0.22F, 5.46F, bridgeGlass,
                                  at(-11.5F + 1.3F * step, deck + 1.45F, 0, {1, 0, 0}, 90)));
         if (i == 0 || i == 4) continue;
-        parts.push_back(box({3.7F, 0.8F, 0.14F}, white, at(-10, deck + 3.65F, 1.24F * step)));
-        parts.push_back(box({0.14F, 0.8F, 5.1F}, white, at(-10 + 0.89F * step, deck + 3.65F, 0)));
+        parts.push_back(
+            box({3.7F, 0.8F, 0.14F}, deckhouseWhite, at(-10, deck + 3.65F, 1.24F * step)));
+        parts.push_back(
+            box({0.14F, 0.8F, 5.1F}, deckhouseWhite, at(-10 + 0.89F * step, deck + 3.65F, 0)));
     }
     parts.push_back(cylinder(0.85F, 3.2F, gloss(0xc8402e), at(-13.5F, deck + 3.9F, 0)));
-    parts.push_back(cylinder(0.88F, 0.6F, glass, at(-13.5F, deck + 5.3F, 0)));
-    parts.push_back(rod({-10, deck + 4.5F, 0}, {-10.2F, deck + 7.3F, 0}, 0.07F, white));
-    parts.push_back(box({0.15F, 0.15F, 1.8F}, white, at(-10.1F, deck + 6, 0)));
+    parts.push_back(cylinder(0.88F, 0.6F, bridgeGlass, at(-13.5F, deck + 5.3F, 0)));
+    parts.push_back(rod({-10, deck + 4.5F, 0}, {-10.2F, deck + 7.3F, 0}, 0.07F, deckhouseWhite));
+    parts.push_back(box({0.15F, 0.15F, 1.8F}, deckhouseWhite, at(-10.1F, deck + 6, 0)));
     for (const btScalar side : {-1.0F, 1.0F}) {
         parts.push_back(
             ellipsoid({1.5F, 0.45F, 0.55F}, gloss(0xf07820), at(-13.4F, deck + 2.8F, 2.6F * side)));
@@ -107,9 +109,9 @@ void addCargoGear(Parts& parts) {
     parts.push_back(rod({10, deck, 0}, {10, deck + 8, 0}, 0.18F, buff));
     parts.push_back(rod({10, deck + 6.4F, -1.3F}, {10, deck + 6.4F, 1.3F}, 0.07F, buff));
     parts.push_back(rod({10, deck + 2, 0}, {3, deck + 5.5F, 0}, 0.12F, buff));
-    parts.push_back(rod({10, deck + 7.8F, 0}, {3, deck + 5.5F, 0}, 0.03F, glass));
-    parts.push_back(rod({10, deck + 7.8F, 0}, {19.5F, deck + 1.65F, 0}, 0.03F, glass));
-    parts.push_back(cylinder(0.4F, 1.8F, glass, at(14, deck + 0.4F, 0, {1, 0, 0}, 90)));
+    parts.push_back(rod({10, deck + 7.8F, 0}, {3, deck + 5.5F, 0}, 0.03F, bridgeGlass));
+    parts.push_back(rod({10, deck + 7.8F, 0}, {19.5F, deck + 1.65F, 0}, 0.03F, bridgeGlass));
+    parts.push_back(cylinder(0.4F, 1.8F, bridgeGlass, at(14, deck + 0.4F, 0, {1, 0, 0}, 90)));
 }
 
 Parts coasterParts(const Triangles& surface) {

@@ -7,7 +7,7 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr btScalar radius = 1.5F;
+constexpr btScalar hullRadius = 1.5F;
 constexpr btScalar halfLength = 10;
 constexpr btScalar reserveBuoyancy = 0.16F;
 constexpr btScalar tail = -8.4F;
@@ -22,11 +22,11 @@ Triangles body(int steps, int segments) {
     std::vector<ProfilePoint> profile{{0, -halfLength}};
     for (int i = steps; i >= 0; --i) {
         const btScalar share = btScalar(i) / btScalar(steps);
-        profile.push_back({radius * (1 - 0.9F * share * share), -3 - 7 * share});
+        profile.push_back({hullRadius * (1 - 0.9F * share * share), -3 - 7 * share});
     }
     for (int i = 0; i <= steps; ++i) {
         const btScalar angle = SIMD_HALF_PI * btScalar(i) / btScalar(steps);
-        profile.push_back({i < steps ? radius * btCos(angle) : 0, 7 + 3 * btSin(angle)});
+        profile.push_back({i < steps ? hullRadius * btCos(angle) : 0, 7 + 3 * btSin(angle)});
     }
     return revolveAboutX(profile, segments);
 }
@@ -58,8 +58,9 @@ Parts submarineParts() {
                 rod({1.9F, 3.5F, 0}, {1.9F, 4.5F, 0}, 0.05F, dark)};
     for (int i = 0; i < 5; ++i) {
         const btTransform place = at(1.9F * btScalar(i) - 1.8F, 0, 0, x, 90);
-        parts.push_back(cylinder(0.36F, 2 * radius + 0.04F, dark, place));
-        parts.push_back(cylinder(0.26F, 2 * radius + 0.08F, {rgb(0xbfe6f5), Finish::Ice}, place));
+        parts.push_back(cylinder(0.36F, 2 * hullRadius + 0.04F, dark, place));
+        parts.push_back(
+            cylinder(0.26F, 2 * hullRadius + 0.08F, {rgb(0xbfe6f5), Finish::Ice}, place));
     }
     Parts screw{ellipsoid({0.45F, 0.2F, 0.2F}, {})};
     for (int i = 0; i < 5; ++i) {

@@ -6,9 +6,9 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr btScalar mass = 75;
+constexpr btScalar swimmerMass = 75;
 constexpr btScalar height = 1.8F;
-constexpr btScalar radius = 0.3F;
+constexpr btScalar swimmerRadius = 0.3F;
 /// The capsule that it collides as would float like a cork. One this slim has a person's volume.
 constexpr btScalar floatingRadius = 0.135F;
 constexpr btScalar walkingSpeed = 3;     // m/s
@@ -35,8 +35,9 @@ Parts figure() {
 
 Swimmer::Swimmer(Scene& scene, const btVector3& feet)
     : world_(scene.world()),
-      object_(scene.addBody("Swimmer", scene.keep<btCapsuleShape>(radius, height - 2 * radius),
-                            mass, at(feet.x(), feet.y() + height / 2, feet.z()), figure())) {
+      object_(scene.addBody("Swimmer",
+                            scene.keep<btCapsuleShape>(swimmerRadius, height - 2 * swimmerRadius),
+                            swimmerMass, at(feet.x(), feet.y() + height / 2, feet.z()), figure())) {
     object_.body->setAngularFactor(0);
     object_.body->setFriction(0);
     object_.body->setActivationState(DISABLE_DEACTIVATION);
@@ -61,10 +62,10 @@ void Swimmer::move(btScalar effort, btScalar turn, btScalar timeStep) {
 
     btVector3 force = facing() * (effort * swimmingForce * buoyancy.submergedFraction());
     if (standing()) {
-        const btScalar onFeet = mass * standardGravity - buoyancy.loads().buoyancy.force.y();
+        const btScalar onFeet = swimmerMass * standardGravity - buoyancy.loads().buoyancy.force.y();
         const btScalar most = grip * btMax(onFeet, btScalar(0));
         btVector3 push = (facing() * (effort * walkingSpeed) - body.getLinearVelocity()) *
-                         btVector3(1, 0, 1) * (mass / timeStep);
+                         btVector3(1, 0, 1) * (swimmerMass / timeStep);
         if (push.length() > most) push *= most / push.length();
         force += push;
     }

@@ -23,7 +23,8 @@ find_library(BT_FLUID_SECOND_BULLET BulletDynamics-float64)
 mark_as_advanced(BT_FLUID_SECOND_BULLET)
 
 if(precision STREQUAL "single")
-  add_consumer_test(fetch fetch OPTIONS -DSCALAR=float -DBT_FLUID_DEVELOPER=${BT_FLUID_DEVELOPER})
+  add_consumer_test(fetch fetch OPTIONS -DSCALAR=float -DBT_FLUID_DEVELOPER=${BT_FLUID_DEVELOPER}
+    -DCMAKE_UNITY_BUILD=ON)
   add_consumer_test(subdirectory subdirectory COMPILE_ONLY
     OPTIONS -DSCALAR=float -DBULLET_BEFORE=module)
   if(BT_FLUID_SECOND_BULLET)

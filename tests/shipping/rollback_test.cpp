@@ -245,13 +245,9 @@ TEST(Saving, ChangesNothing) {
     }
 }
 
-/// Ends the bytes with their checksum, as docs/rollback.md gives it.
 Bytes resealed(Bytes bytes) {
     bytes.resize(bytes.size() - 8);
-    std::uint64_t hash = 14695981039346656037U;
-    for (const std::byte byte : bytes) hash = (hash ^ std::uint64_t(byte)) * 1099511628211U;
-    for (int i = 0; i < 8; ++i) bytes.push_back(std::byte(hash >> (8 * i)));
-    return bytes;
+    return sealed(std::move(bytes));
 }
 
 class Restoring : public ::testing::Test {
