@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "tests/support/dice.h"
+#include "tests/support/saved_scene.h"
 
 namespace bt_fluid::testing {
 namespace {
 
-using Bytes = std::vector<std::byte>;
 using ::testing::HasSubstr;
 
 struct BodyState {
