@@ -5,6 +5,10 @@ cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH beside_checkout)
 set(BT_FLUID_SHARED_DATA "${beside_checkout}/shared/data" CACHE PATH
   "Outside data files. The tests that read one are skipped without it.")
 
+# A fuzzer brings its own main, and a replaced `new` must not be inlined into its callers.
+set_source_files_properties(main.cpp allocation/counting_new.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(bt_fluid_test_support STATIC main.cpp ${support})
 target_link_libraries(bt_fluid_test_support PUBLIC bt_fluid hwy::hwy GTest::gmock rapidcheck)

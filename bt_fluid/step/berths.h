@@ -33,7 +33,7 @@ public:
 
 private:
     static constexpr std::size_t sameCount = 8;
-    static constexpr std::size_t alikeCount = 4;
+    static constexpr std::size_t alikeCount = 3;
 
     void vacate(Berth& berth);
     Berth& mixedBerthFor(const Hull& hull);

@@ -53,8 +53,9 @@ BT_FLUID_INLINE void addAllBalls(const HullPieces& pieces, const Field& field, S
     }
 }
 
+/// Not inlined, so that its run is not on the stack while the waves are read.
 template <class Way, class Field>
-BT_FLUID_INLINE void addAllFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
+HWY_NOINLINE void addAllFacets(const HullPieces& pieces, const Field& field, Sweep& sweep) {
     if (pieces.tree.empty()) {
         return addFacets<Way, Facets::Single>(pieces.facets.data(), pieces.facetCount,
                                               pieces.quadCount, field, sweep);

@@ -48,7 +48,7 @@ TEST(Fingerprint, SeesEveryShapeScaled) {
 TEST(Fingerprint, SeesAHullEdited) {
     btConvexHullShape hull;
     Watcher watcher(hull);
-    Dice dice;
+    ShapeDice dice;
     for (int i = 0; i < 20; ++i) {
         hull.addPoint(toVector(dice.direction()), /*recalculateLocalAabb=*/false);
         EXPECT_TRUE(watcher.seesChange());

@@ -61,19 +61,19 @@ TEST(Mesh, InsideOut) {
     expectCrate(insideOut(crate()));
 }
 TEST(Mesh, WoundAtRandom) {
-    expectCrate(Dice().jumbled(crate()));
+    expectCrate(ShapeDice().jumbled(crate()));
 }
 TEST(Mesh, EveryFaceTwice) {
     expectCrate(crate() + crate());
 }
 TEST(Mesh, TwoSided) {
-    expectCrate(Dice().jumbled(crate() + insideOut(crate())));
+    expectCrate(ShapeDice().jumbled(crate() + insideOut(crate())));
 }
 TEST(Mesh, TwoSidedWithOtherDiagonals) {
     expectCrate(twoSidedQuads(crate()));
 }
 TEST(Mesh, TJunctions) {
-    expectCrate(Dice().jumbled(patchwork()));
+    expectCrate(ShapeDice().jumbled(patchwork()));
 }
 TEST(Mesh, NoDeck) {
     expectCrate(insideOut(deckless(crate())));
@@ -95,7 +95,7 @@ TEST(Mesh, DegenerateFaces) {
 }
 
 TEST(Mesh, HolesEverywhere) {
-    Dice dice;
+    ShapeDice dice;
     const auto isHole = [&](const Point& p) {
         const Point d = p - (low + high) / 2;
         const int nearSides =
@@ -106,7 +106,7 @@ TEST(Mesh, HolesEverywhere) {
 }
 
 TEST(Mesh, SeamsThatDoNotQuiteMeet) {
-    Dice dice;
+    ShapeDice dice;
     Surface surface = crate();
     for (auto& triangle : surface) {
         for (Point& corner : triangle) corner += dice.within(1e-4);
@@ -125,7 +125,7 @@ TEST(Mesh, BulkheadsDoNotShow) {
     const Surface bays = boxTriangles(low, {2, 0, 2.5}, 2) +
                          boxTriangles({2, -1, 0.5}, {3, 0, 2.5}, 2) +
                          boxTriangles({3, -1, 0.5}, high, 2);
-    expectCrate(Dice().jumbled(bays));
+    expectCrate(ShapeDice().jumbled(bays));
     expectCrate(deckless(bays));
 }
 

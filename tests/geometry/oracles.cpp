@@ -166,18 +166,13 @@ Portion wholeOf(const Oracle& oracle) {
     return oracle({up, up * 60});
 }
 
-double Dice::between(double low, double high) {
-    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
-    return low + (high - low) * std::ldexp(double(state_ >> 11), -53);
-}
-
-Point Dice::direction() {
+Point ShapeDice::direction() {
     const double z = between(-1, 1);
     const double angle = between(0, 2 * pi);
     return Point{std::cos(angle), std::sin(angle), 0} * std::sqrt(1 - z * z) + Point{0, 0, z};
 }
 
-Surface Dice::jumbled(Surface surface) {
+Surface ShapeDice::jumbled(Surface surface) {
     for (int i = 0; i < int(surface.size()); ++i) {
         if (below(2) == 0) std::swap(surface[i][0], surface[i][1]);
         std::swap(surface[i], surface[below(i + 1)]);
@@ -185,7 +180,7 @@ Surface Dice::jumbled(Surface surface) {
     return surface;
 }
 
-btTransform Dice::pose(double reach) {
+btTransform ShapeDice::pose(double reach) {
     const btVector3 axis = toVector(direction());
     const btQuaternion turn(axis, btScalar(between(0, 2 * pi)));
     return btTransform(turn, toVector(within(reach)));

@@ -6,6 +6,7 @@
 
 #include "bt_fluid/geometry/polygon.h"
 #include "bt_fluid/geometry/solid.h"
+#include "tests/support/dice.h"
 #include "tests/support/meshes.h"
 
 // Ways to find what lies below a plane that share nothing with the library's.
@@ -46,10 +47,11 @@ Oracle clippedOracle(const detail::Solid& solid);
 
 Portion wholeOf(const Oracle& oracle);
 
-/// Seeded, and the same on every platform.
-class Dice {
+/// Throws of points, poses and meshes.
+class ShapeDice : public Dice {
 public:
-    double between(double low, double high);
+    ShapeDice() : Dice(1) {}
+
     int below(int count) { return int(between(0, count)); }
     Point within(double reach) {
         return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
@@ -58,9 +60,6 @@ public:
     btTransform pose(double reach);
     /// In another order, and each wound either way.
     Surface jumbled(Surface surface);
-
-private:
-    std::uint64_t state_ = 1;
 };
 
 }  // namespace bt_fluid::testing

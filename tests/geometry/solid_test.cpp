@@ -55,7 +55,7 @@ TEST(Shapes, GiveVolumeCentreAndAnEqualSphere) {
 TEST(Shapes, ThatEncloseNothingSaySo) {
     static const std::array<float, 4> heights{0, 1, 0, 1};
     const auto flatHull = make_shared<btConvexHullShape>();
-    Dice dice;
+    ShapeDice dice;
     const btTransform tilt = dice.pose(1);
     for (int i = 0; i < 9; ++i)
         flatHull->addPoint(tilt * (toVector(dice.within(1)) * vec(1, 0, 1)));

@@ -213,7 +213,7 @@ void expectTrueCuts(const Specimen& specimen, const Oracle& measure, int planes)
     EXPECT_NEAR(measuredWhole.volume / whole.volume, 1, specimen.wholeTolerance);
     EXPECT_LT(length(measuredWhole.centroid() - whole.centroid()) / size, specimen.wholeTolerance);
 
-    Dice dice;
+    ShapeDice dice;
     double worstVolume = 0;
     double worstCentroid = 0;
     for (int i = 0; i < planes; ++i) {

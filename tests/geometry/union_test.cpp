@@ -9,7 +9,7 @@ namespace {
 using std::make_shared;
 using Children = std::vector<std::pair<Shape, btTransform>>;
 
-Blocks randomBlocks(Dice& dice, int count, int mostQuadsEachWay = 1) {
+Blocks randomBlocks(ShapeDice& dice, int count, int mostQuadsEachWay = 1) {
     Blocks blocks;
     for (int i = 0; i < count; ++i) {
         const Blocks::Cell low{dice.below(3), dice.below(3), dice.below(3)};
@@ -27,7 +27,7 @@ Oracle truthOf(const Blocks& blocks) {
 }
 
 TEST(Union, FlushAndTouchingBlocksCountOnce) {
-    Dice dice;
+    ShapeDice dice;
     for (int i = 0; i < 60; ++i) {
         const Blocks blocks = randomBlocks(dice, 2 + i % 7);
         expectTrueSolid({"blocks " + std::to_string(i), compound(blocks.children), truthOf(blocks),
@@ -42,7 +42,7 @@ TEST(Union, FlushAndTouchingBlocksCountOnce) {
 }
 
 TEST(Union, BlocksInOneMeshCountOnce) {
-    Dice dice;
+    ShapeDice dice;
     for (int i = 0; i < 60; ++i) {
         const Blocks blocks = randomBlocks(dice, 2 + i % 7);
         expectTrueSolid({"blocks " + std::to_string(i), meshShape(blocks.triangles),
@@ -53,7 +53,7 @@ TEST(Union, BlocksInOneMeshCountOnce) {
 }
 
 TEST(Union, BlocksInOneMeshCountOnceInAnyOrderOfTriangles) {
-    Dice dice;
+    ShapeDice dice;
     for (int i = 0; i < 300; ++i) {
         const Blocks blocks = randomBlocks(dice, 4 + i % 7, 1 + i % 2);
         Surface triangles = dice.jumbled(blocks.triangles);
@@ -67,7 +67,7 @@ TEST(Union, BlocksInOneMeshCountOnceInAnyOrderOfTriangles) {
 }
 
 TEST(Union, AHeapOfMixedShapesMatchesSampling) {
-    Dice dice;
+    ShapeDice dice;
     for (const int count : {3, 8, 120}) {
         const std::array<Shape, 5> kinds{
             box(1, 0.6, 0.4), sphere(0.4), make_shared<btCylinderShape>(vec(0.25, 0.5, 0.25)),
