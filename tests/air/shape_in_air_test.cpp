@@ -26,6 +26,8 @@ TEST(Balloon, LevelsOffWhereTheAirIsAsDenseAsItself) {
         level, highest - level);
     EXPECT_NEAR(level, 2000, 2);
     EXPECT_LT(highest - level, 10);
+    EXPECT_NEAR(balloon.height(), 2000, 10);
+    EXPECT_LT(balloon.speed(), 0.2);
 }
 
 TEST(Balloon, StartsUpWithHalfItsDisplacedAir) {

@@ -32,6 +32,8 @@ void expectLiftSlope(const Wing& wing, double expected, const char* source) {
 TEST(Wing, HasTheLiftSlopeOfItsAspectRatio) {
     expectLiftSlope(plainWing(6, 1), 4.25, "lifting-surface theory: Falkner, R&M 2596");
     expectLiftSlope(plainWing(2, 1), 2.52, "Falkner");
+    // NACA TN 1270 measured a tapered wing, so this one is held to it but not recorded beside it.
+    EXPECT_NEAR(liftSlopeOf(Tunnel({plainWing(10, 1)})), 4.93, 0.05 * 4.93);
 }
 
 TEST(Wing, SlenderHasJonesLiftSlope) {
