@@ -21,6 +21,7 @@ namespace {
 constexpr float slowest = 1e-6F;  ///< Keeps a strip at rest from dividing by zero, m/s.
 constexpr std::size_t mostBlocks = mostWings * stripCount / blockSize;
 constexpr int intervals = PolarCurve::sampleIntervals;
+constexpr std::size_t sampleSize = std::tuple_size_v<PolarCurve::Sample>;
 
 /// What the passes hand on for a block.
 struct Work {
@@ -31,8 +32,8 @@ struct Work {
     StripRow angle;    ///< Of attack, with the controls' share.
     StripRow loading;  ///< The normal flow that the lift answers.
     StripRow inducedAngle;
-    StripRow place;  ///< Among the polar's samples.
-    alignas(64) PolarCurve::Sample samples[blockSize];
+    StripRow place;                                     ///< Among the polar's samples.
+    alignas(64) float samples[blockSize * sampleSize];  ///< One strip's after another's.
 };
 
 /// Reads and writes one register's worth of a block's rows.
@@ -44,14 +45,14 @@ struct Lanes {
         return {(*this)(rows.x), (*this)(rows.y), (*this)(rows.z)};
     }
     BT_FLUID_INLINE void store(StripRow& row, Real value) const {
-        hn::Store(value.raw, Tag{}, row.data() + first);
+        hn::Store(value.raw(), Tag{}, row.data() + first);
     }
 
     std::size_t first;
 };
 
 BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
-    return hn::CopySign(size.raw, sign.raw);
+    return hn::CopySign(size.raw(), sign.raw());
 }
 
 /// atan2 within 1e-5, by an odd polynomial over one octant.
@@ -136,12 +137,12 @@ BT_FLUID_INLINE void takeOffDownwash(Lanes at, const StripBlock& block,
 }
 
 void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& work) {
-    const hn::CappedTag<float, 4> tag;
+    const hn::CappedTag<float, sampleSize> tag;
     for (std::size_t lane = firstLane; lane < firstLane + stripCount; ++lane) {
         const int whole = int(work.place[lane]);
         const auto share = hn::Set(tag, work.place[lane] - float(whole));
         const std::size_t index = unsigned(whole) % intervals;
-        for (std::size_t i = 0; i < 4; i += hn::Lanes(tag)) {
+        for (std::size_t i = 0; i < sampleSize; i += hn::Lanes(tag)) {
             const PolarCurve::Sample* pair = &polar.lower->samples[index];
             auto before = hn::LoadU(tag, &pair[0][i]);
             auto after = hn::LoadU(tag, &pair[1][i]);
@@ -153,7 +154,7 @@ void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& wor
                 after = hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[1][i]), after), after);
             }
             hn::StoreU(hn::MulAdd(share, hn::Sub(after, before), before), tag,
-                       &work.samples[lane][i]);
+                       &work.samples[lane * sampleSize + i]);
         }
     }
 }
@@ -165,9 +166,10 @@ struct StripCoefficients {
 BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& block,
                                                  const Deflection& deflection,
                                                  const Exposure& exposure, const Work& work) {
-    StripCoefficients section;
-    hn::LoadInterleaved4(Tag{}, work.samples[at.first].data(), section.lift.raw, section.drag.raw,
-                         section.moment.raw, section.separation.raw);
+    Register read[sampleSize];
+    hn::LoadInterleaved4(Tag{}, work.samples + at.first * sampleSize, read[0], read[1], read[2],
+                         read[3]);
+    const StripCoefficients section{read[0], read[1], read[2], read[3]};
     // Flow round the ends relieves a stalled surface.
     const Real relief = lesser(ratio(at(block.broadsideDrag), at(work.broadsideDrag)), 1.0F);
     const Real attached = 1.0F - section.separation;

@@ -26,13 +26,13 @@ constexpr float leastHeadPerDepth = 0.1F;
 
 /// a · b + c in one instruction, which not every compiler makes of the operators.
 BT_FLUID_INLINE Real fused(Real a, Real b, Real c) {
-    return hn::MulAdd(a.raw, b.raw, c.raw);
+    return hn::MulAdd(a.raw(), b.raw(), c.raw());
 }
 BT_FLUID_INLINE Real loadFrom(const float* values) {
     return hn::LoadU(Tag{}, values);
 }
 BT_FLUID_INLINE void storeTo(float* values, Real lanes) {
-    hn::StoreU(lanes.raw, Tag{}, values);
+    hn::StoreU(lanes.raw(), Tag{}, values);
 }
 BT_FLUID_INLINE void accumulate(Real& sum, Real value, float weight) {
     sum = fused(value, weight, sum);
@@ -61,10 +61,10 @@ BT_FLUID_INLINE Real sineOf(Real turns) {
 BT_FLUID_INLINE Real powerOfTwo(Real x) {
     const hn::RebindToSigned<Tag> integers;
     x = greater(x, -40.0F);
-    const auto whole = hn::NearestInt(x.raw);
+    const auto whole = hn::NearestInt(x.raw());
     const Real rest = polynomial(x - Real(hn::ConvertTo(Tag{}, whole)), 1.0F, 0.693121461F,
                                  0.240220387F, 0.0559200068F, 0.00968110301F);
-    return hn::BitCast(Tag{}, hn::BitCast(integers, rest.raw) + hn::ShiftLeft<23>(whole));
+    return hn::BitCast(Tag{}, hn::BitCast(integers, rest.raw()) + hn::ShiftLeft<23>(whole));
 }
 
 /// The waves as they stand at a view's origin, shared by all its points.
@@ -119,7 +119,7 @@ struct Local {
     BT_FLUID_INLINE Real angleAt(int i, Real east, Real north) const {
         const Real turns =
             fused(east, terms[i].turnsEast, fused(north, terms[i].turnsNorth, phase[i]));
-        return turns - Real(hn::Round(turns.raw));
+        return turns - Real(hn::Round(turns.raw()));
     }
 
     const WaveTerm* terms;

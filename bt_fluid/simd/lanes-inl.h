@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "bt_fluid/simd/algebra.h"
 
@@ -30,52 +31,76 @@ constexpr std::size_t wholeRegisters(std::size_t count) {
     return (count + laneCount - 1) / laneCount * laneCount;
 }
 
-struct Real {
+// On NEON, Highway's vector has an empty default constructor. GCC takes a constructor to end the
+// life of whatever the object held, and so drops the zeros that `{}` has just written to a struct
+// of such vectors. `Real` therefore holds the processor's own type there, which has no constructor.
+#if HWY_ARCH_ARM && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+using StoredRegister = decltype(Register::raw);
+BT_FLUID_INLINE StoredRegister toStored(Register value) {
+    return value.raw;
+}
+#else
+using StoredRegister = Register;
+BT_FLUID_INLINE StoredRegister toStored(Register value) {
+    return value;
+}
+#endif
+
+/// Like a float, it is zero after `{}` and has no value without an initializer.
+class Real {
+public:
     Real() = default;
     // NOLINTBEGIN(google-explicit-constructor): constants stand in formulas as they are.
-    BT_FLUID_INLINE Real(float value) : raw(hn::Set(Tag{}, value)) {}
-    BT_FLUID_INLINE Real(Register value) : raw(value) {}
+    BT_FLUID_INLINE Real(float value) : stored_(toStored(hn::Set(Tag{}, value))) {}
+    BT_FLUID_INLINE Real(Register value) : stored_(toStored(value)) {}
     // NOLINTEND(google-explicit-constructor)
 
-    Register raw;
+    BT_FLUID_INLINE Register raw() const { return Register(stored_); }
+
+private:
+    StoredRegister stored_;
 };
 
+// The constructor of Highway's emulated vector writes zeros, and so is safe.
+static_assert(std::is_trivially_default_constructible_v<Real> || HWY_TARGET == HWY_EMU128);
+static_assert(std::is_trivially_copyable_v<Real> && sizeof(Real) == laneCount * sizeof(float));
+
 BT_FLUID_INLINE Real operator+(Real a, Real b) {
-    return hn::Add(a.raw, b.raw);
+    return hn::Add(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real operator-(Real a, Real b) {
-    return hn::Sub(a.raw, b.raw);
+    return hn::Sub(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real operator*(Real a, Real b) {
-    return hn::Mul(a.raw, b.raw);
+    return hn::Mul(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real operator/(Real a, Real b) {
-    return hn::Div(a.raw, b.raw);
+    return hn::Div(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real operator-(Real a) {
-    return hn::Neg(a.raw);
+    return hn::Neg(a.raw());
 }
 BT_FLUID_INLINE void operator+=(Real& a, Real b) {
     a = a + b;
 }
 BT_FLUID_INLINE Mask operator<(Real a, Real b) {
-    return hn::Lt(a.raw, b.raw);
+    return hn::Lt(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Mask operator>(Real a, Real b) {
-    return hn::Gt(a.raw, b.raw);
+    return hn::Gt(a.raw(), b.raw());
 }
 
 BT_FLUID_INLINE Real squareRoot(Real x) {
-    return hn::Sqrt(x.raw);
+    return hn::Sqrt(x.raw());
 }
 BT_FLUID_INLINE Real greater(Real a, Real b) {
-    return hn::Max(a.raw, b.raw);
+    return hn::Max(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real lesser(Real a, Real b) {
-    return hn::Min(a.raw, b.raw);
+    return hn::Min(a.raw(), b.raw());
 }
 BT_FLUID_INLINE Real magnitude(Real x) {
-    return hn::Abs(x.raw);
+    return hn::Abs(x.raw());
 }
 BT_FLUID_INLINE Real clamped(Real x, Real low, Real high) {
     return lesser(greater(x, low), high);
@@ -85,7 +110,7 @@ BT_FLUID_INLINE Real ratio(Real a, Real b) {
     return a / greater(b, tiny);
 }
 BT_FLUID_INLINE Real choose(Mask mask, Real yes, Real no) {
-    return hn::IfThenElse(mask, yes.raw, no.raw);
+    return hn::IfThenElse(mask, yes.raw(), no.raw());
 }
 BT_FLUID_INLINE bool any(Mask mask) {
     return !hn::AllFalse(Tag{}, mask);
@@ -94,20 +119,20 @@ BT_FLUID_INLINE bool all(Mask mask) {
     return hn::AllTrue(Tag{}, mask);
 }
 BT_FLUID_INLINE float greatestLane(Real x) {
-    return hn::GetLane(hn::MaxOfLanes(Tag{}, x.raw));
+    return hn::GetLane(hn::MaxOfLanes(Tag{}, x.raw()));
 }
 BT_FLUID_INLINE float leastLane(Real x) {
-    return hn::GetLane(hn::MinOfLanes(Tag{}, x.raw));
+    return hn::GetLane(hn::MinOfLanes(Tag{}, x.raw()));
 }
 BT_FLUID_INLINE float sumOfLanes(Real x) {
-    return hn::GetLane(hn::SumOfLanes(Tag{}, x.raw));
+    return hn::GetLane(hn::SumOfLanes(Tag{}, x.raw()));
 }
 
 /// Within 0.01 and continuous: the exponent, and a parabola through the mantissa.
 BT_FLUID_INLINE Real roughLog2(Real x) {
-    const Real bits = hn::ConvertTo(Tag{}, hn::BitCast(hn::RebindToSigned<Tag>{}, x.raw));
+    const Real bits = hn::ConvertTo(Tag{}, hn::BitCast(hn::RebindToSigned<Tag>{}, x.raw()));
     const Real straight = bits * (1.0F / 8388608) - 127.0F;
-    const Real mantissa = straight - Real(hn::Floor(straight.raw));
+    const Real mantissa = straight - Real(hn::Floor(straight.raw()));
     return straight + 0.346F * mantissa * (1.0F - mantissa);
 }
 

@@ -32,7 +32,7 @@ BT_FLUID_INLINE Real evenLanes(Real low, [[maybe_unused]] Real high) {
 #if HWY_TARGET == HWY_SCALAR
     return low;
 #else
-    return hn::ConcatEven(Tag{}, high.raw, low.raw);
+    return hn::ConcatEven(Tag{}, high.raw(), low.raw());
 #endif
 }
 
@@ -40,7 +40,7 @@ BT_FLUID_INLINE Real oddLanes([[maybe_unused]] Real low, Real high) {
 #if HWY_TARGET == HWY_SCALAR
     return high;
 #else
-    return hn::ConcatOdd(Tag{}, high.raw, low.raw);
+    return hn::ConcatOdd(Tag{}, high.raw(), low.raw());
 #endif
 }
 
@@ -94,7 +94,7 @@ inline HWY_NOINLINE void scatterFields(const Real* HWY_RESTRICT fields, std::siz
     for (std::size_t first = 0; first < count; first += laneCount) {
         Register rows[laneCount];
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = fields[first + i].raw;
+        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = fields[first + i].raw();
         transpose(rows);
         HWY_UNROLL(16)
         for (std::size_t i = 0; i < laneCount; ++i) hn::StoreU(rows[i], Tag{}, records[i] + first);
@@ -166,7 +166,7 @@ BT_FLUID_INLINE void sumLanes(InLanes<Record>& lanes, Padded<Record<float>>& sum
                           oddLanes(rows[2 * i], rows[2 * i + 1]);
             }
         }
-        hn::Store(rows[0].raw, Tag{}, reinterpret_cast<float*>(&sums) + field);
+        hn::Store(rows[0].raw(), Tag{}, reinterpret_cast<float*>(&sums) + field);
     }
 }
 
@@ -190,8 +190,8 @@ struct PiecePerLane {
         return load(column, lane);
     }
     // Over the pieces.
-    static BT_FLUID_INLINE Real total(Real x) { return hn::SumOfLanes(Tag{}, x.raw); }
-    static BT_FLUID_INLINE Real least(Real x) { return hn::MinOfLanes(Tag{}, x.raw); }
+    static BT_FLUID_INLINE Real total(Real x) { return hn::SumOfLanes(Tag{}, x.raw()); }
+    static BT_FLUID_INLINE Real least(Real x) { return hn::MinOfLanes(Tag{}, x.raw()); }
     static BT_FLUID_INLINE Value valueOf(const Real* pieces, std::size_t piece) {
         return reinterpret_cast<const float*>(pieces)[piece];
     }
@@ -232,7 +232,7 @@ struct OwnPiecePerLane {
     static constexpr std::size_t stride = 1;
     static constexpr std::size_t perBlock = 1;
 
-    static BT_FLUID_INLINE Real get(const Real& field, std::size_t /*lane*/) { return field.raw; }
+    static BT_FLUID_INLINE Real get(const Real& field, std::size_t /*lane*/) { return field.raw(); }
 };
 
 /// Reads the fields of the pieces from `index` on.

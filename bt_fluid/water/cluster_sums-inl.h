@@ -230,7 +230,7 @@ HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* lev
         const auto [middle, reach] = depthRangeOf(clusters, field);
         const Real whole = choose(middle > reach, clusters.read(clusters.block.standsIn), 0.0F);
         if (any(whole > 0.0F)) addWetClusters(clusters, whole, field, sweep);
-        hn::Store(choose(middle > -reach, 1.0F - whole, 0.0F).raw, Tag{}, opened.lane + i);
+        hn::Store(choose(middle > -reach, 1.0F - whole, 0.0F).raw(), Tag{}, opened.lane + i);
     }
     for (std::size_t i = 0; i < count; ++i) {
         if (opened.lane[i] == 0) continue;
@@ -256,7 +256,7 @@ HWY_NOINLINE float farthestCorner(const HullPieces& pieces, std::size_t level, s
         const auto [middle, reach] = depthRangeOf(clusters, field);
         const Mat3 edges = clusters.matrix(clusters.block.boxHalfEdges);
         const Real margin = slack * length(edges.x + edges.y + edges.z);
-        hn::Store((sign * middle + reach - margin).raw, Tag{}, promise.lane + i);
+        hn::Store((sign * middle + reach - margin).raw(), Tag{}, promise.lane + i);
     }
     for (;;) {
         float* const next = std::max_element(promise.lane, promise.lane + count);

@@ -62,7 +62,7 @@ BT_FLUID_INLINE void probeNodes(const Placing& placing, std::size_t groups,
     const auto get = [](const ProbeColumn& column, std::size_t i)
                          HWY_ATTR { return Real(hn::Load(Tag{}, &column[i * laneCount])); };
     const auto put = [](Real value, ProbeColumn& column, std::size_t i)
-                         HWY_ATTR { hn::Store(value.raw, Tag{}, &column[i * laneCount]); };
+                         HWY_ATTR { hn::Store(value.raw(), Tag{}, &column[i * laneCount]); };
 
     Probes probes;
     probes.cell = placing.cell;

@@ -37,8 +37,8 @@ void sumUp(Immersion& immersion) {
             velocity, sweep);
         sumLanes(sweep.flow, immersion.flowSums);
         const Vec3& through = sweep.velocity.linear;
-        conditions.velocity.linear = {hn::GetLane(through.x.raw), hn::GetLane(through.y.raw),
-                                      hn::GetLane(through.z.raw)};
+        conditions.velocity.linear = {hn::GetLane(through.x.raw()), hn::GetLane(through.y.raw()),
+                                      hn::GetLane(through.z.raw())};
     }
     sumLanes(sweep.sums, immersion.sums);
     conditions.deepest = greatestLane(sweep.soundings.deepest);
