@@ -29,9 +29,8 @@ add_compile_definitions(HWY_BROKEN_TARGETS=HWY_SSE4+HWY_AVX3)
 # Call it with the library's sources.
 function(bt_fluid_sanitize_vector_code)
   if(BT_FLUID_SANITIZER STREQUAL "address")
-    # It has few branches to guide a fuzzer, and many pointers, which AddressSanitizer checks too.
-    set(options -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr,fuzzer-no-link
-      -Wno-unused-command-line-argument)
+    # It has few branches to guide a fuzzer.
+    set(options -fno-sanitize=fuzzer-no-link -Wno-unused-command-line-argument)
   else()
     set(options -O1)  # The rest runs for less time than it would take to optimise.
   endif()

@@ -7,6 +7,7 @@
 #define BT_FLUID_SIMD_RECORD_INL_H
 #endif
 
+#include <cstring>
 #include <type_traits>
 
 #include "bt_fluid/simd/lanes-inl.h"
@@ -15,8 +16,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-template <template <class> class Record>
-inline constexpr std::size_t fieldCount = sizeof(Record<float>) / sizeof(float);
+/// Reads the register number `index` of an object's bytes.
+BT_FLUID_INLINE Real readRegister(const std::byte* bytes, std::size_t index) {
+    Real value;
+    std::memcpy(static_cast<void*>(&value), bytes + index * sizeof(Real), sizeof(Real));
+    return value;
+}
+
+BT_FLUID_INLINE void writeRegister(std::byte* bytes, std::size_t index, Real value) {
+    std::memcpy(bytes + index * sizeof(Real), &value, sizeof(Real));
+}
+
+/// Takes one lane of a register, or of an array of them, whose lanes are numbered straight through.
+template <class Registers>
+BT_FLUID_INLINE float getLane(const Registers& registers, std::size_t lane) {
+    float value = 0;
+    std::memcpy(&value, bytesOf(registers) + lane * sizeof(float), sizeof(float));
+    return value;
+}
+
+BT_FLUID_INLINE void setLane(Real& lanes, std::size_t lane, float value) {
+    std::memcpy(bytesOf(lanes) + lane * sizeof(float), &value, sizeof(float));
+}
 
 /// A record in lanes, with room for its padding.
 template <template <class> class Record>
@@ -77,43 +98,46 @@ BT_FLUID_INLINE void transpose([[maybe_unused]] Register (&rows)[laneCount]) {
 #endif
 }
 
-inline HWY_NOINLINE void gatherFields(float* const* records, std::size_t count,
-                                      Real* HWY_RESTRICT fields) {
-    for (std::size_t first = 0; first < count; first += laneCount) {
+inline HWY_NOINLINE void gatherFields(std::byte* const* records, std::size_t count,
+                                      std::byte* HWY_RESTRICT fields) {
+    for (std::size_t group = 0; group * laneCount < count; ++group) {
         Register rows[laneCount];
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = hn::LoadU(Tag{}, records[i] + first);
+        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = readRegister(records[i], group).raw();
         transpose(rows);
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) fields[first + i] = rows[i];
+        for (std::size_t i = 0; i < laneCount; ++i)
+            writeRegister(fields, group * laneCount + i, rows[i]);
     }
 }
 
-inline HWY_NOINLINE void scatterFields(const Real* HWY_RESTRICT fields, std::size_t count,
-                                       float* const* records) {
-    for (std::size_t first = 0; first < count; first += laneCount) {
+inline HWY_NOINLINE void scatterFields(const std::byte* HWY_RESTRICT fields, std::size_t count,
+                                       std::byte* const* HWY_RESTRICT records) {
+    for (std::size_t group = 0; group * laneCount < count; ++group) {
         Register rows[laneCount];
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) rows[i] = fields[first + i].raw();
+        for (std::size_t i = 0; i < laneCount; ++i)
+            rows[i] = readRegister(fields, group * laneCount + i).raw();
         transpose(rows);
         HWY_UNROLL(16)
-        for (std::size_t i = 0; i < laneCount; ++i) hn::StoreU(rows[i], Tag{}, records[i] + first);
+        for (std::size_t i = 0; i < laneCount; ++i) writeRegister(records[i], group, rows[i]);
     }
 }
 
-/// Takes the first `count` fields, or by default all, of the records from place `first` on.
+/// Takes the fields of the records from place `first` on. Given a `count`, it takes the first
+/// `wholeRegisters(count)` fields only, and leaves the others as they are.
 template <std::size_t count = 0, template <class> class Record>
 BT_FLUID_INLINE void gather(const Places<Record>& places, InLanes<Record>& lanes,
                             std::size_t first = 0) {
-    gatherFields(places.data() + first, count > 0 ? count : fieldCount<Record>,
-                 reinterpret_cast<Real*>(&lanes));
+    static_assert(count <= fieldCount<Record>);
+    gatherFields(places.data() + first, count > 0 ? count : fieldCount<Record>, bytesOf(lanes));
 }
 
 template <template <class> class Record>
 BT_FLUID_INLINE void scatter(InLanes<Record>& lanes, const Places<Record>& places,
                              std::size_t first = 0) {
     lanes.clearPadding();
-    scatterFields(reinterpret_cast<const Real*>(&lanes), fieldCount<Record>, places.data() + first);
+    scatterFields(bytesOf(lanes), fieldCount<Record>, places.data() + first);
 }
 
 template <template <class> class Record>
@@ -144,7 +168,7 @@ BT_FLUID_INLINE void clear(Record& record) {
     const Real zero = 0.0F;
     HWY_UNROLL(64)
     for (std::size_t i = 0; i < sizeof(Record) / sizeof(Real); ++i) {
-        reinterpret_cast<Real*>(&record)[i] = zero;
+        writeRegister(bytesOf(record), i, zero);
     }
 }
 
@@ -156,7 +180,7 @@ BT_FLUID_INLINE void sumLanes(InLanes<Record>& lanes, Padded<Record<float>>& sum
         Real rows[laneCount];
         HWY_UNROLL(16)
         for (std::size_t i = 0; i < laneCount; ++i) {
-            rows[i] = reinterpret_cast<const Real*>(&lanes)[field + i];
+            rows[i] = readRegister(bytesOf(lanes), field + i);
         }
         HWY_UNROLL(4)
         for (std::size_t left = laneCount / 2; left > 0; left /= 2) {
@@ -166,7 +190,7 @@ BT_FLUID_INLINE void sumLanes(InLanes<Record>& lanes, Padded<Record<float>>& sum
                           oddLanes(rows[2 * i], rows[2 * i + 1]);
             }
         }
-        hn::Store(rows[0].raw(), Tag{}, reinterpret_cast<float*>(&sums) + field);
+        writeRegister(bytesOf(sums), field / laneCount, rows[0]);
     }
 }
 
@@ -192,8 +216,9 @@ struct PiecePerLane {
     // Over the pieces.
     static BT_FLUID_INLINE Real total(Real x) { return hn::SumOfLanes(Tag{}, x.raw()); }
     static BT_FLUID_INLINE Real least(Real x) { return hn::MinOfLanes(Tag{}, x.raw()); }
-    static BT_FLUID_INLINE Value valueOf(const Real* pieces, std::size_t piece) {
-        return reinterpret_cast<const float*>(pieces)[piece];
+    template <std::size_t count>
+    static BT_FLUID_INLINE Value valueOf(const Real (&pieces)[count], std::size_t piece) {
+        return getLane(pieces, piece);
     }
 };
 

@@ -2,15 +2,30 @@
 
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
 #include <vector>
 
 // A record is a struct template whose members are all made of its number type. It is filled as
 // floats, worked on as lanes with one record in each, and read as floats again.
+//
+// C++ does not allow a struct to be indexed as an array of its members. Code that treats all fields
+// alike therefore copies them to and from the record's bytes.
 
 namespace bt_fluid::detail {
 
 /// The most lanes of any instruction set.
 inline constexpr std::size_t widestLaneCount = 16;
+
+template <class Object>
+std::byte* bytesOf(Object& object) {
+    static_assert(std::is_trivially_copyable_v<Object>);
+    return reinterpret_cast<std::byte*>(&object);
+}
+template <class Object>
+const std::byte* bytesOf(const Object& object) {
+    static_assert(std::is_trivially_copyable_v<Object>);
+    return reinterpret_cast<const std::byte*>(&object);
+}
 
 /// Rounds a record up to whole registers.
 template <class Record>
@@ -27,8 +42,9 @@ class Places {
 public:
     template <class Stored>
     void set(std::size_t lane, Stored& record) {
-        static_assert(sizeof(Stored) % sizeof(Column) == 0);
-        places_[lane] = reinterpret_cast<float*>(static_cast<Record<float>*>(&record));
+        static_assert(std::is_base_of_v<Record<float>, Stored>);
+        static_assert(sizeof(Stored) == sizeof(Padded<Record<float>>));
+        places_[lane] = bytesOf(record);
     }
     template <class Stored>
     void setToRead(std::size_t lane, const Stored& record) {
@@ -37,11 +53,19 @@ public:
     void copyLane(const Places& source, std::size_t from, std::size_t to) {
         places_[to] = source.places_[from];
     }
-    float* const* data() const { return places_; }
+    std::byte* const* data() const { return places_; }
 
 private:
-    float* places_[widestLaneCount];
+    std::byte* places_[widestLaneCount];
 };
+
+template <template <class> class Record>
+inline constexpr std::size_t fieldCount = sizeof(Record<float>) / sizeof(float);
+
+/// Where a field of the record `index` is in its block of columns, in bytes.
+constexpr std::size_t offsetInColumns(std::size_t field, std::size_t index) {
+    return field * sizeof(Column) + index % widestLaneCount * sizeof(float);
+}
 
 /// Lays records side by side, and fills the last block up with `spare`.
 template <template <class> class Record>
@@ -49,21 +73,23 @@ std::vector<Record<Column>> inColumns(const std::vector<Record<float>>& records,
                                       const Record<float>& spare) {
     std::vector<Record<Column>> blocks((records.size() + widestLaneCount - 1) / widestLaneCount);
     for (std::size_t i = 0; i < blocks.size() * widestLaneCount; ++i) {
-        float fields[sizeof(spare) / sizeof(float)];
-        std::memcpy(fields, i < records.size() ? &records[i] : &spare, sizeof(fields));
-        auto* column = reinterpret_cast<Column*>(&blocks[i / widestLaneCount]);
-        for (const float field : fields) (column++)->lane[i % widestLaneCount] = field;
+        const std::byte* const from = bytesOf(i < records.size() ? records[i] : spare);
+        std::byte* const to = bytesOf(blocks[i / widestLaneCount]);
+        for (std::size_t field = 0; field < fieldCount<Record>; ++field)
+            std::memcpy(to + offsetInColumns(field, i), from + field * sizeof(float),
+                        sizeof(float));
     }
     return blocks;
 }
 
 template <template <class> class Record>
 Record<float> fromColumns(const std::vector<Record<Column>>& blocks, std::size_t index) {
-    float fields[sizeof(Record<float>) / sizeof(float)];
-    const auto* column = reinterpret_cast<const Column*>(&blocks[index / widestLaneCount]);
-    for (float& field : fields) field = (column++)->lane[index % widestLaneCount];
     Record<float> record;
-    std::memcpy(&record, fields, sizeof(fields));
+    const std::byte* const from = bytesOf(blocks[index / widestLaneCount]);
+    std::byte* const to = bytesOf(record);
+    for (std::size_t field = 0; field < fieldCount<Record>; ++field)
+        std::memcpy(to + field * sizeof(float), from + offsetInColumns(field, index),
+                    sizeof(float));
     return record;
 }
 

@@ -208,7 +208,7 @@ template <class First, class... Rest>
 BT_FLUID_INLINE void fetchColumns(const First& first, const Rest&... rest) {
     constexpr std::size_t size = sizeof(First);
     for (std::size_t byte = 0; byte < size; byte += sizeof(Column)) {
-        hwy::Prefetch(reinterpret_cast<const char*>(&first) + byte);
+        hwy::Prefetch(bytesOf(first) + byte);
     }
     (fetchColumns(rest), ...);
 }

@@ -16,12 +16,9 @@ namespace {
 
 using Floater = FloaterOf<Real>;
 
-BT_FLUID_INLINE float& laneOf(Real& lanes, std::size_t lane) {
-    return reinterpret_cast<float*>(&lanes)[lane];
-}
-
-BT_FLUID_INLINE Vec3 laneOf(Vec3& lanes, std::size_t lane) {
-    return {laneOf(lanes.x, lane), laneOf(lanes.y, lane), laneOf(lanes.z, lane)};
+/// One body's vector, in every lane.
+BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
+    return {getLane(lanes.x, lane), getLane(lanes.y, lane), getLane(lanes.z, lane)};
 }
 
 BT_FLUID_INLINE void describeHulls(const Flotilla& flotilla, std::size_t first,
@@ -29,10 +26,10 @@ BT_FLUID_INLINE void describeHulls(const Flotilla& flotilla, std::size_t first,
     if (flotilla.kinship == Flotilla::Hulls::Same) return describeHull(*flotilla.hull, conditions);
     for (std::size_t i = 0; i < laneCount; ++i) {
         const Hull& hull = *flotilla.hulls[first + i];
-        laneOf(conditions.hullVolume, i) = hull.volume;
-        laneOf(conditions.hullArea, i) = hull.area;
-        laneOf(conditions.hullDiameter, i) = hull.diameter;
-        laneOf(conditions.hullTurnRadius, i) = hull.turnRadius;
+        setLane(conditions.hullVolume, i, hull.volume);
+        setLane(conditions.hullArea, i, hull.area);
+        setLane(conditions.hullDiameter, i, hull.diameter);
+        setLane(conditions.hullTurnRadius, i, hull.turnRadius);
     }
 }
 
@@ -43,15 +40,15 @@ HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditi
     Places<HullSumsOf> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
         if (i < count) {
-            const Vec6 velocity{laneOf(conditions.velocity.linear, i),
-                                laneOf(conditions.velocity.angular, i)};
-            sweepLevelFluid<PiecePerLane>(*hulls[i], laneOf(conditions.up, i),
-                                          laneOf(conditions.depth, i), velocity, sweep);
+            const Vec6 velocity{broadcastLane(conditions.velocity.linear, i),
+                                broadcastLane(conditions.velocity.angular, i)};
+            sweepLevelFluid<PiecePerLane>(*hulls[i], broadcastLane(conditions.up, i),
+                                          getLane(conditions.depth, i), velocity, sweep);
             sumLanes(sweep.sums, sums[i]);
         }
         places.set(i, sums[HWY_MIN(i, count - 1)]);
-        laneOf(conditions.deepest, i) = greatestLane(sweep.soundings.deepest);
-        laneOf(conditions.shallowest, i) = leastLane(sweep.soundings.shallowest);
+        setLane(conditions.deepest, i, greatestLane(sweep.soundings.deepest));
+        setLane(conditions.shallowest, i, leastLane(sweep.soundings.shallowest));
     }
     gather(places, sweep.sums);
 }
