@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "bt_fluid/air/polar_curve.h"
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/air/wing_loads.cpp"
@@ -329,7 +329,7 @@ HWY_EXPORT(sumStrips);
 WingLoads wingLoads(const Planform& planform, const Deflection* deflections,
                     const Exposure* exposures, const WingMotion& motion,
                     Vec3Of<StripRow>* stripForces) {
-    return HWY_DYNAMIC_DISPATCH(sumStrips)(planform, deflections, exposures, motion, stripForces);
+    return BT_FLUID_DISPATCH(sumStrips)(planform, deflections, exposures, motion, stripForces);
 }
 
 }  // namespace bt_fluid::detail

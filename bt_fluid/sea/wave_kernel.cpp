@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/sea/wave_kernel.cpp"
@@ -355,15 +355,15 @@ HWY_EXPORT(fillShape);
 HWY_EXPORT(addToProbes);
 
 void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
-    HWY_DYNAMIC_DISPATCH(fillHeights)(bank, view, patch);
+    BT_FLUID_DISPATCH(fillHeights)(bank, view, patch);
 }
 
 void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
-    HWY_DYNAMIC_DISPATCH(fillShape)(bank, view, patch);
+    BT_FLUID_DISPATCH(fillShape)(bank, view, patch);
 }
 
 void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes) {
-    HWY_DYNAMIC_DISPATCH(addToProbes)(bank, view, probes);
+    BT_FLUID_DISPATCH(addToProbes)(bank, view, probes);
 }
 
 }  // namespace bt_fluid::detail

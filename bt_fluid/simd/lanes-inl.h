@@ -93,6 +93,7 @@ BT_FLUID_INLINE Mask operator>(Real a, Real b) {
 BT_FLUID_INLINE Real squareRoot(Real x) {
     return hn::Sqrt(x.raw());
 }
+// These two give b for an a that is NaN. For a b that is NaN, instruction sets differ.
 BT_FLUID_INLINE Real greater(Real a, Real b) {
     return hn::Max(a.raw(), b.raw());
 }

@@ -1,6 +1,6 @@
 #include "bt_fluid/step/stride.h"
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/step/stride.cpp"
@@ -33,7 +33,7 @@ namespace bt_fluid::detail {
 HWY_EXPORT(solveStrides);
 
 void solve(Stride* strides, std::size_t count) {
-    HWY_DYNAMIC_DISPATCH(solveStrides)(strides, count);
+    BT_FLUID_DISPATCH(solveStrides)(strides, count);
 }
 
 }  // namespace bt_fluid::detail

@@ -1,6 +1,6 @@
 #include "bt_fluid/water/flotilla.h"
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/water/flotilla.cpp"
@@ -235,7 +235,7 @@ namespace bt_fluid::detail {
 HWY_EXPORT(steerFlotilla);
 
 void steer(Flotilla& flotilla, const Vec3& up, float timeStep) {
-    HWY_DYNAMIC_DISPATCH(steerFlotilla)(flotilla, up, timeStep);
+    BT_FLUID_DISPATCH(steerFlotilla)(flotilla, up, timeStep);
 }
 
 }  // namespace bt_fluid::detail

@@ -1,6 +1,6 @@
 #include "bt_fluid/water/immersion.h"
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/water/immersion.cpp"
@@ -96,7 +96,7 @@ namespace bt_fluid::detail {
 HWY_EXPORT(evaluateImmersions);
 
 void evaluate(Immersion* immersions, std::size_t count) {
-    HWY_DYNAMIC_DISPATCH(evaluateImmersions)(immersions, count);
+    BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count);
 }
 
 }  // namespace bt_fluid::detail
