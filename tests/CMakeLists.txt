@@ -58,6 +58,8 @@ foreach(folder IN LISTS folders)
   add_test_program(${folder} SOURCES ${sources} ${filter})
 endforeach()
 
+# Vector code includes itself once for each instruction set.
+set_target_properties(test_simd PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(test_boat PRIVATE bt_fluid_scenes)
 target_link_libraries(test_scenes PRIVATE bt_fluid_scenes)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

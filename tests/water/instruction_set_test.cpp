@@ -1,11 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "bt_fluid/simd/targets.h"
-
-#include <hwy/targets.h>
-
+#include <cmath>
 #include <vector>
 
+#include "tests/support/decay.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {
@@ -32,18 +31,43 @@ std::vector<btVector3> splash() {
 }
 
 TEST(InstructionSets, AgreeWithPlainCode) {
-    const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-    hwy::SetSupportedTargetsForTest(targets.back());
+    ASSERT_TRUE(pinInstructionSet("plain"));
     const std::vector<btVector3> plain = splash();
-    for (const std::int64_t target : targets) {
-        hwy::SetSupportedTargetsForTest(target);
-        EXPECT_EQ(instructionSet(), hwy::TargetName(target));
+    onEachInstructionSet([&] {
         const std::vector<btVector3> corners = splash();
-        for (std::size_t i = 0; i < plain.size(); ++i) {
-            EXPECT_LT(corners[i].distance(plain[i]), 1e-3) << instructionSet() << ", body " << i;
-        }
-    }
-    hwy::SetSupportedTargetsForTest(0);
+        for (std::size_t i = 0; i < plain.size(); ++i)
+            EXPECT_LT(corners[i].distance(plain[i]), 1e-3) << "body " << i;
+    });
+}
+
+// The period is the one on x86-64, within the bound of the other tests of heave. Without its added
+// mass the pontoon would take 1.42 s.
+TEST(InstructionSets, GiveAPontoonItsHeavePeriod) {
+    onEachInstructionSet([] {
+        Pool pool;
+        auto& pontoon = pool.addFloating(box(6, 1, 2), Density{500}, at(0, 0.05, 0));
+        pontoon.body.setActivationState(DISABLE_DEACTIVATION);
+        const auto offset = [&] { return pontoon.height(); };
+        EXPECT_NEAR(measureDecay(pool, offset, 4).period, 2.19, 0.06 * 2.19);
+    });
+}
+
+// Lifting-surface theory gives a rectangle of aspect ratio 4 a slope of 3.6 per radian.
+TEST(InstructionSets, GiveAWingItsLiftSlope) {
+    onEachInstructionSet([] {
+        constexpr double span = 4, chord = 1, speed = 30, angle = 0.03, airDensity = 1.225;
+        World sky;
+        sky.world.setGravity(vec(0, 0, 0));
+        btRigidBody& body = sky.addBody(box(10, 10, 10), Kilograms{1e6}, at(0, 0, 0));
+        body.setLinearVelocity(vec(std::cos(angle), -std::sin(angle), 0) * speed);
+        const Wing wing{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, span, chord};
+        const btEmptyShape noFuselage;
+        const AeroAction aero(sky.environment, body, {&noFuselage, {wing}});
+        sky.step();
+        const double lift = aero.force().dot(vec(std::sin(angle), std::cos(angle), 0));
+        EXPECT_NEAR(lift / (airDensity / 2 * speed * speed * span * chord * angle), 3.6,
+                    0.05 * 3.6);
+    });
 }
 
 }  // namespace
