@@ -1,6 +1,8 @@
 #include "bt_fluid/sea/event_queue.h"
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include "bt_fluid/sea/waters.h"
 
@@ -19,12 +21,23 @@ void EventQueue::dropFirst(std::size_t count) {
     taken_ = 0;
 }
 
-void EventQueue::push(const WaitingEvent& event, EventTicket& ticket) {
+void EventQueue::push(const WaitingEvent& event, EventTicket& ticket, const Waters& waters) {
     if (entries_.size() >= most_ ||
         (entries_.size() == entries_.capacity() && taken_ > entries_.size() / 2)) {
-        dropFirst(std::max(taken_, entries_.size() / 2));
+        const std::size_t count = std::max(taken_, entries_.size() / 2);
+        for (std::size_t i = taken_; i < count; ++i) lost_ += entries_[i].ticket != nullptr ? 1 : 0;
+        dropFirst(count);
+        if (takenSinceLoss_) reportLoss(waters);
     }
     append(event, ticket);
+}
+
+void EventQueue::reportLoss(const Waters& waters) {
+    if (lost_ == 0) return;
+    takenSinceLoss_ = false;
+    waters.report("Environment: " + std::to_string(std::exchange(lost_, 0)) +
+                  " water events were dropped before they were taken; after each step, call "
+                  "nextWaterEvent until it gives none");
 }
 
 void EventQueue::append(const WaitingEvent& event, EventTicket& ticket) {
@@ -41,6 +54,7 @@ void EventQueue::withdraw(const EventTicket& ticket) {
 }
 
 std::optional<WaterEvent> EventQueue::pop(const Waters& waters) {
+    takenSinceLoss_ = true;
     while (taken_ < entries_.size()) {
         const Entry& entry = entries_[taken_++];
         if (entry.ticket == nullptr) continue;
@@ -49,6 +63,7 @@ std::optional<WaterEvent> EventQueue::pop(const Waters& waters) {
         return event;
     }
     dropFirst(entries_.size());
+    reportLoss(waters);
     return std::nullopt;
 }
 

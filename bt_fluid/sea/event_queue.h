@@ -22,14 +22,16 @@ struct EventTicket {
     std::uint64_t last = 0;  ///< The number of its latest event; they count from 1.
 };
 
-/// The events that the game has yet to take. If it takes none, the oldest make way.
+/// The events that the game has yet to take. If it takes none, the oldest make way, and a game
+/// that does take events is told how many it has lost.
 class EventQueue {
 public:
     /// Makes room, so that `push` allocates only when thousands of events wait.
     void reserveFor(std::size_t bodies);
-    void push(const WaitingEvent& event, EventTicket& ticket);
+    void push(const WaitingEvent& event, EventTicket& ticket, const Waters& waters);
     /// Drops the events of an action that is going.
     void withdraw(const EventTicket& ticket);
+    /// When it gives none it may report a loss, and the handler may then destroy anything.
     std::optional<WaterEvent> pop(const Waters& waters);
     void carry(Archive& archive);
 
@@ -42,11 +44,14 @@ private:
 
     void append(const WaitingEvent& event, EventTicket& ticket);
     void dropFirst(std::size_t count);
+    void reportLoss(const Waters& waters);
 
     std::vector<Entry> entries_;
     std::uint64_t dropped_ = 0;  ///< All that came before the entries.
     std::size_t taken_ = 0;
     std::size_t most_ = 0;
+    std::size_t lost_ = 0;  ///< Dropped without being taken, and not yet reported.
+    bool takenSinceLoss_ = false;
 };
 
 }  // namespace bt_fluid::detail

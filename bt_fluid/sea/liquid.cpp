@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bt_fluid/sea/checks.h"
+#include "bt_fluid/sea/hash.h"
 #include "bt_fluid/sea/waters.h"
 #include "bt_fluid/step/complaint.h"
 
@@ -35,6 +36,36 @@ double curvatureWavelength(const WaveBank& bank) {
         curvature += amplitude * amplitude / std::pow(bank.wavelength[i], 4);
     }
     return curvature > 0 ? std::pow(height / curvature, 0.25) : HUGE_VAL;
+}
+
+Region withRounding(const Region& region) {
+    if (!region.bounded()) return region;
+    const btTransform& pose = region.pose();
+    const btVector3 magnitudes =
+        region.halfExtents() + pose.getOrigin().absolute() * pose.getBasis().absolute();
+    return Region::box(pose, region.halfExtents() + magnitudes * (2 * SIMD_EPSILON));
+}
+
+std::uint64_t hashOf(const River& river) {
+    Hash hash;
+    for (const RiverPoint& point : river) {
+        hash.add(point.position).add(point.width).add(point.speed).add(point.depth);
+    }
+    return hash.value();
+}
+
+std::uint64_t hashOf(const Swell& swell) {
+    const Swell::State& state = swell.state();
+    Hash hash;
+    if (swell.fading()) hash.add(state.start).add(state.seconds);
+    for (const std::vector<Wave>* waves : {&state.leaving, &state.coming}) {
+        hash.addBits(waves->size());
+        for (const Wave& wave : *waves) {
+            hash.add(wave.amplitude).add(wave.wavelength).add(wave.direction);
+            hash.add(wave.phase).add(wave.steepness).add(wave.veer);
+        }
+    }
+    return hash.value();
 }
 
 }  // namespace
@@ -95,15 +126,20 @@ void Liquid::takeStock() {
         wavelength = std::min(wavelength, 2.0 * sourceLimits_.shortestWavelength);
     }
     spacing_ = static_cast<float>(wavelength / 8);
+    region_ = withRounding(settings_.region);
+    riverHash_ = hashOf(settings_.river);
+    Hash pattern;
+    pattern.add(settings_.level).add(settings_.current).add(settings_.depth);
+    pattern.addBits(reinterpret_cast<std::uintptr_t>(settings_.source.get()));
+    pattern_ = pattern.addBits(riverHash_).addBits(hashOf(swell_)).value();
     revision_ = waters_.didChange(*this);
 }
 
 std::optional<btDbvtVolume> Liquid::extent() const {
-    const Region& region = settings_.region;
-    if (region.bounded()) {
+    if (region_.bounded()) {
         btVector3 low;
         btVector3 high;
-        btTransformAabb(region.halfExtents(), 0, region.pose(), low, high);
+        btTransformAabb(region_.halfExtents(), 0, region_.pose(), low, high);
         // The index adds and multiplies sizes, which must stay finite.
         const btVector3 limit = btVector3(1, 1, 1) * static_cast<btScalar>(4 * largestMeasure);
         low.setMax(-limit);
@@ -126,7 +162,7 @@ std::optional<btDbvtVolume> Liquid::extent() const {
 }
 
 btScalar Liquid::inset(const btVector3& point) const {
-    const btScalar inRegion = settings_.region.inset(point);
+    const btScalar inRegion = region_.inset(point);
     if (course_.empty()) return inRegion;
     const Horizon& horizon = waters_.horizon();
     const Course::Section section = course_.at(horizon.onMap(point));
@@ -138,7 +174,7 @@ btScalar Liquid::inset(const btVector3& point) const {
 bool Liquid::mayTouch(const btVector3& center, btScalar radius) const {
     const Horizon& horizon = waters_.horizon();
     return valid_ && (settings_.dry || horizon.up.dot(center) - radius <= highest_) &&
-           settings_.region.inset(center) >= -radius &&
+           region_.inset(center) >= -radius &&
            (course_.empty() || course_.within(horizon.onMap(center), radius));
 }
 

@@ -37,6 +37,12 @@ public:
     bool flat() const { return flat_; }
     /// Nothing about it changes with time, so a body at rest in it may sleep.
     bool steady() const { return swell_.bank().count() == 0 && !settings_.source; }
+    /// Equal for waters that have the same surface and flow everywhere, whatever their bounds.
+    std::uint64_t pattern() const { return pattern_; }
+    /// Equal for waters with the same river. It is the same in every run, so it may be saved.
+    std::uint64_t riverHash() const { return riverHash_; }
+    /// The settings' region, grown by its rounding error so that adjoining boxes leave no gap.
+    const Region& region() const { return region_; }
     /// Has a region or banks.
     bool bounded() const { return settings_.region.bounded() || !course_.empty(); }
     /// Bounds on the surface along up, everywhere and always. A game's own water may give infinity.
@@ -88,6 +94,8 @@ private:
     std::uint64_t serial_;
     std::uint64_t revision_ = 0;
     WaterSettings settings_;
+    Region region_;
+    std::uint64_t pattern_ = 0, riverHash_ = 0;
     Horizon judgedUnder_;  ///< When its settings were last taken.
     bool valid_ = false;
     bool flat_ = true;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bt_fluid/sea/liquid.h"
+#include "bt_fluid/sea/strata.h"
 
 namespace bt_fluid::detail {
 
@@ -57,6 +58,9 @@ public:
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
 
+    /// Working memory for the thread that steps the world.
+    Stratifier& stratifier() { return *stratifier_; }
+
     // For Liquid.
     void report(std::string_view message) const { report_(message); }
     /// Gives its new revision.
@@ -80,6 +84,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<const Liquid*> endless_;
     std::vector<Liquid*> fading_;
+    std::unique_ptr<Stratifier> stratifier_ = std::make_unique<Stratifier>();
     btDbvt tree_;
     int filedSinceBalance_ = 0;
     std::uint64_t nextSerial_ = 1;

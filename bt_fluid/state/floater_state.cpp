@@ -58,14 +58,16 @@ void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
 }
 
 void SleepGuard::carry(Archive& archive) {
-    archive.members(revisions_, Wide{inverseMass_}, steady_);
+    archive.members(revisions_, properties_, Wide{inverseMass_}, steady_);
     const bool asleep = archive.flag(asleep_);
-    if (asleep) archive.members(asleepIn_.depth, asleepIn_.velocity);
+    if (asleep) archive.members(asleepIn_.exposure, asleepIn_.velocity);
     if (archive.loading()) asleep_ = asleep;
 }
 
 void WetLayers::carry(Archive& archive, const Waters* waters, Stock<FurtherLayers>& stock) {
-    const std::size_t count = archive.number(count_, mostStrata, "the number of strata");
+    constexpr std::size_t bytesEach = 302;
+    const std::size_t count =
+        archive.number(count_, archive.bytesLeft() / bytesEach, "the number of strata");
     if (archive.loading()) resize(count, stock);
     for (std::size_t i = 0; i < count; ++i) {
         WetLayer layer = archive.saving() ? (*this)[i] : WetLayer{};
@@ -86,17 +88,19 @@ void WetLayers::carry(Archive& archive, const Waters* waters, Stock<FurtherLayer
 }
 
 void WaterWatch::carry(Archive& archive, const Body& body) {
-    WaitingEvent departure = eventOf(WaterEvent::Kind::Left, departure_, body);
+    WaitingEvent departure = eventOf(WaterEvent::Kind::Left, crossing_, body);
     archive.eventOwners().push_back({&ticket_, departure.event.body});
     const Stage stage = archive.choice(stage_, Stage::Under, "a body's stage of wetness");
     archive.members(leaving_, lastUnder_);
     carryEvent(archive, departure);
-    archive.members(approach_);
+    archive.members(velocity_);
     if (!archive.loading()) return;
     stage_ = stage;
-    departure_ = {departure.waterSerial, departure.event.time, {}, {}, departure.event.energy};
-    copy(departure.event.position, departure_.position);
-    copy(departure.event.velocity, departure_.velocity);
+    falling_ = false;
+    forecast_ = Forecast::None;
+    crossing_ = {departure.waterSerial, departure.event.time, {}, {}, departure.event.energy};
+    copy(departure.event.position, crossing_.position);
+    copy(departure.event.velocity, crossing_.velocity);
 }
 
 void EventQueue::carry(Archive& archive) {
@@ -121,6 +125,7 @@ void EventQueue::carry(Archive& archive) {
 
     if (!archive.loading()) return;
     dropFirst(entries_.size());
+    lost_ = 0;
     for (auto& [owner, waiting] : events) {
         waiting.event.body = owners[owner].body;
         append(waiting, *owners[owner].ticket);

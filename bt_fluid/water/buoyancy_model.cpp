@@ -42,8 +42,14 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
             btMin(simulation()->roster().bodies().size(), acrossEdges));
     }
     if (!std::isfinite(origin_.length2())) return;
-    for (const Liquid* liquid : liquidsNear(boxAround(0))) {
+    const HullBox box = boxAround(0);
+    bool hasSource = false;
+    for (const Liquid* liquid : liquidsNear(box)) {
         if (!liquid->flat()) hull_.grid(liquid->spacing());
+        hasSource = hasSource || liquid->settings().source;
+    }
+    if (!hasSource && liquidsNear(box).size() > Footprint::usualWaters) {
+        simulation()->waters().stratifier().stratify(liquidsNear(box), box);
     }
 }
 
@@ -102,7 +108,7 @@ HullBox BuoyancyModel::boxAround(btScalar travel) const {
 }
 
 const std::vector<const Liquid*>& BuoyancyModel::liquidsNear(const HullBox& box) {
-    return nearby_.find(simulation()->waters(), box.center, hull()->diameter + box.travel);
+    return nearby_.find(simulation()->waters(), box.center, box.halfExtents.length() + box.travel);
 }
 
 void BuoyancyModel::reset() {
@@ -131,17 +137,23 @@ bool BuoyancyModel::survey(const Substep& substep, Lane lane) {
                            floating.angularVelocity().length() * hull()->turnRadius;
     const HullBox box = boxAround(speed * substep.duration);
     const std::vector<const Liquid*>& liquids = liquidsNear(box);
-    for (const Liquid* liquid : liquids) {
-        if (lane == Lane::Fast && liquid->settings().source) return false;
+    Waters& waters = simulation()->waters();
+    // The fast lane runs on many threads, so it works in memory on its own stack.
+    Stratifier onStack;
+    if (lane == Lane::Fast) {
+        if (layers_.size() > 1 || liquids.size() > Footprint::usualWaters) return false;
+        for (const Liquid* liquid : liquids) {
+            if (liquid->settings().source) return false;
+        }
     }
-    Strata strata;
-    const std::size_t count = stratify(liquids, box, substep.up, strata);
-    if (lane == Lane::Fast && (count > 1 || layers_.size() > 1)) return false;
+    const Strata& strata =
+        (lane == Lane::Fast ? onStack : waters.stratifier()).stratify(liquids, box);
+    if (lane == Lane::Fast && strata.size() > 1) return false;
 
-    sleep_.noteWaters(liquids);
-    watersSeen_ = simulation()->waters().changes();
+    sleep_.noteWaters(liquids, strata, waters);
+    watersSeen_ = waters.changes();
     volume_ = hull()->volume;
-    layers_.take(strata, count, std::exchange(fresh_, false), simulation()->furtherLayers());
+    layers_.take(strata, std::exchange(fresh_, false), simulation()->furtherLayers());
     return true;
 }
 
@@ -152,6 +164,10 @@ float BuoyancyModel::densityScale(float mass) const {
 }
 
 void BuoyancyModel::respond(Trial& trial) {
+    if (!trial.isFirst()) {
+        if (watch_.needsForecast()) watch_.foresee(wetting());
+        if (dot(trial.velocity().linear, toVec3(trial.substep().up)) > 0) watch_.foreseeRise();
+    }
     const float scale = densityScale(trial.mass());
     for (std::size_t i = 0; i < layers_.size(); ++i) immerse(trial, layers_[i], scale);
 }
@@ -189,20 +205,49 @@ void BuoyancyModel::immerse(Trial& trial, WetLayer& layer, float densityScale) {
     }
 }
 
-void BuoyancyModel::finish(const Substep& substep) {
+void BuoyancyModel::finish(const Substep& /*substep*/) {
     if (hull() == nullptr || !hasNews()) return;
-    watch_.observe({body(), layers_.volume(), centerOfBuoyancy(), readOut().deepest, volume_,
-                    hull()->diameter, substep.duration},
-                   simulation()->waters(), simulation()->events());
+    watch_.observe(wetting(), simulation()->waters(), simulation()->events());
 }
 
-bool BuoyancyModel::disturbs(const Substep& substep) {
+void BuoyancyModel::noteApproach() {
+    watch_.approach(body(), body().pose().getOrigin() != origin_, simulation()->timeStep());
+}
+
+Wetting BuoyancyModel::wetting() const {
+    // The game may have removed a water since the strata were found.
+    const Water* water = nullptr;
+    for (std::size_t i = 0; i < layers_.size() && water == nullptr; ++i) {
+        const Stratum& stratum = layers_[i].stratum;
+        if (stratum.density > 0) water = simulation()->waters().withSerial(serialOf(stratum));
+    }
+    const ReadOutOf<float> sum = readOut();
+    const EntrainedOf<float> entrained = layers_.entrained();
+    return {body(),
+            *hull(),
+            origin_,
+            water != nullptr ? &Liquid::of(*water) : nullptr,
+            sum.volume,
+            sum.volume > 0 ? centerOfBuoyancy() : origin_,
+            sum.deepest,
+            sum.buoyancy.linear,
+            sum.pressureDrag.linear + sum.friction.linear,
+            entrained.addedMass.linear,
+            dot(entrained.slamImpulse, entrained.slamImpulse) > 0,
+            simulation()->timeStep()};
+}
+
+bool BuoyancyModel::disturbs(const Substep& /*substep*/) {
     if (followShape()) return true;
     if (hull() == nullptr) return false;
     const HullBox box = boxAround(0);
-    watersSleptIn_ = simulation()->waters().changes();
-    return sleep_.isUpset(liquidsNear(box), box, substep.up, body().inverseMass(),
-                          !layers_.empty());
+    Waters& waters = simulation()->waters();
+    const bool watersChanged =
+        std::exchange(watersSleptIn_, waters.changes()) != waters.changes() &&
+        watersSeen_ != waters.changes();
+    return sleep_.isUpset({*hull(), box, body().pose().getOrigin(), body().inverseMass(), layers_,
+                           liquidsNear(box), waters},
+                          watersChanged);
 }
 
 btVector3 BuoyancyModel::centerOfBuoyancy() const {
@@ -234,7 +279,7 @@ void BuoyancyModel::draw(btIDebugDraw& drawer) const {
         if (!stratum.moving) {
             drawWaterline(drawer, *hull(), body().pose(), up,
                           [&](const btVector3& /*point*/) { return stratum.level; });
-        } else if (const Water* water = simulation()->waters().withSerial(ownerOf(stratum))) {
+        } else if (const Water* water = simulation()->waters().withSerial(serialOf(stratum))) {
             for (const HullGrid::Cell& cell : hull_.grid(Liquid::of(*water).spacing()).cells) {
                 drawWaterline(drawer, cell.pieces, body().pose(), up,
                               [&](const btVector3& point) { return water->heightAt(point); });

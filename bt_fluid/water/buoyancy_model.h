@@ -59,14 +59,18 @@ private:
     HullBox boxAround(btScalar travel) const;
     const std::vector<const Liquid*>& liquidsNear(const HullBox& box);
     /// Finds the strata that the hull is in. For the fast lane it changes nothing but this model,
-    /// and gives false, with nothing found, among several strata or near a game's own water.
+    /// and gives false, with nothing found, among several strata or many waters, or near a
+    /// game's own water.
     bool survey(const Substep& substep, Lane lane);
     /// The fast lane has the body at hand, and is spared a read.
     void noteStart(const Body& floating) {
+        if (!layers_.empty() && !watch_.isWet()) noteApproach();
         origin_ = floating.pose().getOrigin();
         sleep_.noteAwake(floating.inverseMass());
-        if (!layers_.empty()) watch_.approach(floating);
+        watch_.noteStart(floating);
     }
+    void noteApproach();
+    Wetting wetting() const;
     bool hasNews() const { return watch_.isNews(layers_.volume(), volume_); }
     /// On the strata's densities, for the settings' floating fraction.
     float densityScale(float mass) const;

@@ -3,17 +3,30 @@
 #include <cstdint>
 #include <vector>
 
-#include "bt_fluid/simd/algebra.h"
-#include "bt_fluid/water/strata.h"
+#include "bt_fluid/geometry/hull.h"
+#include "bt_fluid/water/wet_layers.h"
 
 namespace bt_fluid::detail {
 
-/// Tells when what a floating body fell asleep in no longer holds.
+/// A sleeping hull and the waters around it.
+struct Sleeper {
+    const Hull& hull;
+    const HullBox& box;
+    const btVector3& origin;  ///< Of the body.
+    btScalar inverseMass;
+    const WetLayers& layers;  ///< As they were in its last substep awake.
+    const std::vector<const Liquid*>& liquids;
+    Waters& waters;
+};
+
+/// Tells when the water has changed in a way that a sleeping body can feel.
 class SleepGuard {
 public:
     /// Whenever the waters around a body that is awake may have changed.
-    void noteWaters(const std::vector<const Liquid*>& liquids) {
+    void noteWaters(const std::vector<const Liquid*>& liquids, const Strata& strata,
+                    const Waters& waters) {
         revisions_ = revisionsOf(liquids);
+        properties_ = propertiesOf(strata, waters);
     }
     /// In every substep that it is awake.
     void noteAwake(btScalar inverseMass) {
@@ -25,29 +38,31 @@ public:
         return asleep_ && steady_ && inverseMass == inverseMass_;
     }
 
-    /// In every substep that it sleeps.
-    bool isUpset(const std::vector<const Liquid*>& liquids, const HullBox& box, const btVector3& up,
-                 btScalar inverseMass, bool wet);
+    /// In every substep that it sleeps. `watersChanged` is false if no water of the world has
+    /// changed since the last call to this or to `noteWaters`.
+    bool isUpset(const Sleeper& sleeper, bool watersChanged);
     void carry(Archive& archive);
 
 private:
-    /// Summed over the waters that change with time.
+    /// What the waters that change with time are doing at the hull's centre.
     struct Motion {
-        float depth = 0;
-        Vec3 velocity{};
+        float exposure = 0;  ///< The height of the hull that is above their surface, m.
+        Vec3 velocity{};     ///< Less their uniform current, m/s.
     };
 
-    static std::uint64_t revisionsOf(const std::vector<const Liquid*>& liquids) {
-        std::uint64_t hash = 0;
-        for (const Liquid* liquid : liquids) hash = hash * 0x9E3779B97F4A7C15U + liquid->revision();
-        return hash;
-    }
+    static std::uint32_t revisionsOf(const std::vector<const Liquid*>& liquids);
+    /// A hash of what acts on a wet hull but is not in a stratum: gravity, and the viscosity and
+    /// the river of any water that flows.
+    static std::uint32_t propertiesOf(const Strata& strata, const Waters& waters);
+    bool feelsNewSettings(const Sleeper& sleeper, const Strata& strata);
+    bool feelsMotion(const Sleeper& sleeper, const Strata& strata);
 
     btScalar inverseMass_ = 0;
     bool steady_ = false;
     bool asleep_ = false;
     Motion asleepIn_;
-    std::uint64_t revisions_ = 0;
+    std::uint32_t revisions_ = 0;
+    std::uint32_t properties_ = 0;
 };
 
 }  // namespace bt_fluid::detail

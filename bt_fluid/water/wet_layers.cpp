@@ -1,35 +1,65 @@
 #include "bt_fluid/water/wet_layers.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace bt_fluid::detail {
+namespace {
+
+/// A surface goes on across adjoining waters, though its key changes with them.
+bool isSameSurface(const Stratum& a, const Stratum& b) {
+    return a.moving == b.moving && (a.density < 0) == (b.density < 0) &&
+           (a.moving || btFabs(a.level - b.level) <= btScalar(1e-5) * (1 + btFabs(a.level)));
+}
+
+FormerLayer* predecessorOf(const Stratum& stratum, const Strata& strata, FormerLayers& former) {
+    for (FormerLayer& layer : former) {
+        if (!layer.continued && layer.stratum.key == stratum.key) return &layer;
+    }
+    for (FormerLayer& layer : former) {
+        const auto hasItsKey = [&](const Stratum& each) { return each.key == layer.stratum.key; };
+        if (!layer.continued && isSameSurface(layer.stratum, stratum) &&
+            std::none_of(strata.begin(), strata.end(), hasItsKey)) {
+            return &layer;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace
 
 void WetLayers::resize(std::size_t count, Stock<FurtherLayers>& stock) {
     if (count <= 1) {
         stock.giveBack(further_);
-    } else if (!further_) {
-        further_ = stock.take();
+    } else {
+        if (!further_) further_ = stock.take();
+        further_->layers.resize(count - 1);
     }
     count_ = count;
 }
 
-void WetLayers::rearrange(const Strata& strata, std::size_t count, bool fresh,
-                          Stock<FurtherLayers>& stock) {
+void WetLayers::rearrange(const Strata& strata, bool fresh, Stock<FurtherLayers>& stock) {
     const bool wasWet = volume() > 0;
-    std::array<WetLayer, mostStrata> next;
-    for (std::size_t i = 0; i < count; ++i) {
-        // To pass from one water into another is no impact.
-        next[i] = {{}, strata[i], fresh || wasWet};
-        for (std::size_t j = 0; j < count_ && !fresh; ++j) {
-            const WetLayer& last = (*this)[j];
-            if (last.stratum.key != strata[i].key) continue;
-            next[i].soak.entrained.addedMass =
-                last.soak.entrained.addedMass * std::abs(strata[i].density / last.stratum.density);
-            next[i].joined = last.joined;
-        }
+    FormerLayers few;
+    FormerLayers& former = further_ ? further_->former : few;
+    former.clear();
+    for (std::size_t i = 0; i < count_ && !fresh; ++i) {
+        const WetLayer& layer = (*this)[i];
+        former.add({layer.soak.entrained.addedMass, layer.stratum, layer.joined, false});
     }
-    resize(count, stock);
-    for (std::size_t i = 0; i < count; ++i) (*this)[i] = next[i];
+    // The borrowed memory holds the former layers, so it is given back only at the end.
+    resize(std::max(count_, strata.size()), stock);
+    for (std::size_t i = 0; i < strata.size(); ++i) {
+        // To pass from one water into another is no impact.
+        WetLayer& layer = (*this)[i] = {{}, strata[i], fresh || wasWet};
+        FormerLayer* last = predecessorOf(strata[i], strata, former);
+        if (last == nullptr) continue;
+        last->continued = true;
+        layer.soak.entrained.addedMass =
+            last->addedMass * std::abs(strata[i].density / last->stratum.density);
+        layer.joined = last->joined;
+    }
+    resize(strata.size(), stock);
 }
 
 float WetLayers::volumeOfAll() const {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <memory>
 
+#include "bt_fluid/sea/strata.h"
 #include "bt_fluid/step/stock.h"
 #include "bt_fluid/water/immersion.h"
-#include "bt_fluid/water/strata.h"
 
 namespace bt_fluid::detail {
 
@@ -16,7 +15,21 @@ struct WetLayer {
     bool joined;  ///< The water in it is already moving with the hull, so there is no slam.
 };
 
-using FurtherLayers = std::array<WetLayer, mostStrata - 1>;
+/// What a layer of the last substep hands on to the layer that takes its place.
+struct FormerLayer {
+    Sym6 addedMass;
+    Stratum stratum;
+    bool joined;
+    bool continued;  ///< A new layer has taken its place.
+};
+
+using FormerLayers = SmallVector<FormerLayer, usualStrata>;
+
+/// The memory that a hull borrows while it is in several strata.
+struct FurtherLayers {
+    SmallVector<WetLayer, usualStrata - 1> layers;
+    FormerLayers former;
+};
 
 /// The strata that a hull is in, each with what it carries from step to step. Nearly every body is
 /// in one or none, so room for the rest is borrowed.
@@ -24,18 +37,20 @@ class WetLayers {
 public:
     std::size_t size() const { return count_; }
     bool empty() const { return count_ == 0; }
-    WetLayer& operator[](std::size_t i) { return i == 0 ? first_ : (*further_)[i - 1]; }
-    const WetLayer& operator[](std::size_t i) const { return i == 0 ? first_ : (*further_)[i - 1]; }
+    WetLayer& operator[](std::size_t i) { return i == 0 ? first_ : further_->layers[i - 1]; }
+    const WetLayer& operator[](std::size_t i) const {
+        return i == 0 ? first_ : further_->layers[i - 1];
+    }
 
     void clear(Stock<FurtherLayers>& stock) { resize(0, stock); }
     /// Moves on to the strata of a new substep. `fresh` forgets the last. The stock is not touched
     /// unless there are several, or were.
-    void take(const Strata& strata, std::size_t count, bool fresh, Stock<FurtherLayers>& stock) {
-        if (count == 1 && count_ == 1 && !fresh && first_.stratum.key == strata[0].key &&
+    void take(const Strata& strata, bool fresh, Stock<FurtherLayers>& stock) {
+        if (strata.size() == 1 && count_ == 1 && !fresh && first_.stratum.key == strata[0].key &&
             first_.stratum.density == strata[0].density) {
             first_.stratum = strata[0];
-        } else if (count > 0 || count_ > 0) {
-            rearrange(strata, count, fresh, stock);
+        } else if (!strata.empty() || count_ > 0) {
+            rearrange(strata, fresh, stock);
         }
     }
 
@@ -50,8 +65,7 @@ public:
 
 private:
     float volumeOfAll() const;
-    void rearrange(const Strata& strata, std::size_t count, bool fresh,
-                   Stock<FurtherLayers>& stock);
+    void rearrange(const Strata& strata, bool fresh, Stock<FurtherLayers>& stock);
     void resize(std::size_t count, Stock<FurtherLayers>& stock);
 
     WetLayer first_{};

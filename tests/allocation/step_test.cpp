@@ -76,6 +76,23 @@ TEST(Allocation, NoneForThousandsThatStartOrWakeTogether) {
     EXPECT_EQ(allocationsIn(pool, Seconds{0.1}), 0U);
 }
 
+TEST(Allocation, NoneOnceUnderWayOnManyTilesAndInManyLayers) {
+    World sea;
+    for (int i = 0; i < 900; ++i) {
+        const int row = i / 30;
+        const Region tile = Region::box(at(2 * (i % 30) - 29, 0, 2 * row - 29), {1, 9, 1});
+        sea.environment.addWater({900, 0, {0.5F, 0, 0}, {}, tile});
+    }
+    for (int i = 1; i <= 8; ++i) {
+        sea.environment.addWater({btScalar(900 + 10 * i), -0.1F * btScalar(i), {0.5F, 0, 0}});
+    }
+    const Floater barge(sea.environment, sea.addBody(box(30, 3, 8), Kilograms{4e5}, at(-5, 0, 0)),
+                        {});
+    sea.run(Seconds{1});
+    EXPECT_EQ(allocationsIn(sea, Seconds{10}), 0U);
+    EXPECT_GT(barge.body.getCenterOfMassPosition().x(), -4.8);
+}
+
 TEST(Allocation, NoneInFadesRiversAndEvents) {
     SeaState sea{1, 5};
     Pool pool({1025, 0, {0, 0, 0}, jonswapWaves(sea)});

@@ -164,11 +164,15 @@ TEST(Events, TheOldestMakeWayWhenNoneAreTaken) {
         pool.environment.setVelocity(stone.body, {0, 0, 0}, {0, 0, 0});
         pool.run(Seconds{dip % 2 == 0 ? 0.3 : 0.02});
     }
+    EXPECT_THAT(pool.errors, IsEmpty());  // A game need not take events.
     int count = 0;
     double last = 0;
     for (; const auto event = pool.environment.nextWaterEvent(); ++count) last = event->time;
     EXPECT_THAT(count, ::testing::AllOf(::testing::Ge(258), ::testing::Lt(1000)));
     EXPECT_NEAR(last, pool.environment.time(), 1e-9);
+    // Each of 2,000 dips gives three events, but the last has not left the water yet.
+    const std::string loss = std::to_string(5999 - count) + " water events were dropped";
+    EXPECT_THAT(pool.errors, ElementsAre(::testing::HasSubstr(loss)));
 }
 
 }  // namespace

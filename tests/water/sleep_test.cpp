@@ -97,7 +97,7 @@ TEST(Sleep, EndsWithTheBodysWeightOnIt) {
     pool.run(Seconds{10});
     ASSERT_FALSE(cube.body.isActive());
     cube.body.applyCentralForce(vec(0.01, 0, 0));
-    pool.water.setSettings({1000, 0.01F});
+    pool.water.setSettings({1000, 0, {1e-3F, 0, 0}});
     pool.world.stepSimulation(btScalar(4) / 64, 4, btScalar(1) / 64);
     EXPECT_TRUE(cube.body.isActive());
     EXPECT_LT(cube.speed(), 1e-4);
