@@ -75,8 +75,8 @@ public:
     /// Gets every complaint. The default prints one line to stderr.
     void setErrorHandler(std::function<void(std::string_view)> handler);
 
-    /// Sets a body's velocity outright, the water that moves with it included. Any other change
-    /// of velocity between substeps is taken as an impulse, which that water shares.
+    /// Sets both of a body's velocities and wakes it. Values that are not finite are reported and
+    /// not taken. As with Bullet's own setters, the fluid that moves with the body follows.
     void setVelocity(btRigidBody& body, const btVector3& linear, const btVector3& angular);
 
     /// Shares the floating bodies out among the game's threads. Without one, Bullet's task

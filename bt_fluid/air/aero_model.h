@@ -32,6 +32,7 @@ public:
     float prepare(const Substep& substep) override;
     void respond(Trial& trial) override;
     bool disturbs(const Substep& substep) override;
+    Sym6 addedMass() const override { return entrained_.addedMass; }
     void reset() override;
     void carry(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;

@@ -31,6 +31,7 @@ public:
     float prepare(const Substep& substep) override;
     void respond(Trial& trial) override;
     bool disturbs(const Substep& substep) override;
+    Sym6 addedMass() const override;
     void reset() override;
     void carry(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;

@@ -196,6 +196,15 @@ void FloodingModel::respond(Trial& trial) {
     trial.add(response);
 }
 
+Sym6 FloodingModel::addedMass() const {
+    Burden aboard;
+    for (std::size_t i = 0; i < contents_.size(); ++i) {
+        if (contents_[i].volume > 0) aboard.add(layout_.rooms[i], contents_[i]);
+    }
+    if (aboard.empty()) return {};
+    return aboard.response(toMat3(body().pose().getBasis()), {}, {}, 0).addedMass;
+}
+
 bool FloodingModel::disturbs(const Substep& substep) {
     return flow(substep);
 }

@@ -52,8 +52,8 @@ Bodies matchedByPosition(const Bodies& bodies, const std::vector<btVector3>& sav
 
 }  // namespace
 
-void Roster::carry(Archive& archive, Links& links) {
-    links.followPoses();
+void Roster::carry(Archive& archive, Links& links, std::uint32_t substeps) {
+    links.followGame(*this);
     const std::size_t count = bodies_.size();
     if (!archive.match(count, "the number of bodies with actions")) return;
     Bodies byAge;
@@ -76,7 +76,7 @@ void Roster::carry(Archive& archive, Links& links) {
     byAge = matchedByPosition(byAge, positions);
     for (DrivenBody* body : byAge) {
         links.carry(archive, body->body().object());
-        body->carry(archive);
+        body->carry(archive, substeps);
     }
 
     if (!archive.loading()) return;
@@ -88,19 +88,25 @@ void Roster::carry(Archive& archive, Links& links) {
               [](const auto& a, const auto& b) { return a->index() < b->index(); });
 }
 
-void DrivenBody::carry(Archive& archive) {
+void DrivenBody::carry(Archive& archive, std::uint32_t substeps) {
+    if (archive.saving()) followSetters(substeps);
     const Phase phase = archive.choice(phase_, Phase::Awake, "a body's phase");
     const bool knownAsFloater = archive.flag(floater_ != nullptr);
     archive.members(immersed_, track_.size, Wide{lastPosition_.x}, Wide{lastPosition_.y},
                     Wide{lastPosition_.z}, track_.velocity, lastChange_, track_.drift,
                     track_.stillFor);
-    archive.copies(0.0F, 0.0F, 0.0F, 0.0F);  // Unused.
-    ConstraintLoad constraints = harness_ ? harness_->constraints : ConstraintLoad{};
-    constraints.carry(archive);
+    std::uint32_t signature = harness_ ? harness_->islandSignature : 0;
+    archive.copies(signature, 0.0F, 0.0F, 0.0F);
+    const bool constrained = archive.flag(isConstrained());
+    archive.copies(false, Vec6{}, Vec6{}, Vec6{}, 0.0F, 0.0F);  // Unused.
     if (archive.loading()) {
         forgetLoad();
-        if (constraints.isActive() || constraints.expectsBlow())
-            harness().constraints = constraints;
+        if (constrained) {
+            harness().constrained = true;
+            harness_->islandSignature = signature;
+        }
+        enterFluid();
+        if (phase == Phase::Asleep) watch_.restartAsleep(body_.rigidBody(), substeps);
         phase_ = phase;
         floater_ = nullptr;
     }
@@ -134,11 +140,6 @@ void DrivenBody::carry(Archive& archive) {
         if (model->hasSettings_) model->carry(archive);
     }
     if (archive.loading() && knownAsFloater) findFloater();
-}
-
-void ConstraintLoad::carry(Archive& archive) {
-    archive.members(active_, expectsBlow_, estimate_, recent_, blow_);
-    for (Overlent& axis : overlent_) archive.members(axis.direction, axis.excessMobility);
 }
 
 }  // namespace bt_fluid::detail

@@ -1,7 +1,6 @@
 // The frame round a saved state, and the order of its parts.
 
 #include <algorithm>
-#include <limits>
 
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/simulation.h"
@@ -65,16 +64,15 @@ std::string restore(Simulation& simulation, const std::vector<std::byte>& bytes)
 }  // namespace
 
 void Simulation::carry(Archive& archive) {
-    const std::size_t ties = archive.number(static_cast<std::size_t>(sleepingTies_),
-                                            std::numeric_limits<int>::max(), "the world's count");
+    archive.copies(std::uint32_t{0});  // Unused.
     archive.members(Wide{substep_.duration});
-    if (archive.loading()) {
-        sleepingTies_ = static_cast<int>(ties);
-        hulls_->expire();
-    }
+    if (archive.loading()) hulls_->expire();
     air_.carry(archive);
     waters_.carry(archive);
-    roster_.carry(archive, links_);
+    roster_.carry(archive, links_, substep_.index + 1);
+    for (const auto& body : roster_.bodies()) {
+        if (body->isConstrained()) coupling_.watch(*body);
+    }
     events_.carry(archive);
 }
 

@@ -3,16 +3,33 @@
 #include <utility>
 
 namespace bt_fluid::detail {
+namespace {
 
-Vec6 Body::tryDamping(btScalar timeStep) const {
-    // Bullet has three laws of damping, and does not tell which is in use.
-    const btVector3 linear = linearVelocity();
-    const btVector3 angular = angularVelocity();
-    body_->applyDamping(timeStep);
-    const Vec6 damped = velocity();
-    body_->setLinearVelocity(linear);
-    body_->setAngularVelocity(angular);
-    return damped;
+/// Bullet has three laws of damping and does not tell which is in use, so they are tried out. The
+/// body's velocities are written directly, because the setters would count as a change by the game.
+Vec6 velocityAfterDamping(btRigidBody& body, btVector3 linear, btVector3 angular,
+                          btScalar timeStep) {
+    auto& bodyLinear = const_cast<btVector3&>(body.getLinearVelocity());
+    auto& bodyAngular = const_cast<btVector3&>(body.getAngularVelocity());
+    std::swap(linear, bodyLinear);
+    std::swap(angular, bodyAngular);
+    body.applyDamping(timeStep);
+    return {toVec3(std::exchange(bodyLinear, linear)), toVec3(std::exchange(bodyAngular, angular))};
+}
+
+bool probeAdditionalDamping(btRigidBody& body) {
+    constexpr float slow = 0x1p-20F;
+    return velocityAfterDamping(body, {slow, 0, 0}, {0, 0, 0}, 0).linear.x != slow;
+}
+
+}  // namespace
+
+Body::Body(btRigidBody& body) : body_(&body), hasAdditionalDamping_(probeAdditionalDamping(body)) {}
+
+Vec6 Body::tryDamping(btScalar timeStep, btScalar scale) const {
+    return velocityAfterDamping(*body_, linearVelocity() * scale, angularVelocity() * scale,
+                                timeStep) *
+           static_cast<float>(1 / scale);
 }
 
 void Body::applyPastFactors(const Vec6& load) {
@@ -28,20 +45,6 @@ void Body::applyPastFactors(const Vec6& load) {
 bool Body::takeOverGyroscopicTerm() {
     suspendGyroscopicTerm();
     return !std::exchange(gyroscopicTermTaken_, true);
-}
-
-Body::OwnMass Body::lend(btScalar mass, const btVector3& inertia) {
-    const OwnMass own{this->mass(), inverseInertia()};
-    body_->setMassProps(mass, inertia);
-    body_->updateInertiaTensor();
-    return own;
-}
-
-void Body::takeBack(OwnMass& own) {
-    if (own.mass == 0) return;
-    body_->setMassProps(std::exchange(own.mass, 0), {0, 0, 0});
-    body_->setInvInertiaDiagLocal(own.inverseInertia);
-    body_->updateInertiaTensor();
 }
 
 void Body::wakeInFrame() {
@@ -61,10 +64,9 @@ void Body::changeVelocity(const Vec6& change) {
     body_->setAngularVelocity(angularVelocity() + toBullet(change.angular));
 }
 
-void Body::accelerate(btScalar timeStep) {
-    changeVelocity(
-        {toVec3(body_->getTotalForce() * (inverseMass() * timeStep)),
-         toVec3(body_->getInvInertiaTensorWorld() * body_->getTotalTorque() * timeStep)});
+Vec6 Body::changeFromForces(btScalar timeStep) const {
+    return {toVec3(body_->getTotalForce() * (inverseMass() * timeStep)),
+            toVec3(body_->getInvInertiaTensorWorld() * body_->getTotalTorque() * timeStep)};
 }
 
 void Body::move(btScalar timeStep) {

@@ -10,19 +10,14 @@
 namespace bt_fluid::detail {
 
 /// The one way from the force models to a Bullet body. All that it changes for a substep, release()
-/// and takeBack() put back. Vectors are in world space, and the pose is that of the centre of mass.
+/// puts back. Vectors are in world space, and the pose is that of the centre of mass.
 class Body {
 public:
-    /// What a body has while another mass is lent to it.
-    struct OwnMass {
-        btScalar mass = 0;  ///< 0 unless another is lent.
-        btVector3 inverseInertia{0, 0, 0};
-    };
-
-    explicit Body(btRigidBody& body) : body_(&body) {}
+    explicit Body(btRigidBody& body);
 
     const btCollisionObject& object() const { return *body_; }
     const btRigidBody& rigidBody() const { return *body_; }
+    btRigidBody& rigidBody() { return *body_; }
     const btCollisionShape* shape() const { return body_->getCollisionShape(); }
     const btTransform& pose() const { return body_->getWorldTransform(); }
     const btVector3& linearVelocity() const { return body_->getLinearVelocity(); }
@@ -40,7 +35,6 @@ public:
     bool hasFactors() const {
         return !areOnes(body_->getLinearFactor()) || !areOnes(body_->getAngularFactor());
     }
-    const btVector3& inverseInertia() const { return body_->getInvInertiaDiagLocal(); }
     /// Gravity and the game's forces, without the pushes.
     Vec6 ownLoad() const {
         return {toVec3(body_->getTotalForce()), toVec3(body_->getTotalTorque())};
@@ -66,12 +60,17 @@ public:
     /// Gravity, the game's forces and the pushes so far.
     Vec6 load() const { return ownLoad() + pushed_; }
     bool isDamped() const {
-        return body_->getLinearDamping() != 0 || body_->getAngularDamping() != 0;
+        return body_->getLinearDamping() != 0 || body_->getAngularDamping() != 0 ||
+               hasAdditionalDamping_;
     }
+    /// Bullet's `m_additionalDamping` all but stops any body that moves slowly.
+    bool hasAdditionalDamping() const { return hasAdditionalDamping_; }
     /// The velocity that Bullet's damping will leave.
     Vec6 dampedVelocity(btScalar timeStep) const {
-        return isDamped() ? tryDamping(timeStep) : velocity();
+        return isDamped() ? tryDamping(timeStep, 1) : velocity();
     }
+    /// The same without the additional damping, which a large enough velocity escapes.
+    Vec6 ordinarilyDampedVelocity(btScalar timeStep) const { return tryDamping(timeStep, 0x1p24F); }
     bool isGyroscopic() const { return (body_->getFlags() & gyroscopicFlags) != 0; }
 
     /// A force and a torque for this substep. Locked axes ignore them.
@@ -105,9 +104,6 @@ public:
     }
     /// The same, for a model that brings its own. False if another has done so in this substep.
     bool takeOverGyroscopicTerm();
-    /// Shows Bullet's solver another mass and inertia for this substep.
-    OwnMass lend(btScalar mass, const btVector3& inertia);
-    void takeBack(OwnMass& own);
     void release() {
         if (applied_) apply(pushed_ * -1.0F);
         if (suspendedFlags_ != 0) body_->setFlags(body_->getFlags() | suspendedFlags_);
@@ -120,8 +116,11 @@ public:
     void makeUpForMissedGravity();
     /// Along the axes that are not locked.
     Vec6 weight() const { return {toVec3(gravity() * body_->getLinearFactor() * mass()), {}}; }
-    /// Changes the velocity as Bullet's total force would.
-    void accelerate(btScalar timeStep);
+    /// The change of velocity that Bullet's total force makes in a step.
+    Vec6 changeFromForces(btScalar timeStep) const;
+    void accelerate(btScalar timeStep) { changeVelocity(changeFromForces(timeStep)); }
+    /// `setWorldTransform` leaves the tensor as it was until the body next moves.
+    void updateInertiaTensor() { body_->updateInertiaTensor(); }
     void changeVelocity(const Vec6& change);
     void setAngularVelocity(const btVector3& spin) { body_->setAngularVelocity(spin); }
 
@@ -149,7 +148,7 @@ private:
         body_->applyCentralForce(toBullet(load.linear));
         body_->applyTorque(toBullet(load.angular));
     }
-    Vec6 tryDamping(btScalar timeStep) const;
+    Vec6 tryDamping(btScalar timeStep, btScalar scale) const;
     void move(btScalar timeStep);
 
     btRigidBody* body_;
@@ -157,6 +156,7 @@ private:
     bool applied_ = false;
     bool pastFactors_ = false;
     bool gyroscopicTermTaken_ = false;
+    bool hasAdditionalDamping_;
     std::uint8_t suspendedFlags_ = 0;
 };
 

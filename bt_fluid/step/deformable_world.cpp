@@ -29,6 +29,7 @@ void DeformableWorld::handOver(const Roster& roster, btScalar timeStep, bool ahe
         if (!aheadOfBullet) continue;
         body.accelerate(-timeStep);
         body.changeVelocity(body.weight() * static_cast<float>(-timeStep * body.inverseMass()));
+        driven.ignoreSetters();
     }
 }
 

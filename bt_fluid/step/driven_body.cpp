@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/bullet/island_signatures.h"
 #include "bt_fluid/water/buoyancy_model.h"
 
 namespace bt_fluid::detail {
@@ -25,25 +26,17 @@ DrivenBody::~DrivenBody() {
     }
 }
 
-void DrivenBody::release() {
-    body_.release();
-    if (harness_) body_.takeBack(harness_->own);
-}
-
 Harness& DrivenBody::harness() {
     if (!harness_) {
         harness_ = harnesses_.take();
-        harness_->constraints.clear();
+        harness_->coupling.solved = harness_->constrained = harness_->mustWake = false;
+        harness_->islandSignature = IslandSignatures::unknown;
     }
     return *harness_;
 }
 
-void DrivenBody::expectBlow(const Vec3& impulse, float timeStep) {
-    harness().constraints.expectBlow(impulse, timeStep);
-}
-
 void DrivenBody::abandon() {
-    release();
+    body_.release();
     if (std::exchange(immersed_, false)) body_.wake();
     phase_ = Phase::Idle;
 }
@@ -81,7 +74,7 @@ void DrivenBody::stop(Phase phase) {
 }
 
 void DrivenBody::fail(const char* fault) {
-    release();
+    body_.release();
     if (phase_ != Phase::Faulty) models_->report(fault);
     stop(Phase::Faulty);
 }
@@ -100,6 +93,7 @@ bool DrivenBody::isReady(const Substep& substep) {
         phase_ = Phase::Asleep;
         noteMotion(immersed_);
         track_.velocity = lastChange_ = {};
+        watch_.restartAsleep(body_.rigidBody(), substep.index);
         restartRestWatch();
     }
     for (Model* model = models_; model != nullptr; model = model->next_) {
@@ -121,6 +115,7 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
         return;
     }
 
+    if (immersed_) followSetters(substep.index);
     float size = 0;
     for (Model* model = models_; model != nullptr; model = model->next_) {
         model->prepared_ = model->works();
@@ -140,12 +135,43 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
     const bool arrived =
         phase_ == Phase::Idle || phase_ == Phase::Faulty || wasMoved(size, substep.duration);
     if (arrived) {
-        // The constraints' load is kept, since in an origin shift the cargo comes along.
         immersed_ = false;
         restartRestWatch();
     }
+    if (!immersed_) enterFluid();
     track_.size = size;
     describe(batch.add(*this, pose, arrived), substep);
+}
+
+void DrivenBody::followSetters(std::uint32_t substeps) {
+    if (!immersed_ || !body_.isAwake()) return;
+    const btRigidBody& body = body_.rigidBody();
+    VelocityWatch::SetParts set;
+    if (phase_ != Phase::Asleep) {
+        if (!watch_.sawSetter(body)) return;
+        set = watch_.setParts(body);
+    } else if (harness_ && std::exchange(harness_->coupling.solved, false)) {
+        track_.velocity = harness_->coupling.solvedVelocity;  // It was struck in its sleep.
+    } else {
+        set = watch_.setPartsAfterSleep(body, substeps);
+    }
+    if (set.linear) track_.velocity.linear = body_.velocity().linear;
+    if (set.angular) track_.velocity.angular = body_.velocity().angular;
+    body_.updateInertiaTensor();
+    ignoreSetters();
+}
+
+void DrivenBody::enterFluid() {
+    body_.updateInertiaTensor();
+    watch_ = VelocityWatch(body_.rigidBody());
+    ignoreSetters();
+}
+
+bool DrivenBody::isInWater() const {
+    for (Model* model = models_; model != nullptr; model = model->next_) {
+        if (model->responding_ && model->asFloater() != nullptr) return true;
+    }
+    return false;
 }
 
 SolverMass DrivenBody::ownMass() const {
@@ -154,8 +180,13 @@ SolverMass DrivenBody::ownMass() const {
 }
 
 void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
-    const SolverMass& own = harness().shown = ownMass();
-    const Vec6& damped = harness_->damped = body_.dampedVelocity(substep.duration);
+    const SolverMass& own = harness().own = ownMass();
+    harness_->coupling.solved = false;
+    harness_->damped = body_.dampedVelocity(substep.duration);
+    // Additional damping would stop a floating body short of its draft, so the push undoes it.
+    const Vec6 damped = body_.hasAdditionalDamping() && isInWater()
+                            ? body_.ordinarilyDampedVelocity(substep.duration)
+                            : harness_->damped;
     motion.basis = own.basis;
     motion.mass = own.mass;
     motion.inertia = own.inertia;
@@ -166,7 +197,7 @@ void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
         motion.inertia = unlessLocked(own.inertia, {immovable, immovable, immovable}, own.inertia);
         if (dot(own.inertia, own.inertia) == 0) motion.factors.angular = {};
     }
-    motion.load = body_.load() + harness_->constraints.estimate();
+    motion.load = body_.load();
     if (gamesShare(body_.ownLoad(), body_.weight().linear, track_.size) > 0) body_.keepAwake();
 
     // What changed the velocity since the last substep was an impulse on the body alone.
@@ -188,89 +219,118 @@ void DrivenBody::respond(Trial& trial) {
     }
 }
 
-void DrivenBody::noteFirstStride(const Stride& stride) {
-    harness_->constraints.setMobility(stride.outcome.mobility);
-    harness_->slack = lesser(stride.response.limits.sink, stride.response.limits.rise);
+void DrivenBody::noteLimits(const LimitsOf<float>& limits) {
+    harness_->slack = lesser(limits.sink, limits.rise);
 }
 
-void DrivenBody::steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity,
+void DrivenBody::linearize(const Response& response, const Vec6& freeVelocity,
+                           const Substep& substep) {
+    const auto h = static_cast<float>(substep.duration);
+    Harness& state = *harness_;
+    state.coupling.fluidMass =
+        response.addedMass + response.damping * h + response.stiffness * (0.5F * h * h);
+    state.coupling.freeVelocity = state.damped + state.own.allowed(freeVelocity - state.damped);
+}
+
+void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStride,
                        const Substep& substep) {
     const auto timeStep = static_cast<float>(substep.duration);
-    auto& [constraints, shown, own, damped, lag, slack] = *harness_;
+    Harness& state = *harness_;
     // Bullet squares what it is given, so a number need not be infinite to end as NaN there.
     constexpr float fastest = 1e12F;
-    const Vec6 foreseen = shown.velocityOf(constraints.estimate() * timeStep);
-    if (!(dot(meanVelocity, meanVelocity) + dot(foreseen, foreseen) < fastest * fastest)) {
+    const Vec6& free = state.coupling.freeVelocity;
+    if (!(dot(meanVelocity, meanVelocity) + dot(free, free) < fastest * fastest)) {
         fail(
             "the body's forces, inertia or speed are NaN or beyond all measure; it is left alone "
             "until that is mended");
         return;
     }
-    const auto gravity = static_cast<float>(body_.gravity().length());
-    if (constraints.isActive() || constraints.expectsBlow()) {
-        shown = constraints.massToLend(shown, gravity);
-        own = body_.lend(shown.mass, toBullet(shown.inertia));
-    }
-    const Vec6 expected = damped + shown.allowed(meanVelocity - damped);
-    lag = shown.allowed(atEnd.velocity - meanVelocity);
-    const Vec6 unconstrained = expected - shown.velocityOf(constraints.estimate() * timeStep);
-    if (constraints.isActive()) {
-        // Bullet's friction does not see a torque, so cargo would creep across a heeled deck.
-        body_.changeVelocity({{}, unconstrained.angular - damped.angular});
-        damped = body_.dampedVelocity(timeStep);
-    }
+    const Vec6 target = state.damped + state.own.allowed(meanVelocity - state.damped);
+    state.coupling.targetVelocity = target;
+    state.lag = state.own.allowed(endVelocity - meanVelocity);
     body_.suspendGyroscopicTerm();
-    body_.replaceLoad(shown.momentumOf(unconstrained - damped) * (1 / timeStep));
+    body_.replaceLoad(state.own.momentumOf(target - state.damped) * (1 / timeStep));
     body_.applyPushes();
+    ignoreSetters();
 
-    lastChange_ = expected - track_.velocity;
-    const float jitter = constraints.isActive() ? 2e-4F : 0.0F;
-    if (follow({expected, damped, toVec3(substep.up), gravity, slack, jitter}, timeStep, track_) >
-        0)
-        body_.keepAwake();
+    lastChange_ = target - track_.velocity;
+    // A constrained body will not reach its target, so its rest is judged by its last velocity.
+    constexpr float contactJitter = 2e-4F;  // m
+    const AimOf<float> aim{state.constrained ? track_.velocity : target,
+                           state.damped,
+                           toVec3(substep.up),
+                           static_cast<float>(body_.gravity().length()),
+                           state.slack,
+                           state.constrained ? contactJitter : 0.0F};
+    if (follow(aim, timeStep, track_) > 0) body_.keepAwake();
+    track_.velocity = target;
     phase_ = Phase::Steered;
     // From here on such a body is like one in the fast lane.
-    if (floater_ != nullptr && own.mass == 0 && dot(lag, lag) == 0 && shown.turnsFreely() &&
-        !body_.hasFactors()) {
-        forgetLoad();
+    if (floater_ != nullptr && singleStride && !state.constrained) forgetLoad();
+}
+
+FluidCoupling& DrivenBody::couple(btScalar timeStep) {
+    const bool linearized = harness_ != nullptr;
+    FluidCoupling& coupling = harness().coupling;
+    if (!linearized) harness_->lag = {};
+    if (!linearized || phase_ == Phase::Asleep) {
+        // A free or sleeping body keeps only its added mass, which is by far the largest term.
+        coupling.fluidMass = {};
+        for (const Model* model = models_; model != nullptr; model = model->next_) {
+            if (model->works()) coupling.fluidMass += model->addedMass();
+        }
+        coupling.freeVelocity = coupling.targetVelocity = track_.velocity;
     }
+    harness_->constrained = true;
+    if (phase_ == Phase::Asleep) return coupling;
+
+    // A contact callback may have set a velocity.
+    const VelocityWatch::SetParts set = watch_.setParts(body_.rigidBody());
+    if (!set.linear && !set.angular) return coupling;
+    Vec6 shift = body_.velocity() + body_.changeFromForces(timeStep) - coupling.targetVelocity;
+    if (!set.linear) shift.linear = {};
+    if (!set.angular) shift.angular = {};
+    coupling.freeVelocity += shift;
+    coupling.targetVelocity += shift;
+    track_.velocity += shift;
+    ignoreSetters();
+    return coupling;
 }
 
 void DrivenBody::finish(const Substep& substep) {
     if (phase_ != Phase::Pushed && phase_ != Phase::Steered) return;
-    release();
+    body_.release();
     const bool steered = std::exchange(phase_, Phase::Awake) == Phase::Steered;
-    if (steered && body_.isAwake()) settle(substep);
+    const Vec6 unshared = steered && body_.isAwake() ? settle(substep) : Vec6{};
     for (Model* model = models_; model != nullptr; model = model->next_) {
         if (model->prepared_ && model->works()) model->finish(substep);
     }
     if (!steered) return;
-    lastChange_ += body_.velocity() - track_.velocity;
+    lastChange_ += body_.velocity() - unshared - track_.velocity;
     noteMotion(true);
-    if (!isLoaded()) forgetLoad();
+    track_.velocity -= unshared;
+    if (!isConstrained()) forgetLoad();
 }
 
-/// Takes in what Bullet did to a steered body.
-void DrivenBody::settle(const Substep& substep) {
-    const Vec6 surprise = body_.velocity() - track_.velocity;
-    if (!isFinite(surprise)) return;
-    const auto timeStep = static_cast<float>(substep.duration);
-    Vec6 change = harness_ ? harness_->lag : Vec6{};
-    if (wasTouched() || isLoaded()) {
-        if (!harness_) {
-            const SolverMass& own = harness().shown = ownMass();
-            harness_->constraints.setMobility(
-                own.mobilityWith(floater_ != nullptr ? floater_->addedMass() : Sym6{}));
-        }
-        const auto weight =
-            static_cast<float>(body_.mass() * btMax<btScalar>(body_.gravity().length(), 1));
-        change +=
-            harness_->constraints.share(surprise, harness_->shown, timeStep, weight) - surprise;
-        harness_->constraints.followTurn(body_.velocity().angular * timeStep,
-                                         harness_->shown.momentumOf(surprise) * (1 / timeStep));
-        track_.drift += surprise * timeStep;
+/// Takes in what Bullet did to a steered body. Returns the change of velocity that neither the
+/// fluid nor a contact or joint made. The next substep shares it with the fluid, like any impulse.
+Vec6 DrivenBody::settle(const Substep& substep) {
+    const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
+    if (harness_) {
+        harness_->constrained = std::exchange(harness_->coupling.solved, false);
+        const Vec6 change = harness_->constrained
+                                ? harness_->coupling.solvedVelocity - track_.velocity
+                                : harness_->lag;
+        if (!isFinite(change)) return {};
+        if (!harness_->constrained && !wasSet) body_.changeVelocity(change);
+        track_.velocity += change;
+        lastChange_ += change;
     }
-    if (isFinite(change)) body_.changeVelocity(change);
+    const Vec6 unshared = body_.velocity() - track_.velocity;
+    if (!wasTouched() || !isFinite(unshared)) return {};
+    if (!wasSet) return unshared;
+    adoptVelocity();
+    return {};
 }
 
 void DrivenBody::draw(btIDebugDraw& drawer) const {

@@ -5,20 +5,28 @@
 #include <cstdint>
 #include <memory>
 
+#include "bt_fluid/bullet/fluid_coupling.h"
+#include "bt_fluid/bullet/velocity_watch.h"
 #include "bt_fluid/step/body.h"
-#include "bt_fluid/step/constraint_load.h"
 #include "bt_fluid/step/model.h"
+#include "bt_fluid/step/solver_mass.h"
 #include "bt_fluid/step/stock.h"
 #include "bt_fluid/step/stride_batch.h"
 #include "bt_fluid/step/track.h"
 
 namespace bt_fluid::detail {
 
-/// What a body needs to go through a fluid on the general way, and for as long as it is loaded.
+/// What a body needs to go through a fluid on the general way, and for as long as it is
+/// constrained.
 struct Harness {
-    ConstraintLoad constraints;
-    SolverMass shown;
-    Body::OwnMass own;
+    FluidCoupling coupling;
+    /// Contacts or joints acted on the body in the last substep that it was awake.
+    bool constrained;
+    bool mustWake;
+    std::uint32_t islandSignature;
+
+    // The rest is of the substep under way.
+    SolverMass own;
     Vec6 damped;  ///< The velocity that Bullet's solver starts from.
     Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
     float slack;  ///< As AimOf::slack.
@@ -31,7 +39,10 @@ struct Harness {
 class DrivenBody {
 public:
     DrivenBody(btRigidBody& body, std::size_t index, Stock<Harness>& harnesses)
-        : index_(static_cast<std::uint32_t>(index)), body_(body), harnesses_(harnesses) {}
+        : index_(static_cast<std::uint32_t>(index)),
+          body_(body),
+          watch_(body),
+          harnesses_(harnesses) {}
     ~DrivenBody();
     DrivenBody(const DrivenBody&) = delete;
     DrivenBody& operator=(const DrivenBody&) = delete;
@@ -48,19 +59,29 @@ public:
     /// Grows in the order in which bodies got their first action.
     std::uint64_t& serial() { return serial_; }
 
-    /// Contacts or joints bear on it in its fluid.
-    bool isLoaded() const { return harness_ && harness_->constraints.isActive(); }
-    /// Another body is about to strike this one, with at most this impulse.
-    void expectBlow(const Vec3& impulse, float timeStep);
-    /// Not while a mass is lent to it.
+    /// Its place in the contact coupling's list, or −1.
+    int& watchIndex() { return watchIndex_; }
+
+    /// Within a substep, tells whether Bullet's solver must reckon with a fluid around the body.
+    bool isInFluid() const {
+        return phase_ == Phase::Steered || (phase_ == Phase::Asleep && immersed_);
+    }
+    /// Call this when the solver is about to apply contacts or joints to a body in a fluid.
+    FluidCoupling& couple(btScalar timeStep);
+    bool isConstrained() const { return harness_ && harness_->constrained; }
+    /// Returns null unless the body is constrained.
+    Harness* constrainedState() { return isConstrained() ? harness_.get() : nullptr; }
     void forgetLoad() { harnesses_.giveBack(harness_); }
 
     /// Before Bullet's substep. A body in a fluid goes into the batch, which makes the next calls.
     void begin(const Substep& substep, StrideBatch& batch);
     void respond(Trial& trial);
-    void noteFirstStride(const Stride& stride);
+    void noteLimits(const LimitsOf<float>& limits);
+    /// Sets the linear law that any contacts and joints will be solved with.
+    void linearize(const Response& response, const Vec6& freeVelocity, const Substep& substep);
     /// Applies the force that makes Bullet move the body at `meanVelocity`.
-    void steer(const MotionOf<float>& atEnd, const Vec6& meanVelocity, const Substep& substep);
+    void steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStride,
+               const Substep& substep);
     /// After Bullet's substep.
     void finish(const Substep& substep);
 
@@ -68,13 +89,16 @@ public:
         substep.gravityByFrame ? body_.wakeInFrame() : body_.wake();
     }
     /// The fluid takes on the body's present velocity, whatever that has become.
-    void forgetVelocity() { immersed_ = false; }
-    /// Was in a fluid in its last substep.
-    bool isImmersed() const { return immersed_; }
+    void adoptVelocity() { track_.velocity = body_.velocity(); }
+    /// The fluid takes on each velocity that the game has set since the last substep. Any other
+    /// change is an impulse on the body alone. `substeps` is the index of the coming substep.
+    void followSetters(std::uint32_t substeps);
+    /// The calls of the body's setters so far were not the game's.
+    void ignoreSetters() { watch_.restart(body_.rigidBody()); }
     /// What its last substep in a fluid did to its velocity.
     const Vec6& lastChange() const { return lastChange_; }
     void draw(btIDebugDraw& drawer) const;
-    void carry(Archive& archive);
+    void carry(Archive& archive, std::uint32_t substeps);
 
 private:
     friend class Berths;
@@ -83,14 +107,15 @@ private:
     enum class Phase : std::uint8_t { Idle, Faulty, Asleep, Awake, Pushed, Steered };
 
     bool isReady(const Substep& substep);
-    void release();
     void stop(Phase phase);
     void fail(const char* fault);
     void findFloater();
     Harness& harness();
     void describe(MotionOf<float>& motion, const Substep& substep);
     SolverMass ownMass() const;
-    void settle(const Substep& substep);
+    bool isInWater() const;
+    void enterFluid();
+    Vec6 settle(const Substep& substep);
 
     void restartRestWatch() {
         track_.drift = {};
@@ -118,6 +143,7 @@ private:
         copy(body_.linearVelocity(), track_.velocity.linear);
         copy(body_.angularVelocity(), track_.velocity.angular);
         immersed_ = immersed;
+        if (immersed) ignoreSetters();
     }
 
     // What a sleeping body reads comes first.
@@ -131,6 +157,8 @@ private:
     TrackOf<float> track_{};
     Vec6 lastChange_{};
     Vec3Of<btScalar> lastPosition_{};
+    VelocityWatch watch_;
+    int watchIndex_ = -1;
 
     Model* models_ = nullptr;
     std::uint64_t serial_ = 0;

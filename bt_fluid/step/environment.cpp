@@ -31,7 +31,8 @@ const Water* Environment::waterAt(const btVector3& point) const {
 
 std::optional<WaterEvent> Environment::nextWaterEvent() {
     std::optional<WaterEvent> event = simulation_->events().pop(simulation_->waters());
-    if (event) event->body = simulation_->links().realOf(event->body);
+    if (event)
+        event->body = const_cast<btCollisionObject*>(&simulation_->links().realOf(*event->body));
     return event;
 }
 
@@ -80,7 +81,7 @@ void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
     body.setLinearVelocity(linear);
     body.setAngularVelocity(angular);
     body.activate();
-    if (detail::DrivenBody* driven = simulation_->find(body)) driven->forgetVelocity();
+    if (detail::DrivenBody* driven = simulation_->find(body)) driven->adoptVelocity();
 }
 
 void Environment::setParallelFor(ParallelFor parallelFor) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "bt_fluid/step/driven_body.h"
 #include "bt_fluid/step/simulation.h"
@@ -17,8 +16,9 @@ namespace {
 /// that lead to one another. So they are asked for this many bodies ahead.
 constexpr std::size_t lookAhead = 4;
 
-/// A DrivenBody's track, with the last change and the last position that follow it.
-constexpr std::size_t trackedBytes = sizeof(TrackOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar);
+/// A DrivenBody's track, with the last change, the last position and the watch that follow it.
+constexpr std::size_t trackedBytes =
+    sizeof(TrackOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar) + sizeof(VelocityWatch);
 
 /// Asks for the lines that hold `size` bytes.
 template <std::size_t size, class First>
@@ -34,18 +34,11 @@ BT_FLUID_INLINE void prefetchFlags(const btCollisionObject& object) {
     prefetch<56>(member[sizeof(btVector3) + 8]);
 }
 
-/// From its velocity to its flags, and its angular factor.
+/// From its velocity to its flags, its angular factor, and the revision that precedes its inertia.
 BT_FLUID_INLINE void prefetchMotion(const btRigidBody& body) {
+    hwy::Prefetch(reinterpret_cast<const char*>(&body) + sizeof(btCollisionObject) - 32);
     prefetch<14 * sizeof(btVector3)>(body.getLinearVelocity());
     hwy::Prefetch(&body.getAngularFactor());
-}
-
-/// Fills a field in one move of all four of a Bullet vector's numbers. The last spills into the
-/// next field, which must be filled afterwards.
-BT_FLUID_INLINE void pour(const btVector3& from, FloaterOf<float>& floater, const Vec3& field) {
-    const float all[] = {float(from.x()), float(from.y()), float(from.z()), float(from.w())};
-    auto* const bytes = reinterpret_cast<char*>(&floater);
-    std::memcpy(bytes + (reinterpret_cast<const char*>(&field) - bytes), all, sizeof(all));
 }
 
 }  // namespace
@@ -127,17 +120,16 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
     flotilla.soaks.set(lane, layer.soak);
     flotilla.tracks.set(lane, driven.track_);
     FloaterOf<float>& floater = flotilla.floaters[lane];
-    // In the order of the fields.
-    pour(pose.getBasis()[0], floater, floater.basis.x);
-    pour(pose.getBasis()[1], floater, floater.basis.y);
-    pour(pose.getBasis()[2], floater, floater.basis.z);
-    pour(rigid.getLinearVelocity(), floater, floater.damped.linear);
-    pour(rigid.getAngularVelocity(), floater, floater.damped.angular);
-    pour(rigid.getTotalForce(), floater, floater.load.linear);
-    pour(rigid.getTotalTorque(), floater, floater.load.angular);
-    pour(rigid.getGravity(), floater, floater.gravity);
-    pour(rigid.getInvInertiaDiagLocal(), floater, floater.inverseInertia);
-    pour(stratum.current, floater, floater.currentOrOffset);
+    copy(pose.getBasis()[0], floater.basis.x);
+    copy(pose.getBasis()[1], floater.basis.y);
+    copy(pose.getBasis()[2], floater.basis.z);
+    copy(rigid.getLinearVelocity(), floater.damped.linear);
+    copy(rigid.getAngularVelocity(), floater.damped.angular);
+    copy(rigid.getTotalForce(), floater.load.linear);
+    copy(rigid.getTotalTorque(), floater.load.angular);
+    copy(rigid.getGravity(), floater.gravity);
+    copy(rigid.getInvInertiaDiagLocal(), floater.inverseInertia);
+    copy(stratum.current, floater.currentOrOffset);
     floater.inverseMass = static_cast<float>(rigid.getInvMass());
     floater.depth = static_cast<float>(stratum.level - substep.up.dot(place));
     floater.density = stratum.density;
@@ -153,7 +145,12 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
         floater.density *= model.densityScale(static_cast<float>(body.mass()));
         floater.scales = model.scales();
     }
-    if (!driven.immersed_) floater.tracked = 0;
+    if (!driven.immersed_) {
+        floater.tracked = 0;
+        driven.enterFluid();
+    } else if (driven.watch_.sawSetter(rigid)) {
+        driven.followSetters(substep.index);
+    }
     if (layer.joined) floater.scales.slamming = 0;
     if (driven.wasMoved(hull.diameter, substep.duration)) {
         floater.arrived = 1;
@@ -188,7 +185,10 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     }
 
     const Stratum& stratum = model.layers_[0].stratum;
-    if (model.layers_.size() > 1 || stratum.density < 0 || body.hasFactors()) return false;
+    if (model.layers_.size() > 1 || stratum.density < 0 || body.hasFactors() ||
+        body.hasAdditionalDamping()) {
+        return false;
+    }
     Berth* berth = latest_.berth;
     if (berth == nullptr || stratum.moving) {
         berth = berths_.berthFor(model.hull_, stratum.moving ? stratum.liquid : nullptr,
@@ -225,7 +225,8 @@ void FastLane::finish(Shift& shift) {
         DrivenBody& driven = *steered.bodies[i];
         if (driven.phase_ != Phase::Steered) continue;
         // The game may have changed the body's actions, and there is one queue and one stock.
-        if (driven.floater_ == nullptr || driven.hasNews_ || driven.wasTouched()) {
+        if (driven.floater_ == nullptr || driven.hasNews_ || driven.harness_ ||
+            driven.wasTouched()) {
             shift.left.add(driven);
             continue;
         }

@@ -1,17 +1,16 @@
 #include "bt_fluid/step/links.h"
 
-#include <BulletDynamics/Featherstone/btMultiBody.h>
-#include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
-
 #include <utility>
 
+#include "bt_fluid/bullet/multibody_link.h"
 #include "bt_fluid/state/archive.h"
 #include "bt_fluid/step/deformable_world.h"
+#include "bt_fluid/step/roster.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-constexpr int base = -1;
+constexpr int base = MultiBodyLink::base;
 
 struct LinkMotion {
     btTransform pose;
@@ -37,15 +36,14 @@ LinkMotion motionOf(const btMultiBody& multiBody, int index) {
     return motion;
 }
 
-btCollisionObject* colliderOf(btMultiBody& multiBody, int index) {
-    if (index < base || index >= multiBody.getNumLinks()) return nullptr;
-    return index == base ? multiBody.getBaseCollider() : multiBody.getLink(index).m_collider;
+btCollisionObject* colliderOf(const MultiBodyLink& link) {
+    return link.exists() ? link.collider() : nullptr;
 }
 
-void wake(btMultiBody& multiBody) {
+void wakeAllLinks(btMultiBody& multiBody) {
     multiBody.wakeUp();
     for (int i = base; i < multiBody.getNumLinks(); ++i) {
-        if (btCollisionObject* collider = colliderOf(multiBody, i)) collider->activate();
+        if (btCollisionObject* collider = colliderOf({&multiBody, i})) collider->activate();
     }
 }
 
@@ -53,11 +51,12 @@ void wake(btMultiBody& multiBody) {
 
 class Links::Link {
 public:
-    Link(btMultiBody& multiBody, int index, const btVector3& gravity)
-        : multiBody_(multiBody), index_(index), collider_(colliderOf(multiBody, index)) {
+    Link(const MultiBodyLink& link, const btVector3& gravity)
+        : link_(link), collider_(colliderOf(link)) {
         if (collider_ == nullptr) return;
         standIn_.setFlags(0);  // The multibody has its own gyroscopic term.
-        follow(gravity);
+        followMass(gravity);
+        followMotion();
         followSleep();
     }
     ~Link() { takeBack(); }
@@ -69,77 +68,82 @@ public:
 
     std::string fault() const {
         if (collider_ != nullptr) return {};
-        const std::string name = "link " + std::to_string(index_);
-        if (index_ >= base && index_ < multiBody_.getNumLinks())
-            return name + " has no collider; give it one first";
+        const std::string name = "link " + std::to_string(link_.index);
+        if (link_.exists()) return name + " has no collider; give it one first";
         return "there is no " + name + "; it must be from -1, the base, to " +
-               std::to_string(multiBody_.getNumLinks() - 1);
+               std::to_string(link_.multiBody->getNumLinks() - 1);
     }
 
+    void wake() { wakeAllLinks(*link_.multiBody); }
     void passOnWaking() {
-        if (asleep_ && standIn_.isActive()) wake(multiBody_);
+        if (asleep_ && standIn_.isActive()) wake();
     }
 
-    void read(const btVector3& gravity, bool gravityIsKeptApart) {
+    /// A multibody takes no impulses, so any change of velocity between substeps was set.
+    void followGame(const Roster& roster) {
         if (collider_ == nullptr) return;
-        follow(gravity);
+        if (driven_ == nullptr) driven_ = roster.find(standIn_);
+        const LinkMotion before = motion_;
+        followMotion();
+        if (driven_ == nullptr) return;
+        if (motion_.linear.distance2(before.linear) + motion_.angular.distance2(before.angular) >
+            0) {
+            owed_ = {};
+            driven_->adoptVelocity();
+        }
+    }
+
+    void read(const btVector3& gravity, bool gravityIsKeptApart, const Roster& roster) {
+        if (collider_ == nullptr) return;
+        followMass(gravity);
+        followGame(roster);
         const bool wasAsleep = asleep_;
         followSleep();
         // Bullet adds gravity once a frame, to the multibodies that are awake when the frame
         // starts.
-        if (wasAsleep && !asleep_ && !gravityIsKeptApart && force().isZero())
-            push(gravity * mass(), {0, 0, 0});
+        if (wasAsleep && !asleep_ && !gravityIsKeptApart && link_.force().isZero())
+            link_.addLoad(gravity * link_.mass(), {0, 0, 0});
         keptApart_ = gravityIsKeptApart ? gravity : btVector3(0, 0, 0);
 
         standIn_.setBroadphaseHandle(
             collider_->isKinematicObject() ? nullptr : collider_->getBroadphaseHandle());
         if (asleep_ || !standIn_.isInWorld()) owed_ = {};
-        Body(standIn_).changeVelocity(owed_);
+        standIn_.setLinearVelocity(motion_.linear + toBullet(owed_.linear));
+        standIn_.setAngularVelocity(motion_.angular + toBullet(owed_.angular));
         standIn_.clearForces();
-        standIn_.applyCentralForce(force() + keptApart_ * mass());
-        standIn_.applyTorque(torque());
+        standIn_.applyCentralForce(link_.force() + keptApart_ * link_.mass());
+        standIn_.applyTorque(link_.torque());
         standIn_.setDeactivationTime(1);  // To see whether the models restart it.
+        if (driven_ != nullptr) driven_->ignoreSetters();
     }
 
     void write(btScalar timeStep) {
-        if (!standIn_.isInWorld() || !(mass() > 0)) return;
+        const btScalar mass = link_.mass();
+        if (!standIn_.isInWorld() || !(mass > 0)) return;
         if (asleep_) {  // A waking waits a substep, so that all the links start together.
             woken_ = standIn_.isActive();
             standIn_.forceActivationState(ISLAND_SLEEPING);
             return;
         }
-        ownMass_ = mass();
-        ownInertia_ = inertia();
-        const btScalar lentMass = standIn_.getMass();
-        const btVector3 lentInertia = standIn_.getLocalInertia();
-        const btMatrix3x3& basis = motion_.pose.getBasis();
-        const auto turning = [&](const btVector3& inertia, const btVector3& spin) {
-            return basis * (inertia * (spin * basis));
-        };
-
         // A link cannot change its velocity alone, so what the stand-in has gained is an impulse.
-        btVector3 pushing = standIn_.getTotalForce() - force() - keptApart_ * lentMass +
-                            (standIn_.getLinearVelocity() - motion_.linear) * (lentMass / timeStep);
-        btVector3 twisting =
-            standIn_.getTotalTorque() - torque() +
-            turning(lentInertia, standIn_.getAngularVelocity() - motion_.angular) / timeStep;
-        // Bullet's damping goes with the mass, and is not meant for what is lent.
-        pushing += motion_.linear * ((lentMass - ownMass_) * multiBody_.getLinearDamping() *
-                                     (1 + motion_.linear.length()));
-        twisting += turning(lentInertia - ownInertia_, motion_.angular) *
-                    (multiBody_.getAngularDamping() * (1 + motion_.angular.length()));
-        if (!std::isfinite(pushing.length2() + twisting.length2())) return;
-
-        pushed_ = pushing;
-        twisted_ = twisting;
-        push(pushed_, twisted_);
-        setMassProps(lentMass, lentInertia);
+        const btMatrix3x3& basis = motion_.pose.getBasis();
+        const btVector3 spin = standIn_.getAngularVelocity() - motion_.angular;
+        const btVector3 force = standIn_.getTotalForce() - link_.force() - keptApart_ * mass +
+                                (standIn_.getLinearVelocity() - motion_.linear) * (mass / timeStep);
+        const btVector3 torque = standIn_.getTotalTorque() - link_.torque() +
+                                 basis * (link_.inertia() * (spin * basis)) / timeStep;
+        if (!std::isfinite(force.length2() + torque.length2())) return;
+        addedForce_ = force;
+        addedTorque_ = torque;
+        link_.addLoad(force, torque);
         written_ = true;
     }
 
     void readResult() {
         takeBack();
-        if (standIn_.isInWorld()) followMotion();
+        if (!standIn_.isInWorld()) return;
+        followMotion();
+        if (!asleep_) followSleep();
     }
 
     void finish() {
@@ -148,16 +152,15 @@ public:
         owed_ = {toVec3(standIn_.getLinearVelocity() - motion_.linear),
                  toVec3(standIn_.getAngularVelocity() - motion_.angular)};
         if (!isFinite(owed_)) owed_ = {};
+        btMultiBody& multiBody = *link_.multiBody;
+        if (multiBody.getNumLinks() == 0 && !multiBody.hasFixedBase()) {
+            // A base on its own can take its velocity at once, as a rigid body does.
+            const Vec6 owed = std::exchange(owed_, {});
+            multiBody.setBaseVel(motion_.linear += toBullet(owed.linear));
+            multiBody.setBaseOmega(motion_.angular += toBullet(owed.angular));
+        }
         if (std::exchange(woken_, false)) standIn_.activate();
-        if (!asleep_ && standIn_.getDeactivationTime() == 0) multiBody_.wakeUp();
-    }
-
-    void followMotion() {
-        if (collider_ == nullptr) return;
-        motion_ = motionOf(multiBody_, index_);
-        standIn_.setLinearVelocity(motion_.linear);
-        standIn_.setAngularVelocity(motion_.angular);
-        standIn_.setCenterOfMassTransform(motion_.pose);
+        if (!asleep_ && standIn_.getDeactivationTime() == 0) multiBody.wakeUp();
     }
 
     void carry(Archive& archive) {
@@ -167,11 +170,18 @@ public:
     }
 
 private:
-    void follow(const btVector3& gravity) {
+    void followMass(const btVector3& gravity) {
         standIn_.setCollisionShape(collider_->getCollisionShape());
-        standIn_.setMassProps(mass(), inertia());
+        standIn_.setMassProps(link_.mass(), link_.inertia());
         standIn_.setGravity(gravity);
-        followMotion();
+    }
+
+    void followMotion() {
+        motion_ = motionOf(*link_.multiBody, link_.index);
+        standIn_.setLinearVelocity(motion_.linear);
+        standIn_.setAngularVelocity(motion_.angular);
+        standIn_.setCenterOfMassTransform(motion_.pose);
+        if (driven_ != nullptr) driven_->ignoreSetters();
     }
 
     void followSleep() {
@@ -180,56 +190,21 @@ private:
     }
 
     void takeBack() {
-        if (!std::exchange(written_, false)) return;
-        push(-pushed_, -twisted_);
-        setMassProps(ownMass_, ownInertia_);
-    }
-
-    // Bullet keeps the base apart from the links.
-    btScalar mass() const {
-        return index_ == base ? multiBody_.getBaseMass() : multiBody_.getLinkMass(index_);
-    }
-    btVector3 inertia() const {
-        return index_ == base ? multiBody_.getBaseInertia() : multiBody_.getLinkInertia(index_);
-    }
-    btVector3 force() const {
-        return index_ == base ? multiBody_.getBaseForce() : multiBody_.getLinkForce(index_);
-    }
-    btVector3 torque() const {
-        return index_ == base ? multiBody_.getBaseTorque() : multiBody_.getLinkTorque(index_);
-    }
-    void push(const btVector3& force, const btVector3& torque) {
-        if (index_ == base) {
-            multiBody_.addBaseForce(force);
-            multiBody_.addBaseTorque(torque);
-        } else {
-            multiBody_.addLinkForce(index_, force);
-            multiBody_.addLinkTorque(index_, torque);
-        }
-    }
-    void setMassProps(btScalar mass, const btVector3& inertia) {
-        if (index_ == base) {
-            multiBody_.setBaseMass(mass);
-            multiBody_.setBaseInertia(inertia);
-        } else {
-            multiBody_.getLink(index_).m_mass = mass;
-            multiBody_.getLink(index_).m_inertiaLocal = inertia;
-        }
+        if (std::exchange(written_, false)) link_.addLoad(-addedForce_, -addedTorque_);
     }
 
     btRigidBody standIn_{0, nullptr, nullptr};
-    btMultiBody& multiBody_;
-    int index_;
+    DrivenBody* driven_ = nullptr;  ///< The stand-in's, from its first substep on.
+    MultiBodyLink link_;
     btCollisionObject* collider_;
     bool asleep_ = false;
-    Vec6 owed_{};  ///< What the fluid added to the stand-in's velocity after the last substep.
+    Vec6 owed_{};  ///< What the models added to the stand-in's velocity after the last substep.
 
     // Of the substep under way.
     LinkMotion motion_{btTransform::getIdentity(), {0, 0, 0}, {0, 0, 0}};
     btVector3 keptApart_{0, 0, 0};  ///< The gravity that the world has yet to add.
-    btVector3 pushed_{0, 0, 0}, twisted_{0, 0, 0};
-    btVector3 ownInertia_{0, 0, 0};
-    btScalar ownMass_ = 0;
+    btVector3 addedForce_{0, 0, 0};
+    btVector3 addedTorque_{0, 0, 0};
     bool written_ = false;
     bool woken_ = false;
 };
@@ -238,9 +213,9 @@ Links::Links() = default;
 Links::~Links() = default;
 
 btRigidBody& Links::standInFor(btMultiBody& multiBody, int index, const btVector3& gravity) {
-    const auto known = byCollider_.find(colliderOf(multiBody, index));
+    const auto known = byCollider_.find(colliderOf({&multiBody, index}));
     if (known != byCollider_.end()) return known->second->standIn();
-    auto link = std::make_unique<Link>(multiBody, index, gravity);
+    auto link = std::make_unique<Link>(MultiBodyLink{&multiBody, index}, gravity);
     if (link->collider() != nullptr) byCollider_[link->collider()] = link.get();
     btRigidBody& standIn = link->standIn();
     byStandIn_[&standIn] = std::move(link);
@@ -252,9 +227,20 @@ std::string Links::faultOf(const btCollisionObject& body) const {
     return found == byStandIn_.end() ? std::string() : found->second->fault();
 }
 
-btCollisionObject* Links::realOf(btCollisionObject* body) const {
-    const auto found = byStandIn_.find(body);
-    return found == byStandIn_.end() ? body : found->second->collider();
+const btCollisionObject& Links::realOf(const btCollisionObject& body) const {
+    const auto found = byStandIn_.find(&body);
+    return found == byStandIn_.end() ? body : *found->second->collider();
+}
+
+const btCollisionObject* Links::standInOf(const btCollisionObject& collider) const {
+    const auto found = byCollider_.find(&collider);
+    return found == byCollider_.end() ? nullptr : &found->second->standIn();
+}
+
+bool Links::wake(const btCollisionObject& body) {
+    const auto found = byStandIn_.find(&body);
+    if (found != byStandIn_.end()) found->second->wake();
+    return found != byStandIn_.end();
 }
 
 void Links::drop(const btCollisionObject& body) {
@@ -266,10 +252,10 @@ void Links::drop(const btCollisionObject& body) {
 
 // Each link writes only what is its own, so the order of the map makes no difference.
 
-void Links::read(const btDynamicsWorld& world) {
+void Links::read(const btDynamicsWorld& world, const Roster& roster) {
     for (const auto& [key, link] : byStandIn_) link->passOnWaking();
     for (const auto& [key, link] : byStandIn_)
-        link->read(world.getGravity(), DeformableWorld::is(world));
+        link->read(world.getGravity(), DeformableWorld::is(world), roster);
 }
 
 void Links::write(btScalar timeStep) {
@@ -284,8 +270,8 @@ void Links::finish() {
     for (const auto& [key, link] : byStandIn_) link->finish();
 }
 
-void Links::followPoses() {
-    for (const auto& [key, link] : byStandIn_) link->followMotion();
+void Links::followGame(const Roster& roster) {
+    for (const auto& [key, link] : byStandIn_) link->followGame(roster);
 }
 
 void Links::carry(Archive& archive, const btCollisionObject& body) {

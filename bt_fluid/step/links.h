@@ -12,12 +12,13 @@ class btMultiBody;
 namespace bt_fluid::detail {
 
 class Archive;
+class Roster;
 
 /// The links of multibodies that have actions.
 ///
 /// Each has a stand-in: a rigid body outside the world, which the models drive like any other. It
-/// takes the link's state before a substep and after, and hands its force and lent mass to the link
-/// in between. To the stand-in, the link's joints are constraints like any contact.
+/// takes the link's state before a substep and after, and hands its force to the link in between.
+/// To the stand-in, the link's joints are constraints like any contact.
 class Links {
 public:
     Links();
@@ -30,18 +31,22 @@ public:
     /// Why it is static; empty for any other body.
     std::string faultOf(const btCollisionObject& body) const;
     /// The link's collider for a stand-in; any other body itself.
-    btCollisionObject* realOf(btCollisionObject* body) const;
+    const btCollisionObject& realOf(const btCollisionObject& body) const;
+    /// Returns null unless this is the collider of a link that has a stand-in.
+    const btCollisionObject* standInOf(const btCollisionObject& collider) const;
+    /// Wakes the multibody of a stand-in. Returns false for any other body.
+    bool wake(const btCollisionObject& body);
     /// When a body loses its last action, even within a substep.
     void drop(const btCollisionObject& body);
 
     // In the order of a substep, around the models' own work before Bullet's and after it.
-    void read(const btDynamicsWorld& world);
+    void read(const btDynamicsWorld& world, const Roster& roster);
     void write(btScalar timeStep);
     void readResults();
     void finish();
 
-    /// Moves each stand-in to where its link now is.
-    void followPoses();
+    /// Gives each stand-in the pose and the velocity that the game has left its link with.
+    void followGame(const Roster& roster);
     void carry(Archive& archive, const btCollisionObject& body);
 
 private:

@@ -23,6 +23,10 @@ struct Substep {
     /// Bullet adds gravity once a frame, to the bodies that are awake. Its deformable world does so
     /// in each substep.
     bool gravityByFrame = true;
+    /// Counts the substeps, and wraps around.
+    std::uint32_t index = 0;
+    /// How often Bullet's solver calls a setter of each body that is awake.
+    std::uint32_t solverSetterCalls = 0;
 };
 
 /// The working part of an Action: one source of force on one body.
@@ -41,7 +45,7 @@ public:
     virtual float prepare(const Substep& substep) = 0;
     /// Once or more in a substep, at states along the body's way.
     virtual void respond(Trial& /*trial*/) {}
-    /// After a substep that prepare() saw, when the body has its own mass and forces back.
+    /// After a substep that prepare() saw, when the body has its own forces back.
     virtual void finish(const Substep& /*substep*/) {}
     /// Before each substep of a sleeping body. True wakes it.
     virtual bool disturbs(const Substep& /*substep*/) { return false; }
@@ -50,6 +54,9 @@ public:
     /// Saves or restores all that it carries between steps, its controls and its read-outs.
     virtual void carry(Archive& /*archive*/) {}
     virtual void draw(btIDebugDraw& /*drawer*/) const {}
+
+    /// The fluid that moved with the body in its last substep, in world space.
+    virtual Sym6 addedMass() const { return {}; }
 
     /// Itself, for the one kind that has a fast lane.
     virtual BuoyancyModel* asFloater() { return nullptr; }

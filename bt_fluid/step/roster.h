@@ -29,7 +29,7 @@ public:
     void setParallelFor(ParallelFor parallelFor) { parallelFor_ = std::move(parallelFor); }
     void begin(const Substep& substep, const Waters& waters);
     void finish(const Substep& substep);
-    void carry(Archive& archive, Links& links);
+    void carry(Archive& archive, Links& links, std::uint32_t substeps);
 
 private:
     void reserveHarnesses();

@@ -1,42 +1,13 @@
 #include "bt_fluid/step/simulation.h"
 
-#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
-#include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
-
 #include <cmath>
 #include <cstdio>
 #include <utility>
 
-#include "bt_fluid/step/blows.h"
 #include "bt_fluid/step/complaint.h"
 #include "bt_fluid/step/world_hook.h"
 
 namespace bt_fluid::detail {
-namespace {
-
-/// The contacts and the enabled joints that hold sleeping bodies.
-int countSleepingTies(btDynamicsWorld& world) {
-    const auto sleeps = [](const btCollisionObject& body) {
-        return !body.isActive() && !body.isStaticOrKinematicObject();
-    };
-    btDispatcher& dispatcher = *world.getDispatcher();
-    const int manifoldCount = dispatcher.getNumManifolds();
-    btPersistentManifold* const* manifolds = dispatcher.getInternalManifoldPointer();
-    int count = 0;
-    for (int i = 0; i < manifoldCount; ++i) {
-        const btPersistentManifold& contact = *manifolds[i];
-        if (contact.getNumContacts() == 0) continue;
-        if (sleeps(*contact.getBody0()) || sleeps(*contact.getBody1())) ++count;
-    }
-    for (int i = world.getNumConstraints() - 1; i >= 0; --i) {
-        const btTypedConstraint& joint = *world.getConstraint(i);
-        if (!joint.isEnabled()) continue;
-        if (sleeps(joint.getRigidBodyA()) || sleeps(joint.getRigidBodyB())) ++count;
-    }
-    return count;
-}
-
-}  // namespace
 
 Simulation::Simulation(btDiscreteDynamicsWorld& world, Stepping stepping)
     : world_(world), stepping_(stepping) {
@@ -83,18 +54,9 @@ DrivenBody& Simulation::drivenBody(btRigidBody& body) {
 
 void Simulation::drop(DrivenBody& body) {
     const btCollisionObject& object = body.body().object();
+    coupling_.forget(body);
     roster_.drop(body);
     links_.drop(object);
-}
-
-/// Bullet does not wake a body when its cargo or its tether goes. Then there are fewer sleeping
-/// contacts and joints than before.
-void Simulation::wakeUnloadedBodies() {
-    const int ties = countSleepingTies(world_);
-    if (ties >= std::exchange(sleepingTies_, ties)) return;
-    for (const auto& driven : roster_.bodies()) {
-        if (driven->isLoaded()) driven->wakeIn(substep_);
-    }
 }
 
 bool Simulation::admits(btScalar timeStep) const {
@@ -110,21 +72,25 @@ void Simulation::beforeSubstep(btScalar timeStep) {
     }
     const bool deformable = DeformableWorld::is(world_);
     if (deformable) deformable_.showLoads(roster_);
-    links_.read(world_);
+    links_.read(world_, roster_);
     begin(timeStep);
     links_.write(timeStep);
     if (deformable) deformable_.handOver(roster_, timeStep, true);
+    coupling_.beforeSubstep(substep_);
 }
 
 void Simulation::begin(btScalar timeStep) {
     inSubstep_ = true;
     followGravity();
-    substep_ = {timeStep, waters_.horizon().up, !DeformableWorld::is(world_)};
+    const bool deformable = DeformableWorld::is(world_);
+    // The solver sets both velocities, and with split impulses the pose. The deformable world's
+    // solver sets them in each of its iterations.
+    const std::uint32_t setterCalls =
+        deformable ? UINT32_MAX : 2 + (world_.getSolverInfo().m_splitImpulse != 0);
+    substep_ = {timeStep, waters_.horizon().up, !deformable, substep_.index + 1, setterCalls};
     hulls_->expire();
     air_.ground().forget();
-    wakeUnloadedBodies();
     washes_.gather(substep_);
-    foreseeBlows(*this, timeStep);
     roster_.begin(substep_, waters_);
 }
 
@@ -135,6 +101,7 @@ void Simulation::afterSubstep() {
     roster_.finish(substep_);
     furtherLayers_.trim();
     links_.finish();
+    coupling_.afterSubstep(substep_);
     inSubstep_ = false;
 }
 
@@ -146,11 +113,15 @@ void Simulation::makeUpSubstep(btScalar timeStep) {
     for (const auto& driven : roster_.bodies()) {
         // What the constraints did is in the velocity by now, and counts as an impulse.
         driven->forgetLoad();
-        if (moved(driven->body())) driven->body().rewind(timeStep);
+        if (!moved(driven->body())) continue;
+        driven->body().rewind(timeStep);
+        driven->ignoreSetters();
     }
     begin(timeStep);
     for (const auto& driven : roster_.bodies()) {
-        if (moved(driven->body())) driven->body().replay(timeStep);
+        if (!moved(driven->body())) continue;
+        driven->body().replay(timeStep);
+        driven->ignoreSetters();
     }
     if (deformable) deformable_.handOver(roster_, timeStep, false);
 }

@@ -12,6 +12,7 @@
 #include "bt_fluid/geometry/hull_cache.h"
 #include "bt_fluid/sea/event_queue.h"
 #include "bt_fluid/sea/waters.h"
+#include "bt_fluid/solver/contact_coupling.h"
 #include "bt_fluid/step/deformable_world.h"
 #include "bt_fluid/step/links.h"
 #include "bt_fluid/step/roster.h"
@@ -76,13 +77,11 @@ private:
 
     bool admits(btScalar timeStep) const;
     void begin(btScalar timeStep);
-    void wakeUnloadedBodies();
 
     btDiscreteDynamicsWorld& world_;
     Stepping stepping_;
     Substep substep_{0, {0, 1, 0}};
     bool inSubstep_ = false;
-    int sleepingTies_ = 0;
     std::shared_ptr<HullCache> hulls_ = std::make_shared<HullCache>();
     SharedHull noHull_{hulls_};  ///< Every new action holds this one first, so it is kept.
     /// Shared with a call under way, in which the handler may be replaced.
@@ -98,6 +97,7 @@ private:
     DeformableWorld deformable_;
     Links links_;
     Roster roster_;
+    ContactCoupling coupling_{world_, roster_, links_};
 };
 
 }  // namespace bt_fluid::detail

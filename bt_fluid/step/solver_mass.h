@@ -22,13 +22,6 @@ struct SolverMass {
                              over(local.z, inertia.z)}};
     }
 
-    /// The change of velocity for an impulse, for a body that turns freely.
-    Sym6 mobilityWith(const Sym6& addedMass) const {
-        return inverse({plusDiagonal(addedMass.linear, mass), addedMass.coupling,
-                        addedMass.angular + turnedDiagonal(basis, inertia)},
-                       mass, lesser(inertia.x, lesser(inertia.y, inertia.z)));
-    }
-
     bool turnsFreely() const { return inertia.x > 0 && inertia.y > 0 && inertia.z > 0; }
 
     /// Leaves out any spin about the axes that cannot be turned about.

@@ -78,7 +78,8 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& flui
 
 /// One copy for both calls.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const ResponseOf<Real>& fluid,
-                                        const Real& duration, Vec6& change, Sym6& mobility) {
+                                        const Real& duration, Vec6& change) {
+    Sym6 mobility;
     solveFor<Axes::ByFactors>(motion, fluid, duration, change, mobility);
 }
 
@@ -102,7 +103,8 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
                            OutcomeOf<Real>& outcome) {
     const LimitsOf<Real>& limits = fluid.limits;
     const Real whole = motion.timeLeft;
-    solveByFactors(motion, fluid, whole, outcome.change, outcome.mobility);
+    solveByFactors(motion, fluid, whole, outcome.change);
+    outcome.wholeChange = outcome.change;
     outcome.duration = whole;
     const Real atEnd = paceNeeded(motion, limits, outcome.change);
     const Mask tooFar = atEnd * whole > 1.0F;
@@ -111,8 +113,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
     const Real fastest = greater(atEnd, haste(motion.velocity, motion.up, limits));
     const Real allowed = lesser(greater(ratio(1.0F, fastest), motion.shortest), whole);
     outcome.duration = choose(tooFar, allowed, whole);
-    Sym6 unused;
-    solveByFactors(motion, fluid, outcome.duration, outcome.change, unused);
+    solveByFactors(motion, fluid, outcome.duration, outcome.change);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

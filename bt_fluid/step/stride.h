@@ -27,8 +27,7 @@ template <class T>
 struct OutcomeOf {
     Vec6Of<T> change;  ///< Of velocity.
     T duration;
-    /// The change of velocity for a further impulse, were the stride to take all the time left.
-    Sym6Of<T> mobility;
+    Vec6Of<T> wholeChange;  ///< The change if the stride took all the time left.
 };
 
 /// One linearly implicit step of a body in its fluids: a whole substep, or as much of one as the

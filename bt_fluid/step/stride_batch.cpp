@@ -14,6 +14,15 @@ namespace {
 constexpr float firstShortest = 1e-4F;
 constexpr float shortestGrowth = 1.13F;
 
+/// Returns true if a point of the body would sink further in the time left than the response holds.
+bool sinksTooFar(const Stride& stride, const Vec6& velocity) {
+    const LimitsOf<float>& limits = stride.response.limits;
+    const Vec3& up = stride.motion.up;
+    const float sinking = length(cross(velocity.angular, up)) * limits.turnRadius -
+                          dot(velocity.linear, up) + limits.surfaceRise;
+    return sinking * stride.motion.timeLeft > limits.sink;
+}
+
 }  // namespace
 
 void Trial::add(const Response& response) {
@@ -89,17 +98,29 @@ void StrideBatch::takeStrides() {
 bool StrideBatch::advance(Trial& trial) {
     MotionOf<float>& motion = trial.stride_->motion;
     const OutcomeOf<float>& outcome = trial.stride_->outcome;
-    if (trial.isFirst()) trial.body_->noteFirstStride(*trial.stride_);
-    motion.velocity += outcome.change;
+    const Response& response = trial.stride_->response;
     const bool finished = !(outcome.duration < motion.timeLeft);
-    if (finished && trial.isFirst()) {
-        trial.body_->steer(motion, motion.velocity, substep_);
-        return false;
+    // Contacts and joints need one linear law for the whole substep. That of the start is exact for
+    // a body that they hold still, but it knows nothing of the fluid that a body is about to enter.
+    if (trial.isFirst()) {
+        const Vec6 linearEnd = motion.velocity + outcome.wholeChange;
+        trial.entersFluid_ = !finished && (sinksTooFar(*trial.stride_, motion.velocity) ||
+                                           sinksTooFar(*trial.stride_, linearEnd));
+        trial.body_->noteLimits(response.limits);
+        trial.body_->linearize(response, linearEnd, substep_);
+        if (finished || (trial.body_->isConstrained() && !trial.entersFluid_)) {
+            trial.body_->steer(linearEnd, linearEnd, finished, substep_);
+            return false;
+        }
     }
+    motion.velocity += outcome.change;
     trial.travel_ += motion.velocity * outcome.duration;
     trial.elapsed_ += outcome.duration;
     if (finished) {
-        trial.body_->steer(motion, trial.travel_ * (1 / trial.elapsed_), substep_);
+        if (trial.entersFluid_) trial.body_->linearize(response, motion.velocity, substep_);
+        const Vec6 mean =
+            trial.body_->isConstrained() ? motion.velocity : trial.travel_ * (1 / trial.elapsed_);
+        trial.body_->steer(motion.velocity, mean, false, substep_);
         return false;
     }
 

@@ -53,6 +53,7 @@ private:
     int strides_;
     bool arrived_;
     bool answered_;
+    bool entersFluid_;
 };
 
 /// Takes bodies through a substep in their fluids, a register's worth at a time. A body that needs

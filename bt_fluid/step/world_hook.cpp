@@ -9,12 +9,9 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Bullet has no getter for either. A derived class may name them, and the pointer to the member
+/// Bullet has no getter for them. A derived class may name them, and the pointer to the member
 /// then works on any world.
 struct WorldMembers : btDiscreteDynamicsWorld {
-    static btInternalTickCallback& preTick(btDiscreteDynamicsWorld& world) {
-        return world.*(&WorldMembers::m_internalPreTickCallback);
-    }
     static btAlignedObjectArray<btActionInterface*>& actions(btDiscreteDynamicsWorld& world) {
         return world.*(&WorldMembers::m_actions);
     }
@@ -23,6 +20,8 @@ struct WorldMembers : btDiscreteDynamicsWorld {
 struct Registry {
     std::mutex mutex;
     std::map<const btDynamicsWorld*, WorldHook> hooks;
+    /// A chain outlives its hook if one of the game's callbacks may still call into it.
+    std::map<const btDynamicsWorld*, PreTickChain> chains;
 };
 
 Registry& registry() {
@@ -37,24 +36,38 @@ WorldHook* hookOf(const btDynamicsWorld* world) {
     return found == registry().hooks.end() ? nullptr : &found->second;
 }
 
+PreTickChain* chainOf(const btDynamicsWorld* world) {
+    const std::lock_guard lock(registry().mutex);
+    const auto found = registry().chains.find(world);
+    return found == registry().chains.end() ? nullptr : &found->second;
+}
+
 }  // namespace
+
+const PreTickChain::Functions WorldHook::preTicks =
+    preTicksFor(std::make_index_sequence<PreTickChain::levelCount>());
 
 void WorldHook::add(btDiscreteDynamicsWorld& world, Simulation& simulation) {
     const std::lock_guard lock(registry().mutex);
-    registry().hooks.try_emplace(&world, world).first->second.simulations_.push_back(&simulation);
+    WorldHook& hook =
+        registry().hooks.try_emplace(&world, world, registry().chains[&world]).first->second;
+    hook.simulations_.push_back(&simulation);
 }
 
 void WorldHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
     std::vector<Simulation*>& simulations = hookOf(&world)->simulations_;
     simulations.erase(std::find(simulations.begin(), simulations.end(), &simulation));
     const std::lock_guard lock(registry().mutex);
-    if (simulations.empty()) registry().hooks.erase(&world);
+    if (!simulations.empty()) return;
+    registry().hooks.erase(&world);
+    if (!registry().chains[&world].giveBack(world, preTicks)) registry().chains.erase(&world);
 }
 
-WorldHook::WorldHook(btDiscreteDynamicsWorld& world) : world_(world) {
+WorldHook::WorldHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
+    : world_(world), chain_(chain) {
     // Last for now, since the world may be going through its actions.
     WorldMembers::actions(world).push_back(this);
-    takePreTick();
+    chain_.take(world, preTicks);
 }
 
 WorldHook::~WorldHook() {
@@ -62,35 +75,28 @@ WorldHook::~WorldHook() {
     for (int i = actions.findLinearSearch(this); i + 1 < actions.size(); ++i)
         actions.swap(i, i + 1);
     world_.removeAction(this);  // From the end, which keeps the order of the rest.
-    if (WorldMembers::preTick(world_) == &preTick) WorldMembers::preTick(world_) = gamesPreTick_;
 }
 
-/// So that the game's actions find each body with its own mass.
+/// So that the game's actions find each body with its own forces.
 void WorldHook::goFirst() {
     auto& actions = WorldMembers::actions(world_);
     for (int i = actions.findLinearSearch(this); i > 0; --i) actions.swap(i, i - 1);
 }
 
-void WorldHook::takePreTick() {
-    btInternalTickCallback& slot = WorldMembers::preTick(world_);
-    if (slot == &preTick) return;
-    gamesPreTick_ = slot;
-    slot = &preTick;
-}
-
-void WorldHook::preTick(btDynamicsWorld* world, btScalar timeStep) {
-    WorldHook* hook = hookOf(world);
-    if (hook != nullptr && hook->gamesPreTick_ != nullptr) {
-        hook->gamesPreTick_(world, timeStep);
-        hook = hookOf(world);  // The game may have destroyed the environment.
-    }
+void WorldHook::preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level) {
+    PreTickChain* const chain = chainOf(world);
+    if (chain == nullptr) return;
+    if (const btInternalTickCallback gamesPreTick = chain->enter(level))
+        gamesPreTick(world, timeStep);
+    if (!chain->leave(level)) return;
+    WorldHook* const hook = hookOf(world);  // The game may have destroyed the environment.
     if (hook == nullptr) return;
     hook->goFirst();
     for (Simulation* simulation : hook->simulations_) simulation->beforeSubstep(timeStep);
 }
 
 void WorldHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
-    takePreTick();
+    chain_.take(world_, preTicks);
     for (Simulation* simulation : simulations_) {
         if (!simulation->isInSubstep()) simulation->makeUpSubstep(timeStep);
         simulation->afterSubstep();

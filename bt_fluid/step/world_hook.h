@@ -3,8 +3,11 @@
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
-#include <memory>
+#include <cstddef>
+#include <utility>
 #include <vector>
+
+#include "bt_fluid/bullet/pre_tick_chain.h"
 
 namespace bt_fluid::detail {
 
@@ -21,7 +24,7 @@ public:
     static void add(btDiscreteDynamicsWorld& world, Simulation& simulation);
     static void remove(btDiscreteDynamicsWorld& world, Simulation& simulation);
 
-    explicit WorldHook(btDiscreteDynamicsWorld& world);
+    WorldHook(btDiscreteDynamicsWorld& world, PreTickChain& chain);
     ~WorldHook() override;
     WorldHook(const WorldHook&) = delete;
     WorldHook& operator=(const WorldHook&) = delete;
@@ -30,13 +33,18 @@ public:
     void debugDraw(btIDebugDraw* drawer) override;
 
 private:
-    static void preTick(btDynamicsWorld* world, btScalar timeStep);
-    void takePreTick();
+    static void preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level);
+    template <std::size_t... levels>
+    static constexpr PreTickChain::Functions preTicksFor(std::index_sequence<levels...> /*all*/) {
+        return {[](btDynamicsWorld* world, btScalar step) { preTick(world, step, levels); }...};
+    }
+    static const PreTickChain::Functions preTicks;
+
     void goFirst();
     void deliverReports();
 
     btDiscreteDynamicsWorld& world_;
-    btInternalTickCallback gamesPreTick_ = nullptr;
+    PreTickChain& chain_;
     std::vector<Simulation*> simulations_;
 };
 

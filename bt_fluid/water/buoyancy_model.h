@@ -31,7 +31,7 @@ public:
 
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
-    Sym6 addedMass() const { return layers_.entrained().addedMass; }
+    Sym6 addedMass() const override { return layers_.entrained().addedMass; }
     btVector3 centerOfBuoyancy() const;
     WaterLoads loads() const;
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "tests/shipping/any_world.h"
 #include "tests/shipping/craft.h"
+#include "tests/support/any_world.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -221,7 +221,7 @@ TEST(Links, AreGivenBackWhenTheirActionsDieInASubstep) {
     std::vector<BuoyancyAction> actions = chain.floatIn(lake.environment);
     lake.scene.run(20, 1);
     lake.environment.beforeSubstep(0.01F);
-    EXPECT_GT(chain.body.getBaseMass(), Chain::massAt(30));
+    EXPECT_GT(chain.body.getBaseForce().length(), 1);
     actions.clear();
     EXPECT_EQ(chain.body.getBaseMass(), Chain::massAt(30));
     EXPECT_LT(chain.body.getBaseForce().length(), 1e-3);

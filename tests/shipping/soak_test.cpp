@@ -137,13 +137,7 @@ public:
 
     void addTetheredBuoy() {
         const Floater& buoy = addAny(dice_.scale(10, 900), nextBerth());
-        // Bullet's joint shakes apart, water or none, when its pull can spin the body through many
-        // radians in a step.
-        const btVector3 inertia = buoy.body.getLocalInertia();
-        const double pull = 1000 * gravity * buoy.volume();
-        const double longest =
-            10 * std::min(inertia.x(), inertia.z()) / (pull * pool_.timeStep * pool_.timeStep);
-        const double arm = std::min(dice_.scale(1, 4) * size_, longest);
+        const double arm = dice_.scale(1, 4) * size_;
         join(std::make_unique<btPoint2PointConstraint>(buoy.body, vec(0, -arm, 0)));
     }
 

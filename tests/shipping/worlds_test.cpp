@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "tests/shipping/any_world.h"
+#include "tests/support/any_world.h"
 
 namespace bt_fluid::testing {
 namespace {

@@ -10,7 +10,7 @@ namespace bt_fluid::testing {
 /// The same throws with any standard library.
 class Dice {
 public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
+    explicit Dice(std::uint64_t start) : state_(start) {}
 
     double between(double low, double high) {
         state_ = state_ * 6364136223846793005U + 1442695040888963407U;

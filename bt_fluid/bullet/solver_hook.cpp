@@ -1,0 +1,170 @@
+#include "bt_fluid/bullet/solver_hook.h"
+
+#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorldMt.h>
+
+#include <utility>
+
+#include "bt_fluid/bullet/group_solver.h"
+#include "bt_fluid/bullet/island_router.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+struct WorldSolverMembers : btDiscreteDynamicsWorld {
+    static constexpr auto ownsSolver = &WorldSolverMembers::m_ownsConstraintSolver;
+};
+
+struct ThreadedWorldMembers : btDiscreteDynamicsWorldMt {
+    static constexpr auto largeIslandSolver = &ThreadedWorldMembers::m_constraintSolverMt;
+};
+
+}  // namespace
+
+/// What one thread needs to solve a group.
+struct SolverHook::Workspace {
+    GroupSolver groupSolver;
+    /// This is used when the game's solver has no rows to rewrite, as a pool of solvers has none.
+    btSequentialImpulseConstraintSolver defaultSolver;
+};
+
+SolverHook::SolverHook(btDiscreteDynamicsWorld& world, CouplingSource& source)
+    : world_(world), source_(source), router_(IslandRouter::makeFor(world, *this)) {
+    if (auto* threaded = dynamic_cast<btDiscreteDynamicsWorldMt*>(&world)) {
+        largeIslandSlot_ = &(threaded->*ThreadedWorldMembers::largeIslandSolver);
+    }
+    idleWorkspaces_.push_back(std::make_unique<Workspace>());
+}
+
+SolverHook::~SolverHook() {
+    // The other environments of the world go on with their substep.
+    SolverHook* hook = installed_;
+    if (hook == nullptr) return;
+    hook->restoreSolvers();
+    while (hook != nullptr) {
+        SolverHook* const next = std::exchange(hook->nextJoined_, nullptr);
+        hook->installed_ = nullptr;
+        if (hook != this) hook->install();
+        hook = next;
+    }
+}
+
+void SolverHook::install() {
+    if (installed_ != nullptr) return;
+    if (auto* other = dynamic_cast<Proxy*>(world_.getConstraintSolver())) {
+        installed_ = &other->hook;
+        nextJoined_ = std::exchange(installed_->nextJoined_, this);
+    } else {
+        installed_ = this;
+        replaceSolvers();
+    }
+}
+
+void SolverHook::uninstall() {
+    SolverHook* hook = installed_;
+    if (hook != nullptr) hook->restoreSolvers();
+    for (; hook != nullptr; hook = std::exchange(hook->nextJoined_, nullptr)) {
+        hook->installed_ = nullptr;
+    }
+}
+
+void SolverHook::replaceSolvers() {
+    proxy_.original = world_.getConstraintSolver();
+    // Bullet's setter would free a solver that the world owns. A multibody world's override would
+    // take the proxy for a multibody solver.
+    worldOwnedSolver_ = std::exchange(world_.*WorldSolverMembers::ownsSolver, false);
+    world_.btDiscreteDynamicsWorld::setConstraintSolver(&proxy_);
+    if (largeIslandSlot_ != nullptr && *largeIslandSlot_ != nullptr) {
+        largeIslandProxy_.original = std::exchange(*largeIslandSlot_, &largeIslandProxy_);
+    }
+    if (router_) router_->install();
+}
+
+void SolverHook::restoreSolvers() {
+    // A callback may have given the world another solver meanwhile.
+    if (world_.getConstraintSolver() == &proxy_) {
+        world_.btDiscreteDynamicsWorld::setConstraintSolver(proxy_.original);
+        world_.*WorldSolverMembers::ownsSolver = worldOwnedSolver_;
+    }
+    if (largeIslandSlot_ != nullptr && *largeIslandSlot_ == &largeIslandProxy_) {
+        *largeIslandSlot_ = largeIslandProxy_.original;
+    }
+    if (router_) router_->uninstall();
+}
+
+bool SolverHook::isInFluid(const btCollisionObject& object) const {
+    if (object.isStaticOrKinematicObject()) return false;
+    for (const SolverHook* hook = this; hook != nullptr; hook = hook->nextJoined_) {
+        if (hook->source_.isInFluid(object)) return true;
+    }
+    return false;
+}
+
+FluidCoupling* SolverHook::couple(const btCollisionObject& object) {
+    for (SolverHook* hook = this; hook != nullptr; hook = hook->nextJoined_) {
+        if (FluidCoupling* coupling = hook->source_.couple(object)) return coupling;
+    }
+    return nullptr;
+}
+
+void SolverHook::afterSolve() {
+    for (SolverHook* hook = this; hook != nullptr; hook = hook->nextJoined_) {
+        hook->source_.afterSolve();
+    }
+    uninstall();
+}
+
+bool SolverHook::constrainsBodyInFluid(const SolverGroup& group) const {
+    for (int i = 0; i < group.manifoldCount; ++i) {
+        const btPersistentManifold& manifold = *group.manifolds[i];
+        if (manifold.getNumContacts() == 0) continue;
+        if (isInFluid(*manifold.getBody0()) || isInFluid(*manifold.getBody1())) return true;
+    }
+    for (int i = 0; i < group.jointCount; ++i) {
+        const btTypedConstraint& joint = *group.joints[i];
+        if (isInFluid(joint.getRigidBodyA()) || isInFluid(joint.getRigidBodyB())) return true;
+    }
+    return false;
+}
+
+void SolverHook::solveInFluid(btConstraintSolver& original, const SolverGroup& group) {
+    std::unique_ptr<Workspace> workspace;
+    if (const std::lock_guard lock(workspacesMutex_); !idleWorkspaces_.empty()) {
+        workspace = std::move(idleWorkspaces_.back());
+        idleWorkspaces_.pop_back();
+    }
+    if (!workspace) workspace = std::make_unique<Workspace>();
+
+    auto* solver = dynamic_cast<btSequentialImpulseConstraintSolver*>(&original);
+    workspace->groupSolver.solve(solver != nullptr ? *solver : workspace->defaultSolver, group,
+                                 *this);
+
+    const std::lock_guard lock(workspacesMutex_);
+    idleWorkspaces_.push_back(std::move(workspace));
+}
+
+void SolverHook::Proxy::prepareSolve(int bodyCount, int manifoldCount) {
+    original->prepareSolve(bodyCount, manifoldCount);
+}
+
+btScalar SolverHook::Proxy::solveGroup(btCollisionObject** bodies, int bodyCount,
+                                       btPersistentManifold** manifolds, int manifoldCount,
+                                       btTypedConstraint** joints, int jointCount,
+                                       const btContactSolverInfo& info, btIDebugDraw* drawer,
+                                       btDispatcher* dispatcher) {
+    const SolverGroup group{bodies, bodyCount,  manifolds, manifoldCount,
+                            joints, jointCount, info,      drawer};
+    if (!hook.constrainsBodyInFluid(group)) {
+        return original->solveGroup(bodies, bodyCount, manifolds, manifoldCount, joints, jointCount,
+                                    info, drawer, dispatcher);
+    }
+    hook.solveInFluid(*original, group);
+    return 0;
+}
+
+void SolverHook::Proxy::allSolved(const btContactSolverInfo& info, btIDebugDraw* drawer) {
+    original->allSolved(info, drawer);
+    hook.afterSolve();
+}
+
+}  // namespace bt_fluid::detail

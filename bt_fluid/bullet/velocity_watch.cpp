@@ -1,0 +1,47 @@
+#include "bt_fluid/bullet/velocity_watch.h"
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+namespace bt_fluid::detail {
+
+std::uint32_t VelocityWatch::hashSettings(const btRigidBody& body) {
+    const btVector3& factor = body.getAngularFactor();
+    auto hash = std::uint32_t(reinterpret_cast<std::uintptr_t>(body.getCollisionShape()));
+    for (const btScalar value :
+         {body.getFriction(), body.getRollingFriction(), body.getSpinningFriction(),
+          body.getRestitution(), body.getContactDamping(), factor.x(), factor.y(), factor.z()}) {
+        const auto single = static_cast<float>(value);
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, &single, sizeof(bits));
+        hash = hash * 0x01000193U + (bits ^ (bits >> 16));
+    }
+    return hash;
+}
+
+bool VelocityWatch::takeSettingsChange(const btRigidBody& body) {
+    const std::uint32_t hash = hashSettings(body);
+    return std::exchange(settingsHash_, hash) != hash;
+}
+
+VelocityWatch::SetParts VelocityWatch::setParts(const btRigidBody& body) {
+    const std::uint32_t calls = revisionOf(body) - revision_;
+    if (calls == 0) return {};
+    const SetParts unmarked{!std::signbit(body.getLinearVelocity().w()),
+                            !std::signbit(body.getAngularVelocity().w())};
+    // A game that reads a velocity, changes one component and sets it again keeps the mark. That is
+    // assumed when nothing else explains a call. Bullet keeps the pose of its last step apart.
+    const bool moved = !(body.getWorldTransform() == body.getInterpolationWorldTransform());
+    const unsigned explained = unsigned(unmarked.linear) + unsigned(unmarked.angular) + moved;
+    return takeSettingsChange(body) || calls <= explained ? unmarked : SetParts{true, true};
+}
+
+VelocityWatch::SetParts VelocityWatch::setPartsAfterSleep(const btRigidBody& body,
+                                                          std::uint32_t substeps) {
+    const auto calls = static_cast<std::int32_t>(revisionOf(body) - revision_ - 2 * substeps);
+    const bool set = calls > 0 && !takeSettingsChange(body);
+    return {set, set};
+}
+
+}  // namespace bt_fluid::detail
