@@ -59,7 +59,15 @@ BT_FLUID_INLINE LimitsOf<Real> limitsOf(const Conditions& conditions) {
     const Real restingDraft = lesser(conditions.bodyMass / (conditions.density * section), 1e9F);
     const Real cover = greater(conditions.shallowest, 0.0F);
     const Real gap = greater(-conditions.deepest, 0.0F);
-    const Real slack = 0.25F * greater(restingDraft, conditions.deepest - cover);
+    // A body that skims the surface is carried by the flow at far less than its resting draft, even
+    // if it is too dense to float. The two drafts part at a speed of about √(g · draft).
+    const Vec3 skimming = cross(conditions.velocity.linear, conditions.up);
+    const Real waveSpeedSquared = length(conditions.gravity) * restingDraft;
+    const Real skimmingDraft =
+        greater(restingDraft * ratio(waveSpeedSquared, waveSpeedSquared + dot(skimming, skimming)),
+                0.125F * (conditions.deepest - conditions.shallowest));
+    const Real slack =
+        0.25F * greater(lesser(restingDraft, skimmingDraft), conditions.deepest - cover);
     return {choose(cover > 0.0F, Real(unlimited), gap + slack),
             choose(gap > 0.0F, Real(unlimited), cover + slack), conditions.hullTurnRadius, 0.0F,
             0.25F * conditions.hullDiameter + 0.5F * restingDraft};
