@@ -108,6 +108,28 @@ TEST(TiledSea, HasTheWavesOfOneWater) {
     }
 }
 
+TEST(TiledSea, DrivesAndSteersABoatAlongASeamAsOneWaterDoes) {
+    const auto placeAfterATurn = [](World& sea) {
+        btRigidBody& hull = sea.addBody(box(4, 0.8, 1.6), Kilograms{900}, at(-20, 0.26, 4.1));
+        BuoyancySettings settings;
+        settings.fins = {rudderAt({-1.9F, -0.4F, 0}, 0.5F, 0.3F)};
+        Floater boat(sea.environment, hull, settings);
+        PropellerAction motor(sea.environment, hull,
+                              {{-1.6F, -0.6F, 0}, {1, 0, 0}, 0.3F, 5000, Medium::Water});
+        motor.setThrottle(1);
+        sea.run(Seconds{3});
+        boat.setRudder(1);
+        sea.run(Seconds{3});
+        return hull.getCenterOfMassPosition();
+    };
+    Pool whole;
+    World cut;
+    addTiles(cut, lake, {4.1, 70});
+    const btVector3 expected = placeAfterATurn(whole);
+    EXPECT_GT(btFabs(expected.z() - 4.1F), 0.2);
+    EXPECT_THAT(placeAfterATurn(cut), isNear(expected, 0.01));
+}
+
 /// The share of a held box that the waters count as under.
 double wetShareOf(World& world, const Shape& shape, const btTransform& pose) {
     const Floater held(world.environment, world.addBody(shape, Kilograms{1000}, pose), {});
