@@ -48,7 +48,11 @@ Result<Triangle> MeshPart::triangle(int number) const {
     Triangle corners;
     for (int i = 0; i < 3; ++i) {
         const int index = indices[i];
-        if (index < 0 || index >= vertexCount_) {
+        // Bullet's collisions do not read the count of vertices, so some engines leave it at 0.
+        if (index < 0 && vertexCount_ == 0) {
+            return Error{"uses vertex " + std::to_string(index) + "; indices must be 0 or more"};
+        }
+        if (vertexCount_ != 0 && (index < 0 || index >= vertexCount_)) {
             return Error{"uses vertex " + std::to_string(index) + "; indices must be from 0 to " +
                          std::to_string(vertexCount_ - 1)};
         }

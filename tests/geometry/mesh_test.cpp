@@ -226,5 +226,22 @@ TEST(Mesh, ReadsShortIndicesDoubleVerticesAndSeveralParts) {
     EXPECT_NEAR(*volumeOf(btBvhTriangleMeshShape(&mesh, true)), 1, 1e-6);
 }
 
+TEST(Mesh, FloatsWhenItsInterfaceGivesNoCountOfVertices) {
+    std::array<btScalar, 12> vertices{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 6};
+    std::array<int, 12> indices{0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    btTriangleIndexVertexArray mesh(4, indices.data(), 3 * sizeof(int), 0, vertices.data(),
+                                    3 * sizeof(btScalar));
+    const btBvhTriangleMeshShape shape(&mesh, true);
+    Pool pool;
+    const Floater& wedge = pool.addFloating(box(1, 1, 6), Kilograms{400}, at(0, 0, 0), {&shape});
+    wedge.body.setAngularFactor(0);  // Its centre of mass is at a corner.
+    pool.run(Seconds{60});
+    EXPECT_NEAR(wedge.volume(), 1, 1e-6);
+    EXPECT_NEAR(wedge.submergedVolume(), 0.4, 0.002);
+
+    indices[4] = -1;
+    EXPECT_NE(volumeOf(shape).error().find("uses vertex -1"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace bt_fluid::testing
