@@ -71,8 +71,9 @@ private:
     std::shared_ptr<const detail::PolarCurves> curves_;
 };
 
-/// Reads a file from XFOIL, XFLR5, airfoiltools.com or Sandia's CACTUS, or a spreadsheet with
-/// columns named alpha, CL and CD. An error names the file and the line. The limit is 16 MB.
+/// Reads a file from XFOIL, XFLR5, airfoiltools.com, AeroDyn 15 or Sandia's CACTUS, or a
+/// spreadsheet with columns named alpha, CL and CD. An error names the file and the line. The limit
+/// is 16 MB.
 Result<Polar> loadPolar(const std::filesystem::path& path);
 /// The same for a file's contents, such as from a game's own archive.
 Result<Polar> parsePolar(std::string_view text);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <array>
 #include <clocale>
 #include <cmath>
 #include <fstream>
@@ -107,6 +108,15 @@ TEST(PolarText, IsTheSameHoweverItWasSaved) {
         " 1 1 Reynolds number fixed\n Mach = 0.0  Re = 0.500 e 6\n alpha CL CD Top Xtr\n ----- -- "
         "-- -------\n"
         " -4 -0.2 0.012 1 7 7\n 0 0.25 0.008 1 7 7\n 6.5 0.9 0.015 1 7 7\n",
+        "alpha,CL,CD,Note\n-4,-0.2,0.012,Re 1e6\n0,0.25,0.008,Reynolds number unsure\n"
+        "6.5,0.9,0.015,angle lift drag\n",
+        "alpha CL CD\n-4 -0.2 0.012 # at Re 2e5\n0 0.25 0.008\n6.5 0.9 0.015 ! a lift drag peak\n",
+        "alpha,CL,CD\n-4,-0.2,0.012 # at Re 2e5\n0,0.25,0.008\n6.5,0.9,0.015\n",
+        "Cl and Cd versus alpha, with Cl corrected\nalpha CL CD\n# Lift drag angle\n"
+        "-4 -0.2 0.012\n# Drag, lift, angle, all from the second run\n0 0.25 0.008\n6.5 0.9 "
+        "0.015\n",
+        "1 NumTabs\n0.5 Re\n3 NumAlf\n-4, -0.2, 0.012\n0, 0.25, 0.008 ! Re 1e6\n6.5, 0.9, 0.015\n",
+        "1 NumTabs\n3 NumAlf\n! Alpha Cd Cl\n-4 0,012 -0,2\n0 0,008 0,25\n6,5 0,015 0,9\n",
         asUtf16("alpha\tCL\tCD\r\n-4\t-0.2\t0.012\r\n0\t0.25\t0.008\r\n6.5\t0.9\t0.015\r\n")};
     // NOLINTEND(bugprone-suspicious-missing-comma)
     const Polar expected = *parsePolar(clean);
@@ -139,8 +149,12 @@ TEST(PolarText, MayHaveAColumnOfReynoldsNumbers) {
 
 TEST(PolarText, NamesTheLineAndTheCause) {
     const std::pair<const char*, const char*> faults[] = {
-        {"", "no line names the columns"},
+        {"", "it is empty"},
         {"0,0,0.01\n5,0.5,0.02\n", "no line names the columns"},
+        {"Cl and Cd versus AOA\n1 Number of airfoil tables\n0 0 0.01\n5 0.5 0.02\n",
+         "the layout is not a known one"},
+        {"-5,-0.5,0.02\nalpha,CL,CD\n0,0,0.01\n5,0.5,0.02\n", "line 1: this row comes before"},
+        {"alpha,CL,CD,Note\n0,0,0.01\n5,,0.02,Re 1e6\n", "line 3: CL is missing"},
         {"alpha,CL,CD\n", "no rows"},
         {"alpha,CL,CD\n5,0.5,0.01\n", "line 2: this is the only angle"},
         {"alpha,CL,CD\n0,0,0.01\n\n5,O.5,0.02\n", "line 4: CL is \"o.5\""},
@@ -162,6 +176,94 @@ TEST(PolarText, NamesTheLineAndTheCause) {
          "line 2: its Reynolds number reads as 100"}};
     for (const auto& [text, message] : faults)
         EXPECT_THAT(parsePolar(text).error(), HasSubstr(message));
+}
+
+/// An AeroDyn file with an outline and two tables, of which only the first has moments.
+const std::string aeroDyn = R"(! ------------ AirfoilInfo v1.01.x Input File ------------
+! A made-up section. Cl, Cd, and Cm versus AOA, at Re 5e6
+"default"  InterpOrd   ! Interpolation order
+3          NumCoords   ! The reference point, and then the outline
+0.25 0
+1 0
+0 0
+2          NumTabs     ! Number of airfoil tables
+0.1        Re          ! Reynolds number in millions
+0          UserProp
+True       InclUAdata
+-2         alpha0      - The angle of attack at which Cl is 0 and Cd is least
+3          NumAlf      ! Number of data lines
+! Alpha  Cl  Cd  Cm
+! (deg)  (-) (-) (-)
+-4  -0.2  0.02  -0.04
+ 0   0.2  0.01  -0.05
+ 8   0.9  0.03  -0.06
+! data for table 2
+2.5        Re          - Reynolds number in millions
+0          UserProp
+False      InclUAdata
+2          NumAlf
+! Alpha  Cl  Cd  Cpmin
+-4  -0.25  0.012  -1.5
+ 8   1.1   0.014  -3
+)";
+
+TEST(AeroDynFile, GivesEachTableAtItsReynoldsNumber) {
+    const auto polar = parsePolar(aeroDyn);
+    ASSERT_TRUE(polar) << polar.error();
+    EXPECT_NEAR(at(*polar, 8, 1e5).lift, 0.9, 1e-6);
+    EXPECT_NEAR(at(*polar, 0, 1e5).drag, 0.01, 1e-6);
+    EXPECT_NEAR(at(*polar, -4, 1e5).moment, -0.04, 1e-6);
+    EXPECT_NEAR(at(*polar, 8, 2.5e6).lift, 1.1, 1e-6);
+    EXPECT_NEAR(at(*polar, 8, 2.5e6).moment, 0, 1e-6);
+    EXPECT_NEAR(at(*polar, 8, 5e5).lift, 1, 1e-6);  // The geometric mean of the two.
+}
+
+TEST(AeroDynFile, NamesTheLineAndTheCause) {
+    const std::array<const char*, 3> edits[] = {
+        {"3          NumAlf", "2 NumAlf", "line 18: NumAlf in line 13 is 2, but there are more"},
+        {"3          NumAlf", "4 NumAlf",
+         "line 20: NumAlf in line 13 is 4, but its table ends after 3"},
+        {"2          NumAlf", "3 NumAlf", "NumAlf in line 23 is 3, but its table ends after 2"},
+        {"3          NumAlf", "x NumAlf", "line 13: NumAlf is \"x\""},
+        {"3          NumAlf", "", "line 16: this row comes before NumAlf"},
+        {"2          NumTabs", "1 NumTabs", "line 8: NumTabs is 1, but the number of tables is 2"},
+        {"2.5        Re", "0.1 Re", "line 20: the table at line 9 has the same Re"},
+        {"2.5        Re", "2.5e6 Re", "line 20: Re is 2"},
+        {"0.2  0.01", "0.2  x", "line 17: CD is \"x\""},
+        {"0.2  0.01", "0.01", "line 17: there are 3 values"}};
+    for (const auto& [before, after, message] : edits) {
+        std::string text = aeroDyn;
+        text.replace(text.find(before), std::string_view(before).size(), after);
+        EXPECT_THAT(parsePolar(text).error(), HasSubstr(message));
+    }
+}
+
+TEST(AeroDynFile, OfOpenFastGivesBackEveryRow) {
+    for (const auto& [name, rowCount] :
+         {std::pair{"aerodyn_NACA64_A17.dat", 127}, std::pair{"aerodyn_two_tables.dat", 23 + 24}}) {
+        const auto path = std::filesystem::path(BT_FLUID_SHARED_DATA) / "polars" / name;
+        if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
+        const auto polar = loadPolar(path);
+        ASSERT_TRUE(polar) << polar.error();
+        std::ifstream file(path);
+        double reynolds = 0;
+        int rows = 0;
+        for (std::string line; std::getline(file, line);) {
+            if (line.find("Reynolds number in millions") != std::string::npos) {
+                reynolds = std::stod(line) * 1e6;
+            }
+            std::istringstream words(line);
+            double angle = 0, lift = 0, drag = 0, moment = 0;
+            if (!(words >> angle >> lift >> drag)) continue;
+            words >> moment;
+            const Coefficients found = at(*polar, angle, reynolds);
+            ASSERT_NEAR(found.lift, lift, 2e-6) << line;
+            ASSERT_NEAR(found.drag, drag, 2e-6) << line;
+            ASSERT_NEAR(found.moment, moment, 2e-6) << line;
+            ++rows;
+        }
+        EXPECT_EQ(rows, rowCount);
+    }
 }
 
 TEST(PolarFile, NamesItselfAndRefusesMoreThan16Megabytes) {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bt_fluid::detail::polar_text {
+
+using Cells = std::vector<std::string>;
+
+inline constexpr char blanks = ' ';  ///< As a separator, any run of spaces and tabs.
+
+inline bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+inline bool isLetter(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// Gives lower-case ASCII with \n for every line end. The other functions expect such text.
+std::string plainText(std::string_view text);
+
+/// Calls `read` with each line and its number until it gives a fault, and gives that fault with the
+/// line's number. Gives nothing if there is none.
+template <class Read>
+std::string readLines(std::string_view text, const Read& read) {
+    std::size_t number = 1;
+    for (std::size_t start = 0; start < text.size(); ++number) {
+        const std::size_t end = std::min(text.find('\n', start), text.size());
+        const std::string fault = read(text.substr(start, end - start), number);
+        if (!fault.empty()) return "line " + std::to_string(number) + ": " + fault;
+        start = end + 1;
+    }
+    return {};
+}
+
+/// Also true for a blank line.
+bool isComment(std::string_view line);
+Cells cellsOf(std::string_view line, char separator);
+/// Takes a decimal point or comma, whatever the locale.
+std::optional<double> numberOf(std::string cell);
+
+}  // namespace bt_fluid::detail::polar_text
