@@ -1,9 +1,62 @@
 # Gives bt_fluid::bullet: Bullet's libraries with its include path and its precision. The installed
 # package runs this file too, so that a game never ends up with two Bullets.
 
+# Bullet's own BulletConfig.cmake defines only variables: bare library names, and folders that may
+# be relative to BULLET_ROOT_DIR. Sets `libraries`, `includes` and `definitions` from them, or
+# `missing` to what they name that is not there.
+function(_bt_fluid_configured_bullet)
+  foreach(kind IN ITEMS INCLUDE LIBRARY)
+    set(${kind}_folders "")
+    foreach(folder IN LISTS BULLET_${kind}_DIRS)
+      cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${BULLET_ROOT_DIR}" NORMALIZE)
+      list(APPEND ${kind}_folders "${folder}")
+    endforeach()
+  endforeach()
+  set(only_there NO_DEFAULT_PATH NO_CACHE NO_CMAKE_FIND_ROOT_PATH)
+
+  set(headers NOTFOUND)
+  find_path(headers btBulletDynamicsCommon.h PATHS ${INCLUDE_folders} ${only_there})
+  if(NOT headers)
+    set(missing "btBulletDynamicsCommon.h in ${INCLUDE_folders}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # A static library must come before those that it needs. Debian lists some that it does not ship.
+  set(found "")
+  set(required BulletDynamics BulletCollision LinearMath)
+  foreach(part IN ITEMS BulletSoftBody BulletInverseDynamics ${required} Bullet3Common)
+    set(names ${BULLET_LIBRARIES})
+    list(FILTER names INCLUDE REGEX "^${part}(-.*)?$")
+    if(NOT names AND NOT part IN_LIST required)
+      continue()
+    endif()
+    list(APPEND names ${part})
+    list(GET names 0 name)
+    set(release NOTFOUND)
+    set(debug NOTFOUND)
+    find_library(release NAMES ${name} ${name}_RelWithDebugInfo ${name}_MinsizeRel
+      PATHS ${LIBRARY_folders} ${only_there})
+    find_library(debug NAMES ${name}_Debug ${name}_d PATHS ${LIBRARY_folders} ${only_there})
+    if(release AND debug)
+      list(APPEND found optimized "${release}" debug "${debug}")
+    elseif(release)
+      list(APPEND found "${release}")
+    elseif(debug)
+      list(APPEND found "${debug}")
+    elseif(part IN_LIST required)
+      set(missing "the library ${name} in ${LIBRARY_folders}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  set(libraries "${found}" PARENT_SCOPE)
+  set(includes "${headers}" PARENT_SCOPE)
+  set(definitions "${BULLET_DEFINITIONS}" PARENT_SCOPE)
+endfunction()
+
 # Sets `libraries`, `includes` and `definitions` to the Bullet that the game has already found or
-# built. Without one, `libraries` is empty.
+# built. Without one, `libraries` is empty. If the game's is incomplete, `missing` says how.
 macro(_bt_fluid_games_bullet)
+  set(missing "")
   set(libraries "")
   set(includes "")
   set(definitions "")
@@ -28,6 +81,8 @@ macro(_bt_fluid_games_bullet)
     if(headers)
       set(includes "${headers}")
     endif()
+  elseif(BULLET_FOUND AND BULLET_USE_FILE AND BULLET_LIBRARY_DIRS)
+    _bt_fluid_configured_bullet()
   elseif(BULLET_FOUND AND BULLET_DYNAMICS_LIBRARY)
     set(libraries ${BULLET_LIBRARIES})
     set(includes ${BULLET_INCLUDE_DIRS})
@@ -46,7 +101,7 @@ macro(_bt_fluid_games_bullet)
   endif()
 endmacro()
 
-# The same three for the system's Bullet. Its BulletConfig.cmake is passed over: Debian's is broken.
+# The same three for the system's Bullet.
 macro(_bt_fluid_system_bullet wanted)
   if("${wanted}" STREQUAL "double" AND NOT BULLET_ROOT)
     find_package(PkgConfig QUIET)
@@ -57,8 +112,7 @@ macro(_bt_fluid_system_bullet wanted)
     endif()
   endif()
   if(NOT libraries)
-    unset(BULLET_INCLUDE_DIR)  # That config leaves a relative path here.
-    unset(BULLET_LIBRARIES)
+    unset(BULLET_LIBRARIES)  # FindBullet appends to it.
     find_package(Bullet MODULE QUIET)
     if(BULLET_FOUND)
       set(libraries ${BULLET_LIBRARIES})
@@ -123,6 +177,28 @@ function(_bt_fluid_bullet_precision wanted)
   endif()
 endfunction()
 
+# Sets `version` to BT_BULLET_VERSION, such as 324, or to nothing if the headers are not to be found
+# before the build. The compiler then makes the same check in bt_fluid/precision.h.
+function(_bt_fluid_bullet_version)
+  set(folders ${includes})
+  foreach(library IN LISTS libraries)
+    if(TARGET "${library}")
+      get_target_property(carried ${library} INTERFACE_INCLUDE_DIRECTORIES)
+      string(REGEX REPLACE "\\$<(BUILD_INTERFACE|\\$<[^>]*>):|>" "" carried "${carried}")
+      list(APPEND folders ${carried})
+    endif()
+  endforeach()
+  set(version "" PARENT_SCOPE)
+  foreach(folder IN LISTS folders)
+    if(EXISTS "${folder}/LinearMath/btScalar.h")
+      file(STRINGS "${folder}/LinearMath/btScalar.h" line REGEX "^#define BT_BULLET_VERSION ")
+      string(REGEX MATCH "[0-9]+" number "${line}")
+      set(version "${number}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
 # Two Bullets in one program link without a complaint, and then corrupt each other's objects.
 function(_bt_fluid_refuse_second_bullet)
   _bt_fluid_games_bullet()
@@ -131,7 +207,15 @@ function(_bt_fluid_refuse_second_bullet)
   endif()
   get_target_property(ours bt_fluid::bullet BT_FLUID_PRECISION)
   _bt_fluid_bullet_precision(${ours})
-  if(NOT precision STREQUAL ours OR TARGET BulletDynamics OR TARGET Bullet::Bullet)
+  set(elsewhere OFF)
+  if(BULLET_USE_FILE AND includes)
+    get_target_property(our_headers bt_fluid::bullet INTERFACE_INCLUDE_DIRECTORIES)
+    list(GET our_headers 0 our_headers)
+    file(REAL_PATH "${our_headers}" our_headers)
+    file(REAL_PATH "${includes}" its_headers)
+    string(COMPARE NOTEQUAL "${our_headers}" "${its_headers}" elsewhere)
+  endif()
+  if(NOT precision STREQUAL ours OR elsewhere OR TARGET BulletDynamics OR TARGET Bullet::Bullet)
     message(FATAL_ERROR "bt_fluid took the system's ${ours}-precision Bullet, and the project "
       "then added a ${precision}-precision Bullet of its own. Add yours before bt_fluid.")
   endif()
@@ -155,6 +239,13 @@ function(bt_fluid_find_bullet wanted problem)
   endif()
 
   _bt_fluid_games_bullet()
+  if(missing)
+    string(CONCAT text "bt_fluid cannot use the Bullet that the project found in "
+      "${BULLET_ROOT_DIR}: its BulletConfig.cmake names ${missing}, which is not there. Install "
+      "that Bullet again, or set Bullet_DIR to another.")
+    set(${problem} "${text}" PARENT_SCOPE)
+    return()
+  endif()
   set(from_game "${libraries}")
   if(NOT from_game)
     _bt_fluid_system_bullet(${preferred})
@@ -163,6 +254,14 @@ function(bt_fluid_find_bullet wanted problem)
     string(CONCAT text "bt_fluid found no Bullet. Install it (libbullet-dev on Debian and Ubuntu), "
       "set BULLET_ROOT, or add your own before bt_fluid.")
     set(${problem} "${text}" PARENT_SCOPE)
+    return()
+  endif()
+
+  _bt_fluid_bullet_version()
+  if(version AND version LESS 289)
+    string(REGEX REPLACE "(..)$" ".\\1" version "${version}")
+    set(${problem} "bt_fluid needs Bullet 2.89 or later, but this is ${version} (${libraries})."
+      PARENT_SCOPE)
     return()
   endif()
 

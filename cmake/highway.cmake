@@ -2,6 +2,16 @@
 
 function(bt_fluid_find_highway)
   if(NOT TARGET hwy::hwy AND NOT TARGET hwy)
+    # Conan names the package highway, and its target highway::hwy.
+    if(NOT TARGET highway::hwy)
+      find_package(highway 1.0.3 CONFIG QUIET)
+    endif()
+    if(TARGET highway::hwy)
+      # An alias would put Conan's name into the installed package.
+      add_library(hwy::hwy INTERFACE IMPORTED)
+      target_link_libraries(hwy::hwy INTERFACE highway::hwy)
+      return()
+    endif()
     find_package(hwy 1.0.3 CONFIG QUIET)
   endif()
   if(NOT TARGET hwy::hwy AND NOT TARGET hwy)

@@ -1,5 +1,6 @@
 # Builds the game in WORK, with bt_fluid got in one WAY from SOURCE or its BUILD. With REFUSAL, the
-# build must fail with those words. With COMPILE_ONLY, the library is not built again.
+# build must fail with those words. With COMPILE_ONLY, the library is not built again, and with
+# CONFIGURE_ONLY nothing is built.
 cmake_minimum_required(VERSION 3.21)
 
 function(run)
@@ -45,6 +46,8 @@ if(REFUSAL)
   if(NOT failed OR NOT words MATCHES "${REFUSAL}")
     message(FATAL_ERROR "The build should have failed with \"${REFUSAL}\". It said:\n${log}")
   endif()
+elseif(CONFIGURE_ONLY)
+  run(${configure})
 elseif(COMPILE_ONLY)
   run(${configure})
   run(${build} --target game_code)

@@ -10,12 +10,12 @@ foreach(name IN ITEMS CMAKE_GENERATOR CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE CM
 endforeach()
 
 function(add_consumer_test name way)
-  cmake_parse_arguments(PARSE_ARGV 2 test "COMPILE_ONLY" "REFUSAL" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 2 test "COMPILE_ONLY;CONFIGURE_ONLY" "REFUSAL" "OPTIONS")
   add_test(NAME ${precision}.consumer.${name} COMMAND "${CMAKE_COMMAND}"
     "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}" "-DCONFIG=$<CONFIG>"
     "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer/${name}" "-DTOOLS=${tools}" "-DWAY=${way}"
     "-DOPTIONS=${test_OPTIONS}" "-DREFUSAL=${test_REFUSAL}" "-DCOMPILE_ONLY=${test_COMPILE_ONLY}"
-    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run.cmake")
+    "-DCONFIGURE_ONLY=${test_CONFIGURE_ONLY}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run.cmake")
 endfunction()
 
 # The tests that mix precisions need a system with both, as Debian is.
@@ -27,7 +27,21 @@ if(precision STREQUAL "single")
     -DCMAKE_UNITY_BUILD=ON)
   add_consumer_test(subdirectory subdirectory COMPILE_ONLY
     OPTIONS -DSCALAR=float -DBULLET_BEFORE=module)
+  add_consumer_test(follows_config subdirectory CONFIGURE_ONLY
+    OPTIONS -DPRECISION=single -DBULLET_BEFORE=config)
+  add_consumer_test(refuses_incomplete_config subdirectory REFUSAL "names the library LinearMath"
+    OPTIONS -DBULLET_BEFORE=config -DOMITTED_LIBRARY=LinearMath)
+  add_consumer_test(refuses_later_config subdirectory REFUSAL "Add yours before bt_fluid"
+    OPTIONS -DBULLET_AFTER=config)
+  add_consumer_test(refuses_old_bullet subdirectory REFUSAL "2.89 or later, but this is 2.88"
+    OPTIONS -DBULLET_BEFORE=config -DCLAIMED_VERSION=288)
+  add_consumer_test(takes_conans_highway subdirectory CONFIGURE_ONLY OPTIONS -DCONAN_HIGHWAY=ON)
   if(BT_FLUID_SECOND_BULLET)
+    add_consumer_test(follows_double_config subdirectory CONFIGURE_ONLY
+      OPTIONS -DPRECISION=double -DBULLET_BEFORE=config -DBULLET_SUFFIX=-float64
+      -DCLAIMED_DEFINES=-DBT_USE_DOUBLE_PRECISION)
+    add_consumer_test(follows_unmarked_double_config subdirectory CONFIGURE_ONLY
+      OPTIONS -DPRECISION=double -DBULLET_BEFORE=config -DBULLET_SUFFIX=-float64)
     add_consumer_test(follows_pkg_config subdirectory COMPILE_ONLY
       OPTIONS -DSCALAR=double -DBULLET_BEFORE=float64)
     add_consumer_test(follows_bare_targets subdirectory COMPILE_ONLY
@@ -39,6 +53,8 @@ if(NOT BT_FLUID_INSTALL)
   return()
 elseif(precision STREQUAL "single")
   add_consumer_test(package_and_docs package OPTIONS -DSCALAR=float "-DDOCS=${PROJECT_SOURCE_DIR}")
+  add_consumer_test(package_takes_config_and_conan package CONFIGURE_ONLY
+    OPTIONS -DPRECISION=single -DBULLET_BEFORE=config -DCONAN_HIGHWAY=ON)
   add_consumer_test(refuses_other_define package REFUSAL "disagree on BT_USE_DOUBLE_PRECISION"
     OPTIONS -DSCALAR=double -DDEFINE=BT_USE_DOUBLE_PRECISION)
 else()
