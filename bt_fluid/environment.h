@@ -55,7 +55,8 @@ public:
 
     /// Takes the oldest event that is waiting. Call it after stepSimulation until it gives none;
     /// any body, action or water may be destroyed between calls. An action's events die with it,
-    /// and old ones make way once there are more than 256 and two for each body.
+    /// and old ones make way once there are more than 256 and two for each body. A game that
+    /// takes events is told of such a loss.
     std::optional<WaterEvent> nextWaterEvent();
 
     /// Against the world's gravity. At zero gravity it keeps its last value, at first +Y.

@@ -104,7 +104,7 @@ public:
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
 
     const WaterSettings& settings() const;
-    /// Wakes the bodies that the change reaches. Bad settings are reported and not taken.
+    /// Wakes the bodies that can feel the change. Bad settings are reported and not taken.
     void setSettings(const WaterSettings& settings);
     /// Fades to other waves over `seconds`; settings() has them at once. During a fade, the next
     /// waits its turn and takes the place of any that was waiting.

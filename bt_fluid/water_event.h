@@ -20,10 +20,10 @@ struct WaterEvent {
     /// The rigid body, or a multibody link's collider.
     btCollisionObject* body = nullptr;
     Water* water = nullptr;  ///< Null if it has been removed.
-    double time = 0;         ///< On the environment's clock, s.
+    double time = 0;         ///< On the environment's clock, when it was seen, s.
 
     btVector3 position{0, 0, 0};  ///< Where the body crossed the surface, in world space.
-    btVector3 velocity{0, 0, 0};  ///< The body's there, through the water, m/s.
+    btVector3 velocity{0, 0, 0};  ///< The body's there and then, through the water, m/s.
     btScalar speed = 0;           ///< The length of `velocity`, m/s.
     /// The size of the splash, J: what the body's motion across the surface loses in setting half
     /// its own volume of water moving.
