@@ -99,9 +99,10 @@ TEST(Spin, AboutTheMiddleAxisKeepsFlipping) {
     btRigidBody& body = space.addSpinning({1, 2, 3}, vec(0.05, 5, 0));
     const SpinAction spin(space.environment, body);
     int flips = 0;
-    space.run(Seconds{60},
+    space.run(Seconds{58},
               [&] { flips += spinOnOwnAxes(body).y() * (flips % 2 == 0 ? 1 : -1) < 0; });
     // Jacobi's solution flips every 2K/λ, with λ = 5/√3 and K = ln(4/k′) at k′ = 0.01: 4.15 s.
+    // The first flip comes after half of that, so the run ends midway between two flips.
     EXPECT_EQ(flips, 14);
 }
 
