@@ -2,7 +2,7 @@
 
 #include <BulletCollision/CollisionDispatch/btCollisionObject.h>
 
-#include "bt_fluid/simd/algebra.h"
+#include "bt_fluid/core/simd/algebra.h"
 
 namespace bt_fluid::detail {
 

@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "bt_fluid/simd/algebra.h"
+#include "bt_fluid/core/simd/algebra.h"
 
 namespace bt_fluid::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bt_fluid/simd/algebra.h"
+#include "bt_fluid/core/simd/algebra.h"
 
 namespace bt_fluid::detail {
 namespace {

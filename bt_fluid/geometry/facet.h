@@ -3,7 +3,7 @@
 #include <array>
 
 #include "bt_fluid/geometry/point.h"
-#include "bt_fluid/simd/algebra_types.h"
+#include "bt_fluid/core/simd/algebra_types.h"
 
 namespace bt_fluid::detail {
 

@@ -5,8 +5,8 @@
 
 #include "bt_fluid/geometry/facet.h"
 #include "bt_fluid/geometry/hull_tree.h"
-#include "bt_fluid/simd/algebra.h"
-#include "bt_fluid/simd/record.h"
+#include "bt_fluid/core/simd/algebra.h"
+#include "bt_fluid/core/simd/record.h"
 
 namespace bt_fluid::detail {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "bt_fluid/geometry/facet.h"
-#include "bt_fluid/simd/algebra.h"
+#include "bt_fluid/core/simd/algebra.h"
 
 // A sum over a million facets needs more digits than its result does.
 namespace bt_fluid::detail::in_double {
@@ -19,7 +19,7 @@ inline Real greater(Real a, Real b) {
     return std::max(a, b);
 }
 
-#include "bt_fluid/simd/algebra_operations.inc"
+#include "bt_fluid/core/simd/algebra_operations.inc"
 
 namespace {
 

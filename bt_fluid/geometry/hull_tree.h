@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "bt_fluid/simd/algebra_types.h"
-#include "bt_fluid/simd/record.h"
+#include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/core/simd/record.h"
 
 namespace bt_fluid::detail {
 

@@ -17,7 +17,7 @@
 #include "bt_fluid/geometry/bullet_shapes.h"
 #include "bt_fluid/geometry/convex.h"
 #include "bt_fluid/geometry/round.h"
-#include "bt_fluid/geometry/shells.h"
+#include "bt_fluid/geometry/mesh_repair/shells.h"
 #include "bt_fluid/geometry/support.h"
 
 namespace bt_fluid::detail {

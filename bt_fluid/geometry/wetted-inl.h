@@ -9,7 +9,7 @@
 
 #include "bt_fluid/geometry/hull.h"
 #include "bt_fluid/geometry/wetted.h"
-#include "bt_fluid/simd/record-inl.h"
+#include "bt_fluid/core/simd/record-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bt_fluid/simd/algebra_types.h"
+#include "bt_fluid/core/simd/algebra_types.h"
 
 namespace bt_fluid::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bt_fluid/air/wing_outline.h"
+#include "bt_fluid/wings/wing_outline.h"
 
 namespace bt_fluid::demos {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bt_fluid/geometry/mesh.h"
+#include "bt_fluid/geometry/mesh_repair/mesh.h"
 
 namespace bt_fluid::demos {
 

@@ -1,4 +1,4 @@
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/core/simd/targets.h"
 
 #include <hwy/targets.h>
 

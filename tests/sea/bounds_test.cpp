@@ -1,4 +1,4 @@
-#include "bt_fluid/sea/waters.h"
+#include "bt_fluid/fields/water/waters.h"
 #include "tests/sea/exact_sea.h"
 
 namespace bt_fluid::testing {

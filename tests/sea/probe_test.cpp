@@ -1,4 +1,4 @@
-#include "bt_fluid/sea/liquid.h"
+#include "bt_fluid/fields/water/water_body.h"
 #include "tests/sea/exact_sea.h"
 
 namespace bt_fluid::testing {

@@ -11,14 +11,14 @@
 #include <numeric>
 #include <vector>
 
-#include "bt_fluid/simd/dispatch.h"
+#include "bt_fluid/core/simd/dispatch.h"
 #include "tests/support/instruction_sets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/simd/lanes_test.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bt_fluid/simd/record-inl.h"
+#include "bt_fluid/core/simd/record-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

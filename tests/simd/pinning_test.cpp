@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bt_fluid/environment.h"
-#include "bt_fluid/simd/dispatch.h"
+#include "bt_fluid/core/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/simd/pinning_test.cpp"

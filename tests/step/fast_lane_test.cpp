@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/core/simd/targets.h"
 
 #include <LinearMath/btThreads.h>
 #include <hwy/targets.h>

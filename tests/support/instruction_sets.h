@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/core/simd/targets.h"
 
 #include <hwy/targets.h>
 

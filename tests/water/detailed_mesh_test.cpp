@@ -2,15 +2,15 @@
 
 #include <gtest/gtest.h>
 
-#include "bt_fluid/simd/targets.h"
+#include "bt_fluid/core/simd/targets.h"
 
 #include <hwy/targets.h>
 
 #include <cmath>
 #include <cstdint>
 
-#include "bt_fluid/sea/liquid.h"
-#include "bt_fluid/water/immersion.h"
+#include "bt_fluid/fields/water/water_body.h"
+#include "bt_fluid/hydro/immersion.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "bt_fluid/water/immersion.h"
+#include "bt_fluid/hydro/immersion.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {

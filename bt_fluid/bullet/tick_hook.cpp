@@ -1,0 +1,122 @@
+#include "bt_fluid/bullet/tick_hook.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+/// Bullet has no getter for them. A derived class may name them, and the pointer to the member
+/// then works on any world.
+struct WorldMembers : btDiscreteDynamicsWorld {
+    static btAlignedObjectArray<btActionInterface*>& actions(btDiscreteDynamicsWorld& world) {
+        return world.*(&WorldMembers::m_actions);
+    }
+};
+
+struct Registry {
+    std::mutex mutex;
+    std::map<const btDynamicsWorld*, WorldHook> hooks;
+    /// A chain outlives its hook if one of the game's callbacks may still call into it.
+    std::map<const btDynamicsWorld*, PreTickChain> chains;
+};
+
+Registry& registry() {
+    // Never destroyed, since a game's static environment may be destroyed after it would be.
+    static auto* const instance = new Registry;
+    return *instance;
+}
+
+WorldHook* hookOf(const btDynamicsWorld* world) {
+    const std::lock_guard lock(registry().mutex);
+    const auto found = registry().hooks.find(world);
+    return found == registry().hooks.end() ? nullptr : &found->second;
+}
+
+PreTickChain* chainOf(const btDynamicsWorld* world) {
+    const std::lock_guard lock(registry().mutex);
+    const auto found = registry().chains.find(world);
+    return found == registry().chains.end() ? nullptr : &found->second;
+}
+
+}  // namespace
+
+const PreTickChain::Functions WorldHook::preTicks =
+    preTicksFor(std::make_index_sequence<PreTickChain::levelCount>());
+
+void WorldHook::add(btDiscreteDynamicsWorld& world, Simulation& simulation) {
+    const std::lock_guard lock(registry().mutex);
+    WorldHook& hook =
+        registry().hooks.try_emplace(&world, world, registry().chains[&world]).first->second;
+    hook.simulations_.push_back(&simulation);
+}
+
+void WorldHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
+    std::vector<Simulation*>& simulations = hookOf(&world)->simulations_;
+    simulations.erase(std::find(simulations.begin(), simulations.end(), &simulation));
+    const std::lock_guard lock(registry().mutex);
+    if (!simulations.empty()) return;
+    registry().hooks.erase(&world);
+    if (!registry().chains[&world].giveBack(world, preTicks)) registry().chains.erase(&world);
+}
+
+WorldHook::WorldHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
+    : world_(world), chain_(chain) {
+    // Last for now, since the world may be going through its actions.
+    WorldMembers::actions(world).push_back(this);
+    chain_.take(world, preTicks);
+}
+
+WorldHook::~WorldHook() {
+    auto& actions = WorldMembers::actions(world_);
+    for (int i = actions.findLinearSearch(this); i + 1 < actions.size(); ++i)
+        actions.swap(i, i + 1);
+    world_.removeAction(this);  // From the end, which keeps the order of the rest.
+}
+
+/// So that the game's actions find each body with its own forces.
+void WorldHook::goFirst() {
+    auto& actions = WorldMembers::actions(world_);
+    for (int i = actions.findLinearSearch(this); i > 0; --i) actions.swap(i, i - 1);
+}
+
+void WorldHook::preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level) {
+    PreTickChain* const chain = chainOf(world);
+    if (chain == nullptr) return;
+    if (const btInternalTickCallback gamesPreTick = chain->enter(level))
+        gamesPreTick(world, timeStep);
+    if (!chain->leave(level)) return;
+    WorldHook* const hook = hookOf(world);  // The game may have destroyed the environment.
+    if (hook == nullptr) return;
+    hook->goFirst();
+    for (Simulation* simulation : hook->simulations_) simulation->beforeSubstep(timeStep);
+}
+
+void WorldHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
+    chain_.take(world_, preTicks);
+    for (Simulation* simulation : simulations_) {
+        if (!simulation->isInSubstep()) simulation->makeUpSubstep(timeStep);
+        simulation->afterSubstep();
+    }
+    deliverReports();
+}
+
+/// An error handler may destroy any simulation, and with the last of them this hook.
+void WorldHook::deliverReports() {
+    const btDynamicsWorld* const world = &world_;
+    for (const WorldHook* hook = this; hook != nullptr; hook = hookOf(world)) {
+        const auto found = std::find_if(hook->simulations_.begin(), hook->simulations_.end(),
+                                        [](const Simulation* each) { return each->hasReports(); });
+        if (found == hook->simulations_.end()) return;
+        (*found)->deliverReports();
+    }
+}
+
+void WorldHook::debugDraw(btIDebugDraw* drawer) {
+    for (const Simulation* simulation : simulations_) simulation->draw(*drawer);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,161 @@
+// `Real` as a float in every lane of a register, so that vector code reads like plain code. Like
+// every -inl.h, this is compiled once for each instruction set (Highway's foreach_target.h).
+
+#if defined(BT_FLUID_CORE_SIMD_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_CORE_SIMD_LANES_INL_H
+#undef BT_FLUID_CORE_SIMD_LANES_INL_H
+#else
+#define BT_FLUID_CORE_SIMD_LANES_INL_H
+#endif
+
+#include "bt_fluid/core/simd/targets.h"
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "bt_fluid/core/simd/algebra.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, 16>;
+using Register = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+inline constexpr std::size_t laneCount = hn::MaxLanes(Tag{});
+
+constexpr std::size_t wholeRegisters(std::size_t count) {
+    return (count + laneCount - 1) / laneCount * laneCount;
+}
+
+// On NEON, Highway's vector has an empty default constructor. GCC takes a constructor to end the
+// life of whatever the object held, and so drops the zeros that `{}` has just written to a struct
+// of such vectors. `Real` therefore holds the processor's own type there, which has no constructor.
+#if HWY_ARCH_ARM && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+using StoredRegister = decltype(Register::raw);
+BT_FLUID_INLINE StoredRegister toStored(Register value) {
+    return value.raw;
+}
+#else
+using StoredRegister = Register;
+BT_FLUID_INLINE StoredRegister toStored(Register value) {
+    return value;
+}
+#endif
+
+/// Like a float, it is zero after `{}` and has no value without an initializer.
+class Real {
+public:
+    Real() = default;
+    // NOLINTBEGIN(google-explicit-constructor): constants stand in formulas as they are.
+    BT_FLUID_INLINE Real(float value) : stored_(toStored(hn::Set(Tag{}, value))) {}
+    BT_FLUID_INLINE Real(Register value) : stored_(toStored(value)) {}
+    // NOLINTEND(google-explicit-constructor)
+
+    BT_FLUID_INLINE Register raw() const { return Register(stored_); }
+
+private:
+    StoredRegister stored_;
+};
+
+// The constructor of Highway's emulated vector writes zeros, and so is safe.
+static_assert(std::is_trivially_default_constructible_v<Real> || HWY_TARGET == HWY_EMU128);
+static_assert(std::is_trivially_copyable_v<Real> && sizeof(Real) == laneCount * sizeof(float));
+
+BT_FLUID_INLINE Real operator+(Real a, Real b) {
+    return hn::Add(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real operator-(Real a, Real b) {
+    return hn::Sub(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real operator*(Real a, Real b) {
+    return hn::Mul(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real operator/(Real a, Real b) {
+    return hn::Div(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real operator-(Real a) {
+    return hn::Neg(a.raw());
+}
+BT_FLUID_INLINE void operator+=(Real& a, Real b) {
+    a = a + b;
+}
+BT_FLUID_INLINE Mask operator<(Real a, Real b) {
+    return hn::Lt(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Mask operator>(Real a, Real b) {
+    return hn::Gt(a.raw(), b.raw());
+}
+
+BT_FLUID_INLINE Real squareRoot(Real x) {
+    return hn::Sqrt(x.raw());
+}
+// These two give b for an a that is NaN. For a b that is NaN, instruction sets differ.
+BT_FLUID_INLINE Real greater(Real a, Real b) {
+    return hn::Max(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real lesser(Real a, Real b) {
+    return hn::Min(a.raw(), b.raw());
+}
+BT_FLUID_INLINE Real magnitude(Real x) {
+    return hn::Abs(x.raw());
+}
+BT_FLUID_INLINE Real clamped(Real x, Real low, Real high) {
+    return lesser(greater(x, low), high);
+}
+/// a / b for a b that is not negative and may be zero along with a.
+BT_FLUID_INLINE Real ratio(Real a, Real b) {
+    return a / greater(b, tiny);
+}
+BT_FLUID_INLINE Real choose(Mask mask, Real yes, Real no) {
+    return hn::IfThenElse(mask, yes.raw(), no.raw());
+}
+BT_FLUID_INLINE bool any(Mask mask) {
+    return !hn::AllFalse(Tag{}, mask);
+}
+BT_FLUID_INLINE bool all(Mask mask) {
+    return hn::AllTrue(Tag{}, mask);
+}
+BT_FLUID_INLINE float greatestLane(Real x) {
+    return hn::GetLane(hn::MaxOfLanes(Tag{}, x.raw()));
+}
+BT_FLUID_INLINE float leastLane(Real x) {
+    return hn::GetLane(hn::MinOfLanes(Tag{}, x.raw()));
+}
+BT_FLUID_INLINE float sumOfLanes(Real x) {
+    return hn::GetLane(hn::SumOfLanes(Tag{}, x.raw()));
+}
+
+/// Within 0.01 and continuous: the exponent, and a parabola through the mantissa.
+BT_FLUID_INLINE Real roughLog2(Real x) {
+    const Real bits = hn::ConvertTo(Tag{}, hn::BitCast(hn::RebindToSigned<Tag>{}, x.raw()));
+    const Real straight = bits * (1.0F / 8388608) - 127.0F;
+    const Real mantissa = straight - Real(hn::Floor(straight.raw()));
+    return straight + 0.346F * mantissa * (1.0F - mantissa);
+}
+
+#include "bt_fluid/core/simd/algebra_operations.inc"
+
+BT_FLUID_INLINE Vec3 choose(Mask mask, const Vec3& yes, const Vec3& no) {
+    return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
+BT_FLUID_INLINE Vec3 broadcast(const Vec3Of<float>& v) {
+    return {v.x, v.y, v.z};
+}
+BT_FLUID_INLINE Mat3 broadcast(const Mat3Of<float>& m) {
+    return {broadcast(m.x), broadcast(m.y), broadcast(m.z)};
+}
+BT_FLUID_INLINE Sym3 broadcast(const Sym3Of<float>& m) {
+    return {m.xx, m.yy, m.zz, m.xy, m.xz, m.yz};
+}
+BT_FLUID_INLINE Vec6 broadcast(const Vec6Of<float>& v) {
+    return {broadcast(v.linear), broadcast(v.angular)};
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,59 @@
+#include "bt_fluid/fields/air/air_mass.h"
+
+#include <cmath>
+
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid::detail {
+
+std::string AirMass::faultIn(const AirSettings& settings) {
+    return Checks()
+        .finite("wind", settings.wind)
+        .notNegative("gusts.speed", settings.gusts.speed)
+        .positive("gusts.size", settings.gusts.size)
+        .positive("gusts.period", settings.gusts.period)
+        .notNegative("density", settings.density.value_or(0))
+        .finite("seaLevel", settings.seaLevel)
+        .fault();
+}
+
+void AirMass::setSettings(const AirSettings& settings) {
+    if (const std::string fault = faultIn(settings); !fault.empty()) {
+        simulation_.report("Air: " + fault);
+        return;
+    }
+    settings_.windField = settings.windField;
+    reportedField_ = false;
+    take(settings);
+}
+
+void AirMass::take(const AirSettings& settings) {
+    settings_.wind = settings.wind;
+    settings_.gusts = settings.gusts;
+    settings_.density = settings.density;
+    settings_.seaLevel = settings.seaLevel;
+    gusts_ = GustField(settings_.gusts);
+    even_ = gusts_.calm() && !settings_.windField;
+}
+
+FluidProperties AirMass::propertiesAt(btScalar height) const {
+    if (!settings_.density) return tabulatedAtmosphere(height - settings_.seaLevel);
+    constexpr btScalar dynamicViscosity = 1.7894e-5F;  // At 15 °C, Pa·s.
+    return {*settings_.density, dynamicViscosity / btMax(*settings_.density, btScalar(1e-9))};
+}
+
+btVector3 AirMass::unevenWindAt(const btVector3& point) {
+    const btVector3 wind = settings_.wind + gusts_.velocityAt(point, simulation_.time());
+    if (!settings_.windField) return wind;
+    const btVector3 own = settings_.windField(point, simulation_.time());
+    if (std::isfinite(own.length2())) return wind + own;
+    if (!reportedField_) {
+        reportedField_ = true;
+        simulation_.report("Air: windField gave " + toText(own) + " at " + toText(point) +
+                           "; it must be finite, and is taken as zero wherever it is not");
+    }
+    return wind;
+}
+
+}  // namespace bt_fluid::detail

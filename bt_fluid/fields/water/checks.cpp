@@ -1,0 +1,158 @@
+#include "bt_fluid/fields/water/checks.h"
+
+#include <cmath>
+#include <string>
+
+#include "bt_fluid/fields/water/wave_bank.h"
+#include "bt_fluid/core/validation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+/// Height over length at which a wave breaks in deep water. Miche's tanh(kd) lowers it in shallows.
+constexpr double breakingSteepness = 1.0 / 7;
+constexpr double shortestLength = 1e-3;
+constexpr std::string_view longEnough = "0.001 or more";
+constexpr std::string_view moderate = "within 1e9 of 0";
+
+std::optional<Error> blame(std::string_view thing, const Checks& checks) {
+    if (checks.fault().empty()) return std::nullopt;
+    return Error{std::string(thing) + ": " + checks.fault()};
+}
+
+Checks& checkMeasure(Checks& checks, std::string_view field, const btVector3& value) {
+    return checks.finite(field, value)
+        .require(value.length() <= largestMeasure, field, value, moderate);
+}
+
+Checks check(const Wave& wave, double depth, const Horizon& horizon) {
+    Checks checks;
+    checks
+        .require(!std::isnan(wave.amplitude), "amplitude", wave.amplitude,
+                 "a number (if jonswapWaves gave it, checkedJonswapWaves says why)")
+        .notNegative("amplitude", wave.amplitude)
+        .positive("wavelength", wave.wavelength)
+        .within("wavelength", wave.wavelength, shortestLength, largestMeasure)
+        .finite("phase", wave.phase)
+        .within("steepness", wave.steepness, 0, 1)
+        .finite("veer", wave.veer)
+        .direction("direction", wave.direction)
+        .require(length(headingOf(wave, horizon)) > 0, "direction", wave.direction,
+                 "level, not along up (set the world's gravity before adding water)");
+    const double highest =
+        breakingSteepness / 2 * wave.wavelength * std::tanh(twoPi / wave.wavelength * depth);
+    if (wave.amplitude > highest) {
+        checks.require(false, "amplitude", wave.amplitude,
+                       "at most " + toText(highest) + " at a wavelength of " +
+                           toText(wave.wavelength) +
+                           (std::isinf(depth) ? "" : " and a depth of " + toText(depth)) +
+                           ", or the wave is too steep to exist");
+    }
+    return checks;
+}
+
+Checks check(const WaterSource::Limits& limits) {
+    return Checks()
+        .require(limits.lowest <= largestMeasure, "lowest", limits.lowest,
+                 "a height or minus infinity")
+        .require(limits.highest >= limits.lowest && limits.highest >= -largestMeasure, "highest",
+                 limits.highest, "a height no less than lowest, or infinity")
+        .require(limits.shortestWavelength >= shortestLength, "shortestWavelength",
+                 limits.shortestWavelength, longEnough);
+}
+
+std::optional<Error> faultIn(const River& river, const Horizon& horizon) {
+    const auto count = static_cast<double>(river.size());
+    Checks checks;
+    checks.require(count != 1, "the number of points", count, "2 or more")
+        .within("the number of points", count, 0, maxRiverPoints);
+    if (auto fault = blame("River", checks)) return fault;
+    MapPoint lastRun;
+    for (std::size_t i = 0; i < river.size(); ++i) {
+        const RiverPoint& point = river[i];
+        const MapPoint run =
+            horizon.onMap(point.position) - horizon.onMap(river[i > 0 ? i - 1 : 0].position);
+        checkMeasure(checks, "position", point.position)
+            .within("width", point.width, shortestLength, largestMeasure)
+            .within("speed", point.speed, -largestMeasure, largestMeasure)
+            .within("depth", point.depth, shortestLength, largestMeasure)
+            .require(i == 0 || length(run) >= shortestLength, "position", point.position,
+                     "downstream of the point before, not at it or straight under it")
+            .require(dot(run, lastRun) >= -0.99 * length(run) * length(lastRun), "position",
+                     point.position, "round a wider bend, as the river doubles back on itself");
+        if (!checks.fault().empty()) return blame("River point " + std::to_string(i), checks);
+        lastRun = run;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::string faultIn(const Region& region) {
+    Checks checks;
+    const btVector3& half = region.halfExtents();
+    checks.finite("halfExtents", half)
+        .require(half.x() > 0 && half.y() > 0 && half.z() > 0, "halfExtents", half,
+                 "above 0 on each axis, or the region is empty");
+    checkMeasure(checks, "origin", region.pose().getOrigin());
+    const btMatrix3x3& basis = region.pose().getBasis();
+    const btMatrix3x3 skew = basis.timesTranspose(basis) - btMatrix3x3::getIdentity();
+    for (int row = 0; row < 3; ++row) {
+        checks.require(skew[row].length() < 0.01F, "basis row", basis[row],
+                       "that of a rotation, with the size in halfExtents");
+    }
+    return checks.fault();
+}
+
+std::optional<Error> faultIn(const std::vector<Wave>& waves, double depth, const Horizon& horizon) {
+    const auto count = static_cast<double>(waves.size());
+    if (auto fault = blame("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
+        return fault;
+    }
+    for (std::size_t i = 0; i < waves.size(); ++i) {
+        const Checks checks = check(waves[i], depth, horizon);
+        if (!checks.fault().empty()) return blame("Wave " + std::to_string(i), checks);
+    }
+    const double folding = foldingOf(waves, horizon);
+    return blame("Waves",
+                 Checks().require(folding <= maxFolding,
+                                  "the sum of steepness * amplitude * 2 pi / wavelength", folding,
+                                  "at most 0.9, or they are too steep and their crests fold over"));
+}
+
+std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horizon) {
+    Checks checks;
+    checks.positive("density", settings.density)
+        .require(settings.density <= largestMeasure, "density", settings.density, moderate)
+        .finite("level", settings.level)
+        .require(std::abs(settings.level) <= largestMeasure, "level", settings.level, moderate)
+        .positive("viscosity", settings.viscosity)
+        .require(settings.depth >= shortestLength, "depth", settings.depth, longEnough);
+    if (auto fault = blame("Water", checkMeasure(checks, "current", settings.current)))
+        return fault;
+    if (const std::string fault = faultIn(settings.region); !fault.empty()) {
+        return Error{"Water region: " + fault};
+    }
+    if (auto fault = faultIn(settings.river, horizon)) return fault;
+    if (settings.source) {
+        if (auto fault = blame("Water source", check(settings.source->limits()))) return fault;
+    }
+    return faultIn(settings.waves, settings.depth, horizon);
+}
+
+std::optional<Error> faultIn(const SeaState& sea) {
+    Checks checks;
+    checks.notNegative("significantHeight", sea.significantHeight);
+    if (sea.significantHeight > 0) {
+        checks.positive("peakPeriod", sea.peakPeriod).direction("direction", sea.direction);
+    }
+    checks.within("spread", sea.spread, 0, 1.571)
+        .within("steepness", sea.steepness, 0, 1)
+        .positive("peakEnhancement", sea.peakEnhancement)
+        .within("waveCount", sea.waveCount, 1, maxWaves)
+        .require(sea.depth >= shortestLength, "depth", sea.depth, longEnough)
+        .positive("gravity", sea.gravity);
+    return blame("Sea state", checks);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bt_fluid/result.h"
+#include "bt_fluid/fields/water/level_frame.h"
+#include "bt_fluid/water.h"
+
+namespace bt_fluid::detail {
+
+/// No length or speed of a water may pass this, so that their products stay finite as floats.
+inline constexpr double largestMeasure = 1e9;
+
+/// Of a water or a compartment. It starts with the field's name; empty if there is none.
+std::string faultIn(const Region& region);
+
+// Each gives the first fault that it finds.
+std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horizon);
+std::optional<Error> faultIn(const std::vector<Wave>& waves, double depth, const Horizon& horizon);
+std::optional<Error> faultIn(const SeaState& sea);
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+
+#include "bt_fluid/core/simd/algebra_types.h"
+
+namespace bt_fluid::detail {
+
+/// How many points one call takes: a multiple of every vector width in use.
+inline constexpr int probeCapacity = 64;
+
+struct alignas(64) ProbeColumn : std::array<float, probeCapacity> {};
+
+/// Vectors in world axes, as a structure of arrays.
+struct ProbeVectors {
+    ProbeColumn x, y, z;
+};
+
+/// Points at which to read a water, and what it gives there. Meant for the stack, so nothing is
+/// cleared. Entries past `count` are ignored going in and unspecified coming out.
+struct Probes {
+    int count = 0;
+    ProbeVectors offset;  ///< In: from the origin of the call, m.
+    /// In: the sum of e eᵀ over the edges e of the cells that the points are the corners of, m².
+    /// Straight lines between samples cut the crests, so each wave is read that much higher.
+    Sym3Of<float> cell{};
+
+    /// Pressure over ρg, m: zero on the surface and negative above it.
+    ProbeColumn head;
+    ProbeColumn depth;          ///< Under the surface, m; of the same sign as the head.
+    ProbeVectors velocity;      ///< m/s
+    ProbeVectors acceleration;  ///< m/s²
+};
+
+}  // namespace bt_fluid::detail

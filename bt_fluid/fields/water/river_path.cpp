@@ -1,0 +1,169 @@
+#include "bt_fluid/fields/water/river_path.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace bt_fluid::detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double negligible = 1e-9;
+
+double mix(double a, double b, double share) {
+    return a + (b - a) * share;
+}
+MapPoint mix(const MapPoint& a, const MapPoint& b, double share) {
+    return {mix(a.east, b.east, share), mix(a.north, b.north, share)};
+}
+MapPoint scaled(const MapPoint& a, double factor) {
+    return {a.east * factor, a.north * factor};
+}
+double cross(const MapPoint& a, const MapPoint& b) {
+    return a.east * b.north - a.north * b.east;
+}
+MapPoint unit(const MapPoint& a) {
+    return scaled(a, 1 / std::max(length(a), negligible));
+}
+
+double distanceToReach(const MapPoint& place, const MapPoint& from, const MapPoint& to) {
+    const MapPoint run = to - from;
+    const double share = dot(place - from, run) / std::max(dot(run, run), negligible);
+    return length(place - mix(from, to, std::clamp(share, 0.0, 1.0)));
+}
+
+}  // namespace
+
+void Course::lay(const River& river, const Horizon& horizon) {
+    horizon_ = horizon;
+    stations_.clear();
+    lowest_ = highest_ = river.empty() ? 0 : horizon.heightOf(river[0].position);
+    widestHalf_ = 0;
+    shortestWavelength_ = infinity;
+    for (std::size_t i = 0; i < river.size(); ++i) {
+        const RiverPoint& point = river[i];
+        const MapPoint place = horizon.onMap(point.position);
+        const MapPoint before = place - horizon.onMap(river[i > 0 ? i - 1 : i].position);
+        const MapPoint after =
+            horizon.onMap(river[std::min(i + 1, river.size() - 1)].position) - place;
+        const double height = horizon.heightOf(point.position);
+        stations_.push_back({place, unit(mix(unit(before), unit(after), 0.5)), height,
+                             point.width / 2.0, point.speed, point.depth});
+        lowest_ = std::min(lowest_, height);
+        highest_ = std::max(highest_, height);
+        widestHalf_ = std::max(widestHalf_, point.width / 2.0);
+        if (i > 0) {
+            // A finely drawn river is a smooth one, not a choppy one.
+            const double stretch = std::max(length(before), point.width / 2.0);
+            shortestWavelength_ = std::min(shortestWavelength_, 4 * stretch);
+        }
+    }
+    circles_.resize(stations_.size());
+    if (!empty()) enclose(0, stations_.size() - 1);
+}
+
+void Course::enclose(std::size_t first, std::size_t last) {
+    if (last - first < 2) return;
+    const std::size_t middle = (first + last) / 2;
+    Circle& circle = circles_[middle];
+    circle = {mix(stations_[first].place, stations_[last].place, 0.5), 0};
+    for (std::size_t i = first; i <= last; ++i) {
+        circle.radius = std::max(circle.radius, length(stations_[i].place - circle.center));
+    }
+    enclose(first, middle);
+    enclose(middle, last);
+}
+
+void Course::search(const MapPoint& place, std::size_t first, std::size_t last,
+                    Nearest& best) const {
+    if (last - first == 1) {
+        const double distance =
+            distanceToReach(place, stations_[first].place, stations_[last].place);
+        if (distance < best.distance) best = {first, distance};
+        return;
+    }
+    const std::size_t middle = (first + last) / 2;
+    if (!(length(place - circles_[middle].center) - circles_[middle].radius < best.distance)) {
+        return;
+    }
+    if (pastStation(place, middle) > 0) {
+        search(place, middle, last, best);
+        search(place, first, middle, best);
+    } else {
+        search(place, first, middle, best);
+        search(place, middle, last, best);
+    }
+}
+
+Course::Nearest Course::nearestTo(const MapPoint& place) const {
+    Nearest best{0, infinity};
+    search(place, 0, stations_.size() - 1, best);
+    return best;
+}
+
+double Course::pastStation(const MapPoint& place, std::size_t station) const {
+    return dot(place - stations_[station].place, stations_[station].tangent);
+}
+
+bool Course::within(const MapPoint& place, double radius) const {
+    return nearestTo(place).distance < widestHalf_ + radius;
+}
+
+Course::Section Course::at(const MapPoint& place) const {
+    const Nearest nearest = nearestTo(place);
+    const std::size_t lastReach = stations_.size() - 2;
+    // Outside a bend two reaches are equally near, and the line that halves it decides.
+    std::size_t reach = nearest.reach;
+    if (reach < lastReach && pastStation(place, reach + 1) > 0) {
+        ++reach;
+    } else if (reach > 0 && pastStation(place, reach) < 0) {
+        --reach;
+    }
+    const Station& from = stations_[reach];
+    const Station& to = stations_[reach + 1];
+    const double run = std::max(length(to.place - from.place), negligible);
+    const MapPoint along = scaled(to.place - from.place, 1 / run);
+    // Measured along the reach, from the line across each of its ends.
+    const double gone = pastStation(place, reach) / std::max(dot(along, from.tangent), negligible);
+    const double left =
+        -pastStation(place, reach + 1) / std::max(dot(along, to.tangent), negligible);
+    const double span = std::max(std::max(gone, 0.0) + std::max(left, 0.0), negligible);
+    const double share = std::max(gone, 0.0) / span;
+
+    Section section;
+    section.height = mix(from.height, to.height, share);
+    section.depth = mix(from.depth, to.depth, share);
+    section.inset = mix(from.halfWidth, to.halfWidth, share) - nearest.distance;
+    if (reach == 0) section.inset = std::min(section.inset, gone);
+    if (reach == lastReach) section.inset = std::min(section.inset, left);
+    // Where the two lines cross, on the inside of a tight bend, the span falls to nothing.
+    const double perMetre = gone >= 0 && left >= 0 ? 1 / std::max(span, run / 16) : 0;
+    section.slope = scaled(along, (to.height - from.height) * perMetre);
+
+    // The flow runs straight down a reach, and rounds each bend on arcs about its inner corner.
+    const double toLeft = cross(along, place - from.place);
+    double lean = 0;
+    double curvature = 0;
+    const auto roundBend = [&](const Station& station, double away, double way) {
+        const double tangent = cross(along, station.tangent) / dot(along, station.tangent);
+        if (!(std::abs(tangent) > negligible)) return;
+        const double side = std::copysign(1.0, tangent * way);
+        const double radius = std::max(station.halfWidth - side * toLeft, station.halfWidth / 4);
+        const double arc = std::min(radius * std::abs(tangent), span);
+        if (away >= arc) return;
+        lean += tangent * (1 - std::max(away, 0.0) / arc);
+        curvature += side / radius;
+    };
+    roundBend(from, gone, -1);
+    roundBend(to, left, 1);
+    const MapPoint heading =
+        unit({along.east - lean * along.north, along.north + lean * along.east});
+    const double speed = mix(from.speed, to.speed, share);
+    section.velocity = horizon_.toWorld(heading, dot(section.slope, heading)).safeNormalize() *
+                       static_cast<btScalar>(speed);
+    section.acceleration =
+        section.velocity * static_cast<btScalar>((to.speed - from.speed) * perMetre) +
+        horizon_.toWorld(scaled({-heading.north, heading.east}, speed * speed * curvature), 0);
+    return section;
+}
+
+}  // namespace bt_fluid::detail

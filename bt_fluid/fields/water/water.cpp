@@ -1,0 +1,63 @@
+#include "bt_fluid/water.h"
+
+#include "bt_fluid/fields/water/water_body.h"
+
+namespace bt_fluid {
+
+bool operator==(const Wave& a, const Wave& b) {
+    return a.amplitude == b.amplitude && a.wavelength == b.wavelength &&
+           a.direction == b.direction && a.phase == b.phase && a.steepness == b.steepness &&
+           a.veer == b.veer;
+}
+
+Water::Water(std::unique_ptr<detail::Liquid> liquid) : liquid_(std::move(liquid)) {}
+
+Water::~Water() = default;
+
+btScalar Water::heightAt(const btVector3& point) const {
+    btScalar height = 0;
+    heightsAt(&point, &height, 1);
+    return height;
+}
+
+btVector3 Water::normalAt(const btVector3& point) const {
+    btVector3 normal{0, 0, 0};
+    normalsAt(&point, &normal, 1);
+    return normal;
+}
+
+btVector3 Water::velocityAt(const btVector3& point) const {
+    btVector3 velocity{0, 0, 0};
+    velocitiesAt(&point, &velocity, 1);
+    return velocity;
+}
+
+void Water::heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const {
+    liquid_->surfaceAt(points, count, heights, nullptr);
+}
+
+void Water::normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const {
+    liquid_->surfaceAt(points, count, nullptr, normals);
+}
+
+void Water::velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const {
+    liquid_->velocitiesAt(points, count, velocities);
+}
+
+const WaterSettings& Water::settings() const {
+    return liquid_->settings();
+}
+
+void Water::setSettings(const WaterSettings& settings) {
+    liquid_->setSettings(settings);
+}
+
+void Water::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
+    liquid_->fadeToWaves(waves, seconds);
+}
+
+bool Water::valid() const {
+    return liquid_->valid();
+}
+
+}  // namespace bt_fluid

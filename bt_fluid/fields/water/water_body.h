@@ -1,0 +1,110 @@
+#pragma once
+
+#include <BulletCollision/BroadphaseCollision/btDbvt.h>
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+#include "bt_fluid/fields/water/river_path.h"
+#include "bt_fluid/fields/water/probes.h"
+#include "bt_fluid/fields/water/wave_state.h"
+#include "bt_fluid/water.h"
+
+namespace bt_fluid::detail {
+
+class Archive;
+class Waters;
+
+/// One water: its settings, and its surface and flow at the present time.
+class Liquid {
+public:
+    Liquid(Waters& waters, std::uint64_t serial) : waters_(waters), serial_(serial) {}
+
+    static Liquid& of(Water& water) { return *water.liquid_; }
+    static const Liquid& of(const Water& water) { return *water.liquid_; }
+
+    const WaterSettings& settings() const { return settings_; }
+    void setSettings(const WaterSettings& settings);
+    void fadeToWaves(const std::vector<Wave>& waves, double seconds);
+    bool valid() const { return valid_; }
+    /// Grows in the order of adding, and is never used again.
+    std::uint64_t serial() const { return serial_; }
+    /// Changes with its settings, and is no other water's: a sleeping body watches it.
+    std::uint64_t revision() const { return revision_; }
+
+    /// A level surface at settings().level, and settings().current everywhere.
+    bool flat() const { return flat_; }
+    /// Nothing about it changes with time, so a body at rest in it may sleep.
+    bool steady() const { return swell_.bank().count() == 0 && !settings_.source; }
+    /// Equal for waters that have the same surface and flow everywhere, whatever their bounds.
+    std::uint64_t pattern() const { return pattern_; }
+    /// Equal for waters with the same river. It is the same in every run, so it may be saved.
+    std::uint64_t riverHash() const { return riverHash_; }
+    /// The settings' region, grown by its rounding error so that adjoining boxes leave no gap.
+    const Region& region() const { return region_; }
+    /// Has a region or banks.
+    bool bounded() const { return settings_.region.bounded() || !course_.empty(); }
+    /// Bounds on the surface along up, everywhere and always. A game's own water may give infinity.
+    btScalar lowest() const { return lowest_; }
+    btScalar highest() const { return highest_; }
+    /// How closely a hull must read it to follow its shape within about 5%, m. Infinity if flat.
+    float spacing() const { return spacing_; }
+    /// A box round all that it can fill; none if it is not bounded.
+    std::optional<btDbvtVolume> extent() const;
+
+    /// How far inside its region, banks and bed a point lies, m; negative outside. The surface
+    /// does not count.
+    btScalar inset(const btVector3& point) const;
+    /// False only if the sphere is clear of the water, or of a dry water's region.
+    bool mayTouch(const btVector3& center, btScalar radius) const;
+    /// Inside, and either under the surface or in a dry region.
+    bool holds(const btVector3& point) const;
+
+    /// Reads the water at origin + each offset, whatever its bounds. Give the probes' spacing as
+    /// `resolution`: waves under 3 times that fade, and are gone at 1.5 times.
+    void probe(const btVector3& origin, float resolution, Probes& probes) const;
+
+    /// Either of `heights` and `normals` may be null.
+    void surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,
+                   btVector3* normals) const;
+    void velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities) const;
+
+    const Waters& waters() const { return waters_; }
+    const Course& course() const { return course_; }
+    const Swell& swell() const { return swell_; }
+    WaveView viewFrom(const btVector3& origin, float resolution) const;
+
+    /// After up or gravity changed.
+    void layOut();
+    /// After the clock moved.
+    void followClock();
+    /// A load gives it `serial`. `horizon` is that of the saved gravity.
+    void carry(Archive& archive, std::uint64_t serial, const Horizon& horizon);
+
+private:
+    void takeStock();
+    void sampleSource(const btVector3* points, WaterSource::Sample* samples, int count) const;
+    void addCourse(const btVector3& origin, Probes& probes) const;
+    void addSource(const btVector3& origin, Probes& probes) const;
+    void addCourse(const btVector3* points, SurfacePatch& patch) const;
+    void addSource(const btVector3* points, bool slopes, SurfacePatch& patch) const;
+
+    Waters& waters_;
+    std::uint64_t serial_;
+    std::uint64_t revision_ = 0;
+    WaterSettings settings_;
+    Region region_;
+    std::uint64_t pattern_ = 0, riverHash_ = 0;
+    Horizon judgedUnder_;  ///< When its settings were last taken.
+    bool valid_ = false;
+    bool flat_ = true;
+    btScalar lowest_ = 0, highest_ = 0;
+    float spacing_ = 0;
+    Swell swell_;
+    Course course_;
+    WaterSource::Limits sourceLimits_;
+    mutable std::atomic<bool> sourceBlamed_{false};
+};
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,145 @@
+#include "bt_fluid/fields/water/waters.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bt_fluid::detail {
+namespace {
+
+bool isOlder(const Liquid* a, const Liquid* b) {
+    return a->serial() < b->serial();
+}
+
+template <class Item>
+void erase(std::vector<Item*>& items, const Liquid* item) {
+    items.erase(std::remove(items.begin(), items.end(), item), items.end());
+}
+
+}  // namespace
+
+Water& Waters::add(const WaterSettings& settings) {
+    const std::uint64_t serial = nextSerial_++;
+    entries_.push_back(
+        {std::unique_ptr<Water>(new Water(std::make_unique<Liquid>(*this, serial))), serial});
+    Water& water = *entries_.back().water;
+    water.setSettings(settings);
+    return water;
+}
+
+void Waters::remove(const Water& water) {
+    // By address, since a water that was removed already can no longer be read.
+    const auto entry = std::find_if(entries_.begin(), entries_.end(),
+                                    [&](const Entry& each) { return each.water.get() == &water; });
+    if (entry == entries_.end()) {
+        return report("Environment: removeWater was given a water that it does not hold");
+    }
+    unfile(*entry);
+    erase(fading_, &Liquid::of(water));
+    entries_.erase(entry);
+}
+
+std::size_t Waters::indexOf(std::uint64_t serial) const {
+    const auto found = std::partition_point(
+        entries_.begin(), entries_.end(), [&](const Entry& each) { return each.serial < serial; });
+    return static_cast<std::size_t>(found - entries_.begin());
+}
+
+Water* Waters::withSerial(std::uint64_t serial) const {
+    const std::size_t index = indexOf(serial);
+    return index < size() && entries_[index].serial == serial ? &(*this)[index] : nullptr;
+}
+
+Water* Waters::at(const btVector3& point) const {
+    const Liquid* last = nullptr;
+    forEachIn(btDbvtVolume::FromCR(point, 0), [&](const Liquid& liquid) {
+        if ((last == nullptr || liquid.serial() > last->serial()) && liquid.holds(point)) {
+            last = &liquid;
+        }
+    });
+    return last == nullptr || last->settings().dry ? nullptr : withSerial(last->serial());
+}
+
+std::optional<btVector3> upAgainst(const btVector3& gravity) {
+    const btScalar strength = gravity.length();
+    if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
+    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
+    return btVector3(-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength);
+}
+
+void Waters::setGravity(const btVector3& gravity) {
+    if (gravity == gravityVector_) return;
+    const std::optional<btVector3> up = upAgainst(gravity);
+    if (!up) return;
+    gravityVector_ = gravity;
+    gravity_ = gravity.length();
+    horizon_ = Horizon::about(*up);
+    for (Entry& entry : entries_) {
+        Liquid& liquid = Liquid::of(*entry.water);
+        liquid.layOut();
+    }
+}
+
+void Waters::setTime(double time) {
+    time_ = time;
+    for (Liquid* liquid : fading_) liquid->followClock();
+    const auto done = [](const Liquid* liquid) { return !liquid->swell().fading(); };
+    fading_.erase(std::remove_if(fading_.begin(), fading_.end(), done), fading_.end());
+}
+
+std::uint64_t Waters::didChange(Liquid& liquid) {
+    if (liquid.swell().fading() && std::count(fading_.begin(), fading_.end(), &liquid) == 0) {
+        fading_.push_back(&liquid);
+    }
+    if (liquid.valid()) file(entries_[indexOf(liquid.serial())]);
+    return ++changes_;
+}
+
+void Waters::file(Entry& entry) {
+    Liquid& liquid = Liquid::of(*entry.water);
+    std::optional<btDbvtVolume> extent = liquid.extent();
+    if (!extent) {
+        if (entry.endless) return;
+        unfile(entry);
+        entry.endless = true;
+        endless_.insert(std::upper_bound(endless_.begin(), endless_.end(), &liquid, isOlder),
+                        &liquid);
+    } else if (entry.leaf != nullptr) {
+        if (!NotEqual(entry.leaf->volume, *extent)) return;
+        tree_.update(entry.leaf, *extent);
+        ++revision_;
+    } else {
+        unfile(entry);
+        entry.leaf = tree_.insert(*extent, &liquid);
+        // Ponds added along a line make a list of Bullet's tree.
+        if (++filedSinceBalance_ > 8 + tree_.m_leaves / 16) {
+            tree_.optimizeTopDown(2);
+            filedSinceBalance_ = 0;
+        }
+    }
+}
+
+void Waters::unfile(Entry& entry) {
+    if (entry.leaf != nullptr) tree_.remove(entry.leaf);
+    if (entry.endless) erase(endless_, &Liquid::of(*entry.water));
+    entry.leaf = nullptr;
+    entry.endless = false;
+    ++revision_;
+}
+
+void NearbyWaters::search(const Waters& waters, const btVector3& center, btScalar radius) {
+    // Some steps' travel for a fast body, and for ever for one that bobs.
+    constexpr btScalar margin = 1;
+    center_ = center;
+    radius_ = radius + margin;
+    gather(waters);
+}
+
+void NearbyWaters::gather(const Waters& waters) {
+    revision_ = waters.revision();
+    liquids_.clear();
+    waters.forEachIn(btDbvtVolume::FromCR(center_, radius_),
+                     [&](const Liquid& liquid) { liquids_.push_back(&liquid); });
+    std::sort(liquids_.begin(), liquids_.end(), isOlder);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,151 @@
+#include "bt_fluid/fields/water/wave_bank.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace bt_fluid::detail {
+namespace {
+
+/// Past this kd the bed changes a wave's motion at the surface by under one part in a million,
+/// and at the bed there is under a thousandth of it left.
+constexpr double deepWater = 7;
+/// What the last, uncorrected step of the search may leave in the height, m.
+constexpr double heightError = 2e-4;
+
+WaveTerm termOf(const Wave& wave, const MapPoint& heading, double omega, double bedEcho) {
+    const double k = twoPi / wave.wavelength;
+    const double speed = omega / (1 - bedEcho);
+    const auto east = [&](double size) { return static_cast<float>(size * heading.east); };
+    const auto north = [&](double size) { return static_cast<float>(size * heading.north); };
+    WaveTerm term{};
+    term.turnsEast = east(1.0 / wave.wavelength);
+    term.turnsNorth = north(1.0 / wave.wavelength);
+    term.slopeEast = east(k);
+    term.slopeNorth = north(k);
+    term.swayEast = east(wave.steepness);
+    term.swayNorth = north(wave.steepness);
+    term.foldEast = term.swayEast * term.slopeEast;
+    term.foldCross = term.swayEast * term.slopeNorth;
+    term.foldNorth = term.swayNorth * term.slopeNorth;
+    term.halvings = static_cast<float>(k * log2OfE);
+    term.headScale = static_cast<float>(1 / (1 + bedEcho));
+    term.speedEast = east(speed);
+    term.speedNorth = north(speed);
+    term.speedUp = static_cast<float>(speed);
+    term.rateEast = east(speed * omega);
+    term.rateNorth = north(speed * omega);
+    term.rateUp = static_cast<float>(speed * omega);
+    return term;
+}
+
+std::size_t padded(std::size_t count) {
+    return (count + WaveBank::padding - 1) / WaveBank::padding * WaveBank::padding;
+}
+
+template <class Change>
+void forEachColumn(WaveBank& bank, const Change& change) {
+    for (auto* column : {&bank.start, &bank.turnsEast, &bank.turnsNorth, &bank.frequency}) {
+        change(*column);
+    }
+    for (auto* column :
+         {&bank.amplitude, &bank.change, &bank.wavelength, &bank.slopeEast, &bank.slopeNorth})
+        change(*column);
+}
+
+/// The sum over waves of amplitude · k^power.
+double momentOf(const std::vector<Wave>& waves, int power) {
+    double sum = 0;
+    for (const Wave& wave : waves) sum += wave.amplitude * std::pow(twoPi / wave.wavelength, power);
+    return sum;
+}
+
+}  // namespace
+
+MapPoint headingOf(const Wave& wave, const Horizon& horizon) {
+    const btVector3& given = wave.direction;
+    const double cosine = std::cos(double{wave.veer});
+    const double sine = std::sin(double{wave.veer});
+    MapPoint heading = horizon.onMap(given);
+    if (horizon.up != btVector3(0, 1, 0)) {
+        const MapPoint sea = horizon.onMap(given.rotate({0, 1, 0}, -wave.veer));
+        heading = {cosine * sea.east - sine * sea.north, sine * sea.east + cosine * sea.north};
+    }
+    const double size = length(heading);
+    if (!(size > 1e-4 * given.length())) return {};
+    return {heading.east / size, heading.north / size};
+}
+
+double foldingOf(const std::vector<Wave>& waves, const Horizon& horizon) {
+    double east = 0;
+    double cross = 0;
+    double north = 0;
+    for (const Wave& wave : waves) {
+        const MapPoint heading = headingOf(wave, horizon);
+        const double squeeze = twoPi / wave.wavelength * wave.amplitude * wave.steepness;
+        east += squeeze * heading.east * heading.east;
+        cross += squeeze * heading.east * heading.north;
+        north += squeeze * heading.north * heading.north;
+    }
+    return (east + north) / 2 + std::hypot((east - north) / 2, cross);  // The larger eigenvalue.
+}
+
+void WaveBank::reserve(std::size_t waves) {
+    terms.reserve(waves);
+    forEachColumn(*this, [&](auto& column) { column.reserve(padded(waves)); });
+}
+
+void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& coming,
+                   double gravity) {
+    const std::size_t total = leaving.size() + coming.size();
+    const auto waveAt = [&](std::size_t index) -> const Wave& {
+        return index < leaving.size() ? leaving[index] : coming[index - leaving.size()];
+    };
+    std::array<std::size_t, maxWaveTerms> order{};
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < total; ++index) {
+        const Wave& wave = waveAt(index);
+        if (wave.amplitude > 0 && length(headingOf(wave, horizon)) > 0) order[kept++] = index;
+    }
+    std::sort(order.data(), order.data() + kept, [&](std::size_t a, std::size_t b) {
+        const btScalar longer = waveAt(a).wavelength - waveAt(b).wavelength;
+        return longer != 0 ? longer > 0 : a < b;
+    });
+
+    terms.clear();
+    forEachColumn(*this, [&](auto& column) { column.assign(padded(kept), 0); });
+    shallow = kept > 0 && twoPi / waveAt(order[0]).wavelength * depth < deepWater;
+    sways = false;
+    perGravity = static_cast<float>(1 / gravity);
+    double energy = 0;
+    double energySlope = 0;
+    for (std::size_t i = 0; i < kept; ++i) {
+        const Wave& wave = waveAt(order[i]);
+        const MapPoint heading = headingOf(wave, horizon);
+        const double k = twoPi / wave.wavelength;
+        const double omega = std::sqrt(gravity * k * std::tanh(k * depth));
+        terms.push_back(termOf(wave, heading, omega, shallow ? std::exp(-2 * k * depth) : 0));
+        start[i] = wave.phase / twoPi;
+        turnsEast[i] = heading.east / wave.wavelength;
+        turnsNorth[i] = heading.north / wave.wavelength;
+        frequency[i] = omega / twoPi;
+        const auto size = static_cast<float>(wave.amplitude);
+        const bool leaves = order[i] < leaving.size();
+        amplitude[i] = leaves ? size : 0;
+        change[i] = leaves ? -size : size;
+        slopeEast[i] = static_cast<float>(k * heading.east);
+        slopeNorth[i] = static_cast<float>(k * heading.north);
+        energy += wave.amplitude * wave.amplitude;
+        energySlope += wave.amplitude * wave.amplitude * k;
+        wavelength[i] = static_cast<float>(wave.wavelength);
+        sways = sways || wave.steepness > 0;
+    }
+    if (energy > 0) meanSlope = static_cast<float>(energySlope / energy);
+
+    reach = static_cast<float>(std::max(momentOf(leaving, 0), momentOf(coming, 0)));
+    // A step δ that is corrected to first order leaves at most curvature · δ² / 2.
+    const double curvature = std::max(momentOf(leaving, 2), momentOf(coming, 2));
+    tolerance = static_cast<float>(2 * heightError / std::max(curvature, 1e-9));
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,370 @@
+#include "bt_fluid/fields/water/wave_kernel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "bt_fluid/core/simd/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bt_fluid/fields/water/wave_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bt_fluid/core/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr int width = laneCount;
+static_assert(WaveBank::padding % width == 0 && probeCapacity % width == 0);
+
+/// Newton's method needs 2 or 3 passes on a sea, and 7 on the steepest crest allowed.
+constexpr int maxPasses = 16;
+/// However the water is flung, its pressure is taken to grow at least this fast with depth.
+constexpr float leastHeadPerDepth = 0.1F;
+
+/// a · b + c in one instruction, which not every compiler makes of the operators.
+BT_FLUID_INLINE Real fused(Real a, Real b, Real c) {
+    return hn::MulAdd(a.raw(), b.raw(), c.raw());
+}
+BT_FLUID_INLINE Real loadFrom(const float* values) {
+    return hn::LoadU(Tag{}, values);
+}
+BT_FLUID_INLINE void storeTo(float* values, Real lanes) {
+    hn::StoreU(lanes.raw(), Tag{}, values);
+}
+BT_FLUID_INLINE void accumulate(Real& sum, Real value, float weight) {
+    sum = fused(value, weight, sum);
+}
+
+template <class... Higher>
+BT_FLUID_INLINE Real polynomial(Real x, float constant, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return constant;
+    } else {
+        return fused(polynomial(x, higher...), x, constant);
+    }
+}
+
+// Minimax fits. The angle is in cycles from −½ to ½; the errors are 8e-7 and 6e-6.
+BT_FLUID_INLINE Real cosineOf(Real turns) {
+    return polynomial(turns * turns, 0.999999226F, -19.7389829F, 64.9287357F, -85.2724806F,
+                      58.7943749F, -21.077273F);
+}
+BT_FLUID_INLINE Real sineOf(Real turns) {
+    return turns * polynomial(turns * turns, 6.28305582F, -41.3312152F, 81.3668266F, -74.4780599F,
+                              32.7814935F);
+}
+
+/// 2^x for x ≤ 0, within 4e-6 of itself and exact at 0. It stops at 2^−40, short of denormals.
+BT_FLUID_INLINE Real powerOfTwo(Real x) {
+    const hn::RebindToSigned<Tag> integers;
+    x = greater(x, -40.0F);
+    const auto whole = hn::NearestInt(x.raw());
+    const Real rest = polynomial(x - Real(hn::ConvertTo(Tag{}, whole)), 1.0F, 0.693121461F,
+                                 0.240220387F, 0.0559200068F, 0.00968110301F);
+    return hn::BitCast(Tag{}, hn::BitCast(integers, rest.raw()) + hn::ShiftLeft<23>(whole));
+}
+
+/// The waves as they stand at a view's origin, shared by all its points.
+struct Local {
+    Local(const WaveBank& bank, const WaveView& view) : terms(bank.terms.data()) {
+        count = bank.count();
+        const float shortest = 1.5F * view.resolution;
+        while (count > 0 && bank.wavelength[count - 1] <= shortest) --count;
+        findPhases(bank, view);
+
+        const Real perLength = 1 / std::max(shortest, 1e-9F);
+        for (int i = 0; i < count; i += width) {
+            const Real rise = lesser(loadFrom(&bank.wavelength[i]) * perLength - 1.0F, 1.0F);
+            const Real size =
+                fused(loadFrom(&bank.change[i]), view.fade, loadFrom(&bank.amplitude[i]));
+            storeTo(amplitude + i, size * rise * rise * polynomial(rise, 3.0F, -2.0F));
+        }
+    }
+
+    /// The mean of a sine's chords over a cell with the edges e is 1 − Σ(k·e)²/12 of its own.
+    BT_FLUID_INLINE void makeUpForChords(const WaveBank& bank, const Sym3Of<float>& cell) {
+        const Vec3 east = broadcast(toVec3(bank.horizon.east));
+        const Vec3 north = broadcast(toVec3(bank.horizon.north));
+        const Sym3 edges = broadcast(cell);
+        for (int i = 0; i < count; i += width) {
+            const Vec3 k =
+                east * loadFrom(&bank.slopeEast[i]) + north * loadFrom(&bank.slopeNorth[i]);
+            storeTo(amplitude + i,
+                    loadFrom(amplitude + i) * (1.0F + dot(k, edges * k) * (1.0F / 12)));
+        }
+    }
+
+    /// Whole cycles are dropped in double precision, so a float keeps the rest to 3e-8.
+    BT_FLUID_INLINE void findPhases(const WaveBank& bank, const WaveView& view) {
+#if HWY_HAVE_FLOAT64
+        const hn::CappedTag<double, laneCount> wide;
+        const hn::Rebind<float, decltype(wide)> narrow;
+        for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(wide))) {
+            const auto term = [&](const std::vector<double>& column, double factor) HWY_ATTR {
+                return hn::LoadU(wide, &column[i]) * hn::Set(wide, factor);
+            };
+            const auto turns = hn::LoadU(wide, &bank.start[i]) - term(bank.frequency, view.time) +
+                               term(bank.turnsEast, view.origin.east) +
+                               term(bank.turnsNorth, view.origin.north);
+            hn::Store(hn::DemoteTo(narrow, turns - hn::Round(turns)), narrow, phase + i);
+        }
+#else
+        for (int i = 0; i < count; ++i) phase[i] = bank.phaseAt(i, view.origin, view.time);
+#endif
+    }
+
+    BT_FLUID_INLINE Real angleAt(int i, Real east, Real north) const {
+        const Real turns =
+            fused(east, terms[i].turnsEast, fused(north, terms[i].turnsNorth, phase[i]));
+        return turns - Real(hn::Round(turns.raw()));
+    }
+
+    const WaveTerm* terms;
+    int count;
+    alignas(64) float phase[maxWaveTerms];
+    alignas(64) float amplitude[maxWaveTerms];
+};
+
+/// Each wave's amplitude times the cosine and the sine of its phase, at a vector of points.
+struct Swings {
+    Real cosine[maxWaveTerms], sine[maxWaveTerms];
+
+    BT_FLUID_INLINE void keep(int i, Real cosines, Real sines) {
+        cosine[i] = cosines;
+        sine[i] = sines;
+    }
+};
+
+struct NoSwings {
+    BT_FLUID_INLINE void keep(int /*i*/, Real /*cosines*/, Real /*sines*/) {}
+};
+
+struct Surface {
+    Real height, slopeEast, slopeNorth;
+};
+
+/// The compiler drops what a caller does not read, so heights alone cost no sines.
+template <class Record>
+BT_FLUID_INLINE Surface sineSurface(const Local& waves, Real east, Real north, Record& record) {
+    Surface surface{0.0F, 0.0F, 0.0F};
+    for (int i = 0; i < waves.count; ++i) {
+        const Real angle = waves.angleAt(i, east, north);
+        const Real cosine = cosineOf(angle) * waves.amplitude[i];
+        const Real sine = sineOf(angle) * waves.amplitude[i];
+        record.keep(i, cosine, sine);
+        surface.height += cosine;
+        accumulate(surface.slopeEast, sine, -waves.terms[i].slopeEast);
+        accumulate(surface.slopeNorth, sine, -waves.terms[i].slopeNorth);
+    }
+    return surface;
+}
+
+/// Water that rests at q stands at q − Σ sway · sin θ(q). Newton's method finds the q that stands
+/// over each point. A lane stops once it is close, so that its neighbours do not change its result.
+template <class Record>
+BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, float reach, Real east,
+                                        Real north, Record& record) {
+    Real shiftEast = 0.0F;
+    Real shiftNorth = 0.0F;
+    Real lastMiss = unlimited;
+    Real movedEast = 0.0F;
+    Real movedNorth = 0.0F;
+    for (int pass = 1;; ++pass) {
+        Real height = 0.0F;
+        Real fallEast = 0.0F;
+        Real fallNorth = 0.0F;
+        Real missEast = -shiftEast;
+        Real missNorth = -shiftNorth;
+        Real foldEast = -1.0F;
+        Real foldCross = 0.0F;
+        Real foldNorth = -1.0F;
+        const Real restEast = east + shiftEast;
+        const Real restNorth = north + shiftNorth;
+        for (int i = 0; i < waves.count; ++i) {
+            const WaveTerm& term = waves.terms[i];
+            const Real angle = waves.angleAt(i, restEast, restNorth);
+            const Real cosine = cosineOf(angle) * waves.amplitude[i];
+            const Real sine = sineOf(angle) * waves.amplitude[i];
+            record.keep(i, cosine, sine);
+            height += cosine;
+            accumulate(fallEast, sine, term.slopeEast);
+            accumulate(fallNorth, sine, term.slopeNorth);
+            accumulate(missEast, sine, term.swayEast);
+            accumulate(missNorth, sine, term.swayNorth);
+            accumulate(foldEast, cosine, term.foldEast);
+            accumulate(foldCross, cosine, term.foldCross);
+            accumulate(foldNorth, cosine, term.foldNorth);
+        }
+        // The fold is minus the Jacobian. Its determinant is above the floor for checked waves.
+        const Real inverse = 1.0F / greater(foldEast * foldNorth - foldCross * foldCross, 0.005F);
+        const Real stepEast = (foldCross * missNorth - foldNorth * missEast) * inverse;
+        const Real stepNorth = (foldCross * missEast - foldEast * missNorth) * inverse;
+        const Real steps = stepEast * stepEast + stepNorth * stepNorth;
+        const auto searching = steps * greater(inverse, 1.0F) > tolerance;
+        if (pass == maxPasses || !any(searching)) {
+            const Real corrected = height - fallEast * stepEast - fallNorth * stepNorth;
+            return {clamped(corrected, -reach, reach),
+                    (foldNorth * fallEast - foldCross * fallNorth) * inverse,
+                    (foldEast * fallNorth - foldCross * fallEast) * inverse};
+        }
+        // Near a sharp crest a step can overshoot. One that made things worse is halved.
+        const Real miss = missEast * missEast + missNorth * missNorth;
+        const auto worse = miss > lastMiss;
+        lastMiss = lesser(miss, lastMiss);
+        movedEast = choose(worse, movedEast * 0.5F, stepEast);
+        movedNorth = choose(worse, movedNorth * 0.5F, stepNorth);
+        const Real way = choose(searching, choose(worse, -1.0F, 1.0F), 0.0F);
+        shiftEast = fused(movedEast, way, shiftEast);
+        shiftNorth = fused(movedNorth, way, shiftNorth);
+    }
+}
+
+template <class Record>
+BT_FLUID_INLINE Surface surfaceAt(const WaveBank& bank, const Local& waves, Real east, Real north,
+                                  Record& record) {
+    if (bank.sways) return gerstnerSurface(waves, bank.tolerance, bank.reach, east, north, record);
+    return sineSurface(waves, east, north, record);
+}
+
+struct Flow {
+    Real lostHead;  ///< The waves' pressure less what it is at the surface.
+    /// With x east, y north and z up.
+    Vec3 velocity, acceleration;
+};
+
+/// Airy's waves, `depth` under where they are strongest.
+template <bool Shallow>
+BT_FLUID_INLINE Flow flowAt(const Local& waves, const Swings& swings, Real depth, float bed) {
+    const Real below = -clamped(depth, 0.0F, bed);
+    const Real mirrored = -2 * bed - below;
+    Flow flow{0.0F, {0.0F, 0.0F, 0.0F}, {0.0F, 0.0F, 0.0F}};
+    for (int i = 0; i < waves.count; ++i) {
+        const WaveTerm& term = waves.terms[i];
+        Real level = powerOfTwo(below * term.halvings);
+        Real upright = level;
+        Real head = level;
+        if constexpr (Shallow) {
+            const Real echo = powerOfTwo(mirrored * term.halvings);
+            level += echo;
+            upright = upright - echo;
+            head = level * term.headScale;
+        }
+        const Real cosine = swings.cosine[i];
+        const Real sine = swings.sine[i];
+        flow.lostHead += cosine * head - cosine;
+        accumulate(flow.velocity.x, cosine * level, term.speedEast);
+        accumulate(flow.velocity.y, cosine * level, term.speedNorth);
+        accumulate(flow.velocity.z, sine * upright, term.speedUp);
+        accumulate(flow.acceleration.x, sine * level, term.rateEast);
+        accumulate(flow.acceleration.y, sine * level, term.rateNorth);
+        accumulate(flow.acceleration.z, cosine * upright, -term.rateUp);
+    }
+    return flow;
+}
+
+BT_FLUID_INLINE Real loadUsed(const ProbeColumn& column, int first, int count) {
+    return choose(hn::FirstN(Tag{}, static_cast<std::size_t>(count - first)),
+                  loadFrom(&column[first]), 0.0F);
+}
+
+BT_FLUID_INLINE Vec3 loadUsed(const ProbeVectors& vectors, int first, int count) {
+    return {loadUsed(vectors.x, first, count), loadUsed(vectors.y, first, count),
+            loadUsed(vectors.z, first, count)};
+}
+
+BT_FLUID_INLINE void addTo(ProbeVectors& vectors, int first, int count, const Vec3& more) {
+    const Vec3 sum = loadUsed(vectors, first, count) + more;
+    storeTo(&vectors.x[first], sum.x);
+    storeTo(&vectors.y[first], sum.y);
+    storeTo(&vectors.z[first], sum.z);
+}
+
+template <bool Slopes>
+BT_FLUID_INLINE void fillPatch(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+    const Local waves(bank, view);
+    NoSwings unrecorded;
+    for (int first = 0; first < patch.count; first += width) {
+        const Surface surface = surfaceAt(bank, waves, loadUsed(patch.east, first, patch.count),
+                                          loadUsed(patch.north, first, patch.count), unrecorded);
+        storeTo(&patch.height[first], surface.height);
+        if constexpr (Slopes) {
+            storeTo(&patch.slopeEast[first], surface.slopeEast);
+            storeTo(&patch.slopeNorth[first], surface.slopeNorth);
+        }
+    }
+}
+
+void fillHeights(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+    fillPatch<false>(bank, view, patch);
+}
+
+void fillShape(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+    fillPatch<true>(bank, view, patch);
+}
+
+void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
+    Local waves(bank, view);
+    if (waves.count == 0) return;
+    waves.makeUpForChords(bank, probes.cell);
+    const Horizon& horizon = bank.horizon;
+    const Mat3 axes{broadcast(toVec3(horizon.east)), broadcast(toVec3(horizon.north)),
+                    broadcast(toVec3(horizon.up))};
+    const int count = probes.count;
+    Swings swings;
+    for (int first = 0; first < count; first += width) {
+        const Vec3 offset = axes * loadUsed(probes.offset, first, count);
+        const Real height = surfaceAt(bank, waves, offset.x, offset.y, swings).height;
+        const Real calmDepth = loadUsed(probes.depth, first, count);
+        const Real depth = calmDepth + height;
+        // Near the surface depth counts from where it stands (Wheeler's stretching), and further
+        // down from the calm level, or the water there would have a steady lift.
+        const Real settled =
+            1.0F - powerOfTwo(greater(depth, 0.0F) * (-float(log2OfE) * bank.meanSlope));
+        const Real stretch = lesser(height * bank.meanSlope, 0.9F);
+        const Real felt = depth - stretch * settled * (1 / bank.meanSlope);
+        const Flow flow = bank.shallow ? flowAt<true>(waves, swings, felt, bank.depth)
+                                       : flowAt<false>(waves, swings, felt, bank.depth);
+
+        // Above the surface the head goes on at the rate that it has there, so that it
+        // can be interpolated across the waterline.
+        const Real rate =
+            greater(fused(flow.acceleration.z * (1.0F - stretch), bank.perGravity, 1.0F),
+                    leastHeadPerDepth);
+        const Real under = greater(depth + flow.lostHead, depth * leastHeadPerDepth);
+        const Real head = choose(depth > 0.0F, under, depth * rate);
+        const Real extraHead = loadUsed(probes.head, first, count) - calmDepth;
+        storeTo(&probes.head[first], head + extraHead);
+        storeTo(&probes.depth[first], depth);
+        addTo(probes.velocity, first, count, flow.velocity * axes);
+        addTo(probes.acceleration, first, count, flow.acceleration * axes);
+    }
+}
+
+}  // namespace
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bt_fluid::detail {
+
+HWY_EXPORT(fillHeights);
+HWY_EXPORT(fillShape);
+HWY_EXPORT(addToProbes);
+
+void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+    BT_FLUID_DISPATCH(fillHeights)(bank, view, patch);
+}
+
+void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+    BT_FLUID_DISPATCH(fillShape)(bank, view, patch);
+}
+
+void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes) {
+    BT_FLUID_DISPATCH(addToProbes)(bank, view, probes);
+}
+
+}  // namespace bt_fluid::detail
+#endif

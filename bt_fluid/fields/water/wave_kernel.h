@@ -1,0 +1,31 @@
+#pragma once
+
+#include "bt_fluid/fields/water/probes.h"
+#include "bt_fluid/fields/water/wave_bank.h"
+
+namespace bt_fluid::detail {
+
+/// When and from where a bank of waves is read.
+struct WaveView {
+    MapPoint origin;
+    double time = 0;
+    float fade = 1;
+    /// Waves of 3 times this length and more count in full, and those under 1.5 times not at all.
+    float resolution = 0;
+};
+
+/// Points of the map near a view's origin, and the waves' surface over them.
+struct SurfacePatch {
+    int count = 0;
+    ProbeColumn east, north;  ///< In: from the origin, m.
+    ProbeColumn height;
+    ProbeColumn slopeEast, slopeNorth;  ///< Only from shapeOfWaves.
+};
+
+void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch);
+void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch);
+
+/// Adds the waves to probes that hold the water without them.
+void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes);
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,89 @@
+#include "bt_fluid/wave_shader.h"
+
+#include <cmath>
+
+#include "bt_fluid/fields/water/waters.h"
+
+namespace bt_fluid {
+
+static_assert(detail::maxWaveTerms == 256 && sizeof(WaveUniforms) == 16 + 256 * 32,
+              "The block in the GLSL has this size");
+
+std::string_view waveShaderSource() {
+    return R"glsl(
+struct BtFluidWave {
+    highp vec3 direction;
+    highp float perWavelength;
+    highp float phase;
+    highp float amplitude;
+    highp float sway;
+    highp float unused;
+};
+
+layout(std140) uniform BtFluidWaves {
+    highp vec3 btFluidUp;
+    highp int btFluidWaveCount;
+    BtFluidWave btFluidWave[256];
+};
+
+struct BtFluidSurface {
+    highp vec3 displacement;  // From the point of the calm surface, m.
+    highp vec3 normal;
+    // The share of its area that the surface has lost here: toward 1 on a sharp crest, where foam
+    // belongs, and below 0 in a trough. Sine waves leave it at 0.
+    highp float squeeze;
+};
+
+BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
+    const highp float twoPi = 6.28318530718;
+    highp vec3 up = btFluidUp;
+    highp vec3 east = normalize(cross(up, abs(up.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    highp vec3 north = cross(up, east);
+    highp vec3 displacement = vec3(0);
+    highp vec3 alongEast = east;
+    highp vec3 alongNorth = north;
+    for (int i = 0; i < btFluidWaveCount; ++i) {
+        BtFluidWave wave = btFluidWave[i];
+        highp float weight = smoothstep(1.5, 3.0, 1.0 / max(resolution * wave.perWavelength, 0.1));
+        if (weight == 0.0) break;  // The longest come first.
+        highp float turns = dot(wave.direction, calm) * wave.perWavelength + wave.phase;
+        highp float angle = twoPi * (turns - round(turns));
+        highp vec3 rise = weight * wave.amplitude * up;
+        highp vec3 sway = weight * wave.sway * wave.direction;
+        displacement += rise * cos(angle) - sway * sin(angle);
+        highp vec3 change = twoPi * wave.perWavelength * (rise * sin(angle) + sway * cos(angle));
+        alongEast -= change * dot(wave.direction, east);
+        alongNorth -= change * dot(wave.direction, north);
+    }
+    highp vec3 area = cross(alongEast, alongNorth);
+    return BtFluidSurface(displacement, normalize(area), 1.0 - dot(area, up));
+}
+)glsl";
+}
+
+WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double secondsAhead) {
+    const detail::Liquid& liquid = detail::Liquid::of(water);
+    const detail::Horizon& horizon = liquid.waters().horizon();
+    const detail::WaveBank& bank = liquid.swell().bank();
+    const detail::MapPoint place = horizon.onMap(origin);
+    const double time = liquid.waters().time() + secondsAhead;
+    const float fade = liquid.swell().fadeAt(time);
+    const auto floats = [](const btVector3& vector) {
+        return std::array{static_cast<float>(vector.x()), static_cast<float>(vector.y()),
+                          static_cast<float>(vector.z())};
+    };
+
+    WaveUniforms uniforms{floats(horizon.up), bank.count(), {}};
+    for (std::size_t i = 0; i < bank.terms.size(); ++i) {
+        const detail::MapPoint turns{bank.turnsEast[i], bank.turnsNorth[i]};
+        WaveUniforms::Term& term = uniforms.terms[i];
+        term.direction = floats(horizon.toWorld(turns, 0).normalized());
+        term.perWavelength = static_cast<float>(length(turns));
+        term.phase = bank.phaseAt(i, place, time);
+        term.amplitude = bank.amplitude[i] + bank.change[i] * fade;
+        term.sway = term.amplitude * std::hypot(bank.terms[i].swayEast, bank.terms[i].swayNorth);
+    }
+    return uniforms;
+}
+
+}  // namespace bt_fluid

@@ -1,0 +1,284 @@
+#include "bt_fluid/forces/aero/aero_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bt_fluid/forces/aero/bluff_loads.h"
+#include "bt_fluid/forces/force_drawing.h"
+#include "bt_fluid/wings/trim.h"
+#include "bt_fluid/fields/water/near_water.h"
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+std::string faultIn(const AeroSettings& settings) {
+    Checks checks;
+    checks.notNegative("dragArea", settings.dragArea.value_or(0))
+        .finite("up", settings.up)
+        .within("trim", settings.trim, -1, 1);
+    return checks.fault().empty() ? detail::faultIn(settings.wings) : checks.fault();
+}
+
+bool isBall(const Hull& hull) {
+    return hull.ballCount == 1 && hull.facetCount == 0;
+}
+
+Vec6 inBodyFrame(const Vec6& world, const Mat3& basis) {
+    return {world.linear * basis, world.angular * basis};
+}
+
+}  // namespace
+
+AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
+    : Model(environment, body, "AeroAction"), hull_(simulation()->hulls()), settings_(settings) {
+    if (!accept(faultIn(settings))) return;
+    wings_ = WingSet(settings.wings, settings.up);
+    moveSurfaces();
+    hull_.follow(shapeFor(settings));
+    if (!meetsAir() && Model::valid()) report(hull_.error());
+}
+
+void AeroModel::setSettings(const AeroSettings& settings) {
+    std::string fault = faultIn(settings);
+    if (simulation() != nullptr && fault.empty()) {
+        SharedHull next(simulation()->hulls());
+        next.follow(shapeFor(settings));
+        if (settings.wings.empty() && !settings.dragArea) fault = next.error();
+        if (fault.empty()) hull_ = next;
+    }
+    if (!accept(fault)) return;
+    settings_ = settings;
+    wings_ = WingSet(settings_.wings, settings_.up);
+    moveSurfaces();
+}
+
+void AeroModel::setControls(const PilotControls& controls) {
+    if (same(controls, controls_)) return;
+    if (const std::string fault = faultIn(controls); !fault.empty()) {
+        report(fault);
+        return;
+    }
+    controls_ = controls;
+    moveSurfaces();
+    if (simulation() != nullptr && enabled() && !wind_.isZero()) body().wake();
+    if (!reportedUnanswered_ && Model::valid()) reportUnanswered();
+}
+
+void AeroModel::moveSurfaces() {
+    PilotControls trimmed = controls_;
+    trimmed.pitch += settings_.trim;
+    wings_.setControls(trimmed);
+}
+
+void AeroModel::reportUnanswered() {
+    const char* fault = nullptr;
+    if (controls_.pitch != 0 && !wings_.answers(Control::Elevator)) {
+        fault = "pitch does nothing; give a level wing a Control::Elevator surface";
+    } else if (controls_.roll != 0 && !wings_.answers(Control::Aileron)) {
+        fault = "roll does nothing; give a wing a Control::Aileron surface";
+    } else if (controls_.yaw != 0 && !wings_.answers(Control::Rudder)) {
+        fault = "yaw does nothing; give an upright fin a Control::Rudder surface";
+    }
+    reportedUnanswered_ = fault != nullptr;
+    if (fault != nullptr) report(fault);
+}
+
+bool AeroModel::trimFor(btScalar airspeed) {
+    if (!valid()) return false;
+    const btScalar height = simulation()->up().dot(body().pose().getOrigin());
+    const FluidProperties air = simulation()->air().propertiesAt(height);
+    // Bullet gives a body its gravity as it joins the world.
+    const btVector3 gravity = body().object().getBroadphaseHandle()
+                                  ? body().gravity()
+                                  : simulation()->world().getGravity();
+    const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
+    const Result<btScalar> trim = trimOf(
+        wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls_.flaps, air});
+    if (!trim) {
+        report("trimFor: " + trim.error());
+        return false;
+    }
+    settings_.trim = *trim;
+    moveSurfaces();
+    return true;
+}
+
+btVector3 AeroModel::worldUp() const {
+    if (simulation() == nullptr) return {0, 1, 0};
+    const Planform& planform = wings_.planform();
+    const btVector3 up = simulation()->up() * body().pose().getBasis();
+    return up.dot3(planform.forward, planform.up, planform.right);
+}
+
+Vec6 AeroModel::load() const {
+    return ownLoad_ + hullReadOut_.buoyancy + hullReadOut_.pressureDrag + hullReadOut_.friction;
+}
+
+btVector3 AeroModel::airflow() const {
+    const Planform& planform = wings_.planform();
+    return toBullet(motion_.velocity.linear).dot3(planform.forward, planform.up, planform.right);
+}
+
+bool AeroModel::followShape() {
+    if (!hull_.follow(shapeFor(settings_))) return false;
+    if (!meetsAir()) report(hull_.error());
+    entrained_ = {};
+    hullReadOut_ = {};
+    fresh_ = true;
+    return true;
+}
+
+void AeroModel::reset() {
+    entrained_ = {};
+    hullReadOut_ = {};
+    motion_ = {};
+    ownLoad_ = {};
+    stalledShare_ = 0;
+    fresh_ = true;
+}
+
+void AeroModel::carry(Archive& archive) {
+    hull_.carry(archive, shapeFor(settings_));
+    PilotControls controls = controls_;
+    archive.copies(controls);
+    archive.require(faultIn(controls).empty(), "an aircraft's controls");
+    archive.members(entrained_, hullReadOut_, Wide{air_.density}, wind_, Wide{inverseMass_},
+                    motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
+                    fresh_);
+    if (!archive.loading()) return;
+    controls_ = controls;
+    moveSurfaces();
+}
+
+float AeroModel::prepare(const Substep& substep) {
+    followShape();
+    AirMass& air = simulation()->air();
+    const btVector3& origin = body().pose().getOrigin();
+    const btScalar height = substep.up.dot(origin);
+    air_ = air.propertiesAt(height);
+    wind_ = air.windAt(origin);
+    inverseMass_ = body().inverseMass();
+
+    const Planform& planform = wings_.planform();
+    const btScalar radius = std::max<btScalar>(planform.reach, hull() ? hull()->radius : 0);
+    const btScalar travel = btFabs(substep.up.dot(body().linearVelocity())) * substep.duration;
+    const NearWater near =
+        waterNear(simulation()->waters(), origin, substep.up, radius + travel + planform.main.span);
+    waterLevel_ = near.water != nullptr ? std::optional(near.level) : std::nullopt;
+
+    constexpr btScalar vacuum = 1e-12F;
+    if (!meetsAir() || air_.density < vacuum ||
+        (waterLevel_ && height + radius + travel < near.level)) {
+        reset();
+        return 0;
+    }
+    if (!wings_.empty()) exposeWings(substep.up);
+    return std::max(2 * float(radius), radius > 0 ? 0.0F : 1.0F);
+}
+
+void AeroModel::exposeWings(const btVector3& up) {
+    wings_.exposeEvenly();
+    const btTransform& pose = body().pose();
+    const Planform& planform = wings_.planform();
+
+    AirMass& air = simulation()->air();
+    wings_.setWinds(air, pose, wind_);
+
+    std::optional<Ground> ground = air.ground().below(simulation()->world(), pose.getOrigin(), up,
+                                                      planform.main.span + planform.reach);
+    if (waterLevel_) {
+        const btScalar clearance = up.dot(pose.getOrigin()) - *waterLevel_;
+        if (!ground || clearance < ground->height) ground = Ground{up, clearance};
+        const btVector3 localUp = up * pose.getBasis();
+        for (std::size_t i = 0; clearance < planform.reach && i < wings_.strips(); ++i) {
+            wings_.setShare(i, 1 - wings_.shareBelow(i, localUp, -clearance));
+        }
+    }
+    if (ground) wings_.setGround(ground->normal * pose.getBasis(), ground->height);
+}
+
+void AeroModel::respond(Trial& trial) {
+    const Vec6 velocity = trial.velocity() - Vec6{toVec3(wind_), {}};
+    const float clearance =
+        waterLevel_ ? float(trial.substep().up.dot(trial.pose().getOrigin()) - *waterLevel_)
+                    : unlimited;
+    const float dryDensity =
+        float(air_.density) *
+        std::clamp(0.5F + clearance / (hull() ? hull()->diameter : 1), 0.0F, 1.0F);
+
+    Response response = emptyResponse();
+    // The game's latest impulse is not yet in the first trial's velocity, and in air nearly all of
+    // it will be. So the loads are found at the body's own velocity, and carried back from there.
+    const Vec6 ahead = trial.isFirst() ? body().velocity() - trial.velocity() : Vec6{};
+    addWings(trial, velocity + ahead, response);
+    if (settings_.dragArea) {
+        addAreaDrag(float(*settings_.dragArea), dryDensity, velocity.linear + ahead.linear,
+                    response);
+    }
+    if (hull() != nullptr && isBall(*hull())) {
+        const BallOf<Column>& ball = hull()->balls.front();
+        addMagnusLift(trial.basis() * hull()->boxCenter, ball.radius.lane[0], dryDensity,
+                      velocity + ahead, response);
+    }
+    if (trial.isFirst()) ownLoad_ = response.load;
+    response.load += response.damping * ahead;
+    trial.add(response);
+    if (hull() != nullptr) immerseHull(trial, velocity, clearance);
+}
+
+void AeroModel::addWings(Trial& trial, const Vec6& velocity, Response& response) {
+    const Mat3& basis = trial.basis();
+    const WingMotion motion{inBodyFrame(velocity, basis), float(air_.density),
+                            float(air_.viscosity)};
+    if (trial.isFirst()) motion_ = motion;
+    if (wings_.empty()) return;
+    const WingLoads loads = wings_.loads(motion);
+    response = responseOf(loads, basis);
+    trial.keepPace(paceFor(loads, trial.inertia()));
+    if (trial.isFirst()) stalledShare_ = std::min(loads.stalledShare, 1.0F);
+}
+
+void AeroModel::immerseHull(Trial& trial, const Vec6& velocity, float clearance) {
+    const bool joined = std::exchange(fresh_, false) || trial.hasArrived();
+    const bool awash = clearance < hull()->radius;
+    const float drag = settings_.dragArea ? 0.0F : 1.0F;
+
+    // Over water, the air is a fluid whose surface is below the body instead of above it.
+    ConditionsOf<float>& conditions = trial.immerse(*hull(), entrained_, hullReadOut_);
+    conditions.up = toVec3(awash ? -trial.substep().up : trial.substep().up) * trial.basis();
+    conditions.depth = awash ? clearance : unlimited;
+    conditions.velocity = inBodyFrame(velocity, trial.basis());
+    conditions.gravity = toVec3(body().gravity());
+    conditions.density = float(air_.density);
+    conditions.viscosity = float(air_.viscosity);
+    conditions.scales.pressureDrag = drag;
+    conditions.scales.friction = drag;
+    conditions.scales.addedMass = 1;
+    conditions.scales.waveDamping = 0;
+    conditions.scales.slamming = joined ? 0.0F : 1.0F;
+}
+
+bool AeroModel::disturbs(const Substep& substep) {
+    AirMass& air = simulation()->air();
+    const btVector3& origin = body().pose().getOrigin();
+    const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;
+    return followShape() || body().inverseMass() != inverseMass_ ||
+           btFabs(density - air_.density) > btScalar(1e-4) * air_.density ||
+           windHasChanged(air.windAt(origin), wind_);
+}
+
+void AeroModel::draw(btIDebugDraw& drawer) const {
+    const btScalar weight = drawnWeightOf(body());
+    if (hull() != nullptr) {
+        const Vec6 onHull = wings_.empty() ? load() : load() - ownLoad_;
+        drawForce(drawer, body().pose().getOrigin(), toBullet(onHull.linear) / weight,
+                  hull()->diameter, {1, 0.2F, 0.2F});
+    }
+    wings_.draw(drawer, body().pose(), motion_, weight);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+
+#include "bt_fluid/aero.h"
+#include "bt_fluid/fields/air/atmosphere.h"
+#include "bt_fluid/wings/wing_set.h"
+#include "bt_fluid/geometry/hull_cache.h"
+#include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/hydro/immersion.h"
+
+namespace bt_fluid::detail {
+
+/// Puts a body's hull and wings in the air.
+class AeroModel final : public Model {
+public:
+    AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings);
+
+    const AeroSettings& settings() const { return settings_; }
+    void setSettings(const AeroSettings& settings);
+    const PilotControls& controls() const { return controls_; }
+    void setControls(const PilotControls& controls);
+    bool trimFor(btScalar airspeed);
+
+    Vec6 load() const;
+    /// The velocity through the air on the aircraft's axes: forward, up and right.
+    btVector3 airflow() const;
+    /// On the same axes.
+    btVector3 worldUp() const;
+    btScalar stalledShare() const { return stalledShare_; }
+
+    float prepare(const Substep& substep) override;
+    void respond(Trial& trial) override;
+    bool disturbs(const Substep& substep) override;
+    Sym6 addedMass() const override { return entrained_.addedMass; }
+    void reset() override;
+    void carry(Archive& archive) override;
+    void draw(btIDebugDraw& drawer) const override;
+    bool valid() const override { return Model::valid() && meetsAir(); }
+
+private:
+    const Hull* hull() const { return hull_.get(); }
+    /// Wings or a drag area will do without a shape that encloses anything.
+    bool meetsAir() const { return hull() != nullptr || !wings_.empty() || settings_.dragArea; }
+    const btCollisionShape* shapeFor(const AeroSettings& settings) const {
+        return settings.shape != nullptr ? settings.shape : body().shape();
+    }
+    void moveSurfaces();
+    void reportUnanswered();
+    /// True if the hull has changed.
+    bool followShape();
+    void exposeWings(const btVector3& up);
+    void addWings(Trial& trial, const Vec6& velocity, Response& response);
+    void immerseHull(Trial& trial, const Vec6& velocity, float clearance);
+
+    Entrained entrained_{};
+    ReadOut hullReadOut_{};
+    WingSet wings_;
+    SharedHull hull_;
+
+    // As found at the start of the last substep.
+    FluidProperties air_;
+    btVector3 wind_{0, 0, 0};
+    std::optional<btScalar> waterLevel_;
+    btScalar inverseMass_ = 0;
+    WingMotion motion_{};
+    Vec6 ownLoad_{};  ///< All but the hull's.
+    float stalledShare_ = 0;
+    bool fresh_ = true;  ///< The air around it is already moving with it.
+
+    AeroSettings settings_;
+    PilotControls controls_;
+    bool reportedUnanswered_ = false;
+};
+
+}  // namespace bt_fluid::detail

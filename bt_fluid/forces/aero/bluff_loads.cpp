@@ -1,0 +1,32 @@
+#include "bt_fluid/forces/aero/bluff_loads.h"
+
+#include <cmath>
+
+namespace bt_fluid::detail {
+
+void addAreaDrag(float dragArea, float density, const Vec3& velocity, Response& response) {
+    const float perSpeed = 0.5F * density * dragArea * length(velocity);
+    response.load.linear -= velocity * perSpeed;
+    response.damping.linear = plusDiagonal(response.damping.linear, perSpeed);
+}
+
+void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& velocity,
+                   Response& response) {
+    const Vec3 flow = velocity.linear + cross(velocity.angular, arm);
+    const Vec3 across = cross(velocity.angular, flow);
+    const float swirl = length(across);
+    const float speed2 = dot(flow, flow);
+    if (swirl < 1e-9F || speed2 < 1e-12F) return;
+
+    // The power law of baseball measurements, held level from a spin ratio of about 1.
+    const float spinRatio = radius * swirl / speed2;
+    const float lift = lesser(0.62F * std::pow(spinRatio, 0.7F), 0.6F);
+    const float perSpeed = 0.5F * density * piF * radius * radius * std::sqrt(speed2);
+    const Vec6 direction = actingAt(arm, across * (1 / swirl));
+    response.load += direction * (perSpeed * std::sqrt(speed2) * lift);
+    // Lift squared over drag: with less, a long step would speed a light ball up as it turned it.
+    constexpr float leastBallDrag = 0.4F;
+    response.damping += square(direction, perSpeed * lift * lift / leastBallDrag);
+}
+
+}  // namespace bt_fluid::detail

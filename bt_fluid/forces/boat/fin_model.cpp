@@ -1,0 +1,183 @@
+#include "bt_fluid/forces/boat/fin_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bt_fluid/forces/force_drawing.h"
+#include "bt_fluid/forces/turning_step_rate.h"
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+constexpr std::size_t lastStrip = stripCount - 1;
+static_assert(2 * mostWings <= probeCapacity);
+
+bool hasRudder(const Planform& planform) {
+    for (const PlanformWing& fin : planform.wings) {
+        for (const Hinge& hinge : fin.hinges) {
+            if (hinge.control == Control::Rudder) return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+FinModel::FinModel(const Model& hull) : Model(hull, "BuoyancyAction"), hull_(hull) {}
+
+void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
+    accept({});
+    setVacant(fins.empty());
+    if (!sampler_) sampler_.emplace(simulation()->waters());
+    fins_ = WingSet(fins, up);
+    fins_.setControls(controls_);
+    surroundings_.resize(fins.size());
+    ends_.resize(2 * fins.size());
+    if (fins.empty()) reset();
+}
+
+void FinModel::setControls(const PilotControls& controls) {
+    if (same(controls, controls_)) return;
+    if (const std::string fault = faultIn(controls); !fault.empty()) return report(fault);
+    controls_ = controls;
+    fins_.setControls(controls);
+    if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().wake();
+    if (controls.yaw == 0 || fins_.answers(Control::Rudder)) return;
+    if (std::exchange(reportedNoRudder_, true)) return;
+    report(hasRudder(fins_.planform())
+               ? "the rudder lies level and cannot steer; give rudderAt and keelAt the boat's "
+                 "forward and its up, which is " +
+                     toText(fins_.planform().up)
+               : "no fin has a Control::Rudder surface to steer by; add a fin from rudderAt");
+}
+
+void FinModel::setRudder(btScalar rudder) {
+    if (!std::isfinite(rudder)) return report(Checks().finite("rudder", rudder).fault());
+    PilotControls controls = controls_;
+    controls.yaw = btClamped<btScalar>(rudder, -1, 1);
+    setControls(controls);
+}
+
+void FinModel::carry(Archive& archive) {
+    PilotControls controls = controls_;
+    archive.copies(controls);
+    archive.require(faultIn(controls).empty(), "a boat's controls");
+    archive.members(current_, motion_.velocity, motion_.density, motion_.viscosity, load_);
+    if (!archive.loading()) return;
+    controls_ = controls;
+    fins_.setControls(controls);
+}
+
+float FinModel::prepare(const Substep& substep) {
+    if (fins_.empty() || !hull_.enabled() || !hull_.valid() || !findWater(substep)) {
+        reset();
+        return 0;
+    }
+    addWash();
+    return 2 * float(fins_.planform().reach);
+}
+
+bool FinModel::findWater(const Substep& substep) {
+    const btTransform& pose = body().pose();
+    const Planform& planform = fins_.planform();
+    const std::size_t count = planform.wings.size();
+    const btScalar travel = (btFabs(substep.up.dot(body().linearVelocity())) +
+                             body().angularVelocity().length() * planform.reach) *
+                            substep.duration;
+
+    std::array<WaterSample, 2 * mostWings> samples;
+    for (std::size_t i = 0; i < count; ++i) {
+        ends_[2 * i] = pose(fins_.position(i * stripCount));
+        ends_[2 * i + 1] = pose(fins_.position(i * stripCount + lastStrip));
+    }
+    sampler_->read(simulation()->waters(), pose.getOrigin(), planform.reach + travel, ends_.data(),
+                   samples.data(), 2 * count);
+
+    const WaterSample* densest = nullptr;
+    for (std::size_t i = 0; i < count; ++i) {
+        WaterSample& first = samples[2 * i];
+        WaterSample& last = samples[2 * i + 1];
+        const WaterSample& deeper = first.depth > last.depth ? first : last;
+        Surroundings& around = surroundings_[i];
+        around.heaviness = 0;
+        if (deeper.depth < -2 * planform.wings[i].chord - travel) continue;
+        around.heaviness = deeper.liquid->settings().density;
+        if (densest == nullptr || around.heaviness > densest->liquid->settings().density) {
+            densest = &deeper;
+        }
+        around.level = {substep.up.dot(ends_[2 * i]) + first.depth,
+                        substep.up.dot(ends_[2 * i + 1]) + last.depth};
+        // One end may be out past a pool's side.
+        if (first.liquid == nullptr || last.liquid == nullptr) {
+            around.level.fill(std::max(around.level[0], around.level[1]));
+            first.velocity = last.velocity = deeper.velocity;
+        }
+    }
+    if (densest == nullptr) return false;
+
+    current_ = densest->velocity;
+    motion_.density = float(densest->liquid->settings().density);
+    motion_.viscosity = float(densest->liquid->settings().viscosity);
+    for (std::size_t i = 0; i < count; ++i) {
+        surroundings_[i].heaviness /= motion_.density;
+        fins_.setCurrents(i * stripCount, (samples[2 * i].velocity - current_) * pose.getBasis(),
+                          (samples[2 * i + 1].velocity - current_) * pose.getBasis());
+    }
+    return true;
+}
+
+void FinModel::addWash() {
+    const btTransform& pose = body().pose();
+    const Planform& planform = fins_.planform();
+    simulation()->washes().forEachNear(pose.getOrigin(), planform.reach, [&](Wash wash) {
+        wash.hub = pose.invXform(wash.hub);
+        wash.aft = wash.aft * pose.getBasis();
+        for (std::size_t strip = 0; strip < fins_.strips(); ++strip) {
+            const StripBlock& block = planform.blocks[strip / blockSize];
+            const btScalar chord = block.chord[strip % blockSize];
+            const btScalar width = block.area[strip % blockSize] / chord;
+            fins_.addCurrent(strip, wash.over(fins_.position(strip), width, chord));
+        }
+    });
+}
+
+void FinModel::wet(const btTransform& pose, const btVector3& up) {
+    const btVector3 localUp = up * pose.getBasis();
+    const btScalar height = up.dot(pose.getOrigin());
+    for (std::size_t strip = 0; strip < fins_.strips(); ++strip) {
+        const Surroundings& around = surroundings_[strip / stripCount];
+        btScalar share = around.heaviness;
+        if (share > 0) {
+            const btScalar along = btScalar(strip % stripCount) / lastStrip;
+            const btScalar level = around.level[0] + (around.level[1] - around.level[0]) * along;
+            share *= fins_.shareBelow(strip, localUp, level - height);
+        }
+        fins_.setShare(strip, share);
+    }
+}
+
+void FinModel::respond(Trial& trial) {
+    wet(trial.pose(), trial.substep().up);
+    const Mat3& basis = trial.basis();
+    const Vec6& velocity = trial.velocity();
+    motion_.velocity = {(velocity.linear - toVec3(current_)) * basis, velocity.angular * basis};
+    const WingLoads loads = fins_.loads(motion_);
+
+    const Response response = responseOf(loads, basis);
+    trial.keepPace(paceFor(loads, trial.inertia()));
+    keepPaceInTurns(trial);
+    if (trial.isFirst()) load_ = response.load;
+    trial.add(response);
+}
+
+void FinModel::draw(btIDebugDraw& drawer) const {
+    if (!hull_.enabled() || !hull_.valid()) return;
+    const WingMotion motion = dot(load_, load_) > 0 ? motion_ : WingMotion{};
+    fins_.draw(drawer, body().pose(), motion, drawnWeightOf(body()));
+}
+
+}  // namespace bt_fluid::detail

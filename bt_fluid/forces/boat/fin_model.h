@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "bt_fluid/wings/wing_set.h"
+#include "bt_fluid/fields/water/water_sampler.h"
+#include "bt_fluid/solver/force_model.h"
+
+namespace bt_fluid::detail {
+
+/// Puts a hull's fins in the water. It acts while the hull's model does.
+class FinModel final : public Model {
+public:
+    explicit FinModel(const Model& hull);
+
+    /// Takes fins in which faultIn finds none. `up` is the boat's, in the body's frame.
+    void setFins(const std::vector<Wing>& fins, const btVector3& up);
+    const PilotControls& controls() const { return controls_; }
+    void setControls(const PilotControls& controls);
+    void setRudder(btScalar rudder);
+
+    Vec6 load() const { return hull_.enabled() ? load_ : Vec6{}; }
+
+    float prepare(const Substep& substep) override;
+    void respond(Trial& trial) override;
+    void reset() override { load_ = {}; }
+    void carry(Archive& archive) override;
+    void draw(btIDebugDraw& drawer) const override;
+
+private:
+    /// The water at one fin, as found at the start of the substep.
+    struct Surroundings {
+        std::array<btScalar, 2> level;  ///< Of the surface over its end strips, along up.
+        btScalar heaviness;             ///< Its water's density over the densest's; 0 for none.
+    };
+
+    void forget() override { controls_ = {}; }
+    /// False if every fin is clear of the water for the whole substep.
+    bool findWater(const Substep& substep);
+    void addWash();
+    void wet(const btTransform& pose, const btVector3& up);
+
+    const Model& hull_;
+    WingSet fins_;
+    std::vector<Surroundings> surroundings_;
+    std::vector<btVector3> ends_;          ///< Each fin's first and last strip, in world space.
+    std::optional<WaterSampler> sampler_;  ///< Made with the first fins.
+    btVector3 current_{0, 0, 0};           ///< The velocity that the fins' motion is counted from.
+    WingMotion motion_{};
+    Vec6 load_{};
+    PilotControls controls_;
+    bool reportedNoRudder_ = false;
+};
+
+}  // namespace bt_fluid::detail

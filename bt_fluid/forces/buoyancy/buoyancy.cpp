@@ -1,0 +1,92 @@
+#include "bt_fluid/buoyancy.h"
+
+#include <algorithm>
+
+#include "bt_fluid/forces/buoyancy/buoyancy_model.h"
+
+namespace bt_fluid {
+namespace {
+
+using detail::BuoyancyModel;
+
+detail::Vec6 totalOf(const BuoyancyModel& model) {
+    const detail::ReadOutOf<float> readOut = model.readOut();
+    return model.finLoad() + readOut.buoyancy + readOut.pressureDrag + readOut.friction +
+           readOut.waveDamping + readOut.underWay;
+}
+
+}  // namespace
+
+BuoyancyAction::BuoyancyAction(Environment& environment, btRigidBody& body,
+                               const BuoyancySettings& settings)
+    : Action(std::make_unique<BuoyancyModel>(environment, body, settings)) {}
+
+const BuoyancySettings& BuoyancyAction::settings() const {
+    return model<BuoyancyModel>().settings();
+}
+
+void BuoyancyAction::setSettings(const BuoyancySettings& settings) {
+    model<BuoyancyModel>().setSettings(settings);
+}
+
+btScalar BuoyancyAction::rudder() const {
+    return controls().yaw;
+}
+
+void BuoyancyAction::setRudder(btScalar rudder) {
+    model<BuoyancyModel>().fittings().setRudder(rudder);
+}
+
+PilotControls BuoyancyAction::controls() const {
+    return model<BuoyancyModel>().controls();
+}
+
+void BuoyancyAction::setControls(const PilotControls& controls) {
+    model<BuoyancyModel>().fittings().setControls(controls);
+}
+
+void BuoyancyAction::refreshShape() {
+    model<BuoyancyModel>().refreshShape();
+}
+
+btScalar BuoyancyAction::volume() const {
+    const detail::Hull* hull = model<BuoyancyModel>().hull();
+    return hull != nullptr ? hull->volume : 0;
+}
+
+btScalar BuoyancyAction::submergedVolume() const {
+    return model<BuoyancyModel>().readOut().volume;
+}
+
+btScalar BuoyancyAction::submergedFraction() const {
+    return volume() > 0 ? std::min<btScalar>(submergedVolume() / volume(), 1) : 0;
+}
+
+btScalar BuoyancyAction::wettedArea() const {
+    return std::max(model<BuoyancyModel>().readOut().area, 0.0F);
+}
+
+btScalar BuoyancyAction::draft() const {
+    return std::max(model<BuoyancyModel>().readOut().deepest, 0.0F);
+}
+
+btVector3 BuoyancyAction::centerOfBuoyancy() const {
+    return model<BuoyancyModel>().centerOfBuoyancy();
+}
+
+btVector3 BuoyancyAction::force() const {
+    return detail::toBullet(totalOf(model<BuoyancyModel>()).linear);
+}
+
+btVector3 BuoyancyAction::torque() const {
+    return detail::toBullet(totalOf(model<BuoyancyModel>()).angular);
+}
+
+WaterLoads BuoyancyAction::loads() const {
+    WaterLoads loads = model<BuoyancyModel>().loads();
+    const detail::Vec6 fins = model<BuoyancyModel>().finLoad();
+    loads.fins = {detail::toBullet(fins.linear), detail::toBullet(fins.angular)};
+    return loads;
+}
+
+}  // namespace bt_fluid

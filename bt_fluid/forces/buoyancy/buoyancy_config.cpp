@@ -1,0 +1,92 @@
+#include "bt_fluid/forces/buoyancy/buoyancy_config.h"
+
+#include <utility>
+
+#include "bt_fluid/forces/boat/fin_model.h"
+#include "bt_fluid/forces/buoyancy/float_set.h"
+#include "bt_fluid/core/validation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+ScalesOf<float> scalesOf(const BuoyancySettings& settings) {
+    return {static_cast<float>(settings.pressureDragScale),
+            static_cast<float>(settings.frictionScale),
+            static_cast<float>(settings.addedMassScale),
+            static_cast<float>(settings.waveDampingScale),
+            static_cast<float>(settings.slammingScale),
+            static_cast<float>(settings.underWayScale)};
+}
+
+}  // namespace
+
+Fittings::Fittings(const Model& hull, const btVector3& up, const BuoyancySettings& settings)
+    : settings_(settings), hull_(hull), up_(up) {}
+Fittings::~Fittings() = default;
+
+bool Fittings::areNeededFor(const BuoyancySettings& settings) {
+    const auto& [shape, fins, fraction, pressure, friction, mass, waves, slam, way, floats, up] =
+        settings;
+    return shape != nullptr || !fins.empty() || fraction || pressure != 1 || friction != 1 ||
+           mass != 1 || waves != 1 || slam != 1 || way != 1 || floats || !up.isZero();
+}
+
+std::string Fittings::faultIn(const BuoyancySettings& settings) {
+    constexpr double greatestScale = 1e3;
+    return Checks()
+        .within("floatingFraction", settings.floatingFraction.value_or(1), 1e-4, 1e4)
+        .within("pressureDragScale", settings.pressureDragScale, 0, greatestScale)
+        .within("frictionScale", settings.frictionScale, 0, greatestScale)
+        .within("addedMassScale", settings.addedMassScale, 0, greatestScale)
+        .within("waveDampingScale", settings.waveDampingScale, 0, greatestScale)
+        .within("slammingScale", settings.slammingScale, 0, greatestScale)
+        .within("underWayScale", settings.underWayScale, 0, greatestScale)
+        .finite("up", settings.up)
+        .fault();
+}
+
+std::string Fittings::fit(const BuoyancySettings& settings, btScalar mass) {
+    if (std::string fault = detail::faultIn(settings.fins, "Fin"); !fault.empty()) return fault;
+    const btVector3 up = settings.up.fuzzyZero() ? up_ : settings.up;
+    if (settings.floats) {
+        if (settings.shape != nullptr || settings.floatingFraction) {
+            return "floats take the place of shape and floatingFraction; leave those unset";
+        }
+        Result<FloatSet> made = floatSetOf(*settings.floats, up, mass);
+        if (!made) return made.error();
+        floats_ = std::make_unique<FloatSet>(std::move(*made));
+    } else {
+        floats_.reset();
+    }
+
+    settings_ = settings;
+    shape_ = floats_ ? floats_->shape.get() : settings.shape;
+    floatingFraction_ = floats_ ? floats_->floatingFraction : settings.floatingFraction;
+    scales_ = scalesOf(settings);
+    if (floats_) scales_.waveDamping *= static_cast<float>(floats_->waveDampingScale);
+    if (fins_ || !settings.fins.empty()) fins().setFins(settings.fins, up);
+    return {};
+}
+
+FinModel& Fittings::fins() {
+    if (!fins_) fins_ = std::make_unique<FinModel>(hull_);
+    return *fins_;
+}
+
+PilotControls Fittings::controls() const {
+    return fins_ ? fins_->controls() : PilotControls{};
+}
+
+void Fittings::setControls(const PilotControls& controls) {
+    fins().setControls(controls);
+}
+
+void Fittings::setRudder(btScalar rudder) {
+    fins().setRudder(rudder);
+}
+
+Vec6 Fittings::finLoad() const {
+    return fins_ ? fins_->load() : Vec6{};
+}
+
+}  // namespace bt_fluid::detail

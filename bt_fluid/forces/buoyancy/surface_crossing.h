@@ -1,0 +1,60 @@
+#pragma once
+
+#include <LinearMath/btTransform.h>
+
+#include <optional>
+
+#include "bt_fluid/geometry/hull.h"
+#include "bt_fluid/fields/water/water_body.h"
+
+namespace bt_fluid::detail {
+
+/// A body's motion around the start of a substep, as it would be without water. Times are in
+/// seconds from that start.
+struct FreePath {
+    btTransform start;
+    btVector3 linearVelocity, angularVelocity, acceleration;
+    btScalar timeStep;
+
+    btTransform poseAt(btScalar time) const;
+    /// Of the point of the body that is then at `position`.
+    btVector3 velocityAt(btScalar time, const btVector3& position) const;
+};
+
+/// Finds where a hull on a free path meets the surface of a water.
+class SurfaceCrossing {
+public:
+    /// The side of the surface that the hull starts on.
+    enum class Side : std::int8_t { Above = 1, Below = -1 };
+
+    struct Touch {
+        btScalar time;
+        btVector3 position;  ///< For an edge or a face that touches all at once, its middle.
+    };
+
+    /// `waterTime` is the time on the path at which the water's clock stands.
+    SurfaceCrossing(const Hull& hull, const FreePath& path, const Liquid& liquid, Side side,
+                    btScalar waterTime)
+        : hull_(hull), path_(path), liquid_(liquid), side_(side), waterTime_(waterTime) {}
+
+    /// The first touch on the way from one time to another, which may be earlier. Gives nothing if
+    /// the hull touches at `from` already, or not by `to`.
+    std::optional<Touch> firstTouch(btScalar from, btScalar to) const;
+    /// Between the hull and the surface, m; negative where the hull reaches through it.
+    btScalar clearanceAt(btScalar time) const;
+
+private:
+    /// Calls `visit` with the position and the clearance of each corner, and of each ball's point
+    /// that is nearest to the surface.
+    template <class Visit>
+    void forEachPoint(btScalar time, const Visit& visit) const;
+    btVector3 nearestPointAt(btScalar time) const;
+
+    const Hull& hull_;
+    const FreePath& path_;
+    const Liquid& liquid_;
+    Side side_;
+    btScalar waterTime_;
+};
+
+}  // namespace bt_fluid::detail

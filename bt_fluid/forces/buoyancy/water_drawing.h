@@ -1,0 +1,22 @@
+#pragma once
+
+#include <LinearMath/btIDebugDraw.h>
+
+#include <functional>
+
+#include "bt_fluid/buoyancy.h"
+#include "bt_fluid/geometry/hull.h"
+#include "bt_fluid/bullet/body.h"
+
+namespace bt_fluid::detail {
+
+using HeightAt = std::function<btScalar(const btVector3&)>;
+
+void drawWaterline(btIDebugDraw& drawer, const HullPieces& hull, const btTransform& pose,
+                   const btVector3& up, const HeightAt& surface);
+
+/// The centre of buoyancy, and each force as a line on which `size` is the body's weight.
+void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
+                    const btVector3& centerOfBuoyancy, const Body& body, btScalar size);
+
+}  // namespace bt_fluid::detail

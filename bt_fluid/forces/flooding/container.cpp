@@ -1,0 +1,100 @@
+#include "bt_fluid/forces/flooding/container.h"
+
+#include <algorithm>
+
+#include "bt_fluid/hydro/immersion.h"
+
+namespace bt_fluid::detail {
+
+Container::Container(Solid solid) {
+    const Moments moments = volumeMoments(solid);
+    volume_ = moments.amount;
+    center_ = moments.centroid();
+    spread_ = moments.spread() * (1 / volume_);
+    // The kernel works in floats, whose digits a distant origin would waste.
+    for (Part& part : solid.parts) {
+        part.triangles = placed(std::move(part.triangles), {Matrix::scaling(1), -center_});
+    }
+    for (Ball& ball : solid.balls) ball.center -= center_;
+    hull_ = hullOf(solid);
+}
+
+Fill Container::cutAt(const Point& up, double level) const {
+    Entrained entrained{};
+    ReadOut readOut{};
+    Response response{};
+    Immersion immersion{};
+    immersion.hull = &hull_;
+    immersion.entrained = &entrained;
+    immersion.readOut = &readOut;
+    immersion.response = &response;
+    ConditionsOf<float>& conditions = immersion.conditions;
+    conditions.basis = toMat3(btMatrix3x3::getIdentity());
+    conditions.up = narrowed(up);
+    conditions.gravity = -conditions.up;
+    conditions.depth = static_cast<float>(level - dot(center_, up));
+    conditions.density = conditions.viscosity = conditions.bodyMass = conditions.sign = 1;
+    evaluate(&immersion, 1);
+
+    Fill fill;
+    fill.volume = readOut.volume;
+    fill.level = level;
+    fill.bottom = level - conditions.deepest;
+    fill.top = level - conditions.shallowest;
+    fill.center = fill.areaCenter = center_;
+    if (fill.volume > 0) fill.center += widened(readOut.volumeMoment) / fill.volume;
+
+    // In a fluid of unit weight, the stiffness is the waterplane's area and moments.
+    const Sym6& stiffness = response.stiffness;
+    const float area = trace(stiffness.linear);
+    if (area > 0) {
+        const Vec3 lever = conditions.up * stiffness.coupling * (1 / area);
+        fill.area = area;
+        fill.areaCenter += cross(up, widened(lever));
+        fill.tilting = stiffness.angular - square(lever, area);
+    }
+    return fill;
+}
+
+Fill Container::holding(double volume, const Point& up, double guess) const {
+    const double middle = dot(center_, up);
+    Fill fill = cutAt(up, std::clamp(guess, middle - hull_.radius, middle + hull_.radius));
+    if (volume <= 0 || volume >= volume_) {
+        const bool full = volume > 0;
+        const Point center = full ? center_ : center_ + up * (fill.bottom - middle);
+        return {full ? volume_ : 0,
+                center,
+                full ? fill.top : fill.bottom,
+                fill.bottom,
+                fill.top,
+                0,
+                center_};
+    }
+
+    // Newton's method, kept within a bracket.
+    const double tolerance = 1e-4 * std::min(volume, volume_ - volume) + 1e-6 * volume;
+    double low = fill.bottom;
+    double high = fill.top;
+    for (int i = 0; i < 40 && std::abs(volume - fill.volume) > tolerance; ++i) {
+        if (fill.volume < volume) {
+            low = std::max(low, fill.level);
+        } else {
+            high = std::min(high, fill.level);
+        }
+        if (high - low < 3e-7 * hull_.radius) break;
+        const double next = fill.area > 0 ? fill.level + (volume - fill.volume) / fill.area : low;
+        fill = cutAt(up, next > low && next < high ? next : (low + high) / 2);
+    }
+
+    // What is still missing lies in the surface.
+    const double missing = volume - fill.volume;
+    if (fill.area > 0 && std::abs(missing) <= tolerance) {
+        const Point surface = fill.areaCenter + up * (fill.level - dot(fill.areaCenter, up));
+        fill.center += (surface - fill.center) * (missing / volume);
+        fill.level = std::clamp(fill.level + missing / fill.area, fill.bottom, fill.top);
+    }
+    fill.volume = volume;
+    return fill;
+}
+
+}  // namespace bt_fluid::detail

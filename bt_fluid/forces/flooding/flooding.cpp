@@ -1,0 +1,67 @@
+#include "bt_fluid/flooding.h"
+
+#include "bt_fluid/forces/flooding/flooding_model.h"
+
+namespace bt_fluid {
+
+using detail::FloodingModel;
+
+FloodingAction::FloodingAction(Environment& environment, btRigidBody& body,
+                               const FloodingSettings& settings)
+    : Action(std::make_unique<FloodingModel>(environment, body, settings)) {}
+
+const FloodingSettings& FloodingAction::settings() const {
+    return model<FloodingModel>().settings();
+}
+
+void FloodingAction::setSettings(const FloodingSettings& settings) {
+    model<FloodingModel>().setSettings(settings);
+}
+
+std::optional<std::size_t> FloodingAction::compartmentAt(const btVector3& point) const {
+    return model<FloodingModel>().layout().roomAt(point);
+}
+
+std::optional<std::size_t> FloodingAction::addHole(const Hole& hole) {
+    return model<FloodingModel>().addHole(hole);
+}
+
+void FloodingAction::setHoleArea(std::size_t hole, btScalar area) {
+    model<FloodingModel>().setHoleArea(hole, area);
+}
+
+btScalar FloodingAction::flowThrough(std::size_t hole) const {
+    return model<FloodingModel>().flowThrough(hole);
+}
+
+void FloodingAction::setPump(std::size_t compartment, btScalar rate) {
+    model<FloodingModel>().setPump(compartment, rate);
+}
+
+btScalar FloodingAction::pump(std::size_t compartment) const {
+    const auto& flooding = model<FloodingModel>();
+    if (!flooding.hasCompartment(compartment)) return 0;
+    return btScalar(flooding.contents()[compartment].pumpRate);
+}
+
+void FloodingAction::setWater(std::size_t compartment, btScalar volume, btScalar density) {
+    model<FloodingModel>().setWater(compartment, volume, density);
+}
+
+WaterAboard FloodingAction::waterIn(std::size_t compartment) const {
+    return model<FloodingModel>().waterIn(compartment);
+}
+
+btScalar FloodingAction::waterVolume() const {
+    double volume = 0;
+    for (const detail::Contents& water : model<FloodingModel>().contents()) volume += water.volume;
+    return btScalar(volume);
+}
+
+btScalar FloodingAction::waterMass() const {
+    double mass = 0;
+    for (const detail::Contents& water : model<FloodingModel>().contents()) mass += water.mass();
+    return btScalar(mass);
+}
+
+}  // namespace bt_fluid

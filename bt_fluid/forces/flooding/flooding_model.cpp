@@ -1,0 +1,150 @@
+// A FloodingModel's settings, orders and read-outs. Its substep is in flooding_step.cpp.
+
+#include "bt_fluid/forces/flooding/flooding_model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/forces/buoyancy/water_drawing.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+std::string faultInHoleCount(std::size_t count) {
+    return Checks().within("the number of holes", double(count), 0, maxHoles).fault();
+}
+
+}  // namespace
+
+FloodingModel::FloodingModel(Environment& environment, btRigidBody& body,
+                             const FloodingSettings& settings)
+    : Model(environment, body, "FloodingAction"), settings_(settings) {
+    setSettings(settings);
+}
+
+void FloodingModel::setSettings(const FloodingSettings& settings) {
+    if (simulation() == nullptr) return;
+    Result<Layout> layout = layoutOf(settings.shape != nullptr ? settings.shape : body().shape(),
+                                     settings.compartments);
+    std::string fault = layout ? faultInHoleCount(settings.holes.size()) : layout.error();
+    FloodingSettings placed = settings;
+    for (std::size_t i = 0; fault.empty() && i < placed.holes.size(); ++i) {
+        fault = layout->place(placed.holes[i], i);
+    }
+    if (!accept(fault)) return;
+
+    settings_ = std::move(placed);
+    layout_ = *std::move(layout);
+    contents_.resize(layout_.rooms.size());
+    inflows_.assign(contents_.size(), 0);
+    holeFlows_.clear();
+    makeRoomForHoles();
+    for (std::size_t i = 0; i < contents_.size(); ++i) {
+        contents_[i].volume = std::min(contents_[i].volume, layout_.rooms[i].capacity());
+        levelAtOnce(i);
+    }
+}
+
+void FloodingModel::makeRoomForHoles() {
+    holeFlows_.resize(settings_.holes.size());
+    seaVelocities_.resize(settings_.holes.size());
+    plumbing_.reserve(contents_.size(), settings_.holes.size());
+}
+
+bool FloodingModel::hasCompartment(std::size_t compartment) const {
+    if (compartment < contents_.size()) return true;
+    // An action without good settings has made its complaint.
+    if (!contents_.empty()) report(faultInIndex("compartment", compartment, contents_.size()));
+    return false;
+}
+
+bool FloodingModel::hasHole(std::size_t hole) const {
+    if (hole < holeFlows_.size()) return true;
+    if (!contents_.empty()) report(faultInIndex("hole", hole, holeFlows_.size()));
+    return false;
+}
+
+std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
+    if (contents_.empty()) return std::nullopt;
+    const std::size_t index = settings_.holes.size();
+    const std::string tooMany = faultInHoleCount(index + 1);
+    if (!accept(tooMany.empty() ? layout_.place(hole, index) : tooMany)) return std::nullopt;
+    settings_.holes.push_back(hole);
+    makeRoomForHoles();
+    return index;
+}
+
+void FloodingModel::setHoleArea(std::size_t hole, btScalar area) {
+    if (!hasHole(hole) || area == settings_.holes[hole].area) return;
+    if (accept(layout_.faultInArea(area))) settings_.holes[hole].area = area;
+}
+
+btScalar FloodingModel::flowThrough(std::size_t hole) const {
+    return hasHole(hole) ? holeFlows_[hole] : 0;
+}
+
+void FloodingModel::setPump(std::size_t compartment, btScalar rate) {
+    if (!hasCompartment(compartment)) return;
+    if (!std::isfinite(rate)) return report(Checks().finite("the pump's rate", rate).fault());
+    contents_[compartment].pumpRate = rate;
+}
+
+void FloodingModel::setWater(std::size_t compartment, btScalar volume, btScalar density) {
+    if (!hasCompartment(compartment) ||
+        !accept(
+            Checks().notNegative("volume", volume).within("density", density, 1e-3, 1e6).fault())) {
+        return;
+    }
+    // The capacity that the game reads is rounded, and must still mean full.
+    const double capacity = layout_.rooms[compartment].capacity();
+    contents_[compartment].volume = volume < btScalar(capacity) ? volume : capacity;
+    contents_[compartment].density = density;
+    levelAtOnce(compartment);
+}
+
+WaterAboard FloodingModel::waterIn(std::size_t compartment) const {
+    if (!hasCompartment(compartment)) return {};
+    const Contents& water = contents_[compartment];
+    return {btScalar(water.volume), btScalar(layout_.rooms[compartment].capacity()),
+            btScalar(water.mass()), inflows_[compartment],
+            toVector(water.center), toVector(water.up),
+            btScalar(water.level)};
+}
+
+void FloodingModel::levelAtOnce(std::size_t compartment) {
+    Contents& water = contents_[compartment];
+    if (simulation() != nullptr) {
+        const Point up = toPoint(simulation()->up() * body().pose().getBasis());
+        if (isFinite(up)) water.lean = up;
+    }
+    settle(layout_.rooms[compartment], water);
+}
+
+void FloodingModel::reset() {
+    std::fill(holeFlows_.begin(), holeFlows_.end(), btScalar(0));
+    std::fill(inflows_.begin(), inflows_.end(), btScalar(0));
+    for (Contents& water : contents_) water.moving = false;
+}
+
+/// Each compartment's waterline, and each open hole.
+void FloodingModel::draw(btIDebugDraw& drawer) const {
+    const btTransform& pose = body().pose();
+    for (std::size_t i = 0; i < contents_.size(); ++i) {
+        const Contents& water = contents_[i];
+        if (water.volume == 0) continue;
+        const Container& space = layout_.rooms[i].space;
+        const btVector3 up = pose.getBasis() * toVector(water.up);
+        const btScalar level = btScalar(water.level) + up.dot(pose.getOrigin());
+        drawWaterline(drawer, space.hull(),
+                      btTransform(pose.getBasis(), pose(toVector(space.center()))), up,
+                      [level](const btVector3& /*point*/) { return level; });
+    }
+    for (const Hole& hole : settings_.holes) {
+        if (hole.area == 0) continue;
+        drawer.drawSphere(pose(hole.position), btSqrt(hole.area / SIMD_PI), {1, 0.3F, 0.2F});
+    }
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,135 @@
+#include "bt_fluid/forces/flooding/layout.h"
+
+#include "bt_fluid/geometry/region_cut.h"
+#include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/core/validation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+/// How far a hole may miss, as a share of the hull's diagonal: a drawn hull is not quite its shape.
+constexpr double holeSlack = 0.05;
+
+Bounds boundsAround(const Solid& solid) {
+    Bounds bounds;
+    for (const Part& part : solid.parts) bounds.add(boundsOf(part.triangles));
+    for (const Ball& ball : solid.balls) {
+        bounds.add(Bounds{ball.center, ball.center}.grown(ball.radius));
+    }
+    return bounds;
+}
+
+std::string describe(const Bounds& bounds) {
+    return "which reaches from " + toText(toVector(bounds.low)) + " to " +
+           toText(toVector(bounds.high)) + " in the body's frame";
+}
+
+std::string faultIn(const Compartment& compartment) {
+    Checks checks;
+    checks.positive("permeability", compartment.permeability)
+        .within("permeability", compartment.permeability, 0, 1);
+    if (!checks.fault().empty()) return checks.fault();
+    const std::string fault = detail::faultIn(compartment.region);
+    return fault.empty() ? fault : "its region's " + fault;
+}
+
+std::string overlapOf(const Solid& space, const Room& room, const std::vector<Room>& earlier) {
+    for (std::size_t i = 0; i < earlier.size(); ++i) {
+        if (!room.bounds.grown(-room.bounds.noise()).overlaps(earlier[i].bounds)) continue;
+        const double shared = volumeMoments(partWithin(space, earlier[i].region)).amount;
+        if (shared > 1e-3 * std::min(room.space.volume(), earlier[i].space.volume())) {
+            return "it shares " + toText(shared) + " m³ with compartment " + std::to_string(i) +
+                   "; compartments may touch but not overlap";
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+std::string faultInIndex(std::string_view field, std::size_t index, std::size_t count) {
+    if (index < count) return {};
+    return std::string(field) + " is " + std::to_string(index) +
+           (count == 0 ? ", but there is none" : "; it must be below " + std::to_string(count));
+}
+
+Result<Layout> layoutOf(const btCollisionShape* hull,
+                        const std::vector<Compartment>& compartments) {
+    Checks count;
+    count.within("the number of compartments", double(compartments.size()), 1, maxCompartments);
+    if (!count.fault().empty()) return Error{count.fault()};
+    if (hull == nullptr) return Error{"the body has no shape; give it one, or set shape"};
+    const Result<Solid> solid = solidOf(*hull);
+    if (!solid) return Error{solid.error()};
+
+    Layout layout{{}, boundsAround(*solid)};
+    const double speck = 1e-9 * volumeMoments(*solid).amount;
+    for (const Compartment& compartment : compartments) {
+        const std::string name = "Compartment " + std::to_string(layout.rooms.size()) + ": ";
+        if (const std::string fault = faultIn(compartment); !fault.empty()) {
+            return Error{name + fault};
+        }
+        const Solid space = partWithin(*solid, compartment.region);
+        if (!(volumeMoments(space).amount > speck)) {
+            return Error{name + "its region at " + toText(compartment.region.pose().getOrigin()) +
+                         " is outside the hull, " + describe(layout.bounds) +
+                         "; it must take in part of the hull"};
+        }
+        Room room{Container(space), compartment.region, boundsAround(space),
+                  compartment.permeability};
+        if (const std::string fault = overlapOf(space, room, layout.rooms); !fault.empty()) {
+            return Error{name + fault};
+        }
+        layout.rooms.push_back(std::move(room));
+    }
+    return layout;
+}
+
+std::optional<std::size_t> Layout::roomAt(const btVector3& point) const {
+    const Point place = toPoint(point);
+    const double slack = holeSlack * bounds.diagonal();
+    std::optional<std::size_t> nearest;
+    double deepest = -slack;
+    for (std::size_t i = 0; i < rooms.size(); ++i) {
+        const double inset = rooms[i].region.inset(point);
+        if (inset > deepest && rooms[i].bounds.grown(slack).overlaps({place, place})) {
+            nearest = i;
+            deepest = inset;
+        }
+    }
+    return nearest;
+}
+
+std::string Layout::faultInArea(btScalar area) const {
+    const double size = bounds.diagonal();
+    return Checks()
+        .notNegative("area", area)
+        .require(area <= 4 * size * size, "area", area, "no larger than the hull")
+        .fault();
+}
+
+std::string Layout::place(Hole& hole, std::size_t index) const {
+    const std::string name = "Hole " + std::to_string(index) + ": ";
+    const Point position = toPoint(hole.position);
+    Checks checks;
+    checks.finite("position", hole.position)
+        .require(bounds.grown(holeSlack * bounds.diagonal()).overlaps({position, position}),
+                 "position", hole.position, "on the hull, " + describe(bounds))
+        .within("dischargeCoefficient", hole.dischargeCoefficient, 0, 1);
+    if (!hole.compartment) hole.compartment = roomAt(hole.position);
+    checks.require(hole.compartment.has_value(), "position", hole.position,
+                   "at a compartment, unless the hole names one");
+    if (!checks.fault().empty()) return name + checks.fault();
+
+    std::string fault = faultInArea(hole.area);
+    if (fault.empty()) fault = faultInIndex("compartment", *hole.compartment, rooms.size());
+    if (fault.empty() && hole.neighbor) {
+        fault = *hole.neighbor == *hole.compartment
+                    ? "neighbor and compartment are both " + std::to_string(*hole.neighbor) +
+                          "; name the compartment on each side"
+                    : faultInIndex("neighbor", *hole.neighbor, rooms.size());
+    }
+    return fault.empty() ? fault : name + fault;
+}
+
+}  // namespace bt_fluid::detail

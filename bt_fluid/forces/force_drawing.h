@@ -1,0 +1,22 @@
+#pragma once
+
+#include <LinearMath/btIDebugDraw.h>
+
+#include "bt_fluid/bullet/body.h"
+
+namespace bt_fluid::detail {
+
+/// What forces are drawn against, N. It is above 0 even without gravity.
+inline btScalar drawnWeightOf(const Body& body) {
+    return body.mass() * btMax(body.gravity().length(), btScalar(1));
+}
+
+/// A line of `size` metres for each weight in a force, up to four.
+inline void drawForce(btIDebugDraw& drawer, const btVector3& from, const btVector3& weights,
+                      btScalar size, const btVector3& color) {
+    if (weights.isZero()) return;
+    drawer.drawLine(from, from + weights * (size / btMax<btScalar>(1, weights.length() / 4)),
+                    color);
+}
+
+}  // namespace bt_fluid::detail

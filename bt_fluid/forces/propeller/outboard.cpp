@@ -1,0 +1,66 @@
+#include "bt_fluid/boat.h"
+#include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/geometry/solid.h"
+
+namespace bt_fluid {
+namespace {
+
+/// Along forward, up and right. Bullet's own bounds have margins, which would dwarf a toy boat.
+struct Bounds {
+    Bounds(const detail::Solid& solid, const btVector3& forward, const btVector3& up)
+        : axes(forward, up, forward.cross(up)) {
+        for (const detail::Part& part : solid.parts) {
+            for (const detail::Triangle& triangle : part.triangles) {
+                for (const detail::Point& corner : triangle) takeIn({corner, 0});
+            }
+        }
+        for (const detail::Ball& ball : solid.balls) takeIn(ball);
+    }
+
+    void takeIn(const detail::Ball& ball) {
+        const btVector3 center = axes * toVector(ball.center);
+        const btVector3 reach = btVector3(1, 1, 1) * btScalar(ball.radius);
+        low.setMin(center - reach);
+        high.setMax(center + reach);
+    }
+    btScalar length() const { return high.x() - low.x(); }
+    btScalar beam() const { return high.z() - low.z(); }
+
+    btMatrix3x3 axes;
+    btVector3 low{BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT};
+    btVector3 high = -low;
+};
+
+btVector3 longLevelAxisOf(const detail::Solid& solid, const btVector3& up) {
+    const btVector3 first = up.x() == 0 ? btVector3(1, 0, 0) : btVector3(0, 1, 0);
+    const Bounds bounds(solid, first, up);
+    return bounds.beam() > 1.001F * bounds.length() ? first.cross(up).absolute() : first;
+}
+
+}  // namespace
+
+// A bad shape leaves the diameter at 0, and a bad forward the axis, for the action to report.
+PropellerSettings outboardFor(const Environment& environment, const btRigidBody& body,
+                              btScalar power, const btVector3& forward) {
+    PropellerSettings motor;
+    motor.diameter = 0;
+    motor.power = power;
+    motor.medium = Medium::Water;
+    motor.maxSteering = 0.5F;
+    motor.up = detail::axisNearestUp(body.getWorldTransform().getBasis(), environment.up());
+    if (body.getCollisionShape() == nullptr) return motor;
+    const Result<detail::Solid> solid = detail::solidOf(*body.getCollisionShape());
+    if (!solid) return motor;
+    motor.axis = forward.isZero() ? longLevelAxisOf(*solid, motor.up)
+                                  : forward - motor.up * forward.dot(motor.up);
+    if (!(motor.axis.length2() > 0)) return motor;
+
+    // A runabout's proportions: 0.34 m on a beam of 2 m, with the disc just clear of the keel.
+    const Bounds hull(*solid, motor.axis.normalize(), motor.up);
+    motor.diameter = 0.17F * hull.beam();
+    const btScalar middle = (hull.low.z() + hull.high.z()) / 2;
+    motor.position = btVector3(hull.low.x(), hull.low.y() - motor.diameter / 2, middle) * hull.axes;
+    return motor;
+}
+
+}  // namespace bt_fluid

@@ -1,0 +1,254 @@
+#include "bt_fluid/propeller.h"
+
+#include <cmath>
+#include <utility>
+
+#include "bt_fluid/forces/propeller/propeller_thrust.h"
+#include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/forces/propeller/outboard_leg.h"
+#include "bt_fluid/forces/turning_step_rate.h"
+#include "bt_fluid/fields/water/water_sampler.h"
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid {
+namespace detail {
+namespace {
+
+std::string faultIn(const PropellerSettings& settings) {
+    return Checks()
+        .finite("position", settings.position)
+        .direction("axis", settings.axis)
+        .positive("diameter", settings.diameter)
+        .notNegative("power", settings.power)
+        .within("efficiency", settings.efficiency, 0, 1)
+        .within("maxSteering", settings.maxSteering, 0, SIMD_PI)
+        .finite("up", settings.up)
+        .fault();
+}
+
+class PropellerModel final : public Model, public WashSource {
+public:
+    PropellerModel(Environment& environment, btRigidBody& body, const PropellerSettings& settings)
+        : Model(environment, body, "PropellerAction"),
+          settings_(settings),
+          bodyUp_(axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up())) {
+        setSettings(settings);
+        simulation()->washes().add(*this);
+    }
+    ~PropellerModel() override {
+        if (simulation() != nullptr) simulation()->washes().remove(*this);
+    }
+
+    const PropellerSettings& settings() const { return settings_; }
+    btScalar throttle() const { return throttle_; }
+    btScalar steering() const { return steering_; }
+    btScalar thrust() const { return thrust_; }
+
+    void setSettings(const PropellerSettings& settings) {
+        if (!accept(faultIn(settings))) return;
+        settings_ = settings;
+        aim();
+    }
+
+    void setThrottle(btScalar throttle) {
+        if (!std::isfinite(throttle)) return report(Checks().finite("throttle", throttle).fault());
+        throttle_ = btClamped<btScalar>(throttle, -1, 1);
+        if (throttle_ != 0 && valid() && enabled()) body().wake();
+    }
+
+    void setSteering(btScalar steering) {
+        if (!std::isfinite(steering)) return report(Checks().finite("steering", steering).fault());
+        steering_ = btClamped<btScalar>(steering, -1, 1);
+        aim();
+        if (steering != 0 && settings_.maxSteering == 0 && !std::exchange(reportedFixed_, true)) {
+            report("maxSteering is 0; it must be above 0 for setSteering to swing the propeller");
+        }
+    }
+
+    std::optional<Wash> stir(const Substep& substep) override {
+        thrust_ = 0;
+        leg_.halfDensityArea = 0;
+        const bool hasLeg = settings_.medium == Medium::Water && settings_.maxSteering > 0;
+        const btScalar power = btFabs(throttle_) * settings_.power * settings_.efficiency;
+        const Body& driven = body();
+        if ((power == 0 && !hasLeg) || !enabled() || !valid() || !driven.isDynamic())
+            return std::nullopt;
+        const btVector3 arm = driven.pose().getBasis() * settings_.position;
+        const btVector3 hub = driven.pose().getOrigin() + arm;
+        const btVector3 velocity = driven.linearVelocity() + driven.angularVelocity().cross(arm);
+        if (!std::isfinite(hub.length2() + velocity.length2())) return std::nullopt;
+        const btScalar way = throttle_ < 0 ? -1 : 1;
+        const btVector3 push = driven.pose().getBasis() * axis_ * way;
+        const Stream stream = streamAt(hub, push, substep.up);
+        const btScalar radius = settings_.diameter / 2;
+        const btScalar massPerLength = stream.share * stream.density * SIMD_PI * radius * radius;
+        if (hasLeg) {
+            leg_.current = toVec3(stream.velocity);
+            leg_.halfDensityArea = float(massPerLength / 2);
+            leg_.induced = 0;
+        }
+        if (power == 0) return std::nullopt;
+        watchForRacing(stream, hub, substep.duration);
+        const btScalar speed = btMax<btScalar>(push.dot(velocity - stream.velocity), 0);
+        const btScalar wholeDisc = discThrust(power, settings_.diameter, stream.density, speed);
+
+        // A light body gathers speed within the step, and the work on it must stay within the
+        // power.
+        const btScalar gain = substep.duration * driven.inverseMass();
+        const btScalar most = 2 * power / (speed + btSqrt(speed * speed + 4 * gain * power));
+        thrust_ = btMin(stream.share * wholeDisc, most) * way;
+
+        if (settings_.medium == Medium::Air || !(thrust_ * way > 0)) return std::nullopt;
+        // The thrust is 2 ρ A w (speed + w), for an induced velocity w.
+        const btScalar loading = thrust_ * way / (2 * massPerLength);
+        const btScalar induced = loading / (speed / 2 + btSqrt(speed * speed / 4 + loading));
+        leg_.induced = float(induced);
+        return Wash{hub, -push, radius, speed, induced};
+    }
+
+    float prepare(const Substep& /*substep*/) override {
+        if (thrust_ != 0) {
+            Body& driven = body();
+            const btMatrix3x3& basis = driven.pose().getBasis();
+            driven.push(basis * axis_ * thrust_, basis * settings_.position.cross(axis_) * thrust_);
+            driven.keepAwake();
+        }
+        return leg_.halfDensityArea > 0 ? float(settings_.diameter + settings_.position.length())
+                                        : 0;
+    }
+
+    void respond(Trial& trial) override {
+        trial.add(leg_.respond(trial.basis(), trial.velocity()));
+        keepPaceInTurns(trial);
+    }
+
+    bool disturbs(const Substep& /*substep*/) override { return throttle_ * settings_.power != 0; }
+    void reset() override { thrust_ = 0; }
+    void carry(Archive& archive) override {
+        archive.members(Lever{throttle_, -1, 1}, Lever{steering_, -1, 1}, Wide{thrust_}, bodyUp_);
+        if (archive.loading()) aim();
+    }
+
+    /// The disc, and its thrust as a line on which five diameters are the body's weight.
+    void draw(btIDebugDraw& drawer) const override {
+        const btVector3 color(1, 0.8F, 0.1F);
+        const btVector3 hub = body().pose()(settings_.position);
+        const btVector3 axis = body().pose().getBasis() * axis_;
+        btVector3 across;
+        btVector3 unused;
+        btPlaneSpace1(axis, across, unused);
+        const btScalar radius = settings_.diameter / 2;
+        drawer.drawArc(hub, axis, across, radius, radius, 0, SIMD_2_PI, color, false);
+        drawer.drawLine(hub, hub + axis * (radius * thrust_ * body().inverseMass()), color);
+    }
+
+private:
+    /// The propeller's own medium, at its disc.
+    struct Stream {
+        btVector3 velocity{0, 0, 0};
+        btScalar density = 0;
+        btScalar share = 0;  ///< Of the disc.
+    };
+
+    /// A propeller ahead of the centre of mass swings the other way, to turn the body as asked.
+    void aim() {
+        const btVector3 up = settings_.up.fuzzyZero() ? bodyUp_ : settings_.up.normalized();
+        const btScalar way = settings_.position.dot(settings_.axis) > 0 ? -1 : 1;
+        axis_ = btVector3(settings_.axis).safeNormalize();
+        if (steering_ != 0) axis_ = axis_.rotate(up, way * steering_ * settings_.maxSteering);
+        leg_.position = toVec3(settings_.position);
+        leg_.axis = toVec3(axis_);
+        leg_.normal = toVec3(axis_.cross(up));
+    }
+
+    Stream streamAt(const btVector3& hub, const btVector3& axis, const btVector3& up) {
+        const btScalar radius = settings_.diameter / 2;
+        WaterSample water{};
+        sampler_.read(simulation()->waters(), hub, radius, &hub, &water, 1);
+        // A level disc still has the depth of its blades.
+        const btScalar reach = radius * btMax<btScalar>(axis.cross(up).length(), 0.1F);
+        const btScalar wet = discImmersion(water.depth, reach);
+        if (settings_.medium == Medium::Air) {
+            AirMass& air = simulation()->air();
+            return {air.windAt(hub), air.propertiesAt(up.dot(hub)).density, 1 - wet};
+        }
+        if (wet == 0) return {};
+        return {water.velocity, water.liquid->settings().density, wet};
+    }
+
+    /// A boat that leaps has been in the water before, and one on a slipway is not afloat.
+    void watchForRacing(const Stream& stream, const btVector3& hub, btScalar timeStep) {
+        constexpr btScalar patience = 3;  // s
+        if (stream.share > 0) racingFor_.reset();
+        if (!racingFor_ || (*racingFor_ += timeStep) < patience) return;
+        racingFor_.reset();
+        if (settings_.medium == Medium::Air) {
+            return report(
+                "medium is Medium::Air, but the propeller is under water and gives no thrust; a "
+                "boat's must be Medium::Water");
+        }
+        btVector3 low;
+        btVector3 high;
+        body().rigidBody().getAabb(low, high);
+        const btScalar size = low.distance(high);
+        const btVector3 up = simulation()->up();
+        const btVector3 points[] = {hub,
+                                    low.lerp(high, 0.5F) - up * up.absolute().dot(high - low) / 2};
+        WaterSample water[2]{};
+        sampler_.read(simulation()->waters(), hub, size, points, water, 2);
+        if (water[0].liquid == nullptr || water[1].depth <= 0) {
+            racingFor_ = 0;
+            return;
+        }
+        report("position is " + toText(settings_.position) + ", which is " +
+               toText(-water[0].depth) + " m above the water and gives no thrust; lower it");
+    }
+
+    WaterSampler sampler_{simulation()->waters()};
+    OutboardLeg leg_{};
+    bool reportedFixed_ = false;
+    /// Seconds under power. None once it has reached its medium, or has said that it cannot.
+    std::optional<btScalar> racingFor_ = 0;
+    PropellerSettings settings_;
+    btVector3 bodyUp_;
+    btVector3 axis_{1, 0, 0};  ///< As steered.
+    btScalar steering_ = 0;
+    btScalar throttle_ = 0;
+    btScalar thrust_ = 0;
+};
+
+}  // namespace
+}  // namespace detail
+
+using detail::PropellerModel;
+
+PropellerAction::PropellerAction(Environment& environment, btRigidBody& body,
+                                 const PropellerSettings& settings)
+    : Action(std::make_unique<PropellerModel>(environment, body, settings)) {}
+
+const PropellerSettings& PropellerAction::settings() const {
+    return model<PropellerModel>().settings();
+}
+void PropellerAction::setSettings(const PropellerSettings& settings) {
+    model<PropellerModel>().setSettings(settings);
+}
+btScalar PropellerAction::throttle() const {
+    return model<PropellerModel>().throttle();
+}
+void PropellerAction::setThrottle(btScalar throttle) {
+    model<PropellerModel>().setThrottle(throttle);
+}
+btScalar PropellerAction::steering() const {
+    return model<PropellerModel>().steering();
+}
+void PropellerAction::setSteering(btScalar steering) {
+    model<PropellerModel>().setSteering(steering);
+}
+btScalar PropellerAction::thrust() const {
+    return model<PropellerModel>().thrust();
+}
+
+}  // namespace bt_fluid

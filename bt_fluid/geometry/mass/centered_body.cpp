@@ -1,0 +1,90 @@
+#include <BulletCollision/CollisionShapes/btCompoundShape.h>
+#include <LinearMath/btDefaultMotionState.h>
+
+#include "bt_fluid/geometry/mass/mass_checks.h"
+#include "bt_fluid/geometry/mass/principal_frame.h"
+#include "bt_fluid/core/validation.h"
+
+namespace bt_fluid {
+
+struct CenteredBody::Parts {
+    BT_DECLARE_ALIGNED_ALLOCATOR()
+
+    Parts(btCollisionShape& shape, btScalar mass, const btVector3& inertia,
+          const btTransform& modelFrame, const btTransform& modelPose)
+        : motion(modelPose, modelFrame), body(mass, &motion, shifted(shape, modelFrame), inertia) {}
+
+    btCollisionShape* shifted(btCollisionShape& shape, const btTransform& modelFrame) {
+        if (modelFrame == btTransform::getIdentity()) return &shape;
+        wrapper.addChildShape(modelFrame, &shape);
+        return &wrapper;
+    }
+
+    btCompoundShape wrapper{/*enableDynamicAabbTree=*/false};
+    btDefaultMotionState motion;
+    btRigidBody body;
+};
+
+CenteredBody::CenteredBody(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+CenteredBody::CenteredBody(CenteredBody&& other) noexcept = default;
+CenteredBody& CenteredBody::operator=(CenteredBody&& other) noexcept = default;
+CenteredBody::~CenteredBody() = default;
+
+btRigidBody& CenteredBody::body() const {
+    return parts_->body;
+}
+
+const btTransform& CenteredBody::modelFrame() const {
+    return parts_->motion.m_centerOfMassOffset;
+}
+
+btVector3 CenteredBody::bodyPoint(const btVector3& modelPoint) const {
+    return modelFrame() * modelPoint;
+}
+
+btVector3 CenteredBody::bodyDirection(const btVector3& modelDirection) const {
+    return modelFrame().getBasis() * modelDirection;
+}
+
+btTransform CenteredBody::modelPose() const {
+    return body().getWorldTransform() * modelFrame();
+}
+
+btTransform CenteredBody::drawnPose() const {
+    return parts_->motion.m_graphicsWorldTrans;
+}
+
+void CenteredBody::setModelPose(const btTransform& pose) {
+    parts_->motion.m_graphicsWorldTrans = pose;
+    body().setCenterOfMassTransform(pose * modelFrame().inverse());
+    body().activate();
+}
+
+Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProperties>& properties,
+                                  const btTransform& modelPose) {
+    using detail::Matrix;
+    const Result<MassProperties> sound = detail::checked(properties);
+    if (!sound) return Error{sound.error()};
+    const btVector3& moments = sound->principalMoments;
+    if (!(moments.x() > SIMD_EPSILON * moments.z())) {
+        return Error{"Centred body: the principal moments are " + detail::toText(moments) +
+                     "; all must be above 0, so add a part with a size to the point masses"};
+    }
+    const std::string fault = detail::faultOfPose("modelPose", modelPose);
+    if (!fault.empty()) return Error{"Centred body: " + fault};
+
+    // A model that is centred but for rounding keeps its shape bare, which collides faster.
+    constexpr double rounding = 1e-6;
+    Matrix axes = detail::nearestToModel(detail::toMatrix(sound->principalAxes));
+    if (length(detail::Point{axes.x.y, axes.x.z, axes.y.z}) < rounding) axes = Matrix::scaling(1);
+    btVector3 center = sound->centerOfMass;
+    if (center.length() < rounding * btSqrt(moments.x() / sound->mass)) center.setZero();
+
+    const Matrix turned = axes.transposed() * detail::toMatrix(sound->inertia) * axes;
+    const btVector3 inertia = detail::toVector({turned.x.x, turned.y.y, turned.z.z});
+    const btTransform modelFrame = btTransform(detail::toBullet(axes), center).inverse();
+    return CenteredBody(
+        std::make_unique<CenteredBody::Parts>(shape, sound->mass, inertia, modelFrame, modelPose));
+}
+
+}  // namespace bt_fluid

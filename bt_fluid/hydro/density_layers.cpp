@@ -1,0 +1,234 @@
+#include "bt_fluid/hydro/density_layers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "bt_fluid/fields/water/waters.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+constexpr btScalar endless = std::numeric_limits<btScalar>::infinity();
+
+/// Sets the heights of a box's bottom and lid on the vertical through the hull's centre, and adds
+/// its sides to the outline. Gives false if the hull is beside the box.
+bool boundByRegion(const Region& region, const btVector3& center, const Horizon& horizon,
+                   const Footprint& footprint, btScalar& bottom, btScalar& lid,
+                   Footprint::Outline& outline) {
+    const btMatrix3x3& basis = region.pose().getBasis();
+    const btVector3& origin = region.pose().getOrigin();
+    const btVector3 rising = horizon.up * basis;
+    const int vertical = rising.closestAxis();
+    for (int axis = 0; axis < 3; ++axis) {
+        const btVector3 direction = basis.getColumn(axis);
+        const double half = region.halfExtents()[axis];
+        double place = 0;
+        for (int i = 0; i < 3; ++i) place += (double{center[i]} - origin[i]) * direction[i];
+        if (axis == vertical) {
+            const double middle = horizon.heightOf(center) - place / rising[axis];
+            bottom = static_cast<btScalar>(middle - half / btFabs(rising[axis]));
+            lid = static_cast<btScalar>(middle + half / btFabs(rising[axis]));
+        } else if (!footprint.bound(outline, half + place, horizon.onMap(direction)) ||
+                   !footprint.bound(outline, half - place, horizon.onMap(-direction))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The same for a river's bed, and for its nearest bank or end, which is taken as straight.
+bool boundByRiver(const Liquid& liquid, const HullBox& box, const Footprint& footprint,
+                  btScalar& bottom, Footprint::Outline& outline) {
+    const Course& course = liquid.course();
+    const MapPoint place = liquid.waters().horizon().onMap(box.center);
+    const Course::Section section = course.at(place);
+    btSetMax(bottom, btScalar(liquid.settings().level + section.height - section.depth));
+    const double size = box.halfExtents.length();
+    if (std::abs(section.inset) >= size) return section.inset > 0;
+
+    const double step = size / 64;
+    const auto slopeAlong = [&](double east, double north) {
+        return (course.at({place.east + east, place.north + north}).inset -
+                course.at({place.east - east, place.north - north}).inset) /
+               (2 * step);
+    };
+    return footprint.bound(outline, section.inset, {slopeAlong(step, 0), slopeAlong(0, step)});
+}
+
+std::uint64_t placeOf(const Liquid& owner, bool atTop) {
+    return 2 * owner.serial() + (atTop ? 1 : 0);
+}
+
+}  // namespace
+
+const Strata& Stratifier::stratify(const std::vector<const Liquid*>& liquids, const HullBox& box) {
+    strata_.clear();
+    if (liquids.empty()) return strata_;
+    const Horizon& horizon = liquids[0]->waters().horizon();
+    const btScalar reach = box.reach(horizon.up) + box.travel;
+    box_ = &box;
+    low_ = horizon.up.dot(box.center) - reach;
+    high_ = low_ + 2 * reach;
+    tolerance_ = btScalar(4e-5) * reach;
+    footprint_.reset(box, horizon);
+    spans_.clear();
+    readings_.clear();
+    boundaries_.clear();
+
+    const bool alone = liquids.size() == 1;
+    for (auto next = liquids.rbegin(); next != liquids.rend(); ++next) {
+        const Liquid& liquid = **next;
+        Span span;
+        Footprint::Outline outline;
+        if (!findSpan(liquid, alone, span, outline)) continue;
+        if (alone && outline.count == 0 && span.open && span.bottom == -endless) {
+            strata_.add({&liquid, (placeOf(liquid, true) << 32) + liquid.serial(),
+                         liquid.settings().current, span.top,
+                         static_cast<float>(liquid.settings().density), 1, !liquid.flat()});
+            return strata_;
+        }
+        spans_.add(span);
+        footprint_.add(outline);
+    }
+    if (spans_.empty()) return strata_;
+
+    footprint_.forEachCell(*this);
+    std::sort(boundaries_.begin(), boundaries_.end(), [](const Boundary& a, const Boundary& b) {
+        return a.height != b.height ? a.height > b.height : a.place > b.place;
+    });
+    for (const Boundary& boundary : boundaries_) addStrata(boundary);
+    return strata_;
+}
+
+/// Gives false if the water cannot touch the hull.
+bool Stratifier::findSpan(const Liquid& liquid, bool alone, Span& span,
+                          Footprint::Outline& outline) {
+    const bool dry = liquid.settings().dry;
+    if (!dry && liquid.highest() < low_) return false;
+    span = {&liquid, -endless, endless, false};
+    outline.count = 0;
+    if (liquid.region().bounded() &&
+        !boundByRegion(liquid.region(), box_->center, liquid.waters().horizon(), footprint_,
+                       span.bottom, span.top, outline)) {
+        return false;
+    }
+    if (!liquid.course().empty() &&
+        !boundByRiver(liquid, *box_, footprint_, span.bottom, outline)) {
+        return false;
+    }
+
+    if (!dry) {
+        const bool needsHeight = !liquid.flat() && (!alone || span.top < liquid.highest());
+        const btScalar surface = needsHeight ? read(liquid).surface : liquid.highest();
+        // A hull that is wholly under a lid feels the water as it would without one.
+        span.open = surface <= span.top || span.top >= high_;
+        // A crest may reach another part of the hull than its centre.
+        if (span.open) span.top = btMax(surface, low_);
+    }
+    if (span.top < low_ || span.bottom >= btMin(high_, span.top)) return false;
+    if (span.bottom <= low_) span.bottom = -endless;
+    return true;
+}
+
+Stratifier::Reading Stratifier::read(const Liquid& liquid) {
+    for (const Reading& reading : readings_) {
+        if (reading.pattern == liquid.pattern()) return reading;
+    }
+    Reading reading{liquid.pattern(), 0, {0, 0, 0}};
+    liquid.surfaceAt(&box_->center, 1, &reading.surface, nullptr);
+    liquid.velocitiesAt(&box_->center, 1, &reading.velocity);
+    return readings_.add(reading);
+}
+
+/// Goes down through one cell. At each height the latest water that spans it fills the cell.
+void Stratifier::visit(double share, const std::uint32_t* first, const std::uint32_t* last) {
+    const Span* above = nullptr;
+    for (btScalar height = high_; height > -endless;) {
+        // A sliver that is thinner than the tolerance is passed over.
+        const btScalar under = height - tolerance_;
+        const Span* below = nullptr;
+        btScalar next = -endless;
+        for (const std::uint32_t* index = first; index != last; ++index) {
+            const Span& span = spans_[*index];
+            if (below == nullptr && under <= span.top && under > span.bottom) below = &span;
+            if (span.top < under) btSetMax(next, span.top);
+            if (span.bottom < under) btSetMax(next, span.bottom);
+        }
+        const bool atTop = below != nullptr && (above == nullptr || below->top <= height);
+        if (below != above) addBoundary(atTop ? below->top : height, atTop, above, below, share);
+        above = below;
+        height = next;
+    }
+}
+
+void Stratifier::addBoundary(btScalar height, bool atTop, const Span* above, const Span* below,
+                             double share) {
+    const auto isWater = [](const Span* span) {
+        return span != nullptr && !span->liquid->settings().dry;
+    };
+    if (!isWater(above) && !isWater(below)) return;
+    if (isWater(above) && isWater(below) && above->liquid->pattern() == below->liquid->pattern() &&
+        above->liquid->settings().density == below->liquid->settings().density) {
+        return;
+    }
+    const Span& owner = atTop ? *below : *above;
+    const Liquid* moving = atTop && owner.open && !owner.liquid->flat() ? owner.liquid : nullptr;
+    const btScalar viscosity = (isWater(below) ? below : above)->liquid->settings().viscosity;
+
+    Boundary* boundary =
+        std::find_if(boundaries_.begin(), boundaries_.end(), [&](const Boundary& each) {
+            if (each.viscosity != viscosity || (each.moving == nullptr) != (moving == nullptr)) {
+                return false;
+            }
+            return moving != nullptr ? each.moving->pattern() == moving->pattern()
+                                     : btFabs(each.height - height) <= tolerance_;
+        });
+    if (boundary == boundaries_.end()) {
+        boundary = &boundaries_.add({moving, 0, height, viscosity, {}, {}});
+    }
+    boundary->place = std::max(boundary->place, placeOf(*owner.liquid, atTop));
+    if (isWater(above)) mix(above, share, moving != nullptr, boundary->above);
+    if (isWater(below)) mix(below, share, moving != nullptr, boundary->below);
+}
+
+void Stratifier::mix(const Span* span, double share, bool moving, Mixture& mixture) {
+    const Liquid& liquid = *span->liquid;
+    if (mixture.liquid == nullptr || liquid.serial() > mixture.liquid->serial()) {
+        mixture.liquid = &liquid;
+    }
+    const double density = share * liquid.settings().density;
+    const btVector3 current =
+        moving || liquid.flat() ? liquid.settings().current : read(liquid).velocity;
+    mixture.share += share;
+    mixture.density += density;
+    for (int i = 0; i < 3; ++i) mixture.momentum[i] += density * current[i];
+}
+
+/// The water below a boundary is added and the water above it is taken away. If they flow alike,
+/// one stratum of the difference does for both.
+void Stratifier::addStrata(const Boundary& boundary) {
+    const auto currentOf = [](const Mixture& mixture) {
+        return btVector3(btScalar(mixture.momentum[0] / mixture.density),
+                         btScalar(mixture.momentum[1] / mixture.density),
+                         btScalar(mixture.momentum[2] / mixture.density));
+    };
+    const auto add = [&](const Mixture& mixture, double density, double share) {
+        strata_.add({mixture.liquid, (boundary.place << 32) + mixture.liquid->serial(),
+                     currentOf(mixture), boundary.height, static_cast<float>(density),
+                     static_cast<float>(share), boundary.moving != nullptr});
+    };
+    const Mixture& above = boundary.above;
+    const Mixture& below = boundary.below;
+    const bool both = above.density > 0 && below.density > 0;
+    if (both && (boundary.moving != nullptr || currentOf(above).distance(currentOf(below)) <=
+                                                   1e-6F * currentOf(below).length())) {
+        const double step = below.density - above.density;
+        if (std::abs(step) > 1e-6 * below.density) add(below, step, below.share - above.share);
+        return;
+    }
+    if (below.density > 0) add(below, below.density, below.share);
+    if (above.density > 0) add(above, -above.density, -above.share);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,173 @@
+// Pressure drag and skin friction on the wet pieces of a hull.
+
+#if defined(BT_FLUID_HYDRO_DRAG_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_DRAG_INL_H
+#undef BT_FLUID_HYDRO_DRAG_INL_H
+#else
+#define BT_FLUID_HYDRO_DRAG_INL_H
+#endif
+
+#include "bt_fluid/geometry/wetted-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+// Pressure over ½ρu² of the flow along a face's normal. Together they make a cube's 1.05.
+inline constexpr float windwardPressure = 0.9F;
+inline constexpr float leewardSuction = 0.15F;
+inline constexpr float meanPressure = (windwardPressure + leewardSuction) / 2;
+inline constexpr float pressureBias = (windwardPressure - leewardSuction) / 2;
+
+using Face = FaceOf<Real>;
+
+template <class Field, class Way>
+BT_FLUID_INLINE Face faceOf(const FaceOf<Field>& face, Reader<Way> read) {
+    return {read(face.area), read(face.s),  read(face.t),       read(face.ss),
+            read(face.st),   read(face.tt), read(face.gyration)};
+}
+
+/// `least` is an area below which the moments are mostly rounding.
+BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
+    const Real perArea = ratio(1.0F, greater(wet.area, least));
+    const Real s = wet.s * perArea;
+    const Real t = wet.t * perArea;
+    return {greater(wet.area, 0.0F),
+            wet.s * perArea,
+            wet.t * perArea,
+            wet.ss * perArea,
+            wet.st * perArea,
+            wet.tt * perArea,
+            greater(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
+}
+
+/// A hull's velocity on the axes of a plane: s, t and the normal.
+BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity) {
+    const Mat3 axes{plane.alongS, plane.alongT, plane.normal};
+    return turned(axes, velocity);
+}
+
+/// How a face moves through the fluid, on the axes of its plane.
+struct FaceMotion {
+    Linear outward;
+    Spot slide;  ///< Of its centre.
+    Real twist;  ///< About its normal.
+};
+
+BT_FLUID_INLINE FaceMotion motionOf(const Face& face, Real offset, const Vec3& velocity,
+                                    const Vec3& spin) {
+    return {{velocity.z, -spin.y, spin.x},
+            {velocity.x + spin.y * offset - spin.z * face.t,
+             velocity.y - spin.x * offset + spin.z * face.s},
+            spin.z};
+}
+
+/// The drag on a face, on the axes of its plane. Pressure is over ½ρ, and friction over that and
+/// the friction coefficient.
+struct FaceDrag {
+    Thrust pressure;
+    Thrust suction;  ///< The same if the face is in the lee, else none.
+    Spot friction;
+    Vec3 frictionTorque;
+    Real pressurePower, frictionPower;  ///< What each dissipates.
+};
+
+/// The normal flow u is linear over a face, and its moments are taken exactly; of the pressure's
+/// u·|u|, the second factor is the face's root mean square. Friction opposes the face's sliding and
+/// its twisting.
+BT_FLUID_INLINE FaceDrag dragOn(const Face& face, Real offset, const FaceMotion& motion) {
+    const auto& [outward, slide, twist] = motion;
+    const Thrust mean = PlaneMoments{1.0F, face.s, face.t, face.ss, face.st, face.tt} * outward;
+    const Real flowSquare =
+        greater(mean.total * outward.atOrigin + mean.s * outward.perS + mean.t * outward.perT,
+                mean.total * mean.total);
+    const Real push =
+        face.area * (-meanPressure * squareRoot(flowSquare) - pressureBias * mean.total);
+    const Mask inLee = mean.total < 0.0F;
+
+    const Real turning = face.gyration * twist;
+    const Real slideSquare = slide.s * slide.s + slide.t * slide.t + turning * twist;
+    const Real grip = -face.area * squareRoot(slideSquare);
+    const Real s = slide.s * grip;
+    const Real t = slide.t * grip;
+    return {{mean.total * push, mean.s * push, mean.t * push},
+            {choose(inLee, mean.total * push, 0.0F), choose(inLee, mean.s * push, 0.0F),
+             choose(inLee, mean.t * push, 0.0F)},
+            {slide.s * grip, slide.t * grip},
+            {-offset * t, offset * s, grip * turning + face.s * t - face.t * s},
+            -push * flowSquare,
+            -grip * slideSquare};
+}
+
+BT_FLUID_INLINE void addFriction(const Plane& plane, const FaceDrag& drag, Vec6& sum) {
+    const Vec3& torque = drag.frictionTorque;
+    sum.linear = sum.linear + plane.alongS * drag.friction.s + plane.alongT * drag.friction.t;
+    sum.angular =
+        sum.angular + plane.alongS * torque.x + plane.alongT * torque.y + plane.normal * torque.z;
+}
+
+/// The drag on a face and on a twin, its image through the origin, whose own face is `twin`. The
+/// twin meets the flow as the face would with the velocity reversed, and feels the reverse force.
+BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real offset,
+                                     const Vec6& velocity) {
+    const Vec3& spin = velocity.angular;
+    const FaceDrag a = dragOn(face, offset, motionOf(face, offset, velocity.linear, spin));
+    const FaceDrag b = dragOn(twin, offset, motionOf(twin, offset, -velocity.linear, spin));
+    const auto both = [](const Thrust& p, const Thrust& q) HWY_ATTR {
+        return Thrust{p.total - q.total, p.s + q.s, p.t + q.t};
+    };
+    return {both(a.pressure, b.pressure),
+            both(a.suction, b.suction),
+            {a.friction.s - b.friction.s, a.friction.t - b.friction.t},
+            a.frictionTorque + b.frictionTorque,
+            a.pressurePower + b.pressurePower,
+            a.frictionPower + b.frictionPower};
+}
+
+/// Over ½ρ. The pressure's even part has a closed form; the odd part is taken like a patch's,
+/// times the factor that makes it exact for a half and a whole ball.
+BT_FLUID_INLINE Vec3 pressureDrag(const Cap& cap, const Vec3& up, const Vec3& flow) {
+    const Vec3 facingFlow = cap.facing * flow;
+    const Real speed = squareRoot(greater(ratio(dot(flow, facingFlow), cap.area), 0.0F));
+    const Real roundness = 1.299F - 0.299F * greater(cap.cosine, 0.0F);
+
+    const Real rise = dot(flow, up);
+    const Vec3 level = flow - up * rise;
+    const Real cosineSquare = cap.cosine * cap.cosine;
+    const Real straight = 0.5F * cap.section * (1.0F + cosineSquare);
+    const Real mixed = 0.25F * cap.section * (1.0F - cosineSquare);
+    const Vec3 even =
+        up * (rise * rise * straight + dot(level, level) * mixed) + level * (2.0F * rise * mixed);
+    return even * pressureBias - facingFlow * (meanPressure * roundness * speed);
+}
+
+/// About the ball's centre, whose velocity is `flow`.
+BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, const Vec3& flow,
+                                  const Vec3& spin) {
+    const Sym3 tangential = plusDiagonal(cap.facing * -1.0F, cap.area);
+    const Vec3 keel = up * -(cap.section * radius);
+    const Vec3 slide = tangential * flow + cross(spin, keel);
+    const Vec3 twist = cross(keel, flow) + tangential * spin * (radius * radius);
+    const Real grip =
+        -squareRoot(greater(ratio(dot(flow, slide) + dot(spin, twist), cap.area), 0.0F));
+    return {slide * grip, twist * grip};
+}
+
+/// The ITTC 1957 line, held at its value for a Reynolds number of 1,000 below that.
+BT_FLUID_INLINE Real frictionCoefficient(Real reynolds) {
+    const Real decades = 0.30103F * roughLog2(clamped(reynolds, 1e3F, 1e12F)) - 2.0F;
+    return 0.075F / (decades * decades);
+}
+
+/// The power that a load takes from a motion, kept clear of the rounding in its terms.
+BT_FLUID_INLINE Real dissipation(const Vec6& load, const Vec6& velocity) {
+    const Vec6 terms = times(load, velocity);
+    const Real size = magnitude(terms.linear.x) + magnitude(terms.linear.y) +
+                      magnitude(terms.linear.z) + magnitude(terms.angular.x) +
+                      magnitude(terms.angular.y) + magnitude(terms.angular.z);
+    return greater(-dot(load, velocity), 1e-3F * size + 1e-18F);
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

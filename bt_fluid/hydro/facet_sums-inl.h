@@ -1,0 +1,288 @@
+// Sums over a hull's facets. Each is clipped and integrated in its own plane, where there are six
+// moments to find rather than ten, and only the results are turned into the hull's frame.
+//
+// There are more sums than registers. So the facets are clipped a run at a time, and each group of
+// sums then has a short loop of its own over the run.
+//
+// In a hull that is its own image through its origin, each facet has a twin. The twin's wet part is
+// the image of a part of the same facet, so the two are turned into the hull's frame as one.
+
+#if defined(BT_FLUID_HYDRO_FACET_SUMS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_FACET_SUMS_INL_H
+#undef BT_FLUID_HYDRO_FACET_SUMS_INL_H
+#else
+#define BT_FLUID_HYDRO_FACET_SUMS_INL_H
+#endif
+
+#include "bt_fluid/hydro/drag-inl.h"
+#include "bt_fluid/hydro/hull_integrals-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+/// The quantity that has this value at a face's centre, and this gradient.
+BT_FLUID_INLINE Linear linearOver(const Plane& plane, const Face& face, Real value,
+                                  const Vec3& gradient) {
+    const Real perS = dot(gradient, plane.alongS);
+    const Real perT = dot(gradient, plane.alongT);
+    return {value - perS * face.s - perT * face.t, perS, perT};
+}
+
+/// Adds what moving water does to a patch, and takes the water's motion from the face's.
+template <class Field>
+BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face& face, Real layer,
+                             const Field& field, FaceMotion& motion, Sweep& sweep) {
+    const Vec3& normal = plane.normal;
+    const Vec3 center = plane.alongS * face.s + plane.alongT * face.t + normal * plane.offset;
+    const Real downward = -dot(normal, sweep.frame.up);
+    addColumn(plane, patch, downward, sweep.frame.up, sweep.sums.wetted);
+    addLead(center, downward * patch.depth.total, field, sweep);
+
+    const Thrust extra = patch.moments * linearOver(plane, face, field.at(ExtraHead, center),
+                                                    field.gradient(ExtraHead));
+    const Thrust& depth = patch.depth;
+    addThrust(plane, {-depth.total - extra.total, -depth.s - extra.s, -depth.t - extra.t},
+              sweep.flow.pressure);
+
+    const Vec3 velocity = field.vectorAt(Velocity, center);
+    const Linear outward =
+        linearOver(plane, face, dot(normal, velocity), normal * field.gradients(Velocity));
+    const Linear gain = linearOver(plane, face, dot(normal, field.vectorAt(Acceleration, center)),
+                                   normal * field.gradients(Acceleration));
+    const PlaneMoments moving = patch.moments * layer;
+    addThrust(plane, moving * outward, sweep.flow.velocity);
+    addThrust(plane, moving * gain, sweep.flow.acceleration);
+    motion.outward = {motion.outward.atOrigin - outward.atOrigin,
+                      motion.outward.perS - outward.perS, motion.outward.perT - outward.perT};
+    motion.slide = {motion.slide.s - dot(plane.alongS, velocity),
+                    motion.slide.t - dot(plane.alongT, velocity)};
+}
+
+/// The wet part of a facet with these depths at its corners.
+template <bool withDepths, class Stored, class Way>
+BT_FLUID_INLINE Patch clip(const FacetOf<Stored>& block, Reader<Way> read, bool hasQuads,
+                           Real depthA, Real depthB, Real depthC, Real depthD) {
+    const auto corner = [&](const SpotOf<Stored>& spot, Real depth) HWY_ATTR {
+        return Corner{read(spot.s), read(spot.t), depth};
+    };
+    Patch patch{};
+    const Corner a = corner(block.spotA, depthA);
+    const Corner c = corner(block.spotC, depthC);
+    addTriangle<withDepths>(a, corner(block.spotB, depthB), c, momentsOf(block.first, read), patch);
+    if (hasQuads) {
+        addTriangle<withDepths>(a, c, corner(block.spotD, depthD), momentsOf(block.second, read),
+                                patch);
+    }
+    return patch;
+}
+
+BT_FLUID_INLINE Real waterlineOf(const Patch& patch) {
+    const Spot& half = patch.halfWaterline;
+    return 2.0F * squareRoot(half.s * half.s + half.t * half.t);
+}
+
+enum class Facets { Single, Twinned };
+
+template <class Way, class Field, Facets facets>
+class FacetRun {
+public:
+    using Block = typename Way::template Block<FacetOf>;
+
+    BT_FLUID_INLINE FacetRun(const Field& field, Sweep& sweep) : field_(field), sweep_(sweep) {}
+
+    /// Takes `count` facets, which must stay until `finish`. Those from `quadCount` on are
+    /// triangles.
+    BT_FLUID_INLINE void add(const Block* blocks, std::size_t count, std::size_t quadCount) {
+        for (std::size_t first = 0; first < count;) {
+            if (count_ == capacity) finish();
+            const std::size_t end = HWY_MIN(count, first + (capacity - count_) * Way::stride);
+            addClipped(blocks, first, end, quadCount);
+            first = end;
+        }
+    }
+
+    BT_FLUID_INLINE void finish() {
+        if (count_ == 0) return;
+        addLayers();
+        addShadows();
+        addDrags();
+        count_ = 0;
+    }
+
+private:
+    static constexpr std::size_t capacity = widestLaneCount;
+    static constexpr bool twinned = facets == Facets::Twinned;
+
+    struct Wet {
+        BT_FLUID_INLINE Reader<Way> reader() const { return Reader<Way>(index); }
+        BT_FLUID_INLINE Plane plane() const { return planeOf(block->plane, reader()); }
+        // For the sums to which a twin adds, and those from which it takes.
+        BT_FLUID_INLINE PlaneMoments even() const {
+            return twinned ? patch.moments + twin : patch.moments;
+        }
+        BT_FLUID_INLINE PlaneMoments odd() const {
+            return twinned ? patch.moments - twin : patch.moments;
+        }
+
+        Patch patch;
+        PlaneMoments twin;
+        Sym3 leverage;  ///< Of `odd`.
+        const Block* block;
+        std::size_t index;
+    };
+
+    HWY_NOINLINE void addClipped(const Block* blocks, std::size_t first, std::size_t end,
+                                 std::size_t quadCount) {
+        std::size_t count = count_;
+        Soundings soundings = sweep_.soundings;
+        Real perimeter = sweep_.sums.wetted.waterplane.perimeter;
+        for (std::size_t i = first; i < end; i += Way::stride) {
+            const Block& block = blocks[i / Way::perBlock];
+            const Reader<Way> read(i);
+            const bool hasQuads = i < quadCount;
+            const Real a = field_.depthAt(read(block.a));
+            const Real b = field_.depthAt(read(block.b));
+            const Real c = field_.depthAt(read(block.c));
+            const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
+            const Real deepest = greater(greater(a, b), greater(c, d));
+            soundings.add(deepest, lesser(lesser(a, b), lesser(c, d)));
+            if (!twinned && !any(deepest > 0.0F)) continue;
+
+            Wet& wet = wet_[count++];
+            wet.block = &block;
+            wet.index = i;
+            Patch patch = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
+            perimeter += waterlineOf(patch);
+            wet.patch.moments = patch.moments;
+            if constexpr (Field::flows) {
+                wet.patch.depth = patch.depth;
+                wet.patch.depthSquare = patch.depthSquare;
+            }
+            if constexpr (twinned) {
+                const auto image = [&](const auto& corner)
+                                       HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
+                patch = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
+                                    image(block.c), image(block.d));
+                perimeter += waterlineOf(patch);
+                wet.twin = patch.moments;
+            }
+        }
+        if constexpr (twinned) field_.addImages(soundings);
+        sweep_.soundings = soundings;
+        sweep_.sums.wetted.waterplane.perimeter = perimeter;
+        count_ = count;
+    }
+
+    HWY_NOINLINE void addLayers() {
+        Sym6 layer = sweep_.sums.wetted.layer;
+        for (Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+            const Plane plane = wet->plane();
+            const Real thickness = wet->reader()(wet->block->layer);
+            PlaneMoments even = wet->even();
+            PlaneMoments odd = wet->odd();
+            Sym6 own = layerOf(plane, {even.area * thickness, odd.s * thickness, odd.t * thickness,
+                                       even.ss, even.st, even.tt});
+            wet->leverage = leverageOf(plane, odd);
+            layer += Sym6{own.linear, own.coupling, own.angular * thickness};
+        }
+        sweep_.sums.wetted.layer = layer;
+    }
+
+    HWY_NOINLINE void addShadows() {
+        WettedOf<Real>& wetted = sweep_.sums.wetted;
+        const Vec3 down = -sweep_.frame.up;
+        Shadow shadow = sweep_.shadow;
+        Real area = wetted.area;
+        Real footprint = wetted.footprint;
+        Real flatFootprint = wetted.flatFootprint;
+        for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+            const Plane plane = wet->plane();
+            const Real downward = dot(plane.normal, down);
+            addShadow(plane, wet->even(), downward, shadow.first);
+            addShadow(plane, wet->odd(), wet->leverage, downward, shadow);
+            const Real above = twinned ? wet->twin.area : Real(0.0F);
+            const Real underside =
+                magnitude(downward) * choose(downward > 0.0F, wet->patch.moments.area, above);
+            area += wet->even().area;
+            footprint += underside;
+            flatFootprint += underside * magnitude(downward);
+        }
+        sweep_.shadow = shadow;
+        wetted.area = area;
+        wetted.footprint = footprint;
+        wetted.flatFootprint = flatFootprint;
+    }
+
+    BT_FLUID_INLINE FaceDrag dragOf(const Wet& wet, const Plane& plane) {
+        const Real least =
+            1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
+        const Face face = faceOf(wet.patch.moments, least);
+        const Vec6 velocity = onAxesOf(plane, sweep_.velocity);
+        if constexpr (twinned) {
+            return dragOnTwins(face, faceOf(wet.twin, least), plane.offset, velocity);
+        } else {
+            FaceMotion motion = motionOf(face, plane.offset, velocity.linear, velocity.angular);
+            if constexpr (Field::flows) {
+                addFlow(plane, wet.patch, face, wet.reader()(wet.block->layer), field_, motion,
+                        sweep_);
+            }
+            return dragOn(face, plane.offset, motion);
+        }
+    }
+
+    HWY_NOINLINE void addDrags() {
+        HullSumsOf<Real>& sums = sweep_.sums;
+        for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+            const Plane plane = wet->plane();
+            const FaceDrag drag = dragOf(*wet, plane);
+            addThrust(plane, drag.pressure, sums.pressureDrag);
+            addThrust(plane, drag.suction, sums.suction);
+            addFriction(plane, drag, sums.friction);
+            if constexpr (Field::flows) {
+                sweep_.flow.pressurePower += drag.pressurePower;
+                sweep_.flow.frictionPower += drag.frictionPower;
+            }
+        }
+    }
+
+    Wet wet_[capacity];
+    const Field& field_;
+    Sweep& sweep_;
+    std::size_t count_ = 0;
+};
+
+template <class Way, Facets facets, class Block, class Field>
+BT_FLUID_INLINE void addFacets(const Block* blocks, std::size_t count, std::size_t quadCount,
+                               const Field& field, Sweep& sweep) {
+    FacetRun<Way, Field, facets> run(field, sweep);
+    run.add(blocks, count, quadCount);
+    run.finish();
+}
+
+/// Wholly under, only the drag is not known beforehand.
+template <class Way, Facets facets, class Block>
+BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count, Sweep& sweep) {
+    Vec6 pressure = sweep.sums.pressureDrag;
+    Vec6 friction = sweep.sums.friction;
+    for (std::size_t i = 0; i < count; i += Way::stride) {
+        const Block& block = blocks[i / Way::perBlock];
+        const Reader<Way> read(i);
+        Plane plane = planeOf(block.plane, read);
+        Face face = faceOf(block.whole, read);
+        Vec6 velocity = onAxesOf(plane, sweep.velocity);
+        FaceDrag drag =
+            facets == Facets::Twinned
+                ? dragOnTwins(face, face, plane.offset, velocity)
+                : dragOn(face, plane.offset,
+                         motionOf(face, plane.offset, velocity.linear, velocity.angular));
+        addThrust(plane, drag.pressure, pressure);
+        addFriction(plane, drag, friction);
+    }
+    sweep.sums.pressureDrag = pressure;
+    sweep.sums.friction = friction;
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,230 @@
+// Moving water over a hull: read at the nodes of its grid, and interpolated within each cell.
+
+#if defined(BT_FLUID_HYDRO_FLOW_FIELD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_FLOW_FIELD_INL_H
+#undef BT_FLUID_HYDRO_FLOW_FIELD_INL_H
+#else
+#define BT_FLUID_HYDRO_FLOW_FIELD_INL_H
+#endif
+
+#include <type_traits>
+
+#include "bt_fluid/geometry/hull_grid.h"
+#include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/core/simd/record-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+/// What is known of the water at a place, in the hull's frame. Vectors take three entries.
+enum Reading : std::size_t {
+    Depth = 0,
+    ExtraHead = 1,  ///< Pressure over ρg, less the depth.
+    Velocity = 2,   ///< Less the mean over the nodes.
+    Acceleration = 5,
+    ReadingCount = 8
+};
+
+/// Where hulls lie in a moving water.
+struct Placing {
+    const Liquid& liquid;
+    const HullGrid& grid;
+    const btVector3& origin;
+    Vec3 offset;  ///< Of the hull from `origin`, in world axes.
+    const Mat3& basis;
+    const Vec3& up;      ///< In the hull's frame.
+    Sym3Of<float> cell;  ///< As Probes::cell.
+    float elapsed;       ///< Since the liquid's time, s.
+    float hullRadius;
+};
+
+template <class Way>
+struct NodeReadings {
+    static constexpr std::size_t mostNodes =
+        std::is_same_v<Way, PiecePerLane> ? HullGrid::mostNodes : HullGrid::mostNodesPerLane;
+
+    Real values[ReadingCount][mostNodes / Way::stride];
+    Vec3 meanVelocity;
+    Real depthLeftOut;  ///< To keep the digits of a hull that is far down.
+};
+
+template <class Way>
+BT_FLUID_INLINE Vec3 nodeAt(const HullGrid& grid, std::size_t group) {
+    const std::size_t node = group * Way::stride;
+    return Reader<Way>(node)(grid.nodes[node / widestLaneCount].position);
+}
+
+/// Later in a substep the water is where its flow has carried it.
+template <class Way>
+BT_FLUID_INLINE void probeNodes(const Placing& placing, std::size_t groups,
+                                NodeReadings<Way>& readings) {
+    constexpr std::size_t groupsPerCall = probeCapacity / laneCount;
+    const auto get = [](const ProbeColumn& column, std::size_t i)
+                         HWY_ATTR { return Real(hn::Load(Tag{}, &column[i * laneCount])); };
+    const auto put = [](Real value, ProbeColumn& column, std::size_t i)
+                         HWY_ATTR { hn::Store(value.raw(), Tag{}, &column[i * laneCount]); };
+
+    Probes probes;
+    probes.cell = placing.cell;
+    for (std::size_t first = 0; first < groups; first += groupsPerCall) {
+        const std::size_t count = HWY_MIN(groups - first, groupsPerCall);
+        probes.count = static_cast<int>(count * laneCount);
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vec3 offset =
+                placing.offset + placing.basis * nodeAt<Way>(placing.grid, first + i);
+            put(offset.x, probes.offset.x, i);
+            put(offset.y, probes.offset.y, i);
+            put(offset.z, probes.offset.z, i);
+        }
+        placing.liquid.probe(placing.origin, placing.grid.spacing, probes);
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto inHullFrame = [&](const ProbeVectors& v) HWY_ATTR {
+                return Vec3{get(v.x, i), get(v.y, i), get(v.z, i)} * placing.basis;
+            };
+            const Vec3 acceleration = inHullFrame(probes.acceleration);
+            const Vec3 velocity = inHullFrame(probes.velocity) + acceleration * placing.elapsed;
+            const Real depth = get(probes.depth, i);
+            const Real values[ReadingCount] = {depth + dot(velocity, placing.up) * placing.elapsed,
+                                               get(probes.head, i) - depth,
+                                               velocity.x,
+                                               velocity.y,
+                                               velocity.z,
+                                               acceleration.x,
+                                               acceleration.y,
+                                               acceleration.z};
+            for (std::size_t k = 0; k < ReadingCount; ++k)
+                readings.values[k][first + i] = values[k];
+        }
+    }
+}
+
+template <class Way>
+BT_FLUID_INLINE void readFlow(const Placing& placing, NodeReadings<Way>& readings) {
+    const HullGrid& grid = placing.grid;
+    const std::size_t groups = (grid.nodeCount + Way::stride - 1) / Way::stride;
+    probeNodes(placing, groups, readings);
+    auto& values = readings.values;
+
+    Real mean[3] = {0.0F, 0.0F, 0.0F};
+    Real head = 0.0F;
+    Real shallowest = unlimited;
+    for (std::size_t i = 0; i < groups; ++i) {
+        const std::size_t node = i * Way::stride;
+        const Real share = Reader<Way>(node)(grid.nodes[node / widestLaneCount].share);
+        for (std::size_t k = 0; k < 3; ++k) mean[k] += values[Velocity + k][i] * share;
+        head += (values[Depth][i] + values[ExtraHead][i]) * share;
+        shallowest = lesser(shallowest, values[Depth][i]);
+    }
+    for (std::size_t k = 0; k < 3; ++k) {
+        mean[k] = Way::total(mean[k]);
+        for (std::size_t i = 0; i < groups; ++i) values[Velocity + k][i] += -mean[k];
+    }
+    readings.meanVelocity = {mean[0], mean[1], mean[2]};
+    readings.depthLeftOut = 0.0F;
+    const Real cover = Way::least(shallowest);
+    const Mask under = cover > 0.0F;
+    if (!any(under)) return;
+
+    // Wholly under, the shape of the surface must not matter: put a level one just overhead.
+    const Real meanHead = Way::total(head);
+    Real least = unlimited;
+    for (std::size_t i = 0; i < groups; ++i) {
+        const Real height = dot(nodeAt<Way>(grid, i), placing.up);
+        const Real level = 2 * placing.hullRadius - height;
+        least = lesser(least, level);
+        values[ExtraHead][i] += choose(under, values[Depth][i] - meanHead + height, Real(0.0F));
+        values[Depth][i] = choose(under, level, values[Depth][i]);
+    }
+    readings.depthLeftOut = choose(under, cover - Way::least(least), Real(0.0F));
+}
+
+/// A trilinear field about a place.
+struct Expansion {
+    Real value;
+    Vec3 gradient;
+    Vec3 twist;  ///< The factors of yz, xz and xy.
+    Real warp;   ///< Of xyz.
+};
+
+/// The trilinear interpolation of the readings over one cell.
+template <class Way>
+class CellField {
+public:
+    static constexpr bool flows = true;
+
+    BT_FLUID_INLINE CellField(const HullGrid& grid, const HullGrid::Cell& cell,
+                              const NodeReadings<Way>& readings)
+        : center_(cell.center) {
+        for (std::size_t corner = 0; corner < 8; ++corner) {
+            for (std::size_t k = 0; k < ReadingCount; ++k) {
+                terms_[corner][k] = Way::valueOf(readings.values[k], cell.nodes[corner]);
+            }
+        }
+        // Axis by axis, two values become their mean and their slope.
+        const float perSide[] = {1 / grid.cellSize.x, 1 / grid.cellSize.y, 1 / grid.cellSize.z};
+        HWY_UNROLL(3)
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const std::size_t bit = std::size_t{1} << axis;
+            HWY_UNROLL(8)
+            for (std::size_t low = 0; low < 8; ++low) {
+                if ((low & bit) == 0) meanAndSlope(terms_[low], terms_[low | bit], perSide[axis]);
+            }
+        }
+    }
+
+    BT_FLUID_INLINE Real at(std::size_t k, const Vec3& position) const {
+        const Vec3 r = position - broadcast(center_);
+        const auto alongX = [&](std::size_t term)
+                                HWY_ATTR { return terms_[term][k] + terms_[term + 1][k] * r.x; };
+        return alongX(0) + alongX(2) * r.y + (alongX(4) + alongX(6) * r.y) * r.z;
+    }
+    BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return at(Depth, position); }
+
+    BT_FLUID_INLINE Expansion about(std::size_t k, const Vec3& position) const {
+        const Vec3 r = position - broadcast(center_);
+        const Vec3 atCenter{terms_[6][k], terms_[5][k], terms_[3][k]};
+        const Vec3 twist = atCenter + r * terms_[7][k];
+        const Vec3 turn{twist.z * r.y + atCenter.y * r.z, twist.x * r.z + atCenter.z * r.x,
+                        twist.y * r.x + atCenter.x * r.y};
+        return {at(k, position), gradient(k) + turn, twist, terms_[7][k]};
+    }
+
+    /// At the centre.
+    BT_FLUID_INLINE Vec3 gradient(std::size_t k) const {
+        return {terms_[1][k], terms_[2][k], terms_[4][k]};
+    }
+    BT_FLUID_INLINE Mat3 gradients(std::size_t k) const {
+        return {gradient(k), gradient(k + 1), gradient(k + 2)};
+    }
+    BT_FLUID_INLINE Vec3 vectorAt(std::size_t k, const Vec3& position) const {
+        return {at(k, position), at(k + 1, position), at(k + 2, position)};
+    }
+
+    /// The rigid motion that matches a vector field at a point of a flat patch, and matches its
+    /// normal part all over the patch.
+    BT_FLUID_INLINE Vec6 motionAt(std::size_t k, const Vec3& position, const Vec3& normal) const {
+        const Vec3 spin = cross(normal * gradients(k), normal);
+        return {vectorAt(k, position) - cross(spin, position), spin};
+    }
+
+private:
+    using Value = typename Way::Value;
+
+    static BT_FLUID_INLINE void meanAndSlope(Value* HWY_RESTRICT low, Value* HWY_RESTRICT high,
+                                             float perSide) {
+        for (std::size_t k = 0; k < ReadingCount; ++k) {
+            const Value mean = (low[k] + high[k]) * 0.5F;
+            high[k] = (high[k] - low[k]) * perSide;
+            low[k] = mean;
+        }
+    }
+
+    /// The bits of the first index tell which of x, y and z multiply the term.
+    alignas(64) Value terms_[8][ReadingCount];
+    Vec3Of<float> center_;
+};
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,273 @@
+// Turns the sums over a hull into the fluid's response, a body in each lane.
+
+#if defined(BT_FLUID_HYDRO_HULL_FORCE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_HULL_FORCE_INL_H
+#undef BT_FLUID_HYDRO_HULL_FORCE_INL_H
+#else
+#define BT_FLUID_HYDRO_HULL_FORCE_INL_H
+#endif
+
+#include "bt_fluid/hydro/drag-inl.h"
+#include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/hydro/under_way-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+using Conditions = ConditionsOf<Real>;
+
+/// The basis of a ball at its origin, which is summed on the world's axes and needs no turning.
+struct BallsBasis {};
+
+BT_FLUID_INLINE const Vec3& operator*(BallsBasis /*basis*/, const Vec3& vector) {
+    return vector;
+}
+template <class Quantity>
+BT_FLUID_INLINE const Quantity& turned(BallsBasis /*basis*/, const Quantity& quantity) {
+    return quantity;
+}
+
+/// The fluid that moves with a hull, in world space, with `density` on its layer.
+BT_FLUID_INLINE Sym6 movingFluidOf(const Mat3& basis, const WettedOf<Real>& wetted, Real density) {
+    return turned(basis, withSlipInTurns(wetted.layer, wetted.area)) * density;
+}
+BT_FLUID_INLINE Sym6 movingFluidOf(BallsBasis /*basis*/, const WettedOf<Real>& wetted,
+                                   Real density) {
+    return {wetted.layer.linear * density, {}, {}};
+}
+
+/// Quadratic drag never brings a body to rest. Near rest, real flow is ruled by boundary layers
+/// and small eddies, whose drag is linear; this is that drag, and it fades as the speed grows.
+struct Creep {
+    Real rate;      ///< On the moving fluid's momentum, 1/s.
+    Real lastRate;  ///< On the displaced fluid's too, for the last of a level drift.
+    Real friction;  ///< A Stokes layer's shear, as a friction coefficient.
+};
+
+BT_FLUID_INLINE Creep creepOf(const Conditions& conditions, Real speed, Real gravity) {
+    const Real frequency = squareRoot(gravity / conditions.hullDiameter);
+    const Real pace = ratio(speed, 0.1F * frequency * conditions.hullDiameter + 1e-9F);
+    const Real fade = conditions.scales.waveDamping / (1.0F + pace * pace);
+    const Real lastFade = conditions.scales.waveDamping / (1.0F + 400.0F * pace * pace);
+    return {0.12F * frequency * fade, 0.12F * frequency * lastFade,
+            2.0F * fade * squareRoot(conditions.viscosity * frequency) / greater(speed, 1e-6F)};
+}
+
+/// The wetted part changes smoothly only while the hull moves a small share of its draft.
+BT_FLUID_INLINE LimitsOf<Real> limitsOf(const Conditions& conditions) {
+    const Real section = 0.25F * conditions.hullArea;  // The mean over all directions (Cauchy).
+    const Real restingDraft = lesser(conditions.bodyMass / (conditions.density * section), 1e9F);
+    const Real cover = greater(conditions.shallowest, 0.0F);
+    const Real gap = greater(-conditions.deepest, 0.0F);
+    // A body that skims the surface is carried by the flow at far less than its resting draft, even
+    // if it is too dense to float. The two drafts part at a speed of about √(g · draft).
+    const Vec3 skimming = cross(conditions.velocity.linear, conditions.up);
+    const Real waveSpeedSquared = length(conditions.gravity) * restingDraft;
+    const Real skimmingDraft =
+        greater(restingDraft * ratio(waveSpeedSquared, waveSpeedSquared + dot(skimming, skimming)),
+                0.125F * (conditions.deepest - conditions.shallowest));
+    const Real slack =
+        0.25F * greater(lesser(restingDraft, skimmingDraft), conditions.deepest - cover);
+    return {choose(cover > 0.0F, Real(unlimited), gap + slack),
+            choose(gap > 0.0F, Real(unlimited), cover + slack), conditions.hullTurnRadius, 0.0F,
+            0.25F * conditions.hullDiameter + 0.5F * restingDraft};
+}
+
+/// Moving water as the hull feels it: the rigid motion that best matches the flow on its faces.
+struct Flow {
+    Vec6 velocity, acceleration, pressure;
+    Real pressurePower, frictionPower, meanRise, lead;
+    Vec3 leadMoment;
+};
+
+inline HWY_NOINLINE void findFlow(const FlowSumsOf<Real>& sums, const Sym6& layer,
+                                  const Real& diameter, Flow& flow) {
+    // A motion that no face feels, such as a ball's spin, comes out as none.
+    const Real mass = 1e-3F * magnitude(trace(layer.linear)) + 1e-15F;
+    const Real inertia = 0.01F * mass * diameter * diameter;
+    const Sym6 perLayer = inverse(
+        {plusDiagonal(layer.linear, mass), layer.coupling, plusDiagonal(layer.angular, inertia)},
+        mass, inertia);
+    flow = {perLayer * sums.velocity,
+            perLayer * sums.acceleration,
+            sums.pressure,
+            sums.pressurePower,
+            sums.frictionPower,
+            sums.meanRise,
+            sums.lead,
+            sums.leadMoment};
+}
+
+/// What the parts of a response share, in world space about the centre of mass.
+struct Wet {
+    Vec3 up;
+    Vec6 velocity;  ///< Through the fluid.
+    Real speed;     ///< Of its fastest point, roughly.
+    Real gravity;
+    Sym6 moving;  ///< The added mass, before a designer's scale.
+    Creep creep;
+};
+
+/// Radiation damping and the waterplane's spring, and the forces of making way.
+template <class Basis>
+BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis,
+                                const WettedOf<Real>& wetted, const Flotation& flotation,
+                                Real heaveDamping, const Flow* flow, const Wet& wet,
+                                ReadOutOf<Real>& readOut, ResponseOf<Real>& response) {
+    const Vec6 heave = actingAt(basis * flotation.center, wet.up);
+    const Sym3 tilting = turned(basis, flotation.tilting);
+    const Sym6 heaving = square(heave, flotation.area);
+    const Real weight = conditions.density * wet.gravity;
+    response.stiffness = heaving * weight;
+    response.stiffness.angular += tilting * weight;
+
+    // Tilting makes waves that partly cancel, as one side rises where the other falls.
+    constexpr float tiltingShare = 0.4F;
+    const Real waves = conditions.density * heaveDamping * conditions.scales.waveDamping;
+    Vec6 motion = heave * (flotation.area * dot(heave, wet.velocity));
+    motion.angular += tilting * wet.velocity.angular * tiltingShare;
+    if (flow != nullptr) {  // The surface outruns the water further down.
+        motion -= heave * flow->lead;
+        motion.angular -=
+            cross(basis * (flow->leadMoment - flotation.center * flow->lead), wet.up) *
+            tiltingShare;
+    }
+    readOut.waveDamping -= motion * waves;
+    response.damping += heaving * (0.5F * waves);
+    response.damping.angular += tilting * (0.5F * tiltingShare * waves);
+
+    // A speck of a waterplane has a length that is all rounding, so its forces fade out.
+    const Real open = openShare(wetted, flotation);
+    const WayLoads way = wayLoadsOf(
+        {wet.up, wet.velocity, wet.moving, tilting, flotation.area,
+         open * lesser(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
+         readOut.volumeMoment * ratio(1.0F, wetted.volume + 1e-6F * conditions.hullVolume),
+         conditions.density, wet.gravity});
+    readOut.underWay = way.lift + way.waveResistance;
+    response.damping += way.damping;
+}
+
+/// Linear damping counts half in the matrix: the trapezium rule.
+BT_FLUID_INLINE void addCreep(const Conditions& conditions, Real volume, const Wet& wet,
+                              const Vec6& momentum, ReadOutOf<Real>& readOut,
+                              ResponseOf<Real>& response) {
+    const Real displaced = conditions.density * volume;
+    const Real girth = 3.0F * conditions.hullVolume / conditions.hullArea;  // A ball's radius.
+    const Real turning = wet.creep.rate * displaced * 0.4F * girth * girth;
+    const Real drift = wet.creep.lastRate * displaced;
+    const Sym3 drifting = plusDiagonal(square(wet.up, -drift), drift);
+    readOut.waveDamping = momentum * -wet.creep.rate -
+                          Vec6{drifting * wet.velocity.linear, wet.velocity.angular * turning};
+    response.damping.linear += drifting * 0.5F;
+    response.damping.angular = plusDiagonal(response.damping.angular, 0.5F * turning);
+}
+
+/// `basis` turns the hull's frame to the world's. `flow` is null in a fluid that is level and
+/// uniform.
+template <class Basis>
+BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Basis& basis,
+                             HullSumsOf<Real>& HWY_RESTRICT sums, const Flow* HWY_RESTRICT flow,
+                             EntrainedOf<Real>& HWY_RESTRICT entrained,
+                             ReadOutOf<Real>& HWY_RESTRICT readOut,
+                             ResponseOf<Real>& HWY_RESTRICT response) {
+    const ScalesOf<Real>& scales = conditions.scales;
+    const Real density = conditions.density;
+    WettedOf<Real>& wetted = sums.wetted;
+    wetted.volume = greater(wetted.volume, 0.0F);
+
+    Wet wet;
+    wet.up = basis * conditions.up;
+    wet.velocity =
+        turned(basis, flow != nullptr ? conditions.velocity - flow->velocity : conditions.velocity);
+    wet.speed =
+        length(wet.velocity.linear) + 0.5F * conditions.hullDiameter * length(wet.velocity.angular);
+    wet.gravity = length(conditions.gravity);
+    wet.creep = creepOf(conditions, wet.speed, wet.gravity);
+    // Without a waterline, a waterplane is only rounding.
+    wetted.waterplane.area =
+        choose(wetted.waterplane.perimeter > 0.0F, wetted.waterplane.area, Real(0.0F));
+    const bool atSurface = any(wetted.waterplane.area > 0.0F);
+    Flotation flotation;
+    Radiation radiation{1.0F, 0.0F};
+    if (atSurface) {
+        flotation =
+            flotationOf(wetted.waterplane, frameAround(conditions.up), conditions.hullTurnRadius);
+        radiation = radiationOf(wetted, flotation, conditions.up, wet.gravity);
+        sums.pressureDrag -=
+            sums.suction *
+            (openShare(wetted, flotation) * lesser(scales.underWay, 1.0F) *
+             ventilatedShare(wet.velocity.linear, wet.up, conditions.deepest, wet.gravity));
+    }
+    wet.moving = movingFluidOf(basis, wetted, density * radiation.layerScale);
+
+    readOut.volume = wetted.volume;
+    readOut.volumeMoment = basis * wetted.volumeMoment;
+    readOut.area = wetted.area;
+    readOut.deepest = conditions.deepest;
+    const Vec3 lift = conditions.gravity * -density;
+    readOut.buoyancy = {lift * wetted.volume, cross(readOut.volumeMoment, lift)};
+    if (flow != nullptr) readOut.buoyancy += turned(basis, flow->pressure) * density;
+
+    const Real friction =
+        frictionCoefficient(ratio(wet.speed * conditions.hullDiameter, conditions.viscosity)) +
+        wet.creep.friction;
+    const Real pressureFactor = 0.5F * density * scales.pressureDrag;
+    const Real frictionFactor = 0.5F * density * scales.friction * friction;
+    readOut.pressureDrag = turned(basis, sums.pressureDrag) * pressureFactor;
+    readOut.friction = turned(basis, sums.friction) * frictionFactor;
+
+    // Drag as a matrix that gives exactly the present load at the present velocity, and follows
+    // the moving fluid's shape in the other directions (a BFGS update). It can then stop a motion
+    // within a step but never reverse it.
+    const Vec6 momentum = wet.moving * wet.velocity;
+    const Real twiceEnergy =
+        greater(dot(wet.velocity, momentum),
+                1e-5F * (magnitude(trace(wet.moving.linear)) * wet.speed * wet.speed) + 1e-18F);
+    const Real perEnergy = 1.0F / twiceEnergy;
+    Real pressurePower = dissipation(readOut.pressureDrag, wet.velocity);
+    Real frictionPower = dissipation(readOut.friction, wet.velocity);
+    if (flow != nullptr) {
+        pressurePower = greater(pressurePower, flow->pressurePower * pressureFactor);
+        frictionPower = greater(frictionPower, flow->frictionPower * frictionFactor);
+    }
+    const Real perPressurePower = 1.0F / pressurePower;
+    const Real resistance = dot(readOut.pressureDrag, wet.velocity);
+    const Real rate = (resistance * perPressurePower) * (resistance * perEnergy);
+    response.damping = wet.moving * (rate + 0.5F * wet.creep.rate) +
+                       square(momentum, -rate * perEnergy) +
+                       square(readOut.pressureDrag, perPressurePower) +
+                       square(readOut.friction, 1.0F / frictionPower);
+    addCreep(conditions, wetted.volume, wet, momentum, readOut, response);
+    if (atSurface) {
+        addSurface(conditions, basis, wetted, flotation, radiation.heaveDamping, flow, wet, readOut,
+                   response);
+    } else {
+        clear(readOut.underWay);
+        clear(response.stiffness);
+    }
+    // The pendulum of a centre of buoyancy above the centre of mass.
+    const Real pendulum = density * wet.gravity * greater(dot(readOut.volumeMoment, wet.up), 0.0F);
+    response.stiffness.angular += plusDiagonal(square(wet.up, -pendulum), pendulum);
+
+    // Fluid that has joined since the last trial joins at rest; fluid that left keeps its speed.
+    const Real gain =
+        dot(wet.velocity, momentum * scales.addedMass - entrained.addedMass * wet.velocity);
+    response.impulse =
+        momentum * -lesser(scales.slamming * greater(gain, 0.0F) * perEnergy, scales.addedMass);
+    response.addedMass = wet.moving * scales.addedMass;
+    response.load = (readOut.buoyancy + readOut.pressureDrag + readOut.friction +
+                     readOut.waveDamping + readOut.underWay) *
+                    conditions.sign;
+    response.limits = limitsOf(conditions);
+    if (flow != nullptr) {
+        response.load += response.addedMass * turned(basis, flow->acceleration);
+        response.limits.surfaceRise = flow->meanRise + dot(flow->velocity.linear, conditions.up);
+    }
+    entrained.addedMass = response.addedMass;
+    entrained.slamImpulse = entrained.slamImpulse * conditions.continuing + response.impulse;
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

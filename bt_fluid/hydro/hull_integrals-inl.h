@@ -1,0 +1,75 @@
+// The sums over the pieces of a hull, while they are being added up.
+
+#if defined(BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H
+#undef BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H
+#else
+#define BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H
+#endif
+
+#include "bt_fluid/geometry/wetted-inl.h"
+#include "bt_fluid/hydro/flow_field-inl.h"
+#include "bt_fluid/hydro/immersion.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+/// The extremes of some depths.
+struct Soundings {
+    BT_FLUID_INLINE void add(Real greatest, Real least) {
+        deepest = greater(deepest, greatest);
+        shallowest = lesser(shallowest, least);
+    }
+
+    Real deepest, shallowest;
+};
+
+/// A level surface over a uniform flow.
+struct LevelField {
+    static constexpr bool flows = false;
+
+    Vec3 up;
+    Real depth;
+
+    BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return depth - dot(position, up); }
+    // Images are through the hull's origin.
+    BT_FLUID_INLINE Real depthAtImageOf(const Vec3& position) const {
+        return depth + dot(position, up);
+    }
+    BT_FLUID_INLINE void addImages(Soundings& soundings) const {
+        soundings.add(2.0F * depth - soundings.shallowest, 2.0F * depth - soundings.deepest);
+    }
+};
+
+struct Sweep {
+    SurfaceFrame frame;
+    Vec6 velocity;
+    Soundings soundings;
+    Shadow shadow;
+    InLanes<HullSumsOf> sums;
+    InLanes<FlowSumsOf> flow;
+};
+
+template <class Field>
+BT_FLUID_INLINE void addLead(const Vec3& place, Real volume, const Field& field, Sweep& sweep) {
+    const Vec3& up = sweep.frame.up;
+    const Real lead = volume * dot(up, field.gradients(Velocity) * up);
+    sweep.flow.lead += lead;
+    sweep.flow.leadMoment += place * lead;
+}
+
+template <class Field>
+BT_FLUID_INLINE void addDrag(const Vec6& pressure, const Vec6& friction, const Vec6& velocity,
+                             Sweep& sweep) {
+    sweep.sums.pressureDrag += pressure;
+    sweep.sums.friction += friction;
+    if constexpr (Field::flows) {
+        sweep.flow.pressurePower += -dot(pressure, velocity);
+        sweep.flow.frictionPower += -dot(friction, velocity);
+    }
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,103 @@
+#include "bt_fluid/hydro/immersion.h"
+
+#include "bt_fluid/core/simd/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bt_fluid/hydro/immersion.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bt_fluid/hydro/hull_force-inl.h"
+#include "bt_fluid/hydro/hull_sums-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+namespace {
+
+void sumUp(Immersion& immersion) {
+    const Hull& hull = *immersion.hull;
+    const FlowSource& flow = immersion.flow;
+    ConditionsOf<float>& conditions = immersion.conditions;
+    const Vec3 up = broadcast(conditions.up);
+    const Vec6 velocity = broadcast(conditions.velocity);
+    Sweep sweep;
+    if (flow.liquid == nullptr) {
+        sweepLevelFluid<PiecePerLane>(hull, up, conditions.depth, velocity, sweep);
+    } else {
+        const Vec3Of<float>& cell = flow.grid->cellSize;
+        sweepMovingWater<PiecePerLane>(
+            {*flow.liquid,
+             *flow.grid,
+             flow.origin,
+             {0.0F, 0.0F, 0.0F},
+             broadcast(conditions.basis),
+             up,
+             detail::turnedDiagonal(conditions.basis, detail::times(cell, cell)),
+             flow.elapsed,
+             hull.radius},
+            velocity, sweep);
+        sumLanes(sweep.flow, immersion.flowSums);
+        const Vec3& through = sweep.velocity.linear;
+        conditions.velocity.linear = {hn::GetLane(through.x.raw()), hn::GetLane(through.y.raw()),
+                                      hn::GetLane(through.z.raw())};
+    }
+    sumLanes(sweep.sums, immersion.sums);
+    conditions.deepest = greatestLane(sweep.soundings.deepest);
+    conditions.shallowest = leastLane(sweep.soundings.shallowest);
+    describeHull(hull, conditions);
+}
+
+}  // namespace
+
+void evaluateImmersions(Immersion* immersions, std::size_t count) {
+    bool anyMoving = false;
+    for (std::size_t i = 0; i < count; ++i) {
+        sumUp(immersions[i]);
+        immersions[i].soak.entrained = *immersions[i].entrained;
+        anyMoving = anyMoving || immersions[i].flow.liquid != nullptr;
+    }
+    for (std::size_t i = 0; anyMoving && i < count; ++i) {
+        if (immersions[i].flow.liquid == nullptr) immersions[i].flowSums = {};
+    }
+    for (std::size_t first = 0; first < count; first += laneCount) {
+        Immersion* const items = immersions + first;
+        const std::size_t left = count - first;
+        InLanes<ConditionsOf> conditions;
+        InLanes<HullSumsOf> sums;
+        InLanes<SoakOf> soak;
+        InLanes<ResponseOf> response;
+        const auto soaks = placesOf<SoakOf>(items, left, &Immersion::soak);
+        gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
+        gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
+        gather<fieldCount<EntrainedOf>>(soaks, soak);
+        Flow flow;
+        if (anyMoving) {
+            InLanes<FlowSumsOf> flowSums;
+            gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
+            findFlow(flowSums, sums.wetted.layer, conditions.hullDiameter, flow);
+        }
+        respond(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr, soak.entrained,
+                soak.readOut, response);
+        soak.unused = 0.0F;
+        scatter(soak, soaks);
+        scatter(response, placesOf<ResponseOf>(items, left, &Immersion::response));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        *immersions[i].entrained = immersions[i].soak.entrained;
+        *immersions[i].readOut = immersions[i].soak.readOut;
+    }
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bt_fluid::detail {
+
+HWY_EXPORT(evaluateImmersions);
+
+void evaluate(Immersion* immersions, std::size_t count) {
+    BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count);
+}
+
+}  // namespace bt_fluid::detail
+#endif

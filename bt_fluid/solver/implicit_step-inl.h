@@ -1,0 +1,122 @@
+// Solves a stride, a body in each lane.
+
+#if defined(BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H
+#undef BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H
+#else
+#define BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H
+#endif
+
+#include "bt_fluid/core/simd/record-inl.h"
+#include "bt_fluid/solver/implicit_step.h"
+#include "bt_fluid/solver/sleep_state.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+
+#include "bt_fluid/solver/sleep_state.inc"
+
+using Motion = MotionOf<Real>;
+
+BT_FLUID_INLINE Vec3 freeAxes(const Vec3& factors) {
+    const Real one = 1.0F;
+    const Real zero = 0.0F;
+    return {choose(magnitude(factors.x) > zero, one, zero),
+            choose(magnitude(factors.y) > zero, one, zero),
+            choose(magnitude(factors.z) > zero, one, zero)};
+}
+
+/// Clears the rows and columns of locked axes.
+BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
+    const Sym6 mask = square(free, 1.0F);
+    const Sym3 &a = m.linear, &p = mask.linear, &b = m.angular, &q = mask.angular;
+    return {{a.xx * p.xx, a.yy * p.yy, a.zz * p.zz, a.xy * p.xy, a.xz * p.xz, a.yz * p.yz},
+            {times(m.coupling.x, mask.coupling.x), times(m.coupling.y, mask.coupling.y),
+             times(m.coupling.z, mask.coupling.z)},
+            {b.xx * q.xx, b.yy * q.yy, b.zz * q.zz, b.xy * q.xy, b.xz * q.xz, b.yz * q.yz}};
+}
+
+/// With free axes, a motion's factors are not read.
+enum class Axes { Free, ByFactors };
+
+template <Axes axes>
+BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
+                              const Real& duration, Vec6& change, Sym6& mobility) {
+    const Vec3& inertia = motion.inertia;
+    const Vec3 spin = motion.velocity.angular * motion.basis;
+    const Vec3 momentum = times(inertia, spin);
+
+    // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
+    // It is held down past half a radian a stride, where no step could follow it.
+    const Real share = motion.gyroscopic * lesser(ratio(0.5F, duration * length(spin)), 1.0F);
+    const Vec3 gyroscopic = cross(momentum, spin) * share;
+    const Vec3 turning{gyroscopic.x / inertia.x, gyroscopic.y / inertia.y,
+                       gyroscopic.z / inertia.z};
+    const Real loss = 0.5F * duration * ratio(dot(gyroscopic, turning), dot(spin, momentum));
+
+    Vec6 load = fluid.load;
+    load.angular += motion.basis * (gyroscopic - momentum * loss);
+    Vec6 impulse = load * duration + fluid.impulse;
+    if constexpr (axes == Axes::ByFactors) impulse = times(impulse, motion.factors);
+    impulse = impulse + motion.load * duration + motion.impulse;
+
+    Sym6 mass =
+        fluid.addedMass + fluid.damping * duration + fluid.stiffness * (0.5F * duration * duration);
+    mass.linear = plusDiagonal(mass.linear, motion.mass);
+    mass.angular += turnedDiagonal(motion.basis, inertia * (1.0F + loss * duration));
+    Vec6 free{};
+    bool locked = false;
+    if constexpr (axes == Axes::ByFactors) {
+        free = {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)};
+        locked = any(dot(free, free) < 5.5F);
+    }
+    if (locked) mass = onFreeAxes(mass, free);
+    mobility = inverse(mass, motion.mass, lesser(inertia.x, lesser(inertia.y, inertia.z)));
+    if (locked) mobility = onFreeAxes(mobility, free);
+    change = mobility * impulse;
+}
+
+/// One copy for both calls.
+inline HWY_NOINLINE void solveByFactors(const Motion& motion, const ResponseOf<Real>& fluid,
+                                        const Real& duration, Vec6& change) {
+    Sym6 mobility;
+    solveFor<Axes::ByFactors>(motion, fluid, duration, change, mobility);
+}
+
+/// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.
+BT_FLUID_INLINE Real haste(const Vec6& velocity, const Vec3& up, const LimitsOf<Real>& limits) {
+    const Real rise = dot(velocity.linear, up) - limits.surfaceRise;
+    const Real turn = length(cross(velocity.angular, up)) * limits.turnRadius;
+    return greater((turn - rise) / limits.sink, (turn + rise) / limits.rise);
+}
+
+/// The fewest strides a second that keep a body within its limits, after a change of velocity.
+BT_FLUID_INLINE Real paceNeeded(const Motion& motion, const LimitsOf<Real>& limits,
+                                const Vec6& change) {
+    const Real swerving =
+        (length(change.linear) + length(change.angular) * limits.turnRadius) / limits.swerve;
+    return greater(haste(motion.velocity + change, motion.up, limits),
+                   greater(swerving, motion.pace));
+}
+
+BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
+                           OutcomeOf<Real>& outcome) {
+    const LimitsOf<Real>& limits = fluid.limits;
+    const Real whole = motion.timeLeft;
+    solveByFactors(motion, fluid, whole, outcome.change);
+    outcome.wholeChange = outcome.change;
+    outcome.duration = whole;
+    const Real atEnd = paceNeeded(motion, limits, outcome.change);
+    const Mask tooFar = atEnd * whole > 1.0F;
+    if (!any(tooFar)) return;
+
+    const Real fastest = greater(atEnd, haste(motion.velocity, motion.up, limits));
+    const Real allowed = lesser(greater(ratio(1.0F, fastest), motion.shortest), whole);
+    outcome.duration = choose(tooFar, allowed, whole);
+    solveByFactors(motion, fluid, outcome.duration, outcome.change);
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+#include "bt_fluid/core/simd/algebra.h"
+
+namespace bt_fluid::detail {
+
+/// What is known of a body's motion in a fluid. It fills one register.
+template <class T>
+struct TrackOf {
+    /// Between substeps, the one that its fluid knows of. Within one, what Bullet is to make of it.
+    Vec6Of<T> velocity;
+    T rounding;       ///< The most that Bullet can miss that by when nothing touches the body, m/s.
+    T size;           ///< m
+    Vec6Of<T> drift;  ///< Since it was last seen to move.
+    T stillFor;       ///< s
+    T unused;
+};
+
+/// What Bullet is to do with a body in a substep, and what that is judged by.
+template <class T>
+struct AimOf {
+    Vec6Of<T> velocity;
+    Vec6Of<T> damped;  ///< The velocity that Bullet's solver starts from.
+    Vec3Of<T> up;
+    T gravity;
+    T slack;   ///< How far the body may rise or sink in one stride, m.
+    T jitter;  ///< Of Bullet's contacts, m; 0 without any.
+};
+
+#include "bt_fluid/solver/sleep_state.inc"
+
+}  // namespace bt_fluid::detail

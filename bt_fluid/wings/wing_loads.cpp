@@ -1,0 +1,336 @@
+// A strip in each lane. One pass finds each strip's flow, a second takes off the downwash of all
+// the others, a third reads the polars, and the last turns coefficients into loads.
+
+#include "bt_fluid/wings/wing_loads.h"
+
+#include <algorithm>
+
+#include "bt_fluid/wings/polar_curve.h"
+#include "bt_fluid/core/simd/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bt_fluid/wings/wing_loads.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bt_fluid/core/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr float slowest = 1e-6F;  ///< Keeps a strip at rest from dividing by zero, m/s.
+constexpr std::size_t mostBlocks = mostWings * stripCount / blockSize;
+constexpr int intervals = PolarCurve::sampleIntervals;
+constexpr std::size_t sampleSize = std::tuple_size_v<PolarCurve::Sample>;
+
+/// What the passes hand on for a block.
+struct Work {
+    // Of the polar at the wing's Reynolds number.
+    StripRow zeroLift, toStall, toInvertedStall, liftSlope, leastDrag, broadsideDrag;
+    // The strip's motion through the fluid, in its section's axes.
+    StripRow ahead, sinking, sideways, speed;
+    StripRow angle;    ///< Of attack, with the controls' share.
+    StripRow loading;  ///< The normal flow that the lift answers.
+    StripRow inducedAngle;
+    StripRow place;                                     ///< Among the polar's samples.
+    alignas(64) float samples[blockSize * sampleSize];  ///< One strip's after another's.
+};
+
+/// Reads and writes one register's worth of a block's rows.
+struct Lanes {
+    BT_FLUID_INLINE Real operator()(const StripRow& row) const {
+        return hn::Load(Tag{}, row.data() + first);
+    }
+    BT_FLUID_INLINE Vec3 operator()(const Vec3Of<StripRow>& rows) const {
+        return {(*this)(rows.x), (*this)(rows.y), (*this)(rows.z)};
+    }
+    BT_FLUID_INLINE void store(StripRow& row, Real value) const {
+        hn::Store(value.raw(), Tag{}, row.data() + first);
+    }
+
+    std::size_t first;
+};
+
+BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
+    return hn::CopySign(size.raw(), sign.raw());
+}
+
+/// atan2 within 1e-5, by an odd polynomial over one octant.
+BT_FLUID_INLINE Real angleOf(Real y, Real x) {
+    const Real across = magnitude(y);
+    const Real along = magnitude(x);
+    const Real t = ratio(lesser(across, along), greater(across, along));
+    const Real t2 = t * t;
+    const Real octant =
+        t * (0.9998660F +
+             t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F))));
+    const Real quadrant = choose(across > along, piF / 2 - octant, octant);
+    return withSignOf(choose(x < 0.0F, piF - quadrant, quadrant), y);
+}
+
+PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motion,
+                               const Exposure& exposure, std::size_t lane, Work& work) {
+    const PolarCurves& curves = PolarCurves::of(wing.polar);
+    double reynolds = 0;
+    if (curves.dependsOnReynolds()) {
+        const btVector3 velocity = toBullet(motion.velocity.linear) +
+                                   toBullet(motion.velocity.angular).cross(wing.position) -
+                                   laneOf(exposure.current, lane + stripCount / 2);
+        reynolds = velocity.length() * wing.chord / motion.viscosity;
+    }
+    const PolarCurves::Blend polar = curves.at(reynolds);
+    const auto fill = [lane](StripRow& row, double value) {
+        std::fill_n(row.data() + lane, stripCount, float(value));
+    };
+    fill(work.zeroLift, polar.of(&PolarCurve::zeroLiftAngle));
+    fill(work.toStall, polar.of(&PolarCurve::liftReach));
+    fill(work.toInvertedStall, polar.of(&PolarCurve::invertedLiftReach));
+    fill(work.liftSlope, polar.of(&PolarCurve::liftSlope));
+    fill(work.leastDrag, polar.of(&PolarCurve::leastDrag));
+    fill(work.broadsideDrag, polar.of(&PolarCurve::broadsideDrag));
+    return polar;
+}
+
+BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflection& deflection,
+                              const Exposure& exposure, const Vec6& body, Work& work) {
+    const Vec3 velocity =
+        body.linear + cross(body.angular, at(block.position)) - at(exposure.current);
+    const Real ahead = dot(velocity, at(block.forward));
+    const Real sinking = -dot(velocity, at(block.normal));
+    const Real speed = greater(squareRoot(ahead * ahead + sinking * sinking), slowest);
+    const Real angle = angleOf(sinking, ahead) + at(deflection.angle);
+    at.store(work.ahead, ahead);
+    at.store(work.sinking, sinking);
+    at.store(work.sideways, dot(velocity, at(block.spanwise)));
+    at.store(work.speed, speed);
+    at.store(work.angle, angle);
+
+    // The loading grows with the angle until the surface stalls, then fades to nothing broadside.
+    constexpr float latestStall = 0.6F;  // Even a square plate stalls by about 40°.
+    const Real camber = at(deflection.camber);
+    const Real stretch = at(block.stallStretch);
+    const Real lifting = angle - at(work.zeroLift);
+    const Real held =
+        clamped(lifting, clamped((at(work.toInvertedStall) + camber) * stretch, -latestStall, 0.0F),
+                clamped((at(work.toStall) + camber) * stretch, 0.0F, latestStall));
+    const Real fade = greater(piF / 2 - magnitude(lifting), 0.0F) / (piF / 2 - magnitude(held));
+    at.store(work.loading, speed * held * fade * (1.0F - at(exposure.outside)) *
+                               (1.0F - at(exposure.groundEffect)));
+}
+
+BT_FLUID_INLINE void takeOffDownwash(Lanes at, const StripBlock& block,
+                                     const Deflection& deflection, const Work* all, Work& work) {
+    Real downwash = 0.0F;
+    for (const Influence& influence : block.influences) {
+        const float* const loading =
+            &all[influence.firstStrip / blockSize].loading[influence.firstStrip % blockSize];
+        Real part = 0.0F;
+        for (std::size_t j = 0; j < stripCount; ++j) part += at(influence.columns[j]) * loading[j];
+        downwash += part;
+    }
+    const Real inducedAngle = clamped(downwash / at(work.speed), -1.2F, 1.2F);
+    at.store(work.inducedAngle, inducedAngle);
+    // One turn is added, so that truncation rounds down. The comparisons also catch a NaN.
+    const Real angle = at(work.angle) - inducedAngle - at(deflection.camber);
+    const Real place = angle * (intervals / (2 * piF)) + 1.5F * intervals;
+    at.store(work.place, choose(place > 0.0F, lesser(place, 3.0F * intervals), 0.0F));
+}
+
+void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& work) {
+    const hn::CappedTag<float, sampleSize> tag;
+    for (std::size_t lane = firstLane; lane < firstLane + stripCount; ++lane) {
+        const int whole = int(work.place[lane]);
+        const auto share = hn::Set(tag, work.place[lane] - float(whole));
+        const std::size_t index = unsigned(whole) % intervals;
+        for (std::size_t i = 0; i < sampleSize; i += hn::Lanes(tag)) {
+            const PolarCurve::Sample* pair = &polar.lower->samples[index];
+            auto before = hn::LoadU(tag, &pair[0][i]);
+            auto after = hn::LoadU(tag, &pair[1][i]);
+            if (polar.lower != polar.upper) {
+                const auto upperShare = hn::Set(tag, float(polar.share));
+                pair = &polar.upper->samples[index];
+                before =
+                    hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[0][i]), before), before);
+                after = hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[1][i]), after), after);
+            }
+            hn::StoreU(hn::MulAdd(share, hn::Sub(after, before), before), tag,
+                       &work.samples[lane * sampleSize + i]);
+        }
+    }
+}
+
+struct StripCoefficients {
+    Real lift, drag, moment, separation;
+};
+
+BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& block,
+                                                 const Deflection& deflection,
+                                                 const Exposure& exposure, const Work& work) {
+    Register read[sampleSize];
+    hn::LoadInterleaved4(Tag{}, work.samples + at.first * sampleSize, read[0], read[1], read[2],
+                         read[3]);
+    const StripCoefficients section{read[0], read[1], read[2], read[3]};
+    // Flow round the ends relieves a stalled surface.
+    const Real relief = lesser(ratio(at(block.broadsideDrag), at(work.broadsideDrag)), 1.0F);
+    const Real attached = 1.0F - section.separation;
+    const Real scale = attached + section.separation * relief;
+    const Real lift = section.lift * scale + at(deflection.camber) * attached * at(work.liftSlope);
+    const Real drag = section.drag * scale;
+    // In attached flow the induced drag is the wake's. A stalled section's force only leans with
+    // the flow that it meets, which keeps it square to the chord.
+    const Real induced = lift * lift * at(block.inducedDrag) * (1.0F - at(exposure.groundEffect));
+    const Real lean = section.separation * at(work.inducedAngle);
+    return {lift - drag * lean,
+            drag + at(deflection.drag) + attached * induced + greater(lift * lean, 0.0F),
+            section.moment * scale + at(deflection.moment) * attached, section.separation};
+}
+
+struct Totals {
+    Vec6 load;
+    Sym6 damping;
+    Sym3 stiffness;
+    Real stalledShare;
+};
+
+/// Gives the strips' forces.
+BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const Work& work,
+                              const StripCoefficients& section, Real density, const Vec3& spin,
+                              Totals& totals) {
+    const Vec3 position = at(block.position), spanwise = at(block.spanwise);
+    const Vec3 forward = at(block.forward), normal = at(block.normal);
+    const Real ahead = at(work.ahead), sinking = at(work.sinking), sideways = at(work.sideways);
+    const Real speed = at(work.speed), chord = at(block.chord);
+    const Real halfDensityArea = 0.5F * density * at(block.area);
+    const Real perSpeed = halfDensityArea * speed;
+    const Real inverseSpeed = 1.0F / speed;
+    const Real pitchRate = dot(spin, spanwise);
+
+    // The drag pays for any work that the pitching moment does, so that no strip gives energy.
+    constexpr float leastDrag = 0.002F;
+    const Real momentWork = section.moment * chord * pitchRate * inverseSpeed;
+    const Real drag = greater(greater(section.drag, leastDrag), 2.0F * momentWork);
+    const Real spanwiseFriction =
+        halfDensityArea * squareRoot(speed * speed + sideways * sideways) * at(work.leastDrag);
+
+    const Vec3 across = (forward * sinking + normal * ahead) * inverseSpeed;
+    const Real lift = perSpeed * speed * section.lift;
+    Vec6 load = actingAt(position, across * lift -
+                                       (forward * ahead - normal * sinking) * (perSpeed * drag) -
+                                       spanwise * (spanwiseFriction * sideways));
+    load.angular += spanwise * (perSpeed * speed * chord * section.moment);
+
+    // With the load G and the power P that it takes, G Gᵀ / P times the velocity is −G.
+    const Real power =
+        perSpeed * speed * speed * (drag - momentWork) + spanwiseFriction * sideways * sideways;
+    const Real inversePower = 1.0F / greater(power, 1e-20F);
+    totals.damping += square(load, inversePower);
+
+    // The rest of the lift slope acts across the flow, where it leaves that product alone.
+    const Real liftPerSpeed =
+        perSpeed * at(work.liftSlope) * at(block.slopeShare) * (1.0F - 0.6F * section.separation);
+    totals.damping += square(actingAt(position, across),
+                             greater(liftPerSpeed - lift * lift * inversePower, 0.0F));
+
+    // A section resists turning about its quarter chord: π/8 is thin-aerofoil theory's share, and
+    // 0.16 that of a plate that spins in still fluid.
+    const Real pitchDamping =
+        halfDensityArea * chord * chord * (piF / 8 * speed + 0.16F * chord * magnitude(pitchRate));
+    totals.damping.angular += square(spanwise, pitchDamping);
+    load.angular -= spanwise * (pitchDamping * pitchRate);
+    totals.load += load;
+
+    const Real lever = magnitude(dot(position, forward)) + 0.25F * chord;
+    totals.stiffness += square(spanwise, liftPerSpeed * speed * lever);
+    // A strip counts in full from about a degree past its stall.
+    totals.stalledShare += lesser(80.0F * section.separation, 1.0F) * at(block.mainShare);
+    return load.linear;
+}
+
+BT_FLUID_INLINE Vec3Of<float> summed(const Vec3& v) {
+    return {sumOfLanes(v.x), sumOfLanes(v.y), sumOfLanes(v.z)};
+}
+
+BT_FLUID_INLINE Sym3Of<float> summed(const Sym3& m) {
+    return {sumOfLanes(m.xx), sumOfLanes(m.yy), sumOfLanes(m.zz),
+            sumOfLanes(m.xy), sumOfLanes(m.xz), sumOfLanes(m.yz)};
+}
+
+BT_FLUID_INLINE WingLoads summed(const Totals& totals) {
+    const Mat3& coupling = totals.damping.coupling;
+    return {{summed(totals.load.linear), summed(totals.load.angular)},
+            {summed(totals.damping.linear),
+             {summed(coupling.x), summed(coupling.y), summed(coupling.z)},
+             summed(totals.damping.angular)},
+            summed(totals.stiffness),
+            sumOfLanes(totals.stalledShare)};
+}
+
+}  // namespace
+
+WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
+                    const Exposure* exposures, const WingMotion& motion,
+                    Vec3Of<StripRow>* stripForces) {
+    static constexpr Exposure even{};
+    const auto exposureOf = [exposures](std::size_t block) -> const Exposure& {
+        return exposures ? exposures[block] : even;
+    };
+    const std::size_t wings = planform.wings.size();
+    const std::size_t strips = wings * stripCount;
+    const Vec6 body = broadcast(motion.velocity);
+    Work works[mostBlocks];
+    PolarCurves::Blend polars[mostWings];
+
+    // Spare lanes take the last wing's polar; they have no area.
+    const std::size_t filled = (strips + laneCount - 1) / laneCount * laneCount;
+    for (std::size_t strip = 0; strip < filled; strip += stripCount) {
+        const std::size_t i = strip / blockSize;
+        polars[strip / stripCount] =
+            choosePolar(planform.wings[std::min(strip / stripCount, wings - 1)], motion,
+                        exposureOf(i), strip % blockSize, works[i]);
+    }
+    for (std::size_t strip = 0; strip < strips; strip += laneCount) {
+        const std::size_t i = strip / blockSize;
+        findFlow({strip % blockSize}, planform.blocks[i], deflections[i], exposureOf(i), body,
+                 works[i]);
+    }
+    for (std::size_t strip = 0; strip < strips; strip += laneCount) {
+        const std::size_t i = strip / blockSize;
+        takeOffDownwash({strip % blockSize}, planform.blocks[i], deflections[i], works, works[i]);
+    }
+    for (std::size_t strip = 0; strip < filled; strip += stripCount) {
+        readPolar(polars[strip / stripCount], strip % blockSize, works[strip / blockSize]);
+    }
+
+    Totals totals{};
+    for (std::size_t strip = 0; strip < strips; strip += laneCount) {
+        const std::size_t i = strip / blockSize;
+        const Lanes at{strip % blockSize};
+        const StripBlock& block = planform.blocks[i];
+        const Exposure& exposure = exposureOf(i);
+        const Vec3 force = addLoads(
+            at, block, works[i], coefficientsOf(at, block, deflections[i], exposure, works[i]),
+            motion.density * (1.0F - at(exposure.outside)), body.angular, totals);
+        if (!stripForces) continue;
+        at.store(stripForces[i].x, force.x);
+        at.store(stripForces[i].y, force.y);
+        at.store(stripForces[i].z, force.z);
+    }
+    return summed(totals);
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bt_fluid::detail {
+
+HWY_EXPORT(sumStrips);
+
+WingLoads wingLoads(const Planform& planform, const Deflection* deflections,
+                    const Exposure* exposures, const WingMotion& motion,
+                    Vec3Of<StripRow>* stripForces) {
+    return BT_FLUID_DISPATCH(sumStrips)(planform, deflections, exposures, motion, stripForces);
+}
+
+}  // namespace bt_fluid::detail
+#endif

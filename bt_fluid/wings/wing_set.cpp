@@ -1,0 +1,196 @@
+#include "bt_fluid/wings/wing_set.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bt_fluid/fields/air/air_mass.h"
+#include "bt_fluid/forces/force_drawing.h"
+#include "bt_fluid/core/simd/algebra.h"
+#include "bt_fluid/core/validation.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+btScalar inputOf(Control control, const PilotControls& controls) {
+    switch (control) {
+        case Control::Elevator:
+            return btClamped<btScalar>(controls.pitch, -1, 1);
+        case Control::Aileron:
+            return btClamped<btScalar>(controls.roll, -1, 1);
+        case Control::Rudder:
+            return btClamped<btScalar>(controls.yaw, -1, 1);
+        case Control::Flap:
+            break;
+    }
+    return btClamped<btScalar>(controls.flaps, 0, 1);
+}
+
+void deflect(const Hinge& hinge, float input, Deflection& total, std::size_t firstLane) {
+    const float deflection = hinge.maxDeflection * input;
+    // The flow leaves a plain flap as it bends further; an all-moving surface loses nothing.
+    const float plain = 0.85F / std::sqrt(1 + 5 * deflection * deflection);
+    const float working =
+        deflection * (plain + (1 - plain) * hinge.chordFraction * hinge.chordFraction);
+    const float sine = std::sin(deflection);
+    for (std::size_t i = 0; i < stripCount; ++i) {
+        const float angle = hinge.cover[i] * working * hinge.anglePerDeflection;
+        total.angle[firstLane + i] += angle;
+        total.camber[firstLane + i] += angle * 0.8F * (1 - hinge.chordFraction);
+        total.moment[firstLane + i] += hinge.cover[i] * working * hinge.momentPerDeflection;
+        total.drag[firstLane + i] +=
+            std::abs(hinge.cover[i]) * hinge.dragPerDeflection2 * sine * sine;
+    }
+}
+
+/// Wieselsberger's factor, less the trace of it that is left one span up.
+btScalar groundEffectAt(btScalar heightOverSpan) {
+    if (heightOverSpan >= 1) return 0;
+    const float gap = 2 * std::max(float(heightOverSpan), 0.02F);
+    constexpr float atOneSpan = 0.01466F;
+    return std::exp(-2.48F * std::pow(gap, 0.768F)) - atOneSpan * gap / 2;
+}
+
+}  // namespace
+
+bool same(const PilotControls& a, const PilotControls& b) {
+    return a.pitch == b.pitch && a.roll == b.roll && a.yaw == b.yaw && a.flaps == b.flaps;
+}
+
+std::string faultIn(const PilotControls& controls) {
+    return Checks()
+        .finite("pitch", controls.pitch)
+        .finite("roll", controls.roll)
+        .finite("yaw", controls.yaw)
+        .finite("flaps", controls.flaps)
+        .fault();
+}
+
+float paceFor(const WingLoads& loads, const Vec3Of<float>& inertia) {
+    // A stride may cover half the tail's arm, which is damping over stiffness times the speed. For
+    // a heavy body it may also last a fifth of a radian of its swing, if that is longer.
+    const auto paceAbout = [](float stiffness, float damping, float ownInertia) {
+        return stiffness /
+               greater(greater(0.5F * damping, 0.2F * std::sqrt(stiffness * ownInertia)), tiny);
+    };
+    const Sym3& stiffness = loads.stiffness;
+    const Sym3& damping = loads.damping.angular;
+    return std::max({paceAbout(stiffness.xx, damping.xx, inertia.x),
+                     paceAbout(stiffness.yy, damping.yy, inertia.y),
+                     paceAbout(stiffness.zz, damping.zz, inertia.z)});
+}
+
+WingSet::WingSet(const std::vector<Wing>& wings, const btVector3& up)
+    : planform_(planformOf(wings, up)),
+      deflections_(planform_->blocks.size()),
+      exposures_(planform_->blocks.size()) {}
+
+void WingSet::setControls(const PilotControls& controls) {
+    std::fill(deflections_.begin(), deflections_.end(), Deflection{});
+    std::size_t strip = 0;
+    for (const PlanformWing& wing : planform_->wings) {
+        for (const Hinge& hinge : wing.hinges) {
+            deflect(hinge, float(inputOf(hinge.control, controls)), deflections_[strip / blockSize],
+                    strip % blockSize);
+        }
+        strip += stripCount;
+    }
+}
+
+bool WingSet::answers(Control control) const {
+    for (const PlanformWing& wing : planform_->wings) {
+        for (const Hinge& hinge : wing.hinges) {
+            if (hinge.control == control && hinge.turns) return true;
+        }
+    }
+    return false;
+}
+
+void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
+                          const btVector3& atLast) {
+    static const auto shares = [] {
+        std::array<btScalar, stripCount> along{};
+        for (std::size_t i = 0; i < stripCount; ++i) {
+            along[i] = (1 - WingOutline::station(i) / WingOutline::station(0)) / 2;
+        }
+        return along;
+    }();
+    Exposure& exposure = exposureOf(firstStrip);
+    for (std::size_t i = 0; i < stripCount; ++i) {
+        setLane(exposure.current, firstStrip % blockSize + i, atFirst.lerp(atLast, shares[i]));
+    }
+}
+
+void WingSet::setWinds(AirMass& air, const btTransform& pose, const btVector3& wind) {
+    if (air.isEven()) return;
+    const auto windAt = [&](std::size_t strip) {
+        return (air.windAt(pose(position(strip))) - wind) * pose.getBasis();
+    };
+    for (std::size_t first = 0; first < strips(); first += stripCount) {
+        setCurrents(first, windAt(first), windAt(first + stripCount - 1));
+    }
+}
+
+void WingSet::addCurrent(std::size_t strip, const btVector3& current) {
+    Vec3Of<StripRow>& currents = exposureOf(strip).current;
+    setLane(currents, strip % blockSize, laneOf(currents, strip % blockSize) + current);
+}
+
+void WingSet::setShare(std::size_t strip, btScalar share) {
+    exposureOf(strip).outside[strip % blockSize] = float(1 - share);
+}
+
+btScalar WingSet::shareBelow(std::size_t strip, const btVector3& up, btScalar depth) const {
+    const StripBlock& block = planform_->blocks[strip / blockSize];
+    const std::size_t lane = strip % blockSize;
+    const btScalar chord = block.chord[lane];
+    const btScalar chordRise = laneOf(block.forward, lane).dot(up) * chord;
+    const btScalar spanRise = laneOf(block.spanwise, lane).dot(up) * block.area[lane] / chord;
+    // A level strip still has a thickness to pass through.
+    const btScalar extent = std::max(btFabs(chordRise) + btFabs(spanRise), chord / 10);
+    const btScalar middleDepth = depth - position(strip).dot(up) + chordRise / 4;
+    return btClamped<btScalar>(btScalar(0.5) + middleDepth / extent, 0, 1);
+}
+
+void WingSet::setGround(const btVector3& up, btScalar height) {
+    std::size_t strip = 0;
+    for (const PlanformWing& wing : planform_->wings) {
+        const btScalar facing = wing.surface.up.dot(up);
+        const btScalar effect =
+            facing * facing * groundEffectAt((height + wing.position.dot(up)) / wing.surface.span);
+        std::fill_n(&exposureOf(strip).groundEffect[strip % blockSize], stripCount, float(effect));
+        strip += stripCount;
+    }
+}
+
+WingLoads WingSet::loads(const WingMotion& motion) const {
+    return wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
+                     nullptr);
+}
+
+void WingSet::draw(btIDebugDraw& drawer, const btTransform& pose, const WingMotion& motion,
+                   btScalar weight) const {
+    if (empty()) return;
+    std::vector<Vec3Of<StripRow>> forces(deflections_.size());
+    wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
+              forces.data());
+    const LiftingSurface& main = planform_->main;
+    for (std::size_t strip = 0; strip < strips(); ++strip) {
+        const StripBlock& block = planform_->blocks[strip / blockSize];
+        const std::size_t lane = strip % blockSize;
+        const btVector3 at = position(strip);
+        const btVector3 chord = laneOf(block.forward, lane) * block.chord[lane];
+        drawer.drawLine(pose(at + chord / 4), pose(at - chord * 3 / 4), {1, 1, 1});
+        const btVector3 weights =
+            laneOf(forces[strip / blockSize], lane) * (main.area / (block.area[lane] * weight));
+        drawForce(drawer, pose(at), pose.getBasis() * weights, 2 * main.area / main.span,
+                  {0.2F, 1, 0.2F});
+    }
+}
+
+Exposure& WingSet::exposureOf(std::size_t strip) {
+    if (even_) std::fill(exposures_.begin(), exposures_.end(), Exposure{});
+    even_ = false;
+    return exposures_[strip / blockSize];
+}
+
+}  // namespace bt_fluid::detail

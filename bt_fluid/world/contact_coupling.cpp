@@ -1,0 +1,79 @@
+#include "bt_fluid/world/contact_coupling.h"
+
+#include <utility>
+
+#include "bt_fluid/world/link_proxies.h"
+#include "bt_fluid/world/body_registry.h"
+
+namespace bt_fluid::detail {
+
+void ContactCoupling::beforeSubstep(const Substep& substep) {
+    timeStep_ = substep.duration;
+    if (!roster_.bodies().empty()) hook_.install();
+}
+
+DrivenBody* ContactCoupling::find(const btCollisionObject& object) const {
+    const btCollisionObject* const body =
+        btRigidBody::upcast(&object) != nullptr ? &object : links_.standInOf(object);
+    return body != nullptr ? roster_.find(*body) : nullptr;
+}
+
+bool ContactCoupling::isInFluid(const btCollisionObject& object) const {
+    const DrivenBody* const body = find(object);
+    return body != nullptr && body->isInFluid();
+}
+
+FluidCoupling* ContactCoupling::couple(const btCollisionObject& object) {
+    DrivenBody* const body = find(object);
+    if (body == nullptr || !body->isInFluid()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    watch(*body);
+    return &body->couple(timeStep_);
+}
+
+void ContactCoupling::watch(DrivenBody& body) {
+    if (body.watchIndex() >= 0) return;
+    body.watchIndex() = watched_.size();
+    watched_.push_back(&body);
+}
+
+void ContactCoupling::forget(DrivenBody& body) {
+    const int index = body.watchIndex();
+    if (index < 0) return;
+    watched_[index] = watched_[watched_.size() - 1];
+    watched_[index]->watchIndex() = index;
+    watched_.pop_back();
+    body.watchIndex() = -1;
+}
+
+void ContactCoupling::afterSolve() {
+    if (watched_.size() == 0) return;
+    signatures_.update(world_);
+    for (int i = watched_.size() - 1; i >= 0; --i) {
+        DrivenBody& body = *watched_[i];
+        Harness* const state = body.constrainedState();
+        if (state == nullptr) {
+            forget(body);
+            continue;
+        }
+        const btCollisionObject& object = links_.realOf(body.body().object());
+        const std::uint32_t now = signatures_.of(object);
+        const std::uint32_t before = std::exchange(state->islandSignature, now);
+        state->mustWake =
+            !object.isActive() && before != now && before != IslandSignatures::unknown;
+        hasBodiesToWake_ = hasBodiesToWake_ || state->mustWake;
+    }
+}
+
+void ContactCoupling::afterSubstep(const Substep& substep) {
+    hook_.uninstall();
+    if (!std::exchange(hasBodiesToWake_, false)) return;
+    for (int i = 0; i < watched_.size(); ++i) {
+        DrivenBody& body = *watched_[i];
+        Harness* const state = body.constrainedState();
+        if (state == nullptr || !std::exchange(state->mustWake, false)) continue;
+        if (!links_.wake(body.body().object())) body.wakeIn(substep);
+    }
+}
+
+}  // namespace bt_fluid::detail

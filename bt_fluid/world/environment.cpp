@@ -1,0 +1,103 @@
+#include "bt_fluid/environment.h"
+
+#include <utility>
+
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/world/simulation.h"
+
+namespace bt_fluid {
+
+Environment::Environment(btDiscreteDynamicsWorld& world, Stepping stepping)
+    : simulation_(std::make_unique<detail::Simulation>(world, stepping)) {}
+
+Environment::~Environment() = default;
+
+Water& Environment::addWater(const WaterSettings& settings) {
+    simulation_->followGravity();
+    return simulation_->waters().add(settings);
+}
+
+void Environment::removeWater(const Water& water) {
+    simulation_->waters().remove(water);
+}
+
+Water* Environment::waterAt(const btVector3& point) {
+    return simulation_->waters().at(point);
+}
+
+const Water* Environment::waterAt(const btVector3& point) const {
+    return simulation_->waters().at(point);
+}
+
+std::optional<WaterEvent> Environment::nextWaterEvent() {
+    std::optional<WaterEvent> event = simulation_->events().pop(simulation_->waters());
+    if (event)
+        event->body = const_cast<btCollisionObject*>(&simulation_->links().realOf(*event->body));
+    return event;
+}
+
+btVector3 Environment::up() const {
+    return simulation_->up();
+}
+double Environment::time() const {
+    return simulation_->time();
+}
+void Environment::setAir(const AirSettings& settings) {
+    simulation_->air().setSettings(settings);
+}
+const AirSettings& Environment::air() const {
+    return simulation_->air().settings();
+}
+btVector3 Environment::windAt(const btVector3& point) const {
+    return simulation_->air().windAt(point);
+}
+btScalar Environment::airDensityAt(const btVector3& point) const {
+    return simulation_->air().propertiesAt(up().dot(point)).density;
+}
+
+void Environment::setTime(double time) {
+    // Past this a double no longer tells one substep from the next.
+    constexpr double latest = 1e12;
+    detail::Checks checks;
+    if (!checks.within("time", time, -latest, latest).fault().empty()) {
+        simulation_->report("Environment::setTime: " + checks.fault());
+        return;
+    }
+    simulation_->followGravity();
+    simulation_->waters().setTime(time);
+}
+
+void Environment::setErrorHandler(std::function<void(std::string_view)> handler) {
+    simulation_->setErrorHandler(std::move(handler));
+}
+
+void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
+                              const btVector3& angular) {
+    detail::Checks checks;
+    if (!checks.finite("linear", linear).finite("angular", angular).fault().empty()) {
+        simulation_->report("Environment::setVelocity: " + checks.fault());
+        return;
+    }
+    body.setLinearVelocity(linear);
+    body.setAngularVelocity(angular);
+    body.activate();
+    if (detail::DrivenBody* driven = simulation_->find(body)) driven->adoptVelocity();
+}
+
+void Environment::setParallelFor(ParallelFor parallelFor) {
+    simulation_->roster().setParallelFor(std::move(parallelFor));
+}
+
+void Environment::beforeSubstep(btScalar timeStep) {
+    simulation_->beforeSubstep(timeStep);
+    simulation_->deliverReports();
+}
+void Environment::afterSubstep() {
+    simulation_->afterSubstep();
+    simulation_->deliverReports();
+}
+void Environment::debugDraw(btIDebugDraw& drawer) const {
+    simulation_->draw(drawer);
+}
+
+}  // namespace bt_fluid
