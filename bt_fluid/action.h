@@ -9,7 +9,7 @@ class btMultiBody;
 namespace bt_fluid {
 
 namespace detail {
-class Model;
+class ForceModel;
 }
 
 /// What all actions share. An action works from construction to destruction, and its body and
@@ -32,7 +32,7 @@ public:
     void debugDraw(btIDebugDraw* drawer) final;
 
 protected:
-    explicit Action(std::unique_ptr<detail::Model> model);
+    explicit Action(std::unique_ptr<detail::ForceModel> model);
     Action(Action&& other) noexcept;
     Action& operator=(Action&& other) noexcept;
 
@@ -42,7 +42,7 @@ protected:
     }
 
 private:
-    std::unique_ptr<detail::Model> model_;
+    std::unique_ptr<detail::ForceModel> model_;
 };
 
 }  // namespace bt_fluid

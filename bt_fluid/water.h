@@ -13,7 +13,7 @@
 namespace bt_fluid {
 
 namespace detail {
-class Liquid;
+class WaterBody;
 class Waters;
 }  // namespace detail
 
@@ -113,12 +113,12 @@ public:
     bool valid() const;
 
 private:
-    friend class detail::Liquid;
+    friend class detail::WaterBody;
     friend class detail::Waters;
 
-    explicit Water(std::unique_ptr<detail::Liquid> liquid);
+    explicit Water(std::unique_ptr<detail::WaterBody> waterBody);
 
-    std::unique_ptr<detail::Liquid> liquid_;
+    std::unique_ptr<detail::WaterBody> waterBody_;
 };
 
 }  // namespace bt_fluid

@@ -215,7 +215,7 @@ void Articulations::add(btMultiBody& multiBody, CouplingSource& source) {
     multiBody.setPosUpdated(false);
 }
 
-void Articulations::respond(int index, const btScalar* impulse, btScalar* change) {
+void Articulations::evaluate(int index, const btScalar* impulse, btScalar* change) {
     const Tree& tree = trees_[index];
     for (int i = tree.first; i < tree.end; ++i) links_[i].impulse = {};
     solve(tree, impulse, change);

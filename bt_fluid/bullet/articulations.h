@@ -28,7 +28,7 @@ public:
     /// Returns the index that the calls below take, or −1 if the multibody was not added.
     int find(const btMultiBody* multiBody) const;
     /// Writes the change of generalized velocity that a generalized impulse causes.
-    void respond(int index, const btScalar* impulse, btScalar* change);
+    void evaluate(int index, const btScalar* impulse, btScalar* change);
     /// Adds the change of generalized velocity that the constraint solver has made.
     void addSolverChange(int index, const btScalar* change);
     /// Gives each link's coupling its result, and Bullet's joint feedback the fluid's reaction.

@@ -47,9 +47,9 @@ bool Body::takeOverGyroscopicTerm() {
     return !std::exchange(gyroscopicTermTaken_, true);
 }
 
-void Body::wakeInFrame() {
+void Body::activateInFrame() {
     if (isAwake()) return;
-    wake();
+    activate();
     const Vec3 own = weight().linear;
     const float beyond = dot(ownLoad().linear - own, own);
     if (std::abs(beyond) > 0.01F * dot(own, own)) body_->applyGravity();

@@ -47,9 +47,9 @@ public:
                body_->getActivationState() != DISABLE_SIMULATION;
     }
     bool isAwake() const { return body_->isActive(); }
-    void wake() { body_->activate(); }
+    void activate() { body_->activate(); }
     /// From within a frame, for which Bullet has given it no gravity unless it began it awake.
-    void wakeInFrame();
+    void activateInFrame();
     /// Restarts Bullet's count toward sleep. A body that a touch woke is still marked as willing.
     void keepAwake() {
         if (body_->getActivationState() == WANTS_DEACTIVATION)

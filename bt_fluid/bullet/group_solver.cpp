@@ -122,17 +122,17 @@ GroupSolver::RowSide GroupSolver::rewriteLinkSide(btMultiBody& multiBody, int ja
                                                   int velocity, btScalar impulse) {
     const int dofCount = 6 + multiBody.getNumDofs();
     const btScalar* const direction = &linkData_->m_jacobians[jacobian];
-    btScalar* const response = &linkData_->m_deltaVelocitiesUnitImpulse[jacobian];
+    btScalar* const linearized = &linkData_->m_deltaVelocitiesUnitImpulse[jacobian];
     const auto mobility = [&] {
         double sum = 0;
-        for (int i = 0; i < dofCount; ++i) sum += direction[i] * response[i];
+        for (int i = 0; i < dofCount; ++i) sum += direction[i] * linearized[i];
         return sum;
     };
     const auto warmStart = [&](btScalar amount) {
         if (amount == 0) return;
-        multiBody.applyDeltaVeeMultiDof2(response, amount);
+        multiBody.applyDeltaVeeMultiDof2(linearized, amount);
         for (int i = 0; i < dofCount; ++i) {
-            linkData_->m_deltaVelocities[velocity + i] += response[i] * amount;
+            linkData_->m_deltaVelocities[velocity + i] += linearized[i] * amount;
         }
     };
 
@@ -140,7 +140,7 @@ GroupSolver::RowSide GroupSolver::rewriteLinkSide(btMultiBody& multiBody, int ja
     const int index = articulations_.find(&multiBody);
     if (index < 0) return {oldMobility, oldMobility, 0};
     warmStart(-impulse);
-    articulations_.respond(index, direction, response);
+    articulations_.evaluate(index, direction, linearized);
     warmStart(impulse);
     linkVelocityIndices_[index] = velocity;
     return {oldMobility, mobility(), 0};

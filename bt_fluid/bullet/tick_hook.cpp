@@ -19,7 +19,7 @@ struct WorldMembers : btDiscreteDynamicsWorld {
 
 struct Registry {
     std::mutex mutex;
-    std::map<const btDynamicsWorld*, WorldHook> hooks;
+    std::map<const btDynamicsWorld*, TickHook> hooks;
     /// A chain outlives its hook if one of the game's callbacks may still call into it.
     std::map<const btDynamicsWorld*, PreTickChain> chains;
 };
@@ -30,7 +30,7 @@ Registry& registry() {
     return *instance;
 }
 
-WorldHook* hookOf(const btDynamicsWorld* world) {
+TickHook* hookOf(const btDynamicsWorld* world) {
     const std::lock_guard lock(registry().mutex);
     const auto found = registry().hooks.find(world);
     return found == registry().hooks.end() ? nullptr : &found->second;
@@ -44,17 +44,17 @@ PreTickChain* chainOf(const btDynamicsWorld* world) {
 
 }  // namespace
 
-const PreTickChain::Functions WorldHook::preTicks =
+const PreTickChain::Functions TickHook::preTicks =
     preTicksFor(std::make_index_sequence<PreTickChain::levelCount>());
 
-void WorldHook::add(btDiscreteDynamicsWorld& world, Simulation& simulation) {
+void TickHook::add(btDiscreteDynamicsWorld& world, Simulation& simulation) {
     const std::lock_guard lock(registry().mutex);
-    WorldHook& hook =
+    TickHook& hook =
         registry().hooks.try_emplace(&world, world, registry().chains[&world]).first->second;
     hook.simulations_.push_back(&simulation);
 }
 
-void WorldHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
+void TickHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
     std::vector<Simulation*>& simulations = hookOf(&world)->simulations_;
     simulations.erase(std::find(simulations.begin(), simulations.end(), &simulation));
     const std::lock_guard lock(registry().mutex);
@@ -63,14 +63,14 @@ void WorldHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
     if (!registry().chains[&world].giveBack(world, preTicks)) registry().chains.erase(&world);
 }
 
-WorldHook::WorldHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
+TickHook::TickHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
     : world_(world), chain_(chain) {
     // Last for now, since the world may be going through its actions.
     WorldMembers::actions(world).push_back(this);
     chain_.take(world, preTicks);
 }
 
-WorldHook::~WorldHook() {
+TickHook::~TickHook() {
     auto& actions = WorldMembers::actions(world_);
     for (int i = actions.findLinearSearch(this); i + 1 < actions.size(); ++i)
         actions.swap(i, i + 1);
@@ -78,24 +78,24 @@ WorldHook::~WorldHook() {
 }
 
 /// So that the game's actions find each body with its own forces.
-void WorldHook::goFirst() {
+void TickHook::goFirst() {
     auto& actions = WorldMembers::actions(world_);
     for (int i = actions.findLinearSearch(this); i > 0; --i) actions.swap(i, i - 1);
 }
 
-void WorldHook::preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level) {
+void TickHook::preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level) {
     PreTickChain* const chain = chainOf(world);
     if (chain == nullptr) return;
     if (const btInternalTickCallback gamesPreTick = chain->enter(level))
         gamesPreTick(world, timeStep);
     if (!chain->leave(level)) return;
-    WorldHook* const hook = hookOf(world);  // The game may have destroyed the environment.
+    TickHook* const hook = hookOf(world);  // The game may have destroyed the environment.
     if (hook == nullptr) return;
     hook->goFirst();
     for (Simulation* simulation : hook->simulations_) simulation->beforeSubstep(timeStep);
 }
 
-void WorldHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
+void TickHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
     chain_.take(world_, preTicks);
     for (Simulation* simulation : simulations_) {
         if (!simulation->isInSubstep()) simulation->makeUpSubstep(timeStep);
@@ -105,9 +105,9 @@ void WorldHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
 }
 
 /// An error handler may destroy any simulation, and with the last of them this hook.
-void WorldHook::deliverReports() {
+void TickHook::deliverReports() {
     const btDynamicsWorld* const world = &world_;
-    for (const WorldHook* hook = this; hook != nullptr; hook = hookOf(world)) {
+    for (const TickHook* hook = this; hook != nullptr; hook = hookOf(world)) {
         const auto found = std::find_if(hook->simulations_.begin(), hook->simulations_.end(),
                                         [](const Simulation* each) { return each->hasReports(); });
         if (found == hook->simulations_.end()) return;
@@ -115,7 +115,7 @@ void WorldHook::deliverReports() {
     }
 }
 
-void WorldHook::debugDraw(btIDebugDraw* drawer) {
+void TickHook::debugDraw(btIDebugDraw* drawer) {
     for (const Simulation* simulation : simulations_) simulation->draw(*drawer);
 }
 

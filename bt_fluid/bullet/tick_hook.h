@@ -19,15 +19,15 @@ class Simulation;
 /// The pre-tick has one slot, and shares its user pointer with the post-tick. The hook takes the
 /// slot, calls what the game had there first, and finds itself by the world's address, so that
 /// every user pointer stays the game's.
-class WorldHook final : public btActionInterface {
+class TickHook final : public btActionInterface {
 public:
     static void add(btDiscreteDynamicsWorld& world, Simulation& simulation);
     static void remove(btDiscreteDynamicsWorld& world, Simulation& simulation);
 
-    WorldHook(btDiscreteDynamicsWorld& world, PreTickChain& chain);
-    ~WorldHook() override;
-    WorldHook(const WorldHook&) = delete;
-    WorldHook& operator=(const WorldHook&) = delete;
+    TickHook(btDiscreteDynamicsWorld& world, PreTickChain& chain);
+    ~TickHook() override;
+    TickHook(const TickHook&) = delete;
+    TickHook& operator=(const TickHook&) = delete;
 
     void updateAction(btCollisionWorld* world, btScalar timeStep) override;
     void debugDraw(btIDebugDraw* drawer) override;

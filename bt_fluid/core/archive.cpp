@@ -31,15 +31,15 @@ std::uint64_t Archive::word(std::uint64_t value, std::size_t size) {
         return value;
     }
     if (bytesLeft() < size) refuse("the bytes end before their contents do");
-    if (!fault_.empty()) return 0;
+    if (!error_.empty()) return 0;
     std::uint64_t saved = 0;
     for (std::size_t i = 0; i < size; ++i)
         saved |= std::to_integer<std::uint64_t>(*next_++) << (8 * i);
     return saved;
 }
 
-void Archive::refuse(std::string fault) {
-    if (fault_.empty() && !saving()) fault_ = std::move(fault);
+void Archive::refuse(std::string error) {
+    if (error_.empty() && !saving()) error_ = std::move(error);
 }
 
 void Archive::require(bool holds, std::string_view field) {
@@ -55,7 +55,7 @@ bool Archive::flag(bool value) {
 std::size_t Archive::number(std::size_t value, std::size_t most, std::string_view field) {
     const auto saved = static_cast<std::size_t>(word(value, 4));
     require(saved <= most, field);
-    return fault_.empty() ? saved : 0;
+    return error_.empty() ? saved : 0;
 }
 
 bool Archive::match(std::size_t now, std::string_view what) {
@@ -63,7 +63,7 @@ bool Archive::match(std::size_t now, std::string_view what) {
         refuse(std::string(what) + " was " + std::to_string(then) + " and is now " +
                std::to_string(now) + "; make the scene as it was first");
     }
-    return fault_.empty();
+    return error_.empty();
 }
 
 bool Archive::match(std::string_view now, std::string_view what) {
@@ -75,7 +75,7 @@ bool Archive::match(std::string_view now, std::string_view what) {
         refuse(std::string(what) + " was " + then + " and is now " + std::string(now) +
                "; make the scene as it was first");
     }
-    return fault_.empty();
+    return error_.empty();
 }
 
 void Archive::transfer(bool& value) {
@@ -105,20 +105,20 @@ void Archive::transfer(double& value) {
     if (assigning_) value = bitsAs<double>(bits);
 }
 
-void Archive::transfer(Wide scalar) {
+void Archive::transfer(AsDouble scalar) {
     double value = scalar.value;
     transfer(value);
     if (assigning_) scalar.value = static_cast<btScalar>(value);
 }
 
-void Archive::transfer(Lever lever) {
-    const auto saved = bitsAs<double>(word(bitsAs<std::uint64_t>(double{lever.value}), 8));
-    require(saved >= lever.least && saved <= lever.most, "a control");
-    if (assigning_) lever.value = static_cast<btScalar>(saved);
+void Archive::transfer(BoundedControl control) {
+    const auto saved = bitsAs<double>(word(bitsAs<std::uint64_t>(double{control.value}), 8));
+    require(saved >= control.least && saved <= control.most, "a control");
+    if (assigning_) control.value = static_cast<btScalar>(saved);
 }
 
 void Archive::transfer(btVector3& vector) {
-    transferAll(Wide{vector[0]}, Wide{vector[1]}, Wide{vector[2]});
+    transferAll(AsDouble{vector[0]}, AsDouble{vector[1]}, AsDouble{vector[2]});
 }
 
 void Archive::transfer(btTransform& pose) {
@@ -150,8 +150,8 @@ void Archive::transfer(ReadOutOf<float>& readOut) {
 }
 
 void Archive::transfer(PilotControls& controls) {
-    transferAll(Wide{controls.pitch}, Wide{controls.roll}, Wide{controls.yaw},
-                Wide{controls.flaps});
+    transferAll(AsDouble{controls.pitch}, AsDouble{controls.roll}, AsDouble{controls.yaw},
+                AsDouble{controls.flaps});
 }
 
 }  // namespace bt_fluid::detail

@@ -27,12 +27,12 @@ template <class T>
 struct ReadOutOf;
 
 /// Marks a btScalar, which is stored as a double so that both precisions have one layout.
-struct Wide {
+struct AsDouble {
     btScalar& value;
 };
 
 /// Marks a btScalar that the game sets, and the range to which its setter holds it.
-struct Lever {
+struct BoundedControl {
     btScalar& value;
     btScalar least = -SIMD_INFINITY;
     btScalar most = SIMD_INFINITY;
@@ -40,8 +40,8 @@ struct Lever {
 
 /// Saved state on its way into or out of bytes, as docs/rollback.md lays it out.
 ///
-/// Each class lists its fields once, in a method named `carry`, for all three passes. A check reads
-/// and judges every byte but changes nothing, so the load that follows it cannot fail.
+/// Each class lists its fields once, in a method named `serialize`, for all three passes. A check
+/// reads and judges every byte but changes nothing, so the load that follows it cannot fail.
 class Archive {
 public:
     enum class Pass : std::uint8_t { Save, Check, Load };
@@ -85,9 +85,9 @@ public:
     bool match(std::size_t now, std::string_view what);
     bool match(std::string_view now, std::string_view what);
     void require(bool holds, std::string_view field);
-    void refuse(std::string fault);
+    void refuse(std::string error);
     /// The first; empty if all is well. After one, every read gives zero.
-    const std::string& fault() const { return fault_; }
+    const std::string& error() const { return error_; }
 
     std::size_t bytesLeft() const { return static_cast<std::size_t>(end_ - next_); }
     std::vector<std::byte>& bytes() { return bytes_; }
@@ -108,8 +108,8 @@ private:
     void transfer(std::uint64_t& value);
     void transfer(float& value);
     void transfer(double& value);
-    void transfer(Wide scalar);
-    void transfer(Lever lever);
+    void transfer(AsDouble scalar);
+    void transfer(BoundedControl control);
     void transfer(btVector3& vector);
     void transfer(btTransform& pose);
     void transfer(Vec3Of<float>& vector);
@@ -128,7 +128,7 @@ private:
     const std::byte* next_ = nullptr;
     const std::byte* end_ = nullptr;
     std::vector<std::byte> bytes_;
-    std::string fault_;
+    std::string error_;
     std::vector<EventOwner> eventOwners_;
 };
 

@@ -19,7 +19,7 @@ struct LimitsOf {
 /// matrices are positive semi-definite. A step h changes the velocity by
 /// (body + addedMass + h·damping + ½h²·stiffness)⁻¹ (h·load + impulse).
 template <class T>
-struct ResponseOf {
+struct LinearizedForceOf {
     Vec6Of<T> load;
     Vec6Of<T> impulse;
     Sym6Of<T> addedMass;
@@ -28,29 +28,29 @@ struct ResponseOf {
     LimitsOf<T> limits;
 };
 
-using Response = Padded<ResponseOf<float>>;
+using LinearizedForce = Padded<LinearizedForceOf<float>>;
 
 /// No load and no limits.
-inline Response emptyResponse() {
-    Response response{};
-    response.limits = {unlimited, unlimited, 0, 0, unlimited};
-    return response;
+inline LinearizedForce zeroForce() {
+    LinearizedForce linearized{};
+    linearized.limits = {unlimited, unlimited, 0, 0, unlimited};
+    return linearized;
 }
 
-inline void operator+=(Response& sum, const Response& other) {
+inline void operator+=(LinearizedForce& sum, const LinearizedForce& other) {
     sum.load += other.load;
     sum.impulse += other.impulse;
     sum.addedMass += other.addedMass;
     sum.damping += other.damping;
     sum.stiffness += other.stiffness;
     LimitsOf<float>& limits = sum.limits;
-    if (lesser(other.limits.sink, other.limits.rise) < lesser(limits.sink, limits.rise)) {
+    if (min(other.limits.sink, other.limits.rise) < min(limits.sink, limits.rise)) {
         limits.surfaceRise = other.limits.surfaceRise;
     }
-    limits.sink = lesser(limits.sink, other.limits.sink);
-    limits.rise = lesser(limits.rise, other.limits.rise);
-    limits.turnRadius = greater(limits.turnRadius, other.limits.turnRadius);
-    limits.swerve = lesser(limits.swerve, other.limits.swerve);
+    limits.sink = min(limits.sink, other.limits.sink);
+    limits.rise = min(limits.rise, other.limits.rise);
+    limits.turnRadius = max(limits.turnRadius, other.limits.turnRadius);
+    limits.swerve = min(limits.swerve, other.limits.swerve);
 }
 
 }  // namespace bt_fluid::detail

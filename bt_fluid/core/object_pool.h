@@ -11,7 +11,7 @@ namespace bt_fluid::detail {
 /// Lends out what few bodies need at any one time, so that not every body has to hold one. To take
 /// one allocates only at a new peak above what is reserved.
 template <class Item>
-class Stock {
+class ObjectPool {
 public:
     void reserve(std::size_t count) {
         reserved_ = count;

@@ -5,9 +5,9 @@
 namespace bt_fluid::detail {
 
 /// SplitMix64, since the standard's distributions differ from one library to the next.
-class Dice {
+class SplitMix64 {
 public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
+    explicit SplitMix64(std::uint64_t seed) : state_(seed) {}
 
     /// From 0 to 1.
     double roll() {

@@ -17,8 +17,8 @@ std::string toText(const btVector3& value) {
 }
 
 Checks& Checks::fail(std::string_view field, const std::string& value, std::string_view rule) {
-    if (fault_.empty()) {
-        fault_.append(field).append(" is ").append(value).append("; it must be ").append(rule);
+    if (error_.empty()) {
+        error_.append(field).append(" is ").append(value).append("; it must be ").append(rule);
     }
     return *this;
 }

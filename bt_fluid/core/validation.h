@@ -24,12 +24,12 @@ public:
                     std::string_view rule);
 
     /// Empty if all is well.
-    const std::string& fault() const { return fault_; }
+    const std::string& error() const { return error_; }
 
 private:
     Checks& fail(std::string_view field, const std::string& value, std::string_view rule);
 
-    std::string fault_;
+    std::string error_;
 };
 
 std::string toText(double value);

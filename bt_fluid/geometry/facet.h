@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "bt_fluid/geometry/point.h"
 #include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/geometry/point.h"
 
 namespace bt_fluid::detail {
 

@@ -89,7 +89,7 @@ public:
     const HullGrid* heldGrid(float spacing) const;
     const std::string& error() const { return entry_->error; }
     /// `shape` is the one that it is to follow.
-    void carry(Archive& archive, const btCollisionShape* shape);
+    void serialize(Archive& archive, const btCollisionShape* shape);
 
 private:
     bool catchUp(const btCollisionShape* shape);

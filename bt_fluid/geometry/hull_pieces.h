@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "bt_fluid/geometry/facet.h"
-#include "bt_fluid/geometry/hull_tree.h"
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/simd/record.h"
+#include "bt_fluid/geometry/facet.h"
+#include "bt_fluid/geometry/hull_tree.h"
 
 namespace bt_fluid::detail {
 

@@ -4,18 +4,18 @@
 #include <array>
 #include <cstring>
 
-#include "bt_fluid/geometry/facet.h"
 #include "bt_fluid/core/simd/algebra.h"
+#include "bt_fluid/geometry/facet.h"
 
 // A sum over a million facets needs more digits than its result does.
 namespace bt_fluid::detail::in_double {
 
 using Real = double;
 
-inline Real squareRoot(Real x) {
+inline Real sqrt(Real x) {
     return std::sqrt(x);
 }
-inline Real greater(Real a, Real b) {
+inline Real max(Real a, Real b) {
     return std::max(a, b);
 }
 
@@ -87,7 +87,7 @@ Split splitOf(const Key* keys, std::size_t count) {
         return std::max({first, first + 1, first + 2},
                         [&](std::size_t a, std::size_t b) { return variance(a) < variance(b); });
     };
-    const double width = squareRoot(greater(variance(widest(0)) / area, 0));
+    const double width = sqrt(max(variance(widest(0)) / area, 0));
     return {widest(0), widest(3), flat ? 0 : static_cast<float>(10 * width)};
 }
 
@@ -187,7 +187,7 @@ Sym6 about(const Vec3& center, const Sym6& m) {
 ClusterOf<double> clusterOf(const Sums& sums) {
     ClusterOf<double> cluster{};
     cluster.area = sums.surface.area;
-    const double perArea = 1 / greater(cluster.area, tiny);
+    const double perArea = 1 / max(cluster.area, tiny);
     cluster.center = sums.surface.first * perArea;
     cluster.spread = sums.surface.about(cluster.center).second * perArea;
     const AreaMoments x = sums.byNormal.x.about(cluster.center);
@@ -205,7 +205,7 @@ ClusterOf<double> clusterOf(const Sums& sums) {
 
 /// Along the principal axes, so that the box of a flat cluster is thin however it lies.
 void enclose(const Facet* facets, std::size_t count, ClusterOf<double>& cluster) {
-    const Mat3 spread = full(cluster.spread * (1 / greater(trace(cluster.spread), tiny)));
+    const Mat3 spread = full(cluster.spread * (1 / max(trace(cluster.spread), tiny)));
     const auto row = [](const Vec3& v) { return toVector({v.x, v.y, v.z}); };
     btMatrix3x3 columns;
     btMatrix3x3(row(spread.x), row(spread.y), row(spread.z)).diagonalize(columns, 1e-6F, 20);

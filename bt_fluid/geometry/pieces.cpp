@@ -16,8 +16,8 @@
 
 #include "bt_fluid/geometry/bullet_shapes.h"
 #include "bt_fluid/geometry/convex.h"
-#include "bt_fluid/geometry/round.h"
 #include "bt_fluid/geometry/mesh_repair/shells.h"
+#include "bt_fluid/geometry/round.h"
 #include "bt_fluid/geometry/support.h"
 
 namespace bt_fluid::detail {
@@ -64,7 +64,7 @@ public:
     Result<std::vector<Piece>> collect(const btCollisionShape& shape) {
         add(&shape, {}, 0);
         const std::string subject = std::string("Shape (") + shape.getName() + ")";
-        if (!fault_.empty()) return Error{subject + ": " + fault_};
+        if (!error_.empty()) return Error{subject + ": " + error_};
         if (pieces_.empty()) return Error{subject + " encloses no volume: " + whyNoVolume(shape)};
         return std::move(pieces_);
     }
@@ -130,9 +130,9 @@ private:
                 return false;
             }
             add(child, at * toPlacement(local), depth + 1);
-            if (!fault_.empty() && !tooLarge_)
-                fault_ = "child " + std::to_string(i) + ": " + fault_;
-            return fault_.empty();
+            if (!error_.empty() && !tooLarge_)
+                error_ = "child " + std::to_string(i) + ": " + error_;
+            return error_.empty();
         });
     }
 
@@ -251,7 +251,7 @@ private:
     }
 
     void addPiece(Piece piece, const Placement& at) {
-        if (!fault_.empty()) return;
+        if (!error_.empty()) return;
         piece.surface = placed(std::move(piece.surface), at);
         if (piece.exact) piece.exact = placed(*piece.exact, at);
         if (!isInReach(piece.surface)) return;
@@ -280,7 +280,7 @@ private:
         return true;
     }
 
-    void fail(std::string fault) { fault_ = std::move(fault); }
+    void fail(std::string error) { error_ = std::move(error); }
     void failNotFinite() {
         fail("its size, scale or transform is NaN or infinite; all must be finite");
     }
@@ -288,7 +288,7 @@ private:
     PieceOptions options_;
     std::vector<Piece> pieces_;
     std::map<const btCollisionShape*, std::vector<Piece>> kept_;
-    std::string fault_;
+    std::string error_;
     bool tooLarge_ = false;  ///< The fault is the whole shape's, not one child's.
     int children_ = 0;
     std::size_t triangles_ = 0;

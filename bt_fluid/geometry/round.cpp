@@ -60,12 +60,13 @@ std::vector<Ring> withTrueVolume(std::vector<Ring> rings) {
 /// Rings midway through even steps of latitude, moved out to make up for the chords between them.
 std::vector<Ring> evenEnd(int bands) {
     const double step = pi / (2 * bands + 1);
-    const double swell = 1 + step * step / 12;
+    const double waveState = 1 + step * step / 12;
     std::vector<Ring> rings{{1, std::sin(step / 2)}};
     for (int i = 1; i < bands; ++i) {
-        rings.push_back({swell * std::cos((i + 0.5) * step), swell * std::sin((i + 0.5) * step)});
+        rings.push_back(
+            {waveState * std::cos((i + 0.5) * step), waveState * std::sin((i + 0.5) * step)});
     }
-    rings.push_back({0, swell});
+    rings.push_back({0, waveState});
     return rings;
 }
 

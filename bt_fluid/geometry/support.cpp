@@ -14,7 +14,7 @@ constexpr std::size_t fewestFacets = 48;
 constexpr std::size_t mostFacets = 600;
 
 /// The lower triangle L with L Lᵀ = m (Cholesky).
-Matrix squareRoot(const Matrix& m) {
+Matrix sqrt(const Matrix& m) {
     const Point x = m.x / std::sqrt(m.x.x);
     const Point rest = m.y - x * x.y;
     const Point y = Point{0, rest.y, rest.z} / std::sqrt(rest.y);
@@ -28,8 +28,7 @@ Matrix inverseTransposed(const Matrix& m) {
 /// Stretches and shifts a surface to the wanted volume, centroid and ratios of second moments.
 Surface fitted(const Surface& surface, const Moments& wanted) {
     const Moments own = volumeMoments(surface);
-    Matrix stretch =
-        squareRoot(wanted.spread()) * inverseTransposed(squareRoot(own.spread())).transposed();
+    Matrix stretch = sqrt(wanted.spread()) * inverseTransposed(sqrt(own.spread())).transposed();
     stretch = stretch * std::cbrt(wanted.amount / own.amount / stretch.determinant());
     return placed(surface, {stretch, wanted.centroid() - stretch * own.centroid()});
 }
@@ -70,7 +69,7 @@ Surface sampled(const Support& support, const Matrix& warp, int cells) {
 /// An egg is best sampled as a stretched ball, a slab with rounded edges evenly.
 Matrix bestWarp(const Support& support, const Surface& rough) {
     const Matrix even = Matrix::scaling(1);
-    const Matrix stretched = inverseTransposed(squareRoot(volumeMoments(rough).spread()));
+    const Matrix stretched = inverseTransposed(sqrt(volumeMoments(rough).spread()));
     const auto caught = [&](const Matrix& warp) {
         return volumeMoments(sampled(support, warp, 12)).amount;
     };
@@ -106,14 +105,14 @@ public:
             const Point top = support(normal);
             for (const double depth : {0.02, 0.1, 0.25, 0.45, 0.7}) {
                 const Plane plane{-normal, top + (exact.centroid() - top) * depth};
-                trials_.emplace_back(plane, volumeBelow(truth, plane));
+                points_.emplace_back(plane, volumeBelow(truth, plane));
             }
         }
     }
 
     bool passedBy(const Surface& surface) const {
-        return std::all_of(trials_.begin(), trials_.end(), [&](const auto& trial) {
-            return std::abs(volumeBelow(surface, trial.first) - trial.second) <= tolerance_;
+        return std::all_of(points_.begin(), points_.end(), [&](const auto& stepPoint) {
+            return std::abs(volumeBelow(surface, stepPoint.first) - stepPoint.second) <= tolerance_;
         });
     }
 
@@ -132,7 +131,7 @@ public:
 
 private:
     double tolerance_;
-    std::vector<std::pair<Plane, double>> trials_;
+    std::vector<std::pair<Plane, double>> points_;
 };
 
 /// A hull of support points that grows toward the shape.

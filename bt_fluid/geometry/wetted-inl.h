@@ -7,9 +7,9 @@
 #define BT_FLUID_GEOMETRY_WETTED_INL_H
 #endif
 
+#include "bt_fluid/core/simd/record-inl.h"
 #include "bt_fluid/geometry/hull.h"
 #include "bt_fluid/geometry/wetted.h"
-#include "bt_fluid/core/simd/record-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -21,7 +21,7 @@ struct SurfaceFrame {
 
 /// Duff et al. 2017, "Building an orthonormal basis, revisited".
 BT_FLUID_INLINE SurfaceFrame frameAround(const Vec3& up) {
-    const Real sign = choose(up.z < 0.0F, Real(-1.0F), Real(1.0F));
+    const Real sign = select(up.z < 0.0F, Real(-1.0F), Real(1.0F));
     const Real a = -1.0F / (sign + up.z);
     const Real b = up.x * up.y * a;
     return {{1.0F + sign * up.x * up.x * a, sign * b, -sign * up.x},
@@ -62,18 +62,18 @@ struct Linear {
 };
 
 /// The integrals of a quantity over some of a plane: alone, times s and times t.
-struct Thrust {
+struct PressureMoments {
     Real total, s, t;
 };
 
-BT_FLUID_INLINE Thrust operator*(const PlaneMoments& m, const Linear& f) {
+BT_FLUID_INLINE PressureMoments operator*(const PlaneMoments& m, const Linear& f) {
     return {m.area * f.atOrigin + m.s * f.perS + m.t * f.perT,
             m.s * f.atOrigin + m.ss * f.perS + m.st * f.perT,
             m.t * f.atOrigin + m.st * f.perS + m.tt * f.perT};
 }
 
 /// Adds the force and the torque of a pressure along the normal.
-BT_FLUID_INLINE void addThrust(const Plane& plane, const Thrust& thrust, Vec6& sum) {
+BT_FLUID_INLINE void addThrust(const Plane& plane, const PressureMoments& thrust, Vec6& sum) {
     sum.linear += plane.normal * thrust.total;
     sum.angular = sum.angular + plane.alongS * thrust.t - plane.alongT * thrust.s;
 }
@@ -83,9 +83,9 @@ struct Corner {
     Real depth;
 };
 
-BT_FLUID_INLINE Corner choose(Mask mask, const Corner& yes, const Corner& no) {
-    return {choose(mask, yes.s, no.s), choose(mask, yes.t, no.t),
-            choose(mask, yes.depth, no.depth)};
+BT_FLUID_INLINE Corner select(Mask mask, const Corner& yes, const Corner& no) {
+    return {select(mask, yes.s, no.s), select(mask, yes.t, no.t),
+            select(mask, yes.depth, no.depth)};
 }
 
 /// The wet part of one facet.
@@ -93,7 +93,7 @@ struct Patch {
     PlaneMoments moments;
     Spot halfWaterline;  ///< A vector along it.
     // Only under a surface that is not level.
-    Thrust depth;
+    PressureMoments depth;
     Real depthSquare;
 };
 
@@ -108,7 +108,7 @@ struct Division {
         loneB = hn::AndNot(differAC, differAB);
         loneC = hn::AndNot(differAB, differAC);
         cut = hn::Or(differAB, differAC);
-        whole = choose(hn::Xor(wetA, loneA), Real(1.0F), Real(0.0F));
+        whole = select(hn::Xor(wetA, loneA), Real(1.0F), Real(0.0F));
     }
 
     Mask loneA, loneB, loneC, cut;
@@ -119,21 +119,21 @@ struct Division {
 struct Tip {
     BT_FLUID_INLINE Tip(const Corner& a, const Corner& b, const Corner& c, const Division& division,
                         Real triangleArea) {
-        const Corner tip = choose(division.loneA, a, choose(division.loneB, b, c));
-        const Corner one = choose(division.loneA, b, a);
-        const Corner other = choose(division.loneC, b, c);
+        const Corner tip = select(division.loneA, a, select(division.loneB, b, c));
+        const Corner one = select(division.loneA, b, a);
+        const Corner other = select(division.loneC, b, c);
         const Mask cut = hn::And(division.cut, triangleArea > 0.0F);
         // Half of the way to the waterline along each edge.
         const Real half = 0.5F * tip.depth;
-        const Real toOne = choose(cut, half / (tip.depth - one.depth), Real(0.0F));
-        const Real toOther = choose(cut, half / (tip.depth - other.depth), Real(0.0F));
+        const Real toOne = select(cut, half / (tip.depth - one.depth), Real(0.0F));
+        const Real toOther = select(cut, half / (tip.depth - other.depth), Real(0.0F));
         const Spot edge{(other.s - tip.s) * toOther, (other.t - tip.t) * toOther};
         midOne = {tip.s + (one.s - tip.s) * toOne, tip.t + (one.t - tip.t) * toOne};
         midOther = {tip.s + edge.s, tip.t + edge.t};
         midWaterline = {midOne.s + edge.s, midOne.t + edge.t};
         const Real sign = 1.0F - 2.0F * division.whole;
         third = sign * triangleArea * (4.0F / 3) * toOne * toOther;
-        sense = choose(division.loneB, -sign, sign);
+        sense = select(division.loneB, -sign, sign);
         depth = tip.depth;
     }
 
@@ -211,10 +211,10 @@ BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, Real d
 BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, const Sym3& leverage,
                                Real downward, Shadow& shadow) {
     const Vec3& n = plane.normal;
-    const Real lever = downward * plane.offset;
+    const Real control = downward * plane.offset;
     const Real spread = (m.ss + m.tt) * downward;
-    const Vec3 p = plane.alongS * (m.s * lever) + plane.alongT * (m.t * lever);
-    const Vec3 q = p + n * (m.area * lever * plane.offset - spread);
+    const Vec3 p = plane.alongS * (m.s * control) + plane.alongT * (m.t * control);
+    const Vec3 q = p + n * (m.area * control * plane.offset - spread);
     shadow.area += m.area * downward;
     const Sym3 s = plusDiagonal(shadow.second - leverage * downward, spread);
     shadow.second = {s.xx + n.x * (q.x + p.x),     s.yy + n.y * (q.y + p.y),
@@ -288,8 +288,8 @@ BT_FLUID_INLINE void addCap(Real radius, const Cap& cap, const Vec3& up, WettedO
     wetted.volume += cap.volume;
     wetted.volumeMoment -= up * ownMoment;
     wetted.area += cap.area;
-    const Real cosine = greater(cap.cosine, 0.0F);
-    const Real underside = 2 * piF * radius * lesser(cap.height, radius);
+    const Real cosine = max(cap.cosine, 0.0F);
+    const Real underside = 2 * piF * radius * min(cap.height, radius);
     wetted.footprint += underside * 0.5F * (1.0F + cosine);
     wetted.flatFootprint += underside * (1.0F / 3) * (1.0F + cosine + cosine * cosine);
 
@@ -297,7 +297,7 @@ BT_FLUID_INLINE void addCap(Real radius, const Cap& cap, const Vec3& up, WettedO
     plane.area += cap.section;
     plane.xx += ownMoment;
     plane.yy += ownMoment;
-    plane.perimeter += squareRoot(4 * piF * cap.section);
+    plane.perimeter += sqrt(4 * piF * cap.section);
 }
 
 /// Adds what its being at `center` makes of that.

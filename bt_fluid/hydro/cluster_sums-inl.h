@@ -33,7 +33,7 @@ struct Clusters {
 };
 
 BT_FLUID_INLINE Vec3 magnitudes(const Vec3& v) {
-    return {magnitude(v.x), magnitude(v.y), magnitude(v.z)};
+    return {abs(v.x), abs(v.y), abs(v.z)};
 }
 
 /// The depth of every point of a cluster is within `reach` of `middle`.
@@ -50,7 +50,7 @@ BT_FLUID_INLINE DepthRange depthRangeOf(const Clusters& clusters, const Field& f
         const Vec3 along = magnitudes(edges * depth.gradient);
         const Vec3 e = magnitudes(edges.x) + magnitudes(edges.y) + magnitudes(edges.z);
         const Real bend = dot(magnitudes(depth.twist), {e.y * e.z, e.x * e.z, e.x * e.y}) +
-                          magnitude(depth.warp) * e.x * e.y * e.z;
+                          abs(depth.warp) * e.x * e.y * e.z;
         return {depth.value, along.x + along.y + along.z + bend};
     } else {
         const Vec3 along = magnitudes(edges * field.up);
@@ -72,12 +72,13 @@ BT_FLUID_INLINE Head headOf(Reading reading, const Clusters& clusters,
 }
 
 /// With h a head and s the place from a cluster's centre.
-struct ClusterThrust {
+struct ClusterPressureMoments {
     Vec3 total;   ///< ∫ h n
     Mat3 moment;  ///< ∫ h n sᵀ
 };
 
-BT_FLUID_INLINE ClusterThrust thrustOf(const Head& head, const Clusters& clusters, Real weight) {
+BT_FLUID_INLINE ClusterPressureMoments thrustOf(const Head& head, const Clusters& clusters,
+                                                Real weight) {
     const auto& [block, read] = clusters;
     const Real mean = head.mean * weight;
     const Vec3 gradient = head.gradient * weight;
@@ -110,14 +111,13 @@ BT_FLUID_INLINE void addShadowOf(const Clusters& clusters, const Vec3& down, Sha
 BT_FLUID_INLINE Real meanMagnitude(Real mean, Real variance) {
     const Real square = mean * mean;
     const Real half = 0.5F * variance;
-    return squareRoot(square + half * ratio(half, square + half));
+    return sqrt(square + half * ratio(half, square + half));
 }
 
 /// Of x·|x|.
 BT_FLUID_INLINE Real meanSignedSquare(Real mean, Real variance) {
     const Real square = mean * mean;
-    return mean *
-           squareRoot(square + variance * (2.0F + 0.75F * ratio(variance, square + variance)));
+    return mean * sqrt(square + variance * (2.0F + 0.75F * ratio(variance, square + variance)));
 }
 
 struct ClusterDrag {
@@ -135,7 +135,7 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
     const Vec6 facing{read(block.facing.linear), read(block.facing.angular)};
     const Vec6 covariance = clusters.matrix(block.facingCovariance) * motion;
     const Real flow = dot(facing, motion);
-    const Real variance = greater(dot(covariance, motion), 0.0F);
+    const Real variance = max(dot(covariance, motion), 0.0F);
 
     const Real signedSquare = meanSignedSquare(flow, variance);
     const Real meanSquare = flow * flow + variance;
@@ -150,7 +150,7 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
     const Sym3 spread = read(block.spread);
     const Vec6 slide =
         Vec6{motion.linear, spin * trace(spread) - spread * spin} - facing * flow - covariance;
-    const Vec6 friction = slide * (-area * squareRoot(greater(dot(slide, motion), 0.0F)));
+    const Vec6 friction = slide * (-area * sqrt(max(dot(slide, motion), 0.0F)));
     return {{pressure.linear, pressure.angular + cross(center, pressure.linear)},
             {suction.linear, suction.angular + cross(center, suction.linear)},
             {friction.linear, friction.angular + cross(center, friction.linear)}};
@@ -159,28 +159,28 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
 /// The sums of facet_sums-inl.h for the clusters whose weight is 1, which are all wet.
 template <class Field>
 BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const Field& field,
-                                    Sweep& sweep) {
+                                    HullIntegrals& integrals) {
     const auto& [block, read] = clusters;
-    const Vec3& up = sweep.frame.up;
+    const Vec3& up = integrals.frame.up;
     const Vec3 center = read(block.center);
     const Vec3 normal = read(block.facing.linear);
     const Real area = read(block.area) * weight;
     const Sym6 layer = clusters.matrix(block.layer) * weight;
 
-    WettedOf<Real>& wetted = sweep.sums.wetted;
+    WettedOf<Real>& wetted = integrals.sums.wetted;
     wetted.area += area;
     wetted.layer += layer;
-    addShadowOf(clusters, up * -weight, sweep.shadow);
+    addShadowOf(clusters, up * -weight, integrals.shadow);
     const Real downward = -dot(normal, up);
-    const Real variance = greater(dot(up, read(block.facingCovariance.linear) * up), 0.0F);
+    const Real variance = max(dot(up, read(block.facingCovariance.linear) * up), 0.0F);
     wetted.footprint += 0.5F * area * (meanMagnitude(downward, variance) + downward);
     wetted.flatFootprint +=
         0.5F * area * (meanSignedSquare(downward, variance) + downward * downward + variance);
 
-    Vec6 velocity = sweep.velocity;
+    Vec6 velocity = integrals.velocity;
     if constexpr (Field::flows) {
         const Head depth = headOf(Depth, clusters, field);
-        const ClusterThrust columns = thrustOf(depth, clusters, weight);
+        const ClusterPressureMoments columns = thrustOf(depth, clusters, weight);
         const Real volume = -dot(up, columns.total);
         const Vec3 moment = -(up * columns.moment);
         wetted.volume += volume;
@@ -190,18 +190,19 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
         const Vec3 unit = normal * ratio(1.0F, length(normal));
         const Vec6 flow = field.motionAt(Velocity, center, unit);
         velocity -= flow;
-        sweep.flow.velocity += layer * flow;
-        sweep.flow.acceleration += layer * field.motionAt(Acceleration, center, unit);
-        addLead(center, volume, field, sweep);
-        const ClusterThrust extra = thrustOf(headOf(ExtraHead, clusters, field), clusters, weight);
+        integrals.flow.velocity += layer * flow;
+        integrals.flow.acceleration += layer * field.motionAt(Acceleration, center, unit);
+        addLead(center, volume, field, integrals);
+        const ClusterPressureMoments extra =
+            thrustOf(headOf(ExtraHead, clusters, field), clusters, weight);
         const Vec3 force = columns.total + extra.total;
         const Mat3 m = columns.moment + extra.moment;
-        sweep.flow.pressure -=
+        integrals.flow.pressure -=
             Vec6{force, cross(center, force) + Vec3{m.z.y - m.y.z, m.x.z - m.z.x, m.y.x - m.x.y}};
     }
     const ClusterDrag drag = dragOf(clusters, area, velocity);
-    sweep.sums.suction += drag.suction;
-    addDrag<Field>(drag.pressure, drag.friction, velocity, sweep);
+    integrals.sums.suction += drag.suction;
+    addDrag<Field>(drag.pressure, drag.friction, velocity, integrals);
 }
 
 template <class First, class... Rest>
@@ -220,7 +221,7 @@ BT_FLUID_INLINE std::size_t clustersIn(const ClusterLevel& level, std::size_t bl
 /// Adds one block of a level, and calls `open` with each block of facets that it cannot stand for.
 template <class Field, class Open>
 HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* level,
-                              std::size_t block, const Field& field, Sweep& sweep,
+                              std::size_t block, const Field& field, HullIntegrals& integrals,
                               const Open& open) {
     const std::size_t count = clustersIn(*level, block);
     fetchColumns(level->blocks[block]);
@@ -228,16 +229,16 @@ HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* lev
     for (std::size_t i = 0; i < count; i += laneCount) {
         const Clusters clusters{level->blocks[block], Reader<PiecePerLane>(i)};
         const auto [middle, reach] = depthRangeOf(clusters, field);
-        const Real whole = choose(middle > reach, clusters.read(clusters.block.standsIn), 0.0F);
-        if (any(whole > 0.0F)) addWetClusters(clusters, whole, field, sweep);
-        hn::Store(choose(middle > -reach, 1.0F - whole, 0.0F).raw(), Tag{}, opened.lane + i);
+        const Real whole = select(middle > reach, clusters.read(clusters.block.standsIn), 0.0F);
+        if (any(whole > 0.0F)) addWetClusters(clusters, whole, field, integrals);
+        hn::Store(select(middle > -reach, 1.0F - whole, 0.0F).raw(), Tag{}, opened.lane + i);
     }
     for (std::size_t i = 0; i < count; ++i) {
         if (opened.lane[i] == 0) continue;
         if (level == first) {
             open(block * widestLaneCount + i);
         } else {
-            addClusters(first, level - 1, block * widestLaneCount + i, field, sweep, open);
+            addClusters(first, level - 1, block * widestLaneCount + i, field, integrals, open);
         }
     }
 }
@@ -271,11 +272,10 @@ HWY_NOINLINE float farthestCorner(const HullPieces& pieces, std::size_t level, s
         Real farthest = best;
         for (std::size_t i = 0; i < widestLaneCount; i += laneCount) {
             for (const auto* corner : {&facets.a, &facets.b, &facets.c, &facets.d}) {
-                farthest =
-                    greater(farthest, sign * field.depthAt(Reader<PiecePerLane>(i)(*corner)));
+                farthest = max(farthest, sign * field.depthAt(Reader<PiecePerLane>(i)(*corner)));
             }
         }
-        best = greatestLane(farthest);
+        best = maxOfLanes(farthest);
     }
 }
 
@@ -288,7 +288,7 @@ BT_FLUID_INLINE void fetchFacets(const FacetOf<Column>& block) {
 /// `add` adds a block of facets. The blocks along a waterline are scattered in memory, so each is
 /// fetched while the one before it is added.
 template <class Field, class Add>
-BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, Sweep& sweep,
+BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, HullIntegrals& integrals,
                              const Add& add) {
     const FacetOf<Column>* waiting = nullptr;
     const auto open = [&](std::size_t block) HWY_ATTR {
@@ -296,14 +296,14 @@ BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, Sweep
         if (waiting != nullptr) add(*waiting);
         waiting = &pieces.facets[block];
     };
-    addClusters(&pieces.tree.front(), &pieces.tree.back(), 0, field, sweep, open);
+    addClusters(&pieces.tree.front(), &pieces.tree.back(), 0, field, integrals, open);
     if (waiting != nullptr) add(*waiting);
 
     const std::size_t top = pieces.tree.size() - 1;
-    sweep.soundings.deepest =
-        farthestCorner(pieces, top, 0, field, 1, greatestLane(sweep.soundings.deepest));
-    sweep.soundings.shallowest =
-        -farthestCorner(pieces, top, 0, field, -1, -leastLane(sweep.soundings.shallowest));
+    integrals.soundings.deepest =
+        farthestCorner(pieces, top, 0, field, 1, maxOfLanes(integrals.soundings.deepest));
+    integrals.soundings.shallowest =
+        -farthestCorner(pieces, top, 0, field, -1, -minOfLanes(integrals.soundings.shallowest));
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

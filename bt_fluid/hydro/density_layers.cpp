@@ -13,12 +13,12 @@ constexpr btScalar endless = std::numeric_limits<btScalar>::infinity();
 
 /// Sets the heights of a box's bottom and lid on the vertical through the hull's centre, and adds
 /// its sides to the outline. Gives false if the hull is beside the box.
-bool boundByRegion(const Region& region, const btVector3& center, const Horizon& horizon,
+bool boundByRegion(const Region& region, const btVector3& center, const LevelFrame& levelFrame,
                    const Footprint& footprint, btScalar& bottom, btScalar& lid,
                    Footprint::Outline& outline) {
     const btMatrix3x3& basis = region.pose().getBasis();
     const btVector3& origin = region.pose().getOrigin();
-    const btVector3 rising = horizon.up * basis;
+    const btVector3 rising = levelFrame.up * basis;
     const int vertical = rising.closestAxis();
     for (int axis = 0; axis < 3; ++axis) {
         const btVector3 direction = basis.getColumn(axis);
@@ -26,11 +26,11 @@ bool boundByRegion(const Region& region, const btVector3& center, const Horizon&
         double place = 0;
         for (int i = 0; i < 3; ++i) place += (double{center[i]} - origin[i]) * direction[i];
         if (axis == vertical) {
-            const double middle = horizon.heightOf(center) - place / rising[axis];
+            const double middle = levelFrame.heightOf(center) - place / rising[axis];
             bottom = static_cast<btScalar>(middle - half / btFabs(rising[axis]));
             lid = static_cast<btScalar>(middle + half / btFabs(rising[axis]));
-        } else if (!footprint.bound(outline, half + place, horizon.onMap(direction)) ||
-                   !footprint.bound(outline, half - place, horizon.onMap(-direction))) {
+        } else if (!footprint.bound(outline, half + place, levelFrame.onMap(direction)) ||
+                   !footprint.bound(outline, half - place, levelFrame.onMap(-direction))) {
             return false;
         }
     }
@@ -38,89 +38,91 @@ bool boundByRegion(const Region& region, const btVector3& center, const Horizon&
 }
 
 /// The same for a river's bed, and for its nearest bank or end, which is taken as straight.
-bool boundByRiver(const Liquid& liquid, const HullBox& box, const Footprint& footprint,
+bool boundByRiver(const WaterBody& waterBody, const HullBox& box, const Footprint& footprint,
                   btScalar& bottom, Footprint::Outline& outline) {
-    const Course& course = liquid.course();
-    const MapPoint place = liquid.waters().horizon().onMap(box.center);
-    const Course::Section section = course.at(place);
-    btSetMax(bottom, btScalar(liquid.settings().level + section.height - section.depth));
+    const RiverPath& riverPath = waterBody.riverPath();
+    const MapPoint place = waterBody.waters().levelFrame().onMap(box.center);
+    const RiverPath::Section section = riverPath.at(place);
+    btSetMax(bottom, btScalar(waterBody.settings().level + section.height - section.depth));
     const double size = box.halfExtents.length();
     if (std::abs(section.inset) >= size) return section.inset > 0;
 
     const double step = size / 64;
     const auto slopeAlong = [&](double east, double north) {
-        return (course.at({place.east + east, place.north + north}).inset -
-                course.at({place.east - east, place.north - north}).inset) /
+        return (riverPath.at({place.east + east, place.north + north}).inset -
+                riverPath.at({place.east - east, place.north - north}).inset) /
                (2 * step);
     };
     return footprint.bound(outline, section.inset, {slopeAlong(step, 0), slopeAlong(0, step)});
 }
 
-std::uint64_t placeOf(const Liquid& owner, bool atTop) {
+std::uint64_t placeOf(const WaterBody& owner, bool atTop) {
     return 2 * owner.serial() + (atTop ? 1 : 0);
 }
 
 }  // namespace
 
-const Strata& Stratifier::stratify(const std::vector<const Liquid*>& liquids, const HullBox& box) {
-    strata_.clear();
-    if (liquids.empty()) return strata_;
-    const Horizon& horizon = liquids[0]->waters().horizon();
-    const btScalar reach = box.reach(horizon.up) + box.travel;
+const DensityLayers& DensityLayerFinder::findLayers(
+    const std::vector<const WaterBody*>& waterBodies, const HullBox& box) {
+    densityLayers_.clear();
+    if (waterBodies.empty()) return densityLayers_;
+    const LevelFrame& levelFrame = waterBodies[0]->waters().levelFrame();
+    const btScalar reach = box.reach(levelFrame.up) + box.travel;
     box_ = &box;
-    low_ = horizon.up.dot(box.center) - reach;
+    low_ = levelFrame.up.dot(box.center) - reach;
     high_ = low_ + 2 * reach;
     tolerance_ = btScalar(4e-5) * reach;
-    footprint_.reset(box, horizon);
+    footprint_.reset(box, levelFrame);
     spans_.clear();
     readings_.clear();
     boundaries_.clear();
 
-    const bool alone = liquids.size() == 1;
-    for (auto next = liquids.rbegin(); next != liquids.rend(); ++next) {
-        const Liquid& liquid = **next;
+    const bool alone = waterBodies.size() == 1;
+    for (auto next = waterBodies.rbegin(); next != waterBodies.rend(); ++next) {
+        const WaterBody& waterBody = **next;
         Span span;
         Footprint::Outline outline;
-        if (!findSpan(liquid, alone, span, outline)) continue;
+        if (!findSpan(waterBody, alone, span, outline)) continue;
         if (alone && outline.count == 0 && span.open && span.bottom == -endless) {
-            strata_.add({&liquid, (placeOf(liquid, true) << 32) + liquid.serial(),
-                         liquid.settings().current, span.top,
-                         static_cast<float>(liquid.settings().density), 1, !liquid.flat()});
-            return strata_;
+            densityLayers_.add({&waterBody, (placeOf(waterBody, true) << 32) + waterBody.serial(),
+                                waterBody.settings().current, span.top,
+                                static_cast<float>(waterBody.settings().density), 1,
+                                !waterBody.flat()});
+            return densityLayers_;
         }
         spans_.add(span);
         footprint_.add(outline);
     }
-    if (spans_.empty()) return strata_;
+    if (spans_.empty()) return densityLayers_;
 
     footprint_.forEachCell(*this);
     std::sort(boundaries_.begin(), boundaries_.end(), [](const Boundary& a, const Boundary& b) {
         return a.height != b.height ? a.height > b.height : a.place > b.place;
     });
-    for (const Boundary& boundary : boundaries_) addStrata(boundary);
-    return strata_;
+    for (const Boundary& boundary : boundaries_) addDensityLayers(boundary);
+    return densityLayers_;
 }
 
 /// Gives false if the water cannot touch the hull.
-bool Stratifier::findSpan(const Liquid& liquid, bool alone, Span& span,
-                          Footprint::Outline& outline) {
-    const bool dry = liquid.settings().dry;
-    if (!dry && liquid.highest() < low_) return false;
-    span = {&liquid, -endless, endless, false};
+bool DensityLayerFinder::findSpan(const WaterBody& waterBody, bool alone, Span& span,
+                                  Footprint::Outline& outline) {
+    const bool dry = waterBody.settings().dry;
+    if (!dry && waterBody.highest() < low_) return false;
+    span = {&waterBody, -endless, endless, false};
     outline.count = 0;
-    if (liquid.region().bounded() &&
-        !boundByRegion(liquid.region(), box_->center, liquid.waters().horizon(), footprint_,
-                       span.bottom, span.top, outline)) {
+    if (waterBody.region().bounded() &&
+        !boundByRegion(waterBody.region(), box_->center, waterBody.waters().levelFrame(),
+                       footprint_, span.bottom, span.top, outline)) {
         return false;
     }
-    if (!liquid.course().empty() &&
-        !boundByRiver(liquid, *box_, footprint_, span.bottom, outline)) {
+    if (!waterBody.riverPath().empty() &&
+        !boundByRiver(waterBody, *box_, footprint_, span.bottom, outline)) {
         return false;
     }
 
     if (!dry) {
-        const bool needsHeight = !liquid.flat() && (!alone || span.top < liquid.highest());
-        const btScalar surface = needsHeight ? read(liquid).surface : liquid.highest();
+        const bool needsHeight = !waterBody.flat() && (!alone || span.top < waterBody.highest());
+        const btScalar surface = needsHeight ? read(waterBody).surface : waterBody.highest();
         // A hull that is wholly under a lid feels the water as it would without one.
         span.open = surface <= span.top || span.top >= high_;
         // A crest may reach another part of the hull than its centre.
@@ -131,18 +133,19 @@ bool Stratifier::findSpan(const Liquid& liquid, bool alone, Span& span,
     return true;
 }
 
-Stratifier::Reading Stratifier::read(const Liquid& liquid) {
+DensityLayerFinder::Reading DensityLayerFinder::read(const WaterBody& waterBody) {
     for (const Reading& reading : readings_) {
-        if (reading.pattern == liquid.pattern()) return reading;
+        if (reading.pattern == waterBody.pattern()) return reading;
     }
-    Reading reading{liquid.pattern(), 0, {0, 0, 0}};
-    liquid.surfaceAt(&box_->center, 1, &reading.surface, nullptr);
-    liquid.velocitiesAt(&box_->center, 1, &reading.velocity);
+    Reading reading{waterBody.pattern(), 0, {0, 0, 0}};
+    waterBody.surfaceAt(&box_->center, 1, &reading.surface, nullptr);
+    waterBody.velocitiesAt(&box_->center, 1, &reading.velocity);
     return readings_.add(reading);
 }
 
 /// Goes down through one cell. At each height the latest water that spans it fills the cell.
-void Stratifier::visit(double share, const std::uint32_t* first, const std::uint32_t* last) {
+void DensityLayerFinder::visit(double share, const std::uint32_t* first,
+                               const std::uint32_t* last) {
     const Span* above = nullptr;
     for (btScalar height = high_; height > -endless;) {
         // A sliver that is thinner than the tolerance is passed over.
@@ -162,19 +165,21 @@ void Stratifier::visit(double share, const std::uint32_t* first, const std::uint
     }
 }
 
-void Stratifier::addBoundary(btScalar height, bool atTop, const Span* above, const Span* below,
-                             double share) {
+void DensityLayerFinder::addBoundary(btScalar height, bool atTop, const Span* above,
+                                     const Span* below, double share) {
     const auto isWater = [](const Span* span) {
-        return span != nullptr && !span->liquid->settings().dry;
+        return span != nullptr && !span->waterBody->settings().dry;
     };
     if (!isWater(above) && !isWater(below)) return;
-    if (isWater(above) && isWater(below) && above->liquid->pattern() == below->liquid->pattern() &&
-        above->liquid->settings().density == below->liquid->settings().density) {
+    if (isWater(above) && isWater(below) &&
+        above->waterBody->pattern() == below->waterBody->pattern() &&
+        above->waterBody->settings().density == below->waterBody->settings().density) {
         return;
     }
     const Span& owner = atTop ? *below : *above;
-    const Liquid* moving = atTop && owner.open && !owner.liquid->flat() ? owner.liquid : nullptr;
-    const btScalar viscosity = (isWater(below) ? below : above)->liquid->settings().viscosity;
+    const WaterBody* moving =
+        atTop && owner.open && !owner.waterBody->flat() ? owner.waterBody : nullptr;
+    const btScalar viscosity = (isWater(below) ? below : above)->waterBody->settings().viscosity;
 
     Boundary* boundary =
         std::find_if(boundaries_.begin(), boundaries_.end(), [&](const Boundary& each) {
@@ -187,19 +192,19 @@ void Stratifier::addBoundary(btScalar height, bool atTop, const Span* above, con
     if (boundary == boundaries_.end()) {
         boundary = &boundaries_.add({moving, 0, height, viscosity, {}, {}});
     }
-    boundary->place = std::max(boundary->place, placeOf(*owner.liquid, atTop));
+    boundary->place = std::max(boundary->place, placeOf(*owner.waterBody, atTop));
     if (isWater(above)) mix(above, share, moving != nullptr, boundary->above);
     if (isWater(below)) mix(below, share, moving != nullptr, boundary->below);
 }
 
-void Stratifier::mix(const Span* span, double share, bool moving, Mixture& mixture) {
-    const Liquid& liquid = *span->liquid;
-    if (mixture.liquid == nullptr || liquid.serial() > mixture.liquid->serial()) {
-        mixture.liquid = &liquid;
+void DensityLayerFinder::mix(const Span* span, double share, bool moving, Mixture& mixture) {
+    const WaterBody& waterBody = *span->waterBody;
+    if (mixture.waterBody == nullptr || waterBody.serial() > mixture.waterBody->serial()) {
+        mixture.waterBody = &waterBody;
     }
-    const double density = share * liquid.settings().density;
+    const double density = share * waterBody.settings().density;
     const btVector3 current =
-        moving || liquid.flat() ? liquid.settings().current : read(liquid).velocity;
+        moving || waterBody.flat() ? waterBody.settings().current : read(waterBody).velocity;
     mixture.share += share;
     mixture.density += density;
     for (int i = 0; i < 3; ++i) mixture.momentum[i] += density * current[i];
@@ -207,16 +212,16 @@ void Stratifier::mix(const Span* span, double share, bool moving, Mixture& mixtu
 
 /// The water below a boundary is added and the water above it is taken away. If they flow alike,
 /// one stratum of the difference does for both.
-void Stratifier::addStrata(const Boundary& boundary) {
+void DensityLayerFinder::addDensityLayers(const Boundary& boundary) {
     const auto currentOf = [](const Mixture& mixture) {
         return btVector3(btScalar(mixture.momentum[0] / mixture.density),
                          btScalar(mixture.momentum[1] / mixture.density),
                          btScalar(mixture.momentum[2] / mixture.density));
     };
     const auto add = [&](const Mixture& mixture, double density, double share) {
-        strata_.add({mixture.liquid, (boundary.place << 32) + mixture.liquid->serial(),
-                     currentOf(mixture), boundary.height, static_cast<float>(density),
-                     static_cast<float>(share), boundary.moving != nullptr});
+        densityLayers_.add({mixture.waterBody, (boundary.place << 32) + mixture.waterBody->serial(),
+                            currentOf(mixture), boundary.height, static_cast<float>(density),
+                            static_cast<float>(share), boundary.moving != nullptr});
     };
     const Mixture& above = boundary.above;
     const Mixture& below = boundary.below;

@@ -28,16 +28,16 @@ BT_FLUID_INLINE Face faceOf(const FaceOf<Field>& face, Reader<Way> read) {
 
 /// `least` is an area below which the moments are mostly rounding.
 BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
-    const Real perArea = ratio(1.0F, greater(wet.area, least));
+    const Real perArea = ratio(1.0F, max(wet.area, least));
     const Real s = wet.s * perArea;
     const Real t = wet.t * perArea;
-    return {greater(wet.area, 0.0F),
+    return {max(wet.area, 0.0F),
             wet.s * perArea,
             wet.t * perArea,
             wet.ss * perArea,
             wet.st * perArea,
             wet.tt * perArea,
-            greater(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
+            max(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
 }
 
 /// A hull's velocity on the axes of a plane: s, t and the normal.
@@ -64,8 +64,8 @@ BT_FLUID_INLINE FaceMotion motionOf(const Face& face, Real offset, const Vec3& v
 /// The drag on a face, on the axes of its plane. Pressure is over ½ρ, and friction over that and
 /// the friction coefficient.
 struct FaceDrag {
-    Thrust pressure;
-    Thrust suction;  ///< The same if the face is in the lee, else none.
+    PressureMoments pressure;
+    PressureMoments suction;  ///< The same if the face is in the lee, else none.
     Spot friction;
     Vec3 frictionTorque;
     Real pressurePower, frictionPower;  ///< What each dissipates.
@@ -76,22 +76,22 @@ struct FaceDrag {
 /// its twisting.
 BT_FLUID_INLINE FaceDrag dragOn(const Face& face, Real offset, const FaceMotion& motion) {
     const auto& [outward, slide, twist] = motion;
-    const Thrust mean = PlaneMoments{1.0F, face.s, face.t, face.ss, face.st, face.tt} * outward;
+    const PressureMoments mean =
+        PlaneMoments{1.0F, face.s, face.t, face.ss, face.st, face.tt} * outward;
     const Real flowSquare =
-        greater(mean.total * outward.atOrigin + mean.s * outward.perS + mean.t * outward.perT,
-                mean.total * mean.total);
-    const Real push =
-        face.area * (-meanPressure * squareRoot(flowSquare) - pressureBias * mean.total);
+        max(mean.total * outward.atOrigin + mean.s * outward.perS + mean.t * outward.perT,
+            mean.total * mean.total);
+    const Real push = face.area * (-meanPressure * sqrt(flowSquare) - pressureBias * mean.total);
     const Mask inLee = mean.total < 0.0F;
 
     const Real turning = face.gyration * twist;
     const Real slideSquare = slide.s * slide.s + slide.t * slide.t + turning * twist;
-    const Real grip = -face.area * squareRoot(slideSquare);
+    const Real grip = -face.area * sqrt(slideSquare);
     const Real s = slide.s * grip;
     const Real t = slide.t * grip;
     return {{mean.total * push, mean.s * push, mean.t * push},
-            {choose(inLee, mean.total * push, 0.0F), choose(inLee, mean.s * push, 0.0F),
-             choose(inLee, mean.t * push, 0.0F)},
+            {select(inLee, mean.total * push, 0.0F), select(inLee, mean.s * push, 0.0F),
+             select(inLee, mean.t * push, 0.0F)},
             {slide.s * grip, slide.t * grip},
             {-offset * t, offset * s, grip * turning + face.s * t - face.t * s},
             -push * flowSquare,
@@ -112,8 +112,8 @@ BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real of
     const Vec3& spin = velocity.angular;
     const FaceDrag a = dragOn(face, offset, motionOf(face, offset, velocity.linear, spin));
     const FaceDrag b = dragOn(twin, offset, motionOf(twin, offset, -velocity.linear, spin));
-    const auto both = [](const Thrust& p, const Thrust& q) HWY_ATTR {
-        return Thrust{p.total - q.total, p.s + q.s, p.t + q.t};
+    const auto both = [](const PressureMoments& p, const PressureMoments& q) HWY_ATTR {
+        return PressureMoments{p.total - q.total, p.s + q.s, p.t + q.t};
     };
     return {both(a.pressure, b.pressure),
             both(a.suction, b.suction),
@@ -127,8 +127,8 @@ BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real of
 /// times the factor that makes it exact for a half and a whole ball.
 BT_FLUID_INLINE Vec3 pressureDrag(const Cap& cap, const Vec3& up, const Vec3& flow) {
     const Vec3 facingFlow = cap.facing * flow;
-    const Real speed = squareRoot(greater(ratio(dot(flow, facingFlow), cap.area), 0.0F));
-    const Real roundness = 1.299F - 0.299F * greater(cap.cosine, 0.0F);
+    const Real speed = sqrt(max(ratio(dot(flow, facingFlow), cap.area), 0.0F));
+    const Real roundness = 1.299F - 0.299F * max(cap.cosine, 0.0F);
 
     const Real rise = dot(flow, up);
     const Vec3 level = flow - up * rise;
@@ -147,8 +147,7 @@ BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, c
     const Vec3 keel = up * -(cap.section * radius);
     const Vec3 slide = tangential * flow + cross(spin, keel);
     const Vec3 twist = cross(keel, flow) + tangential * spin * (radius * radius);
-    const Real grip =
-        -squareRoot(greater(ratio(dot(flow, slide) + dot(spin, twist), cap.area), 0.0F));
+    const Real grip = -sqrt(max(ratio(dot(flow, slide) + dot(spin, twist), cap.area), 0.0F));
     return {slide * grip, twist * grip};
 }
 
@@ -161,10 +160,9 @@ BT_FLUID_INLINE Real frictionCoefficient(Real reynolds) {
 /// The power that a load takes from a motion, kept clear of the rounding in its terms.
 BT_FLUID_INLINE Real dissipation(const Vec6& load, const Vec6& velocity) {
     const Vec6 terms = times(load, velocity);
-    const Real size = magnitude(terms.linear.x) + magnitude(terms.linear.y) +
-                      magnitude(terms.linear.z) + magnitude(terms.angular.x) +
-                      magnitude(terms.angular.y) + magnitude(terms.angular.z);
-    return greater(-dot(load, velocity), 1e-3F * size + 1e-18F);
+    const Real size = abs(terms.linear.x) + abs(terms.linear.y) + abs(terms.linear.z) +
+                      abs(terms.angular.x) + abs(terms.angular.y) + abs(terms.angular.z);
+    return max(-dot(load, velocity), 1e-3F * size + 1e-18F);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

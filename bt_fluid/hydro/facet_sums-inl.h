@@ -31,18 +31,19 @@ BT_FLUID_INLINE Linear linearOver(const Plane& plane, const Face& face, Real val
 /// Adds what moving water does to a patch, and takes the water's motion from the face's.
 template <class Field>
 BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face& face, Real layer,
-                             const Field& field, FaceMotion& motion, Sweep& sweep) {
+                             const Field& field, FaceMotion& motion, HullIntegrals& integrals) {
     const Vec3& normal = plane.normal;
     const Vec3 center = plane.alongS * face.s + plane.alongT * face.t + normal * plane.offset;
-    const Real downward = -dot(normal, sweep.frame.up);
-    addColumn(plane, patch, downward, sweep.frame.up, sweep.sums.wetted);
-    addLead(center, downward * patch.depth.total, field, sweep);
+    const Real downward = -dot(normal, integrals.frame.up);
+    addColumn(plane, patch, downward, integrals.frame.up, integrals.sums.wetted);
+    addLead(center, downward * patch.depth.total, field, integrals);
 
-    const Thrust extra = patch.moments * linearOver(plane, face, field.at(ExtraHead, center),
-                                                    field.gradient(ExtraHead));
-    const Thrust& depth = patch.depth;
+    const PressureMoments extra =
+        patch.moments *
+        linearOver(plane, face, field.at(ExtraHead, center), field.gradient(ExtraHead));
+    const PressureMoments& depth = patch.depth;
     addThrust(plane, {-depth.total - extra.total, -depth.s - extra.s, -depth.t - extra.t},
-              sweep.flow.pressure);
+              integrals.flow.pressure);
 
     const Vec3 velocity = field.vectorAt(Velocity, center);
     const Linear outward =
@@ -50,8 +51,8 @@ BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face&
     const Linear gain = linearOver(plane, face, dot(normal, field.vectorAt(Acceleration, center)),
                                    normal * field.gradients(Acceleration));
     const PlaneMoments moving = patch.moments * layer;
-    addThrust(plane, moving * outward, sweep.flow.velocity);
-    addThrust(plane, moving * gain, sweep.flow.acceleration);
+    addThrust(plane, moving * outward, integrals.flow.velocity);
+    addThrust(plane, moving * gain, integrals.flow.acceleration);
     motion.outward = {motion.outward.atOrigin - outward.atOrigin,
                       motion.outward.perS - outward.perS, motion.outward.perT - outward.perT};
     motion.slide = {motion.slide.s - dot(plane.alongS, velocity),
@@ -78,7 +79,7 @@ BT_FLUID_INLINE Patch clip(const FacetOf<Stored>& block, Reader<Way> read, bool 
 
 BT_FLUID_INLINE Real waterlineOf(const Patch& patch) {
     const Spot& half = patch.halfWaterline;
-    return 2.0F * squareRoot(half.s * half.s + half.t * half.t);
+    return 2.0F * sqrt(half.s * half.s + half.t * half.t);
 }
 
 enum class Facets { Single, Twinned };
@@ -88,7 +89,8 @@ class FacetRun {
 public:
     using Block = typename Way::template Block<FacetOf>;
 
-    BT_FLUID_INLINE FacetRun(const Field& field, Sweep& sweep) : field_(field), sweep_(sweep) {}
+    BT_FLUID_INLINE FacetRun(const Field& field, HullIntegrals& integrals)
+        : field_(field), integrals_(integrals) {}
 
     /// Takes `count` facets, which must stay until `finish`. Those from `quadCount` on are
     /// triangles.
@@ -134,8 +136,8 @@ private:
     HWY_NOINLINE void addClipped(const Block* blocks, std::size_t first, std::size_t end,
                                  std::size_t quadCount) {
         std::size_t count = count_;
-        Soundings soundings = sweep_.soundings;
-        Real perimeter = sweep_.sums.wetted.waterplane.perimeter;
+        Soundings soundings = integrals_.soundings;
+        Real perimeter = integrals_.sums.wetted.waterplane.perimeter;
         for (std::size_t i = first; i < end; i += Way::stride) {
             const Block& block = blocks[i / Way::perBlock];
             const Reader<Way> read(i);
@@ -144,8 +146,8 @@ private:
             const Real b = field_.depthAt(read(block.b));
             const Real c = field_.depthAt(read(block.c));
             const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
-            const Real deepest = greater(greater(a, b), greater(c, d));
-            soundings.add(deepest, lesser(lesser(a, b), lesser(c, d)));
+            const Real deepest = max(max(a, b), max(c, d));
+            soundings.add(deepest, min(min(a, b), min(c, d)));
             if (!twinned && !any(deepest > 0.0F)) continue;
 
             Wet& wet = wet_[count++];
@@ -168,13 +170,13 @@ private:
             }
         }
         if constexpr (twinned) field_.addImages(soundings);
-        sweep_.soundings = soundings;
-        sweep_.sums.wetted.waterplane.perimeter = perimeter;
+        integrals_.soundings = soundings;
+        integrals_.sums.wetted.waterplane.perimeter = perimeter;
         count_ = count;
     }
 
     HWY_NOINLINE void addLayers() {
-        Sym6 layer = sweep_.sums.wetted.layer;
+        Sym6 layer = integrals_.sums.wetted.layer;
         for (Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
             const Real thickness = wet->reader()(wet->block->layer);
@@ -185,13 +187,13 @@ private:
             wet->leverage = leverageOf(plane, odd);
             layer += Sym6{own.linear, own.coupling, own.angular * thickness};
         }
-        sweep_.sums.wetted.layer = layer;
+        integrals_.sums.wetted.layer = layer;
     }
 
     HWY_NOINLINE void addShadows() {
-        WettedOf<Real>& wetted = sweep_.sums.wetted;
-        const Vec3 down = -sweep_.frame.up;
-        Shadow shadow = sweep_.shadow;
+        WettedOf<Real>& wetted = integrals_.sums.wetted;
+        const Vec3 down = -integrals_.frame.up;
+        Shadow shadow = integrals_.shadow;
         Real area = wetted.area;
         Real footprint = wetted.footprint;
         Real flatFootprint = wetted.flatFootprint;
@@ -202,12 +204,12 @@ private:
             addShadow(plane, wet->odd(), wet->leverage, downward, shadow);
             const Real above = twinned ? wet->twin.area : Real(0.0F);
             const Real underside =
-                magnitude(downward) * choose(downward > 0.0F, wet->patch.moments.area, above);
+                abs(downward) * select(downward > 0.0F, wet->patch.moments.area, above);
             area += wet->even().area;
             footprint += underside;
-            flatFootprint += underside * magnitude(downward);
+            flatFootprint += underside * abs(downward);
         }
-        sweep_.shadow = shadow;
+        integrals_.shadow = shadow;
         wetted.area = area;
         wetted.footprint = footprint;
         wetted.flatFootprint = flatFootprint;
@@ -217,21 +219,21 @@ private:
         const Real least =
             1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
         const Face face = faceOf(wet.patch.moments, least);
-        const Vec6 velocity = onAxesOf(plane, sweep_.velocity);
+        const Vec6 velocity = onAxesOf(plane, integrals_.velocity);
         if constexpr (twinned) {
             return dragOnTwins(face, faceOf(wet.twin, least), plane.offset, velocity);
         } else {
             FaceMotion motion = motionOf(face, plane.offset, velocity.linear, velocity.angular);
             if constexpr (Field::flows) {
                 addFlow(plane, wet.patch, face, wet.reader()(wet.block->layer), field_, motion,
-                        sweep_);
+                        integrals_);
             }
             return dragOn(face, plane.offset, motion);
         }
     }
 
     HWY_NOINLINE void addDrags() {
-        HullSumsOf<Real>& sums = sweep_.sums;
+        HullSumsOf<Real>& sums = integrals_.sums;
         for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
             const FaceDrag drag = dragOf(*wet, plane);
@@ -239,37 +241,38 @@ private:
             addThrust(plane, drag.suction, sums.suction);
             addFriction(plane, drag, sums.friction);
             if constexpr (Field::flows) {
-                sweep_.flow.pressurePower += drag.pressurePower;
-                sweep_.flow.frictionPower += drag.frictionPower;
+                integrals_.flow.pressurePower += drag.pressurePower;
+                integrals_.flow.frictionPower += drag.frictionPower;
             }
         }
     }
 
     Wet wet_[capacity];
     const Field& field_;
-    Sweep& sweep_;
+    HullIntegrals& integrals_;
     std::size_t count_ = 0;
 };
 
 template <class Way, Facets facets, class Block, class Field>
 BT_FLUID_INLINE void addFacets(const Block* blocks, std::size_t count, std::size_t quadCount,
-                               const Field& field, Sweep& sweep) {
-    FacetRun<Way, Field, facets> run(field, sweep);
+                               const Field& field, HullIntegrals& integrals) {
+    FacetRun<Way, Field, facets> run(field, integrals);
     run.add(blocks, count, quadCount);
     run.finish();
 }
 
 /// Wholly under, only the drag is not known beforehand.
 template <class Way, Facets facets, class Block>
-BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count, Sweep& sweep) {
-    Vec6 pressure = sweep.sums.pressureDrag;
-    Vec6 friction = sweep.sums.friction;
+BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count,
+                                  HullIntegrals& integrals) {
+    Vec6 pressure = integrals.sums.pressureDrag;
+    Vec6 friction = integrals.sums.friction;
     for (std::size_t i = 0; i < count; i += Way::stride) {
         const Block& block = blocks[i / Way::perBlock];
         const Reader<Way> read(i);
         Plane plane = planeOf(block.plane, read);
         Face face = faceOf(block.whole, read);
-        Vec6 velocity = onAxesOf(plane, sweep.velocity);
+        Vec6 velocity = onAxesOf(plane, integrals.velocity);
         FaceDrag drag =
             facets == Facets::Twinned
                 ? dragOnTwins(face, face, plane.offset, velocity)
@@ -278,8 +281,8 @@ BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count, Sweep&
         addThrust(plane, drag.pressure, pressure);
         addFriction(plane, drag, friction);
     }
-    sweep.sums.pressureDrag = pressure;
-    sweep.sums.friction = friction;
+    integrals.sums.pressureDrag = pressure;
+    integrals.sums.friction = friction;
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -9,9 +9,9 @@
 
 #include <type_traits>
 
-#include "bt_fluid/geometry/hull_grid.h"
-#include "bt_fluid/fields/water/waters.h"
 #include "bt_fluid/core/simd/record-inl.h"
+#include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/geometry/hull_grid.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -27,7 +27,7 @@ enum Reading : std::size_t {
 
 /// Where hulls lie in a moving water.
 struct Placing {
-    const Liquid& liquid;
+    const WaterBody& waterBody;
     const HullGrid& grid;
     const btVector3& origin;
     Vec3 offset;  ///< Of the hull from `origin`, in world axes.
@@ -76,7 +76,7 @@ BT_FLUID_INLINE void probeNodes(const Placing& placing, std::size_t groups,
             put(offset.y, probes.offset.y, i);
             put(offset.z, probes.offset.z, i);
         }
-        placing.liquid.probe(placing.origin, placing.grid.spacing, probes);
+        placing.waterBody.probe(placing.origin, placing.grid.spacing, probes);
         for (std::size_t i = 0; i < count; ++i) {
             const auto inHullFrame = [&](const ProbeVectors& v) HWY_ATTR {
                 return Vec3{get(v.x, i), get(v.y, i), get(v.z, i)} * placing.basis;
@@ -113,7 +113,7 @@ BT_FLUID_INLINE void readFlow(const Placing& placing, NodeReadings<Way>& reading
         const Real share = Reader<Way>(node)(grid.nodes[node / widestLaneCount].share);
         for (std::size_t k = 0; k < 3; ++k) mean[k] += values[Velocity + k][i] * share;
         head += (values[Depth][i] + values[ExtraHead][i]) * share;
-        shallowest = lesser(shallowest, values[Depth][i]);
+        shallowest = min(shallowest, values[Depth][i]);
     }
     for (std::size_t k = 0; k < 3; ++k) {
         mean[k] = Way::total(mean[k]);
@@ -131,11 +131,11 @@ BT_FLUID_INLINE void readFlow(const Placing& placing, NodeReadings<Way>& reading
     for (std::size_t i = 0; i < groups; ++i) {
         const Real height = dot(nodeAt<Way>(grid, i), placing.up);
         const Real level = 2 * placing.hullRadius - height;
-        least = lesser(least, level);
-        values[ExtraHead][i] += choose(under, values[Depth][i] - meanHead + height, Real(0.0F));
-        values[Depth][i] = choose(under, level, values[Depth][i]);
+        least = min(least, level);
+        values[ExtraHead][i] += select(under, values[Depth][i] - meanHead + height, Real(0.0F));
+        values[Depth][i] = select(under, level, values[Depth][i]);
     }
-    readings.depthLeftOut = choose(under, cover - Way::least(least), Real(0.0F));
+    readings.depthLeftOut = select(under, cover - Way::least(least), Real(0.0F));
 }
 
 /// A trilinear field about a place.

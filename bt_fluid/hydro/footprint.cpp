@@ -6,11 +6,12 @@
 
 namespace bt_fluid::detail {
 
-void Footprint::reset(const HullBox& box, const Horizon& horizon) {
+void Footprint::reset(const HullBox& box, const LevelFrame& levelFrame) {
     outlines_.clear();
     for (int axis = 0; axis < 3; ++axis) {
         // A hull's box can stick out through a wall that the hull only touches, so half is used.
-        const MapPoint edge = horizon.onMap(box.basis.getColumn(axis) * box.halfExtents[axis] / 2);
+        const MapPoint edge =
+            levelFrame.onMap(box.basis.getColumn(axis) * box.halfExtents[axis] / 2);
         halfEdges_[axis] = {edge.east, edge.north};
     }
 }

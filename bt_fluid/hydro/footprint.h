@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "bt_fluid/core/small_vector.h"
 #include "bt_fluid/fields/water/level_frame.h"
 #include "bt_fluid/hydro/hull_box.h"
-#include "bt_fluid/core/small_vector.h"
 
 namespace bt_fluid::detail {
 
@@ -42,7 +42,7 @@ public:
     };
 
     /// Starts again, with no outlines.
-    void reset(const HullBox& box, const Horizon& horizon);
+    void reset(const HullBox& box, const LevelFrame& levelFrame);
     /// Adds a side to an outline if it crosses the footprint. Gives false if the whole footprint
     /// is outside it.
     bool bound(Outline& outline, double inset, const MapPoint& inward) const;

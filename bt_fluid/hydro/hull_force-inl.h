@@ -45,31 +45,30 @@ struct Creep {
 };
 
 BT_FLUID_INLINE Creep creepOf(const Conditions& conditions, Real speed, Real gravity) {
-    const Real frequency = squareRoot(gravity / conditions.hullDiameter);
+    const Real frequency = sqrt(gravity / conditions.hullDiameter);
     const Real pace = ratio(speed, 0.1F * frequency * conditions.hullDiameter + 1e-9F);
     const Real fade = conditions.scales.waveDamping / (1.0F + pace * pace);
     const Real lastFade = conditions.scales.waveDamping / (1.0F + 400.0F * pace * pace);
     return {0.12F * frequency * fade, 0.12F * frequency * lastFade,
-            2.0F * fade * squareRoot(conditions.viscosity * frequency) / greater(speed, 1e-6F)};
+            2.0F * fade * sqrt(conditions.viscosity * frequency) / max(speed, 1e-6F)};
 }
 
 /// The wetted part changes smoothly only while the hull moves a small share of its draft.
 BT_FLUID_INLINE LimitsOf<Real> limitsOf(const Conditions& conditions) {
     const Real section = 0.25F * conditions.hullArea;  // The mean over all directions (Cauchy).
-    const Real restingDraft = lesser(conditions.bodyMass / (conditions.density * section), 1e9F);
-    const Real cover = greater(conditions.shallowest, 0.0F);
-    const Real gap = greater(-conditions.deepest, 0.0F);
+    const Real restingDraft = min(conditions.bodyMass / (conditions.density * section), 1e9F);
+    const Real cover = max(conditions.shallowest, 0.0F);
+    const Real gap = max(-conditions.deepest, 0.0F);
     // A body that skims the surface is carried by the flow at far less than its resting draft, even
     // if it is too dense to float. The two drafts part at a speed of about √(g · draft).
     const Vec3 skimming = cross(conditions.velocity.linear, conditions.up);
     const Real waveSpeedSquared = length(conditions.gravity) * restingDraft;
     const Real skimmingDraft =
-        greater(restingDraft * ratio(waveSpeedSquared, waveSpeedSquared + dot(skimming, skimming)),
-                0.125F * (conditions.deepest - conditions.shallowest));
-    const Real slack =
-        0.25F * greater(lesser(restingDraft, skimmingDraft), conditions.deepest - cover);
-    return {choose(cover > 0.0F, Real(unlimited), gap + slack),
-            choose(gap > 0.0F, Real(unlimited), cover + slack), conditions.hullTurnRadius, 0.0F,
+        max(restingDraft * ratio(waveSpeedSquared, waveSpeedSquared + dot(skimming, skimming)),
+            0.125F * (conditions.deepest - conditions.shallowest));
+    const Real slack = 0.25F * max(min(restingDraft, skimmingDraft), conditions.deepest - cover);
+    return {select(cover > 0.0F, Real(unlimited), gap + slack),
+            select(gap > 0.0F, Real(unlimited), cover + slack), conditions.hullTurnRadius, 0.0F,
             0.25F * conditions.hullDiameter + 0.5F * restingDraft};
 }
 
@@ -83,7 +82,7 @@ struct Flow {
 inline HWY_NOINLINE void findFlow(const FlowSumsOf<Real>& sums, const Sym6& layer,
                                   const Real& diameter, Flow& flow) {
     // A motion that no face feels, such as a ball's spin, comes out as none.
-    const Real mass = 1e-3F * magnitude(trace(layer.linear)) + 1e-15F;
+    const Real mass = 1e-3F * abs(trace(layer.linear)) + 1e-15F;
     const Real inertia = 0.01F * mass * diameter * diameter;
     const Sym6 perLayer = inverse(
         {plusDiagonal(layer.linear, mass), layer.coupling, plusDiagonal(layer.angular, inertia)},
@@ -113,13 +112,13 @@ template <class Basis>
 BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis,
                                 const WettedOf<Real>& wetted, const Flotation& flotation,
                                 Real heaveDamping, const Flow* flow, const Wet& wet,
-                                ReadOutOf<Real>& readOut, ResponseOf<Real>& response) {
+                                ReadOutOf<Real>& readOut, LinearizedForceOf<Real>& linearized) {
     const Vec6 heave = actingAt(basis * flotation.center, wet.up);
     const Sym3 tilting = turned(basis, flotation.tilting);
     const Sym6 heaving = square(heave, flotation.area);
     const Real weight = conditions.density * wet.gravity;
-    response.stiffness = heaving * weight;
-    response.stiffness.angular += tilting * weight;
+    linearized.stiffness = heaving * weight;
+    linearized.stiffness.angular += tilting * weight;
 
     // Tilting makes waves that partly cancel, as one side rises where the other falls.
     constexpr float tiltingShare = 0.4F;
@@ -133,24 +132,24 @@ BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis
             tiltingShare;
     }
     readOut.waveDamping -= motion * waves;
-    response.damping += heaving * (0.5F * waves);
-    response.damping.angular += tilting * (0.5F * tiltingShare * waves);
+    linearized.damping += heaving * (0.5F * waves);
+    linearized.damping.angular += tilting * (0.5F * tiltingShare * waves);
 
     // A speck of a waterplane has a length that is all rounding, so its forces fade out.
     const Real open = openShare(wetted, flotation);
     const WayLoads way = wayLoadsOf(
         {wet.up, wet.velocity, wet.moving, tilting, flotation.area,
-         open * lesser(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
+         open * min(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
          readOut.volumeMoment * ratio(1.0F, wetted.volume + 1e-6F * conditions.hullVolume),
          conditions.density, wet.gravity});
     readOut.underWay = way.lift + way.waveResistance;
-    response.damping += way.damping;
+    linearized.damping += way.damping;
 }
 
 /// Linear damping counts half in the matrix: the trapezium rule.
 BT_FLUID_INLINE void addCreep(const Conditions& conditions, Real volume, const Wet& wet,
                               const Vec6& momentum, ReadOutOf<Real>& readOut,
-                              ResponseOf<Real>& response) {
+                              LinearizedForceOf<Real>& linearized) {
     const Real displaced = conditions.density * volume;
     const Real girth = 3.0F * conditions.hullVolume / conditions.hullArea;  // A ball's radius.
     const Real turning = wet.creep.rate * displaced * 0.4F * girth * girth;
@@ -158,22 +157,22 @@ BT_FLUID_INLINE void addCreep(const Conditions& conditions, Real volume, const W
     const Sym3 drifting = plusDiagonal(square(wet.up, -drift), drift);
     readOut.waveDamping = momentum * -wet.creep.rate -
                           Vec6{drifting * wet.velocity.linear, wet.velocity.angular * turning};
-    response.damping.linear += drifting * 0.5F;
-    response.damping.angular = plusDiagonal(response.damping.angular, 0.5F * turning);
+    linearized.damping.linear += drifting * 0.5F;
+    linearized.damping.angular = plusDiagonal(linearized.damping.angular, 0.5F * turning);
 }
 
 /// `basis` turns the hull's frame to the world's. `flow` is null in a fluid that is level and
 /// uniform.
 template <class Basis>
-BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Basis& basis,
-                             HullSumsOf<Real>& HWY_RESTRICT sums, const Flow* HWY_RESTRICT flow,
-                             EntrainedOf<Real>& HWY_RESTRICT entrained,
-                             ReadOutOf<Real>& HWY_RESTRICT readOut,
-                             ResponseOf<Real>& HWY_RESTRICT response) {
+BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions, const Basis& basis,
+                              HullSumsOf<Real>& HWY_RESTRICT sums, const Flow* HWY_RESTRICT flow,
+                              EntrainedOf<Real>& HWY_RESTRICT entrained,
+                              ReadOutOf<Real>& HWY_RESTRICT readOut,
+                              LinearizedForceOf<Real>& HWY_RESTRICT linearized) {
     const ScalesOf<Real>& scales = conditions.scales;
     const Real density = conditions.density;
     WettedOf<Real>& wetted = sums.wetted;
-    wetted.volume = greater(wetted.volume, 0.0F);
+    wetted.volume = max(wetted.volume, 0.0F);
 
     Wet wet;
     wet.up = basis * conditions.up;
@@ -185,7 +184,7 @@ BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Ba
     wet.creep = creepOf(conditions, wet.speed, wet.gravity);
     // Without a waterline, a waterplane is only rounding.
     wetted.waterplane.area =
-        choose(wetted.waterplane.perimeter > 0.0F, wetted.waterplane.area, Real(0.0F));
+        select(wetted.waterplane.perimeter > 0.0F, wetted.waterplane.area, Real(0.0F));
     const bool atSurface = any(wetted.waterplane.area > 0.0F);
     Flotation flotation;
     Radiation radiation{1.0F, 0.0F};
@@ -195,7 +194,7 @@ BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Ba
         radiation = radiationOf(wetted, flotation, conditions.up, wet.gravity);
         sums.pressureDrag -=
             sums.suction *
-            (openShare(wetted, flotation) * lesser(scales.underWay, 1.0F) *
+            (openShare(wetted, flotation) * min(scales.underWay, 1.0F) *
              ventilatedShare(wet.velocity.linear, wet.up, conditions.deepest, wet.gravity));
     }
     wet.moving = movingFluidOf(basis, wetted, density * radiation.layerScale);
@@ -221,50 +220,50 @@ BT_FLUID_INLINE void respond(const Conditions& HWY_RESTRICT conditions, const Ba
     // within a step but never reverse it.
     const Vec6 momentum = wet.moving * wet.velocity;
     const Real twiceEnergy =
-        greater(dot(wet.velocity, momentum),
-                1e-5F * (magnitude(trace(wet.moving.linear)) * wet.speed * wet.speed) + 1e-18F);
+        max(dot(wet.velocity, momentum),
+            1e-5F * (abs(trace(wet.moving.linear)) * wet.speed * wet.speed) + 1e-18F);
     const Real perEnergy = 1.0F / twiceEnergy;
     Real pressurePower = dissipation(readOut.pressureDrag, wet.velocity);
     Real frictionPower = dissipation(readOut.friction, wet.velocity);
     if (flow != nullptr) {
-        pressurePower = greater(pressurePower, flow->pressurePower * pressureFactor);
-        frictionPower = greater(frictionPower, flow->frictionPower * frictionFactor);
+        pressurePower = max(pressurePower, flow->pressurePower * pressureFactor);
+        frictionPower = max(frictionPower, flow->frictionPower * frictionFactor);
     }
     const Real perPressurePower = 1.0F / pressurePower;
     const Real resistance = dot(readOut.pressureDrag, wet.velocity);
     const Real rate = (resistance * perPressurePower) * (resistance * perEnergy);
-    response.damping = wet.moving * (rate + 0.5F * wet.creep.rate) +
-                       square(momentum, -rate * perEnergy) +
-                       square(readOut.pressureDrag, perPressurePower) +
-                       square(readOut.friction, 1.0F / frictionPower);
-    addCreep(conditions, wetted.volume, wet, momentum, readOut, response);
+    linearized.damping = wet.moving * (rate + 0.5F * wet.creep.rate) +
+                         square(momentum, -rate * perEnergy) +
+                         square(readOut.pressureDrag, perPressurePower) +
+                         square(readOut.friction, 1.0F / frictionPower);
+    addCreep(conditions, wetted.volume, wet, momentum, readOut, linearized);
     if (atSurface) {
         addSurface(conditions, basis, wetted, flotation, radiation.heaveDamping, flow, wet, readOut,
-                   response);
+                   linearized);
     } else {
         clear(readOut.underWay);
-        clear(response.stiffness);
+        clear(linearized.stiffness);
     }
     // The pendulum of a centre of buoyancy above the centre of mass.
-    const Real pendulum = density * wet.gravity * greater(dot(readOut.volumeMoment, wet.up), 0.0F);
-    response.stiffness.angular += plusDiagonal(square(wet.up, -pendulum), pendulum);
+    const Real pendulum = density * wet.gravity * max(dot(readOut.volumeMoment, wet.up), 0.0F);
+    linearized.stiffness.angular += plusDiagonal(square(wet.up, -pendulum), pendulum);
 
     // Fluid that has joined since the last trial joins at rest; fluid that left keeps its speed.
     const Real gain =
         dot(wet.velocity, momentum * scales.addedMass - entrained.addedMass * wet.velocity);
-    response.impulse =
-        momentum * -lesser(scales.slamming * greater(gain, 0.0F) * perEnergy, scales.addedMass);
-    response.addedMass = wet.moving * scales.addedMass;
-    response.load = (readOut.buoyancy + readOut.pressureDrag + readOut.friction +
-                     readOut.waveDamping + readOut.underWay) *
-                    conditions.sign;
-    response.limits = limitsOf(conditions);
+    linearized.impulse =
+        momentum * -min(scales.slamming * max(gain, 0.0F) * perEnergy, scales.addedMass);
+    linearized.addedMass = wet.moving * scales.addedMass;
+    linearized.load = (readOut.buoyancy + readOut.pressureDrag + readOut.friction +
+                       readOut.waveDamping + readOut.underWay) *
+                      conditions.sign;
+    linearized.limits = limitsOf(conditions);
     if (flow != nullptr) {
-        response.load += response.addedMass * turned(basis, flow->acceleration);
-        response.limits.surfaceRise = flow->meanRise + dot(flow->velocity.linear, conditions.up);
+        linearized.load += linearized.addedMass * turned(basis, flow->acceleration);
+        linearized.limits.surfaceRise = flow->meanRise + dot(flow->velocity.linear, conditions.up);
     }
-    entrained.addedMass = response.addedMass;
-    entrained.slamImpulse = entrained.slamImpulse * conditions.continuing + response.impulse;
+    entrained.addedMass = linearized.addedMass;
+    entrained.slamImpulse = entrained.slamImpulse * conditions.continuing + linearized.impulse;
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -17,8 +17,8 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 /// The extremes of some depths.
 struct Soundings {
     BT_FLUID_INLINE void add(Real greatest, Real least) {
-        deepest = greater(deepest, greatest);
-        shallowest = lesser(shallowest, least);
+        deepest = max(deepest, greatest);
+        shallowest = min(shallowest, least);
     }
 
     Real deepest, shallowest;
@@ -41,7 +41,7 @@ struct LevelField {
     }
 };
 
-struct Sweep {
+struct HullIntegrals {
     SurfaceFrame frame;
     Vec6 velocity;
     Soundings soundings;
@@ -51,21 +51,22 @@ struct Sweep {
 };
 
 template <class Field>
-BT_FLUID_INLINE void addLead(const Vec3& place, Real volume, const Field& field, Sweep& sweep) {
-    const Vec3& up = sweep.frame.up;
+BT_FLUID_INLINE void addLead(const Vec3& place, Real volume, const Field& field,
+                             HullIntegrals& integrals) {
+    const Vec3& up = integrals.frame.up;
     const Real lead = volume * dot(up, field.gradients(Velocity) * up);
-    sweep.flow.lead += lead;
-    sweep.flow.leadMoment += place * lead;
+    integrals.flow.lead += lead;
+    integrals.flow.leadMoment += place * lead;
 }
 
 template <class Field>
 BT_FLUID_INLINE void addDrag(const Vec6& pressure, const Vec6& friction, const Vec6& velocity,
-                             Sweep& sweep) {
-    sweep.sums.pressureDrag += pressure;
-    sweep.sums.friction += friction;
+                             HullIntegrals& integrals) {
+    integrals.sums.pressureDrag += pressure;
+    integrals.sums.friction += friction;
     if constexpr (Field::flows) {
-        sweep.flow.pressurePower += -dot(pressure, velocity);
-        sweep.flow.frictionPower += -dot(friction, velocity);
+        integrals.flow.pressurePower += -dot(pressure, velocity);
+        integrals.flow.frictionPower += -dot(friction, velocity);
     }
 }
 

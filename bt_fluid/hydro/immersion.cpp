@@ -19,13 +19,13 @@ void sumUp(Immersion& immersion) {
     ConditionsOf<float>& conditions = immersion.conditions;
     const Vec3 up = broadcast(conditions.up);
     const Vec6 velocity = broadcast(conditions.velocity);
-    Sweep sweep;
-    if (flow.liquid == nullptr) {
-        sweepLevelFluid<PiecePerLane>(hull, up, conditions.depth, velocity, sweep);
+    HullIntegrals integrals;
+    if (flow.waterBody == nullptr) {
+        integrateInLevelFluid<PiecePerLane>(hull, up, conditions.depth, velocity, integrals);
     } else {
         const Vec3Of<float>& cell = flow.grid->cellSize;
-        sweepMovingWater<PiecePerLane>(
-            {*flow.liquid,
+        integrateInMovingWater<PiecePerLane>(
+            {*flow.waterBody,
              *flow.grid,
              flow.origin,
              {0.0F, 0.0F, 0.0F},
@@ -34,15 +34,15 @@ void sumUp(Immersion& immersion) {
              detail::turnedDiagonal(conditions.basis, detail::times(cell, cell)),
              flow.elapsed,
              hull.radius},
-            velocity, sweep);
-        sumLanes(sweep.flow, immersion.flowSums);
-        const Vec3& through = sweep.velocity.linear;
+            velocity, integrals);
+        sumLanes(integrals.flow, immersion.flowSums);
+        const Vec3& through = integrals.velocity.linear;
         conditions.velocity.linear = {hn::GetLane(through.x.raw()), hn::GetLane(through.y.raw()),
                                       hn::GetLane(through.z.raw())};
     }
-    sumLanes(sweep.sums, immersion.sums);
-    conditions.deepest = greatestLane(sweep.soundings.deepest);
-    conditions.shallowest = leastLane(sweep.soundings.shallowest);
+    sumLanes(integrals.sums, immersion.sums);
+    conditions.deepest = maxOfLanes(integrals.soundings.deepest);
+    conditions.shallowest = minOfLanes(integrals.soundings.shallowest);
     describeHull(hull, conditions);
 }
 
@@ -52,38 +52,38 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
         sumUp(immersions[i]);
-        immersions[i].soak.entrained = *immersions[i].entrained;
-        anyMoving = anyMoving || immersions[i].flow.liquid != nullptr;
+        immersions[i].hydroState.entrained = *immersions[i].entrained;
+        anyMoving = anyMoving || immersions[i].flow.waterBody != nullptr;
     }
     for (std::size_t i = 0; anyMoving && i < count; ++i) {
-        if (immersions[i].flow.liquid == nullptr) immersions[i].flowSums = {};
+        if (immersions[i].flow.waterBody == nullptr) immersions[i].flowSums = {};
     }
     for (std::size_t first = 0; first < count; first += laneCount) {
         Immersion* const items = immersions + first;
         const std::size_t left = count - first;
         InLanes<ConditionsOf> conditions;
         InLanes<HullSumsOf> sums;
-        InLanes<SoakOf> soak;
-        InLanes<ResponseOf> response;
-        const auto soaks = placesOf<SoakOf>(items, left, &Immersion::soak);
+        InLanes<HydroStateOf> hydroState;
+        InLanes<LinearizedForceOf> linearized;
+        const auto hydroStates = placesOf<HydroStateOf>(items, left, &Immersion::hydroState);
         gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
         gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
-        gather<fieldCount<EntrainedOf>>(soaks, soak);
+        gather<fieldCount<EntrainedOf>>(hydroStates, hydroState);
         Flow flow;
         if (anyMoving) {
             InLanes<FlowSumsOf> flowSums;
             gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
             findFlow(flowSums, sums.wetted.layer, conditions.hullDiameter, flow);
         }
-        respond(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr, soak.entrained,
-                soak.readOut, response);
-        soak.unused = 0.0F;
-        scatter(soak, soaks);
-        scatter(response, placesOf<ResponseOf>(items, left, &Immersion::response));
+        evaluate(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr,
+                 hydroState.entrained, hydroState.readOut, linearized);
+        hydroState.unused = 0.0F;
+        scatter(hydroState, hydroStates);
+        scatter(linearized, placesOf<LinearizedForceOf>(items, left, &Immersion::linearized));
     }
     for (std::size_t i = 0; i < count; ++i) {
-        *immersions[i].entrained = immersions[i].soak.entrained;
-        *immersions[i].readOut = immersions[i].soak.readOut;
+        *immersions[i].entrained = immersions[i].hydroState.entrained;
+        *immersions[i].readOut = immersions[i].hydroState.readOut;
     }
 }
 

@@ -2,14 +2,14 @@
 
 #include <cstddef>
 
+#include "bt_fluid/core/linearized_force.h"
+#include "bt_fluid/core/simd/record.h"
 #include "bt_fluid/geometry/hull_grid.h"
 #include "bt_fluid/geometry/wetted.h"
-#include "bt_fluid/core/simd/record.h"
-#include "bt_fluid/core/linearized_force.h"
 
 namespace bt_fluid::detail {
 
-class Liquid;
+class WaterBody;
 
 /// A designer's factors on each force; 1 is the real thing.
 template <class T>
@@ -58,7 +58,7 @@ struct ReadOutOf {
 
 /// All that a hull keeps of one fluid. It fills four registers.
 template <class T>
-struct SoakOf {
+struct HydroStateOf {
     EntrainedOf<T> entrained;
     ReadOutOf<T> readOut;
     T unused;
@@ -89,7 +89,7 @@ struct FlowSumsOf {
 
 /// Moving water. With it, the conditions give the hull's own velocity, and no depth.
 struct FlowSource {
-    const Liquid* liquid;  ///< Null for a level surface and a uniform flow.
+    const WaterBody* waterBody;  ///< Null for a level surface and a uniform flow.
     const HullGrid* grid;
     btVector3 origin;  ///< Of the hull, in world space.
     float elapsed;     ///< Since the liquid's time, s.
@@ -103,12 +103,12 @@ struct Immersion {
     Padded<ConditionsOf<float>> conditions;
     Padded<HullSumsOf<float>> sums;
     Padded<FlowSumsOf<float>> flowSums;
-    SoakOf<float> soak;
+    HydroStateOf<float> hydroState;
     FlowSource flow;
     const Hull* hull;
     Entrained* entrained;
     ReadOut* readOut;
-    Response* response;
+    LinearizedForce* linearized;
 };
 
 /// Works out each immersion's response, entrained fluid and read-out.

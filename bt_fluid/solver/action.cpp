@@ -6,7 +6,7 @@
 
 namespace bt_fluid {
 
-Action::Action(std::unique_ptr<detail::Model> model) : model_(std::move(model)) {
+Action::Action(std::unique_ptr<detail::ForceModel> model) : model_(std::move(model)) {
     model_->deliverReports();
 }
 Action::Action(Action&& other) noexcept = default;

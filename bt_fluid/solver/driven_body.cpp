@@ -19,64 +19,64 @@ Vec3 unlessLocked(const Vec3& free, const Vec3& locked, const Vec3& factors) {
 
 DrivenBody::~DrivenBody() {
     abandon();
-    forgetLoad();
-    for (Model* model = models_; model != nullptr; model = model->next_) {
+    releaseStepState();
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
         model->reset();
         model->simulation_ = nullptr;
     }
 }
 
-Harness& DrivenBody::harness() {
-    if (!harness_) {
-        harness_ = harnesses_.take();
-        harness_->coupling.solved = harness_->constrained = harness_->mustWake = false;
-        harness_->islandSignature = IslandSignatures::unknown;
+StepState& DrivenBody::stepState() {
+    if (!stepState_) {
+        stepState_ = stepStates_.take();
+        stepState_->coupling.solved = stepState_->constrained = stepState_->mustActivate = false;
+        stepState_->islandSignature = IslandSignatures::unknown;
     }
-    return *harness_;
+    return *stepState_;
 }
 
 void DrivenBody::abandon() {
     body_.release();
-    if (std::exchange(immersed_, false)) body_.wake();
+    if (std::exchange(immersed_, false)) body_.activate();
     phase_ = Phase::Idle;
 }
 
 void DrivenBody::findFloater() {
-    const Model* other = models_ != nullptr ? models_->next_ : nullptr;
+    const ForceModel* other = models_ != nullptr ? models_->next_ : nullptr;
     while (other != nullptr && other->vacant_) other = other->next_;
     floater_ =
         models_ != nullptr && models_->works() && other == nullptr ? models_->asFloater() : nullptr;
 }
 
-void DrivenBody::attach(Model& model) {
+void DrivenBody::attach(ForceModel& model) {
     model.driven_ = this;
     model.body_ = &body_;
-    Model** last = &models_;
+    ForceModel** last = &models_;
     while (*last != nullptr) last = &(*last)->next_;
     *last = &model;
     if (!model.vacant_) floater_ = nullptr;
 }
 
-void DrivenBody::detach(Model& model) {
-    Model** link = &models_;
+void DrivenBody::detach(ForceModel& model) {
+    ForceModel** link = &models_;
     while (*link != &model) link = &(*link)->next_;
     *link = model.next_;
     floater_ = nullptr;
-    if (model.works() && !body_.isAwake()) body_.wake();
+    if (model.works() && !body_.isAwake()) body_.activate();
 }
 
 void DrivenBody::stop(Phase phase) {
-    forgetLoad();
+    releaseStepState();
     if (phase_ == phase) return;
     phase_ = phase;
     immersed_ = false;
-    for (Model* model = models_; model != nullptr; model = model->next_) model->reset();
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) model->reset();
 }
 
-void DrivenBody::fail(const char* fault) {
+void DrivenBody::fail(const char* error) {
     body_.release();
-    if (phase_ != Phase::Faulty) models_->report(fault);
-    stop(Phase::Faulty);
+    if (phase_ != Phase::Invalid) models_->report(error);
+    stop(Phase::Invalid);
 }
 
 bool DrivenBody::isReady(const Substep& substep) {
@@ -92,17 +92,17 @@ bool DrivenBody::isReady(const Substep& substep) {
     if (phase_ != Phase::Asleep) {
         phase_ = Phase::Asleep;
         noteMotion(immersed_);
-        track_.velocity = lastChange_ = {};
+        sleepState_.velocity = lastChange_ = {};
         watch_.restartAsleep(body_.rigidBody(), substep.index);
         restartRestWatch();
     }
-    for (Model* model = models_; model != nullptr; model = model->next_) {
-        if (model->works() && model->disturbs(substep)) wakeIn(substep);
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->works() && model->shouldActivate(substep)) activateIn(substep);
     }
     return body_.isAwake();
 }
 
-void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
+void DrivenBody::begin(const Substep& substep, ImplicitStepBatch& batch) {
     findFloater();
     if (models_ == nullptr || !isReady(substep)) return;
     const btTransform& pose = body_.pose();
@@ -117,15 +117,15 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
 
     if (immersed_) followSetters(substep.index);
     float size = 0;
-    for (Model* model = models_; model != nullptr; model = model->next_) {
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
         model->prepared_ = model->works();
         const float own = model->prepared_ ? model->prepare(substep) : 0.0F;
-        model->responding_ = own > 0;
-        size = greater(size, own);
+        model->evaluates_ = own > 0;
+        size = max(size, own);
     }
     if (size == 0) {
         body_.applyPushes();
-        forgetLoad();
+        releaseStepState();
         noteMotion(false);
         phase_ = Phase::Pushed;
         return;
@@ -133,13 +133,13 @@ void DrivenBody::begin(const Substep& substep, StrideBatch& batch) {
 
     if (phase_ != Phase::Awake && substep.gravityByFrame) body_.makeUpForMissedGravity();
     const bool arrived =
-        phase_ == Phase::Idle || phase_ == Phase::Faulty || wasMoved(size, substep.duration);
+        phase_ == Phase::Idle || phase_ == Phase::Invalid || wasMoved(size, substep.duration);
     if (arrived) {
         immersed_ = false;
         restartRestWatch();
     }
     if (!immersed_) enterFluid();
-    track_.size = size;
+    sleepState_.size = size;
     describe(batch.add(*this, pose, arrived), substep);
 }
 
@@ -150,13 +150,13 @@ void DrivenBody::followSetters(std::uint32_t substeps) {
     if (phase_ != Phase::Asleep) {
         if (!watch_.sawSetter(body)) return;
         set = watch_.setParts(body);
-    } else if (harness_ && std::exchange(harness_->coupling.solved, false)) {
-        track_.velocity = harness_->coupling.solvedVelocity;  // It was struck in its sleep.
+    } else if (stepState_ && std::exchange(stepState_->coupling.solved, false)) {
+        sleepState_.velocity = stepState_->coupling.solvedVelocity;  // It was struck in its sleep.
     } else {
         set = watch_.setPartsAfterSleep(body, substeps);
     }
-    if (set.linear) track_.velocity.linear = body_.velocity().linear;
-    if (set.angular) track_.velocity.angular = body_.velocity().angular;
+    if (set.linear) sleepState_.velocity.linear = body_.velocity().linear;
+    if (set.angular) sleepState_.velocity.angular = body_.velocity().angular;
     body_.updateInertiaTensor();
     ignoreSetters();
 }
@@ -168,40 +168,40 @@ void DrivenBody::enterFluid() {
 }
 
 bool DrivenBody::isInWater() const {
-    for (Model* model = models_; model != nullptr; model = model->next_) {
-        if (model->responding_ && model->asFloater() != nullptr) return true;
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->evaluates_ && model->asFloater() != nullptr) return true;
     }
     return false;
 }
 
-SolverMass DrivenBody::ownMass() const {
+RigidMass DrivenBody::ownMass() const {
     return {static_cast<float>(body_.mass()), toVec3(body_.inertia()),
             toMat3(body_.pose().getBasis())};
 }
 
 void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
-    const SolverMass& own = harness().own = ownMass();
-    harness_->coupling.solved = false;
-    harness_->damped = body_.dampedVelocity(substep.duration);
+    const RigidMass& own = stepState().own = ownMass();
+    stepState_->coupling.solved = false;
+    stepState_->damped = body_.dampedVelocity(substep.duration);
     // Additional damping would stop a floating body short of its draft, so the push undoes it.
     const Vec6 damped = body_.hasAdditionalDamping() && isInWater()
                             ? body_.ordinarilyDampedVelocity(substep.duration)
-                            : harness_->damped;
+                            : stepState_->damped;
     motion.basis = own.basis;
     motion.mass = own.mass;
     motion.inertia = own.inertia;
     motion.factors = body_.factors();
     motion.gyroscopic = body_.isGyroscopic() && own.turnsFreely() ? 1.0F : 0.0F;
     if (!own.turnsFreely()) {
-        const float immovable = 1e4F * own.mass * track_.size * track_.size;
+        const float immovable = 1e4F * own.mass * sleepState_.size * sleepState_.size;
         motion.inertia = unlessLocked(own.inertia, {immovable, immovable, immovable}, own.inertia);
         if (dot(own.inertia, own.inertia) == 0) motion.factors.angular = {};
     }
     motion.load = body_.load();
-    if (gamesShare(body_.ownLoad(), body_.weight().linear, track_.size) > 0) body_.keepAwake();
+    if (gamesShare(body_.ownLoad(), body_.weight().linear, sleepState_.size) > 0) body_.keepAwake();
 
     // What changed the velocity since the last substep was an impulse on the body alone.
-    Vec6& known = track_.velocity;
+    Vec6& known = sleepState_.velocity;
     if (immersed_) {
         known = {unlessLocked(known.linear, damped.linear, motion.factors.linear),
                  unlessLocked(known.angular, damped.angular, motion.factors.angular)};
@@ -213,29 +213,29 @@ void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
     motion.impulse = own.momentumOf(damped - known);
 }
 
-void DrivenBody::respond(Trial& trial) {
-    for (Model* model = models_; model != nullptr; model = model->next_) {
-        if (model->responding_) model->respond(trial);
+void DrivenBody::evaluate(StepPoint& stepPoint) {
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->evaluates_) model->evaluate(stepPoint);
     }
 }
 
 void DrivenBody::noteLimits(const LimitsOf<float>& limits) {
-    harness_->slack = lesser(limits.sink, limits.rise);
+    stepState_->slack = min(limits.sink, limits.rise);
 }
 
-void DrivenBody::linearize(const Response& response, const Vec6& freeVelocity,
+void DrivenBody::linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
                            const Substep& substep) {
     const auto h = static_cast<float>(substep.duration);
-    Harness& state = *harness_;
+    StepState& state = *stepState_;
     state.coupling.fluidMass =
-        response.addedMass + response.damping * h + response.stiffness * (0.5F * h * h);
+        linearized.addedMass + linearized.damping * h + linearized.stiffness * (0.5F * h * h);
     state.coupling.freeVelocity = state.damped + state.own.allowed(freeVelocity - state.damped);
 }
 
-void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStride,
+void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
                        const Substep& substep) {
     const auto timeStep = static_cast<float>(substep.duration);
-    Harness& state = *harness_;
+    StepState& state = *stepState_;
     // Bullet squares what it is given, so a number need not be infinite to end as NaN there.
     constexpr float fastest = 1e12F;
     const Vec6& free = state.coupling.freeVelocity;
@@ -253,35 +253,35 @@ void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool s
     body_.applyPushes();
     ignoreSetters();
 
-    lastChange_ = target - track_.velocity;
+    lastChange_ = target - sleepState_.velocity;
     // A constrained body will not reach its target, so its rest is judged by its last velocity.
     constexpr float contactJitter = 2e-4F;  // m
-    const AimOf<float> aim{state.constrained ? track_.velocity : target,
-                           state.damped,
-                           toVec3(substep.up),
-                           static_cast<float>(body_.gravity().length()),
-                           state.slack,
-                           state.constrained ? contactJitter : 0.0F};
-    if (follow(aim, timeStep, track_) > 0) body_.keepAwake();
-    track_.velocity = target;
+    const StepTargetOf<float> aim{state.constrained ? sleepState_.velocity : target,
+                                  state.damped,
+                                  toVec3(substep.up),
+                                  static_cast<float>(body_.gravity().length()),
+                                  state.slack,
+                                  state.constrained ? contactJitter : 0.0F};
+    if (follow(aim, timeStep, sleepState_) > 0) body_.keepAwake();
+    sleepState_.velocity = target;
     phase_ = Phase::Steered;
     // From here on such a body is like one in the fast lane.
-    if (floater_ != nullptr && singleStride && !state.constrained) forgetLoad();
+    if (floater_ != nullptr && singleStep && !state.constrained) releaseStepState();
 }
 
 FluidCoupling& DrivenBody::couple(btScalar timeStep) {
-    const bool linearized = harness_ != nullptr;
-    FluidCoupling& coupling = harness().coupling;
-    if (!linearized) harness_->lag = {};
+    const bool linearized = stepState_ != nullptr;
+    FluidCoupling& coupling = stepState().coupling;
+    if (!linearized) stepState_->lag = {};
     if (!linearized || phase_ == Phase::Asleep) {
         // A free or sleeping body keeps only its added mass, which is by far the largest term.
         coupling.fluidMass = {};
-        for (const Model* model = models_; model != nullptr; model = model->next_) {
+        for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
             if (model->works()) coupling.fluidMass += model->addedMass();
         }
-        coupling.freeVelocity = coupling.targetVelocity = track_.velocity;
+        coupling.freeVelocity = coupling.targetVelocity = sleepState_.velocity;
     }
-    harness_->constrained = true;
+    stepState_->constrained = true;
     if (phase_ == Phase::Asleep) return coupling;
 
     // A contact callback may have set a velocity.
@@ -292,7 +292,7 @@ FluidCoupling& DrivenBody::couple(btScalar timeStep) {
     if (!set.angular) shift.angular = {};
     coupling.freeVelocity += shift;
     coupling.targetVelocity += shift;
-    track_.velocity += shift;
+    sleepState_.velocity += shift;
     ignoreSetters();
     return coupling;
 }
@@ -302,31 +302,31 @@ void DrivenBody::finish(const Substep& substep) {
     body_.release();
     const bool steered = std::exchange(phase_, Phase::Awake) == Phase::Steered;
     const Vec6 unshared = steered && body_.isAwake() ? settle(substep) : Vec6{};
-    for (Model* model = models_; model != nullptr; model = model->next_) {
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
         if (model->prepared_ && model->works()) model->finish(substep);
     }
     if (!steered) return;
-    lastChange_ += body_.velocity() - unshared - track_.velocity;
+    lastChange_ += body_.velocity() - unshared - sleepState_.velocity;
     noteMotion(true);
-    track_.velocity -= unshared;
-    if (!isConstrained()) forgetLoad();
+    sleepState_.velocity -= unshared;
+    if (!isConstrained()) releaseStepState();
 }
 
 /// Takes in what Bullet did to a steered body. Returns the change of velocity that neither the
 /// fluid nor a contact or joint made. The next substep shares it with the fluid, like any impulse.
 Vec6 DrivenBody::settle(const Substep& substep) {
     const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
-    if (harness_) {
-        harness_->constrained = std::exchange(harness_->coupling.solved, false);
-        const Vec6 change = harness_->constrained
-                                ? harness_->coupling.solvedVelocity - track_.velocity
-                                : harness_->lag;
+    if (stepState_) {
+        stepState_->constrained = std::exchange(stepState_->coupling.solved, false);
+        const Vec6 change = stepState_->constrained
+                                ? stepState_->coupling.solvedVelocity - sleepState_.velocity
+                                : stepState_->lag;
         if (!isFinite(change)) return {};
-        if (!harness_->constrained && !wasSet) body_.changeVelocity(change);
-        track_.velocity += change;
+        if (!stepState_->constrained && !wasSet) body_.changeVelocity(change);
+        sleepState_.velocity += change;
         lastChange_ += change;
     }
-    const Vec6 unshared = body_.velocity() - track_.velocity;
+    const Vec6 unshared = body_.velocity() - sleepState_.velocity;
     if (!wasTouched() || !isFinite(unshared)) return {};
     if (!wasSet) return unshared;
     adoptVelocity();
@@ -334,7 +334,7 @@ Vec6 DrivenBody::settle(const Substep& substep) {
 }
 
 void DrivenBody::draw(btIDebugDraw& drawer) const {
-    for (const Model* model = models_; model != nullptr; model = model->next_) {
+    for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
         if (model->works() && model->valid()) model->draw(drawer);
     }
 }

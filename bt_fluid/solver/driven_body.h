@@ -5,31 +5,31 @@
 #include <cstdint>
 #include <memory>
 
+#include "bt_fluid/bullet/body.h"
 #include "bt_fluid/bullet/fluid_coupling.h"
 #include "bt_fluid/bullet/velocity_watch.h"
-#include "bt_fluid/bullet/body.h"
-#include "bt_fluid/solver/force_model.h"
-#include "bt_fluid/solver/rigid_mass.h"
 #include "bt_fluid/core/object_pool.h"
+#include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
+#include "bt_fluid/solver/rigid_mass.h"
 #include "bt_fluid/solver/sleep_state.h"
 
 namespace bt_fluid::detail {
 
 /// What a body needs to go through a fluid on the general way, and for as long as it is
 /// constrained.
-struct Harness {
+struct StepState {
     FluidCoupling coupling;
     /// Contacts or joints acted on the body in the last substep that it was awake.
     bool constrained;
-    bool mustWake;
+    bool mustActivate;
     std::uint32_t islandSignature;
 
     // The rest is of the substep under way.
-    SolverMass own;
+    RigidMass own;
     Vec6 damped;  ///< The velocity that Bullet's solver starts from.
     Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
-    float slack;  ///< As AimOf::slack.
+    float slack;  ///< As StepTargetOf::slack.
 };
 
 /// One body with its models, taken through Bullet's substeps.
@@ -38,17 +38,17 @@ struct Harness {
 /// go on before each substep and are taken back after it, which is right at any substep count.
 class DrivenBody {
 public:
-    DrivenBody(btRigidBody& body, std::size_t index, Stock<Harness>& harnesses)
+    DrivenBody(btRigidBody& body, std::size_t index, ObjectPool<StepState>& stepStates)
         : index_(static_cast<std::uint32_t>(index)),
           body_(body),
           watch_(body),
-          harnesses_(harnesses) {}
+          stepStates_(stepStates) {}
     ~DrivenBody();
     DrivenBody(const DrivenBody&) = delete;
     DrivenBody& operator=(const DrivenBody&) = delete;
 
-    void attach(Model& model);
-    void detach(Model& model);
+    void attach(ForceModel& model);
+    void detach(ForceModel& model);
     void forgetFloater() { floater_ = nullptr; }
     /// Gives the body back, even within a substep.
     void abandon();
@@ -68,28 +68,29 @@ public:
     }
     /// Call this when the solver is about to apply contacts or joints to a body in a fluid.
     FluidCoupling& couple(btScalar timeStep);
-    bool isConstrained() const { return harness_ && harness_->constrained; }
+    bool isConstrained() const { return stepState_ && stepState_->constrained; }
     /// Returns null unless the body is constrained.
-    Harness* constrainedState() { return isConstrained() ? harness_.get() : nullptr; }
-    void forgetLoad() { harnesses_.giveBack(harness_); }
+    StepState* constrainedState() { return isConstrained() ? stepState_.get() : nullptr; }
+    void releaseStepState() { stepStates_.giveBack(stepState_); }
 
     /// Before Bullet's substep. A body in a fluid goes into the batch, which makes the next calls.
-    void begin(const Substep& substep, StrideBatch& batch);
-    void respond(Trial& trial);
+    void begin(const Substep& substep, ImplicitStepBatch& batch);
+    void evaluate(StepPoint& stepPoint);
     void noteLimits(const LimitsOf<float>& limits);
     /// Sets the linear law that any contacts and joints will be solved with.
-    void linearize(const Response& response, const Vec6& freeVelocity, const Substep& substep);
+    void linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
+                   const Substep& substep);
     /// Applies the force that makes Bullet move the body at `meanVelocity`.
-    void steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStride,
+    void steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
                const Substep& substep);
     /// After Bullet's substep.
     void finish(const Substep& substep);
 
-    void wakeIn(const Substep& substep) {
-        substep.gravityByFrame ? body_.wakeInFrame() : body_.wake();
+    void activateIn(const Substep& substep) {
+        substep.gravityByFrame ? body_.activateInFrame() : body_.activate();
     }
     /// The fluid takes on the body's present velocity, whatever that has become.
-    void adoptVelocity() { track_.velocity = body_.velocity(); }
+    void adoptVelocity() { sleepState_.velocity = body_.velocity(); }
     /// The fluid takes on each velocity that the game has set since the last substep. Any other
     /// change is an impulse on the body alone. `substeps` is the index of the coming substep.
     void followSetters(std::uint32_t substeps);
@@ -98,28 +99,28 @@ public:
     /// What its last substep in a fluid did to its velocity.
     const Vec6& lastChange() const { return lastChange_; }
     void draw(btIDebugDraw& drawer) const;
-    void carry(Archive& archive, std::uint32_t substeps);
+    void serialize(Archive& archive, std::uint32_t substeps);
 
 private:
-    friend class Berths;
+    friend class BatchBuilder;
     friend class FastLane;
 
-    enum class Phase : std::uint8_t { Idle, Faulty, Asleep, Awake, Pushed, Steered };
+    enum class Phase : std::uint8_t { Idle, Invalid, Asleep, Awake, Pushed, Steered };
 
     bool isReady(const Substep& substep);
     void stop(Phase phase);
-    void fail(const char* fault);
+    void fail(const char* error);
     void findFloater();
-    Harness& harness();
+    StepState& stepState();
     void describe(MotionOf<float>& motion, const Substep& substep);
-    SolverMass ownMass() const;
+    RigidMass ownMass() const;
     bool isInWater() const;
     void enterFluid();
     Vec6 settle(const Substep& substep);
 
     void restartRestWatch() {
-        track_.drift = {};
-        track_.stillFor = 0;
+        sleepState_.drift = {};
+        sleepState_.stillFor = 0;
     }
 
     /// By the game, since the last substep.
@@ -128,20 +129,21 @@ private:
         const btScalar distanceSquare =
             place.distance2({lastPosition_.x, lastPosition_.y, lastPosition_.z});
         if (distanceSquare <= 0.0625F * size * size) return false;
-        const float speeds = speedOf(track_.velocity, 0) + speedOf(body_.velocity(), 0);
+        const float speeds = speedOf(sleepState_.velocity, 0) + speedOf(body_.velocity(), 0);
         const btScalar reach = 0.25F * size + 2 * speeds * timeStep;
         return distanceSquare > reach * reach;
     }
 
     /// Bullet has not done with a steered body what it would do with a free one.
     bool wasTouched() const {
-        return speedOf(body_.velocity() - track_.velocity, track_.size) > track_.rounding;
+        return speedOf(body_.velocity() - sleepState_.velocity, sleepState_.size) >
+               sleepState_.rounding;
     }
 
     void noteMotion(bool immersed) {
         copy(body_.pose().getOrigin(), lastPosition_);
-        copy(body_.linearVelocity(), track_.velocity.linear);
-        copy(body_.angularVelocity(), track_.velocity.angular);
+        copy(body_.linearVelocity(), sleepState_.velocity.linear);
+        copy(body_.angularVelocity(), sleepState_.velocity.angular);
         immersed_ = immersed;
         if (immersed) ignoreSetters();
     }
@@ -150,19 +152,19 @@ private:
     BuoyancyModel* floater_ = nullptr;  ///< Its only model, if that is one and works.
     Phase phase_ = Phase::Idle;
     bool immersed_ = false;
-    bool hasNews_ = false;  ///< The fast lane's substep may make an event.
+    bool mayHaveEvent_ = false;  ///< The fast lane's substep may make an event.
     std::uint32_t index_;
     Body body_;
-    std::unique_ptr<Harness> harness_;
-    TrackOf<float> track_{};
+    std::unique_ptr<StepState> stepState_;
+    SleepStateOf<float> sleepState_{};
     Vec6 lastChange_{};
     Vec3Of<btScalar> lastPosition_{};
     VelocityWatch watch_;
     int watchIndex_ = -1;
 
-    Model* models_ = nullptr;
+    ForceModel* models_ = nullptr;
     std::uint64_t serial_ = 0;
-    Stock<Harness>& harnesses_;
+    ObjectPool<StepState>& stepStates_;
 };
 
 }  // namespace bt_fluid::detail

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "bt_fluid/environment.h"
 #include "bt_fluid/bullet/body.h"
+#include "bt_fluid/environment.h"
 
 namespace bt_fluid::detail {
 
@@ -15,7 +15,7 @@ class Archive;
 class BuoyancyModel;
 class DrivenBody;
 class Simulation;
-class Trial;
+class StepPoint;
 
 struct Substep {
     btScalar duration;
@@ -34,25 +34,25 @@ struct Substep {
 /// A gentle force is pushed in prepare(). A fluid that can outweigh the body or stop it within a
 /// step answers respond() instead, and all such answers on a body are solved as one. The hooks are
 /// called only while the model is enabled, its settings are good and its body is dynamic.
-class Model {
+class ForceModel {
 public:
-    virtual ~Model();
-    Model(const Model&) = delete;
-    Model& operator=(const Model&) = delete;
+    virtual ~ForceModel();
+    ForceModel(const ForceModel&) = delete;
+    ForceModel& operator=(const ForceModel&) = delete;
 
     /// Before each substep of a body that is awake. To be asked to respond, return the size in
     /// metres of what meets the fluid; else 0.
     virtual float prepare(const Substep& substep) = 0;
     /// Once or more in a substep, at states along the body's way.
-    virtual void respond(Trial& /*trial*/) {}
+    virtual void evaluate(StepPoint& /*stepPoint*/) {}
     /// After a substep that prepare() saw, when the body has its own forces back.
     virtual void finish(const Substep& /*substep*/) {}
     /// Before each substep of a sleeping body. True wakes it.
-    virtual bool disturbs(const Substep& /*substep*/) { return false; }
+    virtual bool shouldActivate(const Substep& /*substep*/) { return false; }
     /// The model has stopped acting: clear the read-outs, and all that is carried between steps.
     virtual void reset() {}
     /// Saves or restores all that it carries between steps, its controls and its read-outs.
-    virtual void carry(Archive& /*archive*/) {}
+    virtual void serialize(Archive& /*archive*/) {}
     virtual void draw(btIDebugDraw& /*drawer*/) const {}
 
     /// The fluid that moved with the body in its last substep, in world space.
@@ -72,10 +72,10 @@ protected:
 
     /// `name` opens every complaint, and must be a literal. `usual` is the way that it mostly
     /// takes.
-    Model(Environment& environment, btRigidBody& body, const char* name,
-          Lane usual = Lane::General);
+    ForceModel(Environment& environment, btRigidBody& body, const char* name,
+               Lane usual = Lane::General);
     /// A further model on the body of `owner`, at first vacant.
-    Model(const Model& owner, const char* name);
+    ForceModel(const ForceModel& owner, const char* name);
 
     /// Null once the environment is gone; never within a hook.
     Simulation* simulation() const { return simulation_; }
@@ -88,14 +88,14 @@ protected:
     /// A state was restored that leaves this vacant model out.
     virtual void forget() {}
 
-    void report(std::string_view fault) const;
+    void report(std::string_view error) const;
     /// Reports a fault in some settings, if there is one. If not, the caller is to take them: the
     /// model works from then on, and its body is woken.
-    bool accept(const std::string& fault);
+    bool accept(const std::string& error);
 
 private:
     friend class DrivenBody;
-    friend class Berths;
+    friend class BatchBuilder;
     friend class FastLane;
 
     bool works() const { return enabled_ && hasSettings_; }
@@ -103,7 +103,7 @@ private:
     Simulation* simulation_;
     DrivenBody* driven_ = nullptr;
     Body* body_ = nullptr;
-    Model* next_ = nullptr;  ///< On the same body.
+    ForceModel* next_ = nullptr;  ///< On the same body.
     const char* name_;
     Lane usual_ = Lane::General;
     bool enabled_ = true;
@@ -111,7 +111,7 @@ private:
     bool vacant_ = false;
     bool startedStatic_ = false;
     bool prepared_ = false;
-    bool responding_ = false;
+    bool evaluates_ = false;
 };
 
 }  // namespace bt_fluid::detail

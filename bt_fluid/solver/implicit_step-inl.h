@@ -21,9 +21,8 @@ using Motion = MotionOf<Real>;
 BT_FLUID_INLINE Vec3 freeAxes(const Vec3& factors) {
     const Real one = 1.0F;
     const Real zero = 0.0F;
-    return {choose(magnitude(factors.x) > zero, one, zero),
-            choose(magnitude(factors.y) > zero, one, zero),
-            choose(magnitude(factors.z) > zero, one, zero)};
+    return {select(abs(factors.x) > zero, one, zero), select(abs(factors.y) > zero, one, zero),
+            select(abs(factors.z) > zero, one, zero)};
 }
 
 /// Clears the rows and columns of locked axes.
@@ -40,7 +39,7 @@ BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
 enum class Axes { Free, ByFactors };
 
 template <Axes axes>
-BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& fluid,
+BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                               const Real& duration, Vec6& change, Sym6& mobility) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
@@ -48,7 +47,7 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& flui
 
     // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
     // It is held down past half a radian a stride, where no step could follow it.
-    const Real share = motion.gyroscopic * lesser(ratio(0.5F, duration * length(spin)), 1.0F);
+    const Real share = motion.gyroscopic * min(ratio(0.5F, duration * length(spin)), 1.0F);
     const Vec3 gyroscopic = cross(momentum, spin) * share;
     const Vec3 turning{gyroscopic.x / inertia.x, gyroscopic.y / inertia.y,
                        gyroscopic.z / inertia.z};
@@ -71,48 +70,49 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const ResponseOf<Real>& flui
         locked = any(dot(free, free) < 5.5F);
     }
     if (locked) mass = onFreeAxes(mass, free);
-    mobility = inverse(mass, motion.mass, lesser(inertia.x, lesser(inertia.y, inertia.z)));
+    mobility = inverse(mass, motion.mass, min(inertia.x, min(inertia.y, inertia.z)));
     if (locked) mobility = onFreeAxes(mobility, free);
     change = mobility * impulse;
 }
 
 /// One copy for both calls.
-inline HWY_NOINLINE void solveByFactors(const Motion& motion, const ResponseOf<Real>& fluid,
+inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                         const Real& duration, Vec6& change) {
     Sym6 mobility;
     solveFor<Axes::ByFactors>(motion, fluid, duration, change, mobility);
 }
 
 /// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.
-BT_FLUID_INLINE Real haste(const Vec6& velocity, const Vec3& up, const LimitsOf<Real>& limits) {
+BT_FLUID_INLINE Real travelRate(const Vec6& velocity, const Vec3& up,
+                                const LimitsOf<Real>& limits) {
     const Real rise = dot(velocity.linear, up) - limits.surfaceRise;
     const Real turn = length(cross(velocity.angular, up)) * limits.turnRadius;
-    return greater((turn - rise) / limits.sink, (turn + rise) / limits.rise);
+    return max((turn - rise) / limits.sink, (turn + rise) / limits.rise);
 }
 
 /// The fewest strides a second that keep a body within its limits, after a change of velocity.
-BT_FLUID_INLINE Real paceNeeded(const Motion& motion, const LimitsOf<Real>& limits,
-                                const Vec6& change) {
+BT_FLUID_INLINE Real stepRateNeeded(const Motion& motion, const LimitsOf<Real>& limits,
+                                    const Vec6& change) {
     const Real swerving =
         (length(change.linear) + length(change.angular) * limits.turnRadius) / limits.swerve;
-    return greater(haste(motion.velocity + change, motion.up, limits),
-                   greater(swerving, motion.pace));
+    return max(travelRate(motion.velocity + change, motion.up, limits),
+               max(swerving, motion.stepRate));
 }
 
-BT_FLUID_INLINE void solve(const Motion& motion, const ResponseOf<Real>& fluid,
+BT_FLUID_INLINE void solve(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                            OutcomeOf<Real>& outcome) {
     const LimitsOf<Real>& limits = fluid.limits;
     const Real whole = motion.timeLeft;
     solveByFactors(motion, fluid, whole, outcome.change);
     outcome.wholeChange = outcome.change;
     outcome.duration = whole;
-    const Real atEnd = paceNeeded(motion, limits, outcome.change);
+    const Real atEnd = stepRateNeeded(motion, limits, outcome.change);
     const Mask tooFar = atEnd * whole > 1.0F;
     if (!any(tooFar)) return;
 
-    const Real fastest = greater(atEnd, haste(motion.velocity, motion.up, limits));
-    const Real allowed = lesser(greater(ratio(1.0F, fastest), motion.shortest), whole);
-    outcome.duration = choose(tooFar, allowed, whole);
+    const Real fastest = max(atEnd, travelRate(motion.velocity, motion.up, limits));
+    const Real allowed = min(max(ratio(1.0F, fastest), motion.shortest), whole);
+    outcome.duration = select(tooFar, allowed, whole);
     solveByFactors(motion, fluid, outcome.duration, outcome.change);
 }
 

@@ -10,17 +10,17 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
-void solveStrides(Stride* strides, std::size_t count) {
+void solveImplicitSteps(ImplicitStep* steps, std::size_t count) {
     for (std::size_t first = 0; first < count; first += laneCount) {
-        Stride* const items = strides + first;
+        ImplicitStep* const items = steps + first;
         const std::size_t left = count - first;
         InLanes<MotionOf> motion;
-        InLanes<ResponseOf> response;
+        InLanes<LinearizedForceOf> linearized;
         InLanes<OutcomeOf> outcome;
-        gather(placesOf<MotionOf>(items, left, &Stride::motion), motion);
-        gather(placesOf<ResponseOf>(items, left, &Stride::response), response);
-        solve(motion, response, outcome);
-        scatter(outcome, placesOf<OutcomeOf>(items, left, &Stride::outcome));
+        gather(placesOf<MotionOf>(items, left, &ImplicitStep::motion), motion);
+        gather(placesOf<LinearizedForceOf>(items, left, &ImplicitStep::linearized), linearized);
+        solve(motion, linearized, outcome);
+        scatter(outcome, placesOf<OutcomeOf>(items, left, &ImplicitStep::outcome));
     }
 }
 
@@ -30,10 +30,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bt_fluid::detail {
 
-HWY_EXPORT(solveStrides);
+HWY_EXPORT(solveImplicitSteps);
 
-void solve(Stride* strides, std::size_t count) {
-    BT_FLUID_DISPATCH(solveStrides)(strides, count);
+void solve(ImplicitStep* steps, std::size_t count) {
+    BT_FLUID_DISPATCH(solveImplicitSteps)(steps, count);
 }
 
 }  // namespace bt_fluid::detail

@@ -20,7 +20,7 @@ struct MotionOf {
     T gyroscopic;  ///< 1 or 0.
     T timeLeft;    ///< In the substep, s.
     T shortest;    ///< Stride, s.
-    T pace;        ///< The fewest strides a second that a model has asked for.
+    T stepRate;    ///< The fewest strides a second that a model has asked for.
 };
 
 template <class T>
@@ -32,13 +32,13 @@ struct OutcomeOf {
 
 /// One linearly implicit step of a body in its fluids: a whole substep, or as much of one as the
 /// fluids' response holds for.
-struct Stride {
+struct ImplicitStep {
     Padded<MotionOf<float>> motion;
-    Response response;
+    LinearizedForce linearized;
     Padded<OutcomeOf<float>> outcome;
 };
 
 /// Fills in the outcomes.
-void solve(Stride* strides, std::size_t count);
+void solve(ImplicitStep* steps, std::size_t count);
 
 }  // namespace bt_fluid::detail

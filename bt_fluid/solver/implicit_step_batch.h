@@ -5,52 +5,54 @@
 #include <array>
 #include <cstddef>
 
+#include "bt_fluid/hydro/immersion.h"
 #include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step.h"
-#include "bt_fluid/hydro/immersion.h"
 
 namespace bt_fluid::detail {
 
-class StrideBatch;
+class ImplicitStepBatch;
 
 /// A body at one moment on its way through a substep. The models add their responses to it.
-class Trial {
+class StepPoint {
 public:
     const btTransform& pose() const { return pose_; }
     /// The pose's rotation.
-    const Mat3& basis() const { return stride_->motion.basis; }
-    const Vec6& velocity() const { return stride_->motion.velocity; }
-    float mass() const { return stride_->motion.mass; }
+    const Mat3& basis() const { return step_->motion.basis; }
+    const Vec6& velocity() const { return step_->motion.velocity; }
+    float mass() const { return step_->motion.mass; }
     const Substep& substep() const;
 
     /// The trial at the substep's start, which is the one for read-outs.
-    bool isFirst() const { return strides_ == 0; }
+    bool isFirst() const { return steps_ == 0; }
     /// Since the substep's start, s.
     float elapsed() const { return elapsed_; }
     /// The body was put here, rather than having moved here.
     bool hasArrived() const { return arrived_ && isFirst(); }
 
     /// On the body's axes.
-    const Vec3& inertia() const { return stride_->motion.inertia; }
-    /// Asks for a stride no longer than 1 / `pace` seconds from here.
-    void keepPace(float pace) { stride_->motion.pace = greater(stride_->motion.pace, pace); }
+    const Vec3& inertia() const { return step_->motion.inertia; }
+    /// Asks for a stride no longer than 1 / `stepRate` seconds from here.
+    void requireStepRate(float stepRate) {
+        step_->motion.stepRate = max(step_->motion.stepRate, stepRate);
+    }
 
-    void add(const Response& response);
+    void add(const LinearizedForce& linearized);
     /// Adds the response of a hull in a fluid. The caller fills in the conditions at once, all but
     /// those of the body and the hull. The read-out is written before the substep's forces are.
     ConditionsOf<float>& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
                                  const FlowSource* flow = nullptr);
 
 private:
-    friend class StrideBatch;
+    friend class ImplicitStepBatch;
 
     btTransform pose_;
-    StrideBatch* batch_;
-    Stride* stride_;
+    ImplicitStepBatch* batch_;
+    ImplicitStep* step_;
     DrivenBody* body_;
     Vec6 travel_;
     float elapsed_;
-    int strides_;
+    int steps_;
     bool arrived_;
     bool answered_;
     bool entersFluid_;
@@ -58,7 +60,7 @@ private:
 
 /// Takes bodies through a substep in their fluids, a register's worth at a time. A body that needs
 /// several strides stays in the batch while others come and go.
-class StrideBatch {
+class ImplicitStepBatch {
 public:
     void begin(const Substep& substep) { substep_ = substep; }
     /// The caller fills in the motion, all but its times and up, before the next call.
@@ -67,36 +69,36 @@ public:
     void drain();
 
 private:
-    friend class Trial;
+    friend class StepPoint;
     static constexpr std::size_t capacity = widestLaneCount;
 
-    void takeStrides();
+    void takeSteps();
     void evaluateImmersions();
     /// True if the body has time left.
-    bool advance(Trial& trial);
+    bool advance(StepPoint& stepPoint);
 
-    std::array<Stride, capacity> strides_{};
+    std::array<ImplicitStep, capacity> steps_{};
     std::array<Immersion, capacity> immersions_{};
-    std::array<Response, capacity> furtherResponses_{};
+    std::array<LinearizedForce, capacity> furtherForces_{};
     ReadOut unread_{};
-    std::array<Trial, capacity> trials_{};
-    std::array<Trial*, capacity> immersed_{};
+    std::array<StepPoint, capacity> points_{};
+    std::array<StepPoint*, capacity> immersed_{};
     Substep substep_{};
     std::size_t count_ = 0;
     std::size_t immersionCount_ = 0;
 };
 
-inline const Substep& Trial::substep() const {
+inline const Substep& StepPoint::substep() const {
     return batch_->substep_;
 }
 
-inline ConditionsOf<float>& Trial::immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
-                                           const FlowSource* flow) {
-    if (batch_->immersionCount_ == StrideBatch::capacity) batch_->evaluateImmersions();
+inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entrained,
+                                               ReadOut& readOut, const FlowSource* flow) {
+    if (batch_->immersionCount_ == ImplicitStepBatch::capacity) batch_->evaluateImmersions();
     batch_->immersed_[batch_->immersionCount_] = this;
     Immersion& immersion = batch_->immersions_[batch_->immersionCount_++];
     immersion.hull = &hull;
-    immersion.flow.liquid = nullptr;
+    immersion.flow.waterBody = nullptr;
     if (flow != nullptr) immersion.flow = *flow;
     immersion.conditions.sign = 1;
     immersion.conditions.scales.underWay = 0;

@@ -5,7 +5,7 @@
 namespace bt_fluid::detail {
 
 /// A mass as Bullet's solver knows it: one number, and an inertia on each of the body's axes.
-struct SolverMass {
+struct RigidMass {
     float mass;
     Vec3 inertia;  ///< 0 on an axis that cannot be turned about.
     Mat3 basis;

@@ -8,7 +8,7 @@ namespace bt_fluid::detail {
 
 /// What is known of a body's motion in a fluid. It fills one register.
 template <class T>
-struct TrackOf {
+struct SleepStateOf {
     /// Between substeps, the one that its fluid knows of. Within one, what Bullet is to make of it.
     Vec6Of<T> velocity;
     T rounding;       ///< The most that Bullet can miss that by when nothing touches the body, m/s.
@@ -20,7 +20,7 @@ struct TrackOf {
 
 /// What Bullet is to do with a body in a substep, and what that is judged by.
 template <class T>
-struct AimOf {
+struct StepTargetOf {
     Vec6Of<T> velocity;
     Vec6Of<T> damped;  ///< The velocity that Bullet's solver starts from.
     Vec3Of<T> up;

@@ -9,8 +9,8 @@ BT_FLUID_INLINE Vec6 momentumOf(const Vec6& velocity, Real mass, const Vec3& ine
 
 /// Of the fastest point of a body of this size, roughly.
 BT_FLUID_INLINE Real speedOf(const Vec6& v, Real size) {
-    return magnitude(v.linear.x) + magnitude(v.linear.y) + magnitude(v.linear.z) +
-           size * (magnitude(v.angular.x) + magnitude(v.angular.y) + magnitude(v.angular.z));
+    return abs(v.linear.x) + abs(v.linear.y) + abs(v.linear.z) +
+           size * (abs(v.angular.x) + abs(v.angular.y) + abs(v.angular.z));
 }
 
 /// Above 0 if the game's own forces are more than a trace of the weight. A body must not fall
@@ -26,30 +26,33 @@ BT_FLUID_INLINE Real gamesShare(const Vec6& load, const Vec3& weight, Real size)
 /// Bullet looks only at speed, against a threshold that a bobbing or drifting body stays under.
 /// This looks at how far the body has got, against its size and draft, for as long as a body of
 /// that size takes to bob.
-BT_FLUID_INLINE Real follow(const AimOf<Real>& aim, float timeStep, TrackOf<Real>& track) {
+BT_FLUID_INLINE Real follow(const StepTargetOf<Real>& target, float timeStep,
+                            SleepStateOf<Real>& sleepState) {
     constexpr float roundingShare = 4e-6F;
-    track.velocity = aim.velocity;
-    track.rounding = roundingShare * (speedOf(aim.velocity, track.size) +
-                                      speedOf(aim.damped, track.size) + aim.gravity * timeStep);
+    sleepState.velocity = target.velocity;
+    sleepState.rounding =
+        roundingShare * (speedOf(target.velocity, sleepState.size) +
+                         speedOf(target.damped, sleepState.size) + target.gravity * timeStep);
 
-    const Vec6 drift = track.drift + aim.velocity * timeStep;
-    const Real radius = 0.5F * track.size;
-    const Real mostAside = greater(1e-3F * track.size, aim.jitter);
-    const Real mostUp = greater(lesser(8e-3F * aim.slack, mostAside), aim.jitter);
+    const Vec6 drift = sleepState.drift + target.velocity * timeStep;
+    const Real radius = 0.5F * sleepState.size;
+    const Real mostAside = max(1e-3F * sleepState.size, target.jitter);
+    const Real mostUp = max(min(8e-3F * target.slack, mostAside), target.jitter);
     const Real aside =
         dot(drift.linear, drift.linear) + dot(drift.angular, drift.angular) * radius * radius;
     const Real moved =
-        greater(magnitude(dot(drift.linear, aim.up)) - mostUp, aside - mostAside * mostAside);
-    const Real still = choose(moved > 0.0F, Real(0.0F), Real(1.0F));
-    track.drift = drift * still;
-    track.stillFor = (track.stillFor + timeStep) * still;
+        max(abs(dot(drift.linear, target.up)) - mostUp, aside - mostAside * mostAside);
+    const Real still = select(moved > 0.0F, Real(0.0F), Real(1.0F));
+    sleepState.drift = drift * still;
+    sleepState.stillFor = (sleepState.stillFor + timeStep) * still;
 
-    const Real atSleep = track.stillFor + static_cast<float>(gDeactivationTime);
-    const Real toBob = 4 * piF * piF * radius - atSleep * atSleep * aim.gravity;
+    const Real atSleep = sleepState.stillFor + static_cast<float>(gDeactivationTime);
+    const Real toBob = 4 * piF * piF * radius - atSleep * atSleep * target.gravity;
     // A balloon swings far more slowly than that, and at each end is still but not in balance.
     constexpr float steadyShare = 1e-4F;  // Of gravity.
-    const Real gained = dot(aim.velocity.linear * track.stillFor - track.drift.linear, aim.up);
-    const Real unsteady =
-        magnitude(gained) - 0.5F * steadyShare * aim.gravity * track.stillFor * track.stillFor;
-    return greater(moved, choose(aim.gravity > 0.0F, greater(toBob, unsteady), Real(0.0F)));
+    const Real gained =
+        dot(target.velocity.linear * sleepState.stillFor - sleepState.drift.linear, target.up);
+    const Real unsteady = abs(gained) - 0.5F * steadyShare * target.gravity * sleepState.stillFor *
+                                            sleepState.stillFor;
+    return max(moved, select(target.gravity > 0.0F, max(toBob, unsteady), Real(0.0F)));
 }

@@ -34,9 +34,9 @@ Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const b
         // A flap's lift acts behind the quarter chord, which is all that turns a flying wing.
         const btScalar place = WingOutline::station(i);
         const btScalar behind = outline.chord(place) * (1 - surface.chordFraction) / 4;
-        const btVector3 lever = outline.quarterChord(place) - outline.forward * behind;
+        const btVector3 control = outline.quarterChord(place) - outline.forward * behind;
         const btVector3 normal = outline.axes(place).normal;
-        const bool moveUp = lever.cross(normal).dot(axis) < 0;
+        const bool moveUp = control.cross(normal).dot(axis) < 0;
         turns = turns || normal.cross(axis).length() > btScalar(0.1);
         cover[i] = float(std::max<btScalar>(overlap, 0) / btFabs(a - b) * (moveUp ? -1 : 1));
     }

@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "bt_fluid/wings/lattice.h"
 #include "bt_fluid/core/simd/algebra_types.h"
 #include "bt_fluid/wing.h"
+#include "bt_fluid/wings/lattice.h"
 
 namespace bt_fluid::detail {
 
@@ -77,7 +77,7 @@ struct Planform {
     btVector3 forward{1, 0, 0}, up{0, 1, 0}, right{0, 0, 1};  ///< The axes of the controls.
 };
 
-/// Takes wings in which faultIn finds none. `up` is the vehicle's, or zero for that of its largest
+/// Takes wings in which errorIn finds none. `up` is the vehicle's, or zero for that of its largest
 /// surface. A fleet that is made in a row shares one planform.
 std::shared_ptr<const Planform> planformOf(const std::vector<Wing>& wings, const btVector3& up);
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/wings/polar_rows.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/wings/polar_rows.h"
 
 namespace bt_fluid {
 namespace {
@@ -66,7 +66,7 @@ Result<Polar> Polar::fromSection(const Section& section) {
         .within("drag", section.drag, 0, 1)
         .within("moment", section.moment, -1, 1);
     if (section.minLift) checks.within("minLift", *section.minLift, -mostLift, -0.1);
-    if (!checks.fault().empty()) return Error{"Section: " + checks.fault()};
+    if (!checks.error().empty()) return Error{"Section: " + checks.error()};
     return polarOf(section);
 }
 

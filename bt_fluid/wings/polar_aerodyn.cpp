@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/wings/polar_header.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/wings/polar_header.h"
 
 namespace bt_fluid::detail::polar_text {
 namespace {
@@ -118,7 +118,7 @@ private:
     std::string readRow(const Cells& words, std::size_t number) {
         if (words.size() >= 2 && isOneOf(words[1], {"re", "numalf"})) return tooFewRows();
         const RowCells row(header_, words);
-        if (std::string fault = row.faultUnder(header_); !fault.empty()) return fault;
+        if (std::string error = row.faultUnder(header_); !error.empty()) return error;
         const Table& table = tables_.back();
         if (rowsLeft_-- == table.rowCount) firstWidth_ = words.size();
         if (words.size() < firstWidth_) {
@@ -166,10 +166,10 @@ bool isAeroDyn(std::string_view plain) {
 
 Result<Polar> readAeroDyn(std::string_view plain) {
     AeroDynReader reader;
-    const std::string fault = readLines(plain, [&](std::string_view line, std::size_t number) {
+    const std::string error = readLines(plain, [&](std::string_view line, std::size_t number) {
         return reader.read(line, number);
     });
-    if (!fault.empty()) return Error{fault};
+    if (!error.empty()) return Error{error};
     return std::move(reader).finish();
 }
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <system_error>
 
+#include "bt_fluid/polar.h"
 #include "bt_fluid/wings/polar_aerodyn.h"
 #include "bt_fluid/wings/polar_table.h"
 #include "bt_fluid/wings/polar_text.h"
-#include "bt_fluid/polar.h"
 
 namespace bt_fluid {
 namespace {

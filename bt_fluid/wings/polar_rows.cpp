@@ -20,14 +20,14 @@ Error errorAt(std::string_view noun, const NumberedRow& row, const std::string& 
     return {std::string(noun) + " " + std::to_string(row.number) + ": " + message};
 }
 
-std::string faultIn(const NumberedRow& row) {
+std::string errorIn(const NumberedRow& row) {
     return Checks()
         .within("the angle of attack in degrees", row.point.angle / degree, -360.001, 360.001)
         .within("the lift coefficient", row.point.lift, -20, 20)
         .within("the drag coefficient", row.point.drag, 0, 20)
         .within("the moment coefficient", row.point.moment, -20, 20)
         .positive("the Reynolds number", row.reynolds)
-        .fault();
+        .error();
 }
 
 /// XFOIL repeats an angle when a sweep is restarted, with a change in the last digits.
@@ -88,7 +88,7 @@ Result<PolarCurve> curveOf(Rows::const_iterator first, Rows::const_iterator last
 Result<Polar> polarOfRows(Rows rows, std::string_view noun) {
     if (rows.empty()) return Error{"there are no rows; a polar needs two or more"};
     for (NumberedRow& row : rows) {
-        if (const auto fault = faultIn(row); !fault.empty()) return errorAt(noun, row, fault);
+        if (const auto error = errorIn(row); !error.empty()) return errorAt(noun, row, error);
         if (std::abs(row.point.angle) > halfTurn + sameAngle) {
             row.point.angle = std::remainder(row.point.angle, 2 * halfTurn);
         }

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/wings/polar_header.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/wings/polar_header.h"
 
 namespace bt_fluid::detail::polar_text {
 namespace {
@@ -69,7 +69,7 @@ public:
         const auto& angle = row.values[Angle];
         const bool hasCoefficients = row.values[Lift] && row.values[Drag];
         if (!hasCoefficients && !(angle && std::abs(*angle) <= 360)) {
-            if (auto fault = readHeading(line)) return *fault;
+            if (auto error = readHeading(line)) return *error;
             const auto start = line.find_first_not_of("+-.", line.find_first_not_of(" \t\""));
             if (!angle && (start == std::string_view::npos || !isDigit(line[start]))) {
                 // It is a rule, a row of units or a note.
@@ -79,7 +79,7 @@ public:
                 return {};
             }
         }
-        if (std::string fault = faultIn(*header_, row, cells, line); !fault.empty()) return fault;
+        if (std::string error = errorIn(*header_, row, cells, line); !error.empty()) return error;
         rows_.push_back({row.point(*header_), row.values[Reynolds].value_or(reynolds_), number});
         awaitsRows_ = false;
         return {};
@@ -130,9 +130,9 @@ private:
         return "";
     }
 
-    static std::string faultIn(const Header& header, const RowCells& row, const Cells& cells,
+    static std::string errorIn(const Header& header, const RowCells& row, const Cells& cells,
                                std::string_view line) {
-        if (std::string fault = row.faultUnder(header); !fault.empty()) return fault;
+        if (std::string error = row.faultUnder(header); !error.empty()) return error;
         if (header.separator == blanks && cells.size() < header.width) {
             return "there are " + std::to_string(cells.size()) + " values under " +
                    std::to_string(header.width) + " names; give each column a value";
@@ -156,10 +156,10 @@ private:
 
 Result<Polar> readNamedColumns(std::string_view plain) {
     TableReader reader;
-    const std::string fault = readLines(plain, [&](std::string_view line, std::size_t number) {
+    const std::string error = readLines(plain, [&](std::string_view line, std::size_t number) {
         return reader.read(line, number);
     });
-    if (!fault.empty()) return Error{fault};
+    if (!error.empty()) return Error{error};
     return std::move(reader).finish();
 }
 

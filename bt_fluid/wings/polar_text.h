@@ -39,8 +39,8 @@ std::string readLines(std::string_view text, const Read& read) {
     std::size_t number = 1;
     for (std::size_t start = 0; start < text.size(); ++number) {
         const std::size_t end = std::min(text.find('\n', start), text.size());
-        const std::string fault = read(text.substr(start, end - start), number);
-        if (!fault.empty()) return "line " + std::to_string(number) + ": " + fault;
+        const std::string error = read(text.substr(start, end - start), number);
+        if (!error.empty()) return "line " + std::to_string(number) + ": " + error;
         start = end + 1;
     }
     return {};

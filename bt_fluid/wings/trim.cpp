@@ -82,7 +82,7 @@ Result<btScalar> trimOf(WingSet wings, const Cruise& cruise) {
     checks.positive("airspeed", cruise.airspeed)
         .within("airspeed", cruise.airspeed, 0, 1e4)
         .positive("the body's weight in air", cruise.weight);
-    if (!checks.fault().empty()) return Error{checks.fault()};
+    if (!checks.error().empty()) return Error{checks.error()};
     if (!wings.answers(Control::Elevator)) {
         return Error{
             "there is nothing to trim with; give a level wing a Control::Elevator surface"};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bt_fluid/fields/air/atmosphere.h"
-#include "bt_fluid/wings/wing_set.h"
 #include "bt_fluid/result.h"
+#include "bt_fluid/wings/wing_set.h"
 
 namespace bt_fluid::detail {
 

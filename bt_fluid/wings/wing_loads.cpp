@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "bt_fluid/wings/polar_curve.h"
 #include "bt_fluid/core/simd/dispatch.h"
+#include "bt_fluid/wings/polar_curve.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/wings/wing_loads.cpp"
@@ -57,15 +57,15 @@ BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
 
 /// atan2 within 1e-5, by an odd polynomial over one octant.
 BT_FLUID_INLINE Real angleOf(Real y, Real x) {
-    const Real across = magnitude(y);
-    const Real along = magnitude(x);
-    const Real t = ratio(lesser(across, along), greater(across, along));
+    const Real across = abs(y);
+    const Real along = abs(x);
+    const Real t = ratio(min(across, along), max(across, along));
     const Real t2 = t * t;
     const Real octant =
         t * (0.9998660F +
              t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F))));
-    const Real quadrant = choose(across > along, piF / 2 - octant, octant);
-    return withSignOf(choose(x < 0.0F, piF - quadrant, quadrant), y);
+    const Real quadrant = select(across > along, piF / 2 - octant, octant);
+    return withSignOf(select(x < 0.0F, piF - quadrant, quadrant), y);
 }
 
 PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motion,
@@ -97,7 +97,7 @@ BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflectio
         body.linear + cross(body.angular, at(block.position)) - at(exposure.current);
     const Real ahead = dot(velocity, at(block.forward));
     const Real sinking = -dot(velocity, at(block.normal));
-    const Real speed = greater(squareRoot(ahead * ahead + sinking * sinking), slowest);
+    const Real speed = max(sqrt(ahead * ahead + sinking * sinking), slowest);
     const Real angle = angleOf(sinking, ahead) + at(deflection.angle);
     at.store(work.ahead, ahead);
     at.store(work.sinking, sinking);
@@ -113,7 +113,7 @@ BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflectio
     const Real held =
         clamped(lifting, clamped((at(work.toInvertedStall) + camber) * stretch, -latestStall, 0.0F),
                 clamped((at(work.toStall) + camber) * stretch, 0.0F, latestStall));
-    const Real fade = greater(piF / 2 - magnitude(lifting), 0.0F) / (piF / 2 - magnitude(held));
+    const Real fade = max(piF / 2 - abs(lifting), 0.0F) / (piF / 2 - abs(held));
     at.store(work.loading, speed * held * fade * (1.0F - at(exposure.outside)) *
                                (1.0F - at(exposure.groundEffect)));
 }
@@ -133,7 +133,7 @@ BT_FLUID_INLINE void takeOffDownwash(Lanes at, const StripBlock& block,
     // One turn is added, so that truncation rounds down. The comparisons also catch a NaN.
     const Real angle = at(work.angle) - inducedAngle - at(deflection.camber);
     const Real place = angle * (intervals / (2 * piF)) + 1.5F * intervals;
-    at.store(work.place, choose(place > 0.0F, lesser(place, 3.0F * intervals), 0.0F));
+    at.store(work.place, select(place > 0.0F, min(place, 3.0F * intervals), 0.0F));
 }
 
 void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& work) {
@@ -171,7 +171,7 @@ BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& blo
                          read[3]);
     const StripCoefficients section{read[0], read[1], read[2], read[3]};
     // Flow round the ends relieves a stalled surface.
-    const Real relief = lesser(ratio(at(block.broadsideDrag), at(work.broadsideDrag)), 1.0F);
+    const Real relief = min(ratio(at(block.broadsideDrag), at(work.broadsideDrag)), 1.0F);
     const Real attached = 1.0F - section.separation;
     const Real scale = attached + section.separation * relief;
     const Real lift = section.lift * scale + at(deflection.camber) * attached * at(work.liftSlope);
@@ -181,7 +181,7 @@ BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& blo
     const Real induced = lift * lift * at(block.inducedDrag) * (1.0F - at(exposure.groundEffect));
     const Real lean = section.separation * at(work.inducedAngle);
     return {lift - drag * lean,
-            drag + at(deflection.drag) + attached * induced + greater(lift * lean, 0.0F),
+            drag + at(deflection.drag) + attached * induced + max(lift * lean, 0.0F),
             section.moment * scale + at(deflection.moment) * attached, section.separation};
 }
 
@@ -208,9 +208,9 @@ BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const Work& wor
     // The drag pays for any work that the pitching moment does, so that no strip gives energy.
     constexpr float leastDrag = 0.002F;
     const Real momentWork = section.moment * chord * pitchRate * inverseSpeed;
-    const Real drag = greater(greater(section.drag, leastDrag), 2.0F * momentWork);
+    const Real drag = max(max(section.drag, leastDrag), 2.0F * momentWork);
     const Real spanwiseFriction =
-        halfDensityArea * squareRoot(speed * speed + sideways * sideways) * at(work.leastDrag);
+        halfDensityArea * sqrt(speed * speed + sideways * sideways) * at(work.leastDrag);
 
     const Vec3 across = (forward * sinking + normal * ahead) * inverseSpeed;
     const Real lift = perSpeed * speed * section.lift;
@@ -222,27 +222,27 @@ BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const Work& wor
     // With the load G and the power P that it takes, G Gᵀ / P times the velocity is −G.
     const Real power =
         perSpeed * speed * speed * (drag - momentWork) + spanwiseFriction * sideways * sideways;
-    const Real inversePower = 1.0F / greater(power, 1e-20F);
+    const Real inversePower = 1.0F / max(power, 1e-20F);
     totals.damping += square(load, inversePower);
 
     // The rest of the lift slope acts across the flow, where it leaves that product alone.
     const Real liftPerSpeed =
         perSpeed * at(work.liftSlope) * at(block.slopeShare) * (1.0F - 0.6F * section.separation);
-    totals.damping += square(actingAt(position, across),
-                             greater(liftPerSpeed - lift * lift * inversePower, 0.0F));
+    totals.damping +=
+        square(actingAt(position, across), max(liftPerSpeed - lift * lift * inversePower, 0.0F));
 
     // A section resists turning about its quarter chord: π/8 is thin-aerofoil theory's share, and
     // 0.16 that of a plate that spins in still fluid.
     const Real pitchDamping =
-        halfDensityArea * chord * chord * (piF / 8 * speed + 0.16F * chord * magnitude(pitchRate));
+        halfDensityArea * chord * chord * (piF / 8 * speed + 0.16F * chord * abs(pitchRate));
     totals.damping.angular += square(spanwise, pitchDamping);
     load.angular -= spanwise * (pitchDamping * pitchRate);
     totals.load += load;
 
-    const Real lever = magnitude(dot(position, forward)) + 0.25F * chord;
-    totals.stiffness += square(spanwise, liftPerSpeed * speed * lever);
+    const Real control = abs(dot(position, forward)) + 0.25F * chord;
+    totals.stiffness += square(spanwise, liftPerSpeed * speed * control);
     // A strip counts in full from about a degree past its stall.
-    totals.stalledShare += lesser(80.0F * section.separation, 1.0F) * at(block.mainShare);
+    totals.stalledShare += min(80.0F * section.separation, 1.0F) * at(block.mainShare);
     return load.linear;
 }
 

@@ -3,8 +3,8 @@
 // The forces on a body's wings, in any fluid. All vectors are in the body's frame, and torques are
 // about its origin.
 
-#include "bt_fluid/wings/planform.h"
 #include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/wings/planform.h"
 
 namespace bt_fluid::detail {
 

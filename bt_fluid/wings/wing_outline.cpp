@@ -5,8 +5,8 @@
 namespace bt_fluid::detail {
 namespace {
 
-std::string faultIn(const Wing& wing) {
-    if (auto fault = faultInAxes(wing.forward, wing.up); !fault.empty()) return fault;
+std::string errorIn(const Wing& wing) {
+    if (auto error = errorInAxes(wing.forward, wing.up); !error.empty()) return error;
     Checks checks;
     checks.finite("position", wing.position)
         .positive("span", wing.span)
@@ -19,7 +19,7 @@ std::string faultIn(const Wing& wing) {
         .within("incidence", wing.incidence, -0.7, 0.7)
         .within("twist", wing.twist, -0.7, 0.7)
         .finite("rootToTip", wing.rootToTip);
-    if (!checks.fault().empty()) return checks.fault();
+    if (!checks.error().empty()) return checks.error();
     if (!wing.rootToTip.isZero() &&
         btFabs(wing.rootToTip.normalized().dot(WingOutline(wing).right)) < btScalar(0.1)) {
         return "rootToTip does not point along the span; it must be across forward and up, or zero";
@@ -31,28 +31,28 @@ std::string faultIn(const Wing& wing) {
             .require(surface.to > surface.from, "to", surface.to, "more than from")
             .within("chordFraction", surface.chordFraction, 0.01F, 1)
             .within("maxDeflection", surface.maxDeflection, -1.6, 1.6);
-        if (!checks.fault().empty()) return "control " + std::to_string(i) + ": " + checks.fault();
+        if (!checks.error().empty()) return "control " + std::to_string(i) + ": " + checks.error();
     }
     return {};
 }
 
 }  // namespace
 
-std::string faultInAxes(const btVector3& forward, const btVector3& up) {
-    std::string fault = Checks().direction("forward", forward).direction("up", up).fault();
-    if (!fault.empty() || forward.normalized().cross(up.normalized()).length2() > 1e-4)
-        return fault;
+std::string errorInAxes(const btVector3& forward, const btVector3& up) {
+    std::string error = Checks().direction("forward", forward).direction("up", up).error();
+    if (!error.empty() || forward.normalized().cross(up.normalized()).length2() > 1e-4)
+        return error;
     return "up is " + toText(up) + "; it must be across forward, which is " + toText(forward);
 }
 
-std::string faultIn(const std::vector<Wing>& wings, const std::string& noun) {
+std::string errorIn(const std::vector<Wing>& wings, const std::string& noun) {
     if (wings.size() > mostWings) {
         return noun + "s: there are " + std::to_string(wings.size()) + "; a body may have " +
                std::to_string(mostWings);
     }
     for (std::size_t i = 0; i < wings.size(); ++i) {
-        const std::string fault = faultIn(wings[i]);
-        if (!fault.empty()) return noun + " " + std::to_string(i) + ": " + fault;
+        const std::string error = errorIn(wings[i]);
+        if (!error.empty()) return noun + " " + std::to_string(i) + ": " + error;
     }
     return {};
 }

@@ -12,10 +12,10 @@ inline constexpr std::size_t mostWings = 32;
 inline constexpr std::size_t stripCount = 8;  ///< On each wing.
 
 /// Empty if both are directions, and not along one line.
-std::string faultInAxes(const btVector3& forward, const btVector3& up);
+std::string errorInAxes(const btVector3& forward, const btVector3& up);
 
 /// Empty for good wings. `noun` starts the message, as in "Wing 2: chord is -0.3; ...".
-std::string faultIn(const std::vector<Wing>& wings, const std::string& noun = "Wing");
+std::string errorIn(const std::vector<Wing>& wings, const std::string& noun = "Wing");
 
 /// The shape of a good Wing. A place runs from −1 at its left end to 1 at its right.
 class WingOutline {

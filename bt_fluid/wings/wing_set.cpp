@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bt_fluid/fields/air/air_mass.h"
-#include "bt_fluid/forces/force_drawing.h"
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/air/air_mass.h"
+#include "bt_fluid/forces/force_drawing.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -56,27 +56,26 @@ bool same(const PilotControls& a, const PilotControls& b) {
     return a.pitch == b.pitch && a.roll == b.roll && a.yaw == b.yaw && a.flaps == b.flaps;
 }
 
-std::string faultIn(const PilotControls& controls) {
+std::string errorIn(const PilotControls& controls) {
     return Checks()
         .finite("pitch", controls.pitch)
         .finite("roll", controls.roll)
         .finite("yaw", controls.yaw)
         .finite("flaps", controls.flaps)
-        .fault();
+        .error();
 }
 
-float paceFor(const WingLoads& loads, const Vec3Of<float>& inertia) {
+float stepRateFor(const WingLoads& loads, const Vec3Of<float>& inertia) {
     // A stride may cover half the tail's arm, which is damping over stiffness times the speed. For
     // a heavy body it may also last a fifth of a radian of its swing, if that is longer.
-    const auto paceAbout = [](float stiffness, float damping, float ownInertia) {
-        return stiffness /
-               greater(greater(0.5F * damping, 0.2F * std::sqrt(stiffness * ownInertia)), tiny);
+    const auto stepRateAbout = [](float stiffness, float damping, float ownInertia) {
+        return stiffness / max(max(0.5F * damping, 0.2F * std::sqrt(stiffness * ownInertia)), tiny);
     };
     const Sym3& stiffness = loads.stiffness;
     const Sym3& damping = loads.damping.angular;
-    return std::max({paceAbout(stiffness.xx, damping.xx, inertia.x),
-                     paceAbout(stiffness.yy, damping.yy, inertia.y),
-                     paceAbout(stiffness.zz, damping.zz, inertia.z)});
+    return std::max({stepRateAbout(stiffness.xx, damping.xx, inertia.x),
+                     stepRateAbout(stiffness.yy, damping.yy, inertia.y),
+                     stepRateAbout(stiffness.zz, damping.zz, inertia.z)});
 }
 
 WingSet::WingSet(const std::vector<Wing>& wings, const btVector3& up)

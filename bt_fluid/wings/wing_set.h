@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "bt_fluid/core/linearized_force.h"
 #include "bt_fluid/wings/planform.h"
 #include "bt_fluid/wings/wing_loads.h"
-#include "bt_fluid/core/linearized_force.h"
 
 namespace bt_fluid::detail {
 
@@ -17,25 +17,25 @@ class AirMass;
 
 bool same(const PilotControls& a, const PilotControls& b);
 /// Empty for controls that are finite.
-std::string faultIn(const PilotControls& controls);
+std::string errorIn(const PilotControls& controls);
 
 /// The strides a second that follow a body's swing into the flow. Longer ones are stable, but they
 /// misjudge its sideslip in a turn, and can send a paper dart into a spiral.
-float paceFor(const WingLoads& loads, const Vec3Of<float>& inertia);
+float stepRateFor(const WingLoads& loads, const Vec3Of<float>& inertia);
 
 /// The loads in world space, from wings whose frame has this basis.
-inline Response responseOf(const WingLoads& loads, const Mat3& basis) {
-    Response response = emptyResponse();
-    response.load = turned(basis, loads.load);
-    response.damping = turned(basis, loads.damping);
-    response.stiffness.angular = turned(basis, loads.stiffness);
-    return response;
+inline LinearizedForce linearizedForceOf(const WingLoads& loads, const Mat3& basis) {
+    LinearizedForce linearized = zeroForce();
+    linearized.load = turned(basis, loads.load);
+    linearized.damping = turned(basis, loads.damping);
+    linearized.stiffness.angular = turned(basis, loads.stiffness);
+    return linearized;
 }
 
 /// One body's wings in one fluid, with their controls. Vectors are in the body's frame.
 class WingSet {
 public:
-    /// Takes wings in which faultIn finds none. `up` is as for planformOf.
+    /// Takes wings in which errorIn finds none. `up` is as for planformOf.
     explicit WingSet(const std::vector<Wing>& wings = {}, const btVector3& up = {0, 0, 0});
 
     const Planform& planform() const { return *planform_; }

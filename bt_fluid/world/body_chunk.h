@@ -8,7 +8,7 @@ namespace bt_fluid::detail {
 class DrivenBody;
 
 /// A run of bodies that one thread takes at a time.
-struct Shift {
+struct BodyChunk {
     static constexpr std::size_t capacity = 256;
 
     struct List {

@@ -29,48 +29,48 @@ bool bulletHasThreads() {
 
 }  // namespace
 
-DrivenBody& Roster::add(btRigidBody& body) {
+DrivenBody& BodyRegistry::add(btRigidBody& body) {
     if (DrivenBody* known = find(body)) return *known;
     DrivenBody& driven =
-        *bodies_.emplace_back(std::make_unique<DrivenBody>(body, bodies_.size(), harnesses_));
+        *bodies_.emplace_back(std::make_unique<DrivenBody>(body, bodies_.size(), stepStates_));
     driven.serial() = nextSerial_++;
     byObject_.insert(&driven.body().object(), &driven);
-    if (shifts_.size() * Shift::capacity < bodies_.size()) shifts_.emplace_back();
-    reserveHarnesses();
+    if (chunks_.size() * BodyChunk::capacity < bodies_.size()) chunks_.emplace_back();
+    reserveStepStates();
     return driven;
 }
 
-void Roster::countGeneralModels(int change) {
+void BodyRegistry::countGeneralModels(int change) {
     generalModels_ += change;
-    if (change > 0) reserveHarnesses();
+    if (change > 0) reserveStepStates();
 }
 
-void Roster::reserveHarnesses() {
+void BodyRegistry::reserveStepStates() {
     constexpr std::size_t forFloaters = 512;  // Those that are loaded or slamming at one time.
-    harnesses_.reserve(std::min(bodies_.size(), forFloaters + std::size_t(generalModels_)));
+    stepStates_.reserve(std::min(bodies_.size(), forFloaters + std::size_t(generalModels_)));
 }
 
-DrivenBody* Roster::find(const btCollisionObject& body) const {
+DrivenBody* BodyRegistry::find(const btCollisionObject& body) const {
     DrivenBody* const* found = byObject_.find(&body);
     return found == nullptr ? nullptr : *found;
 }
 
-void Roster::drop(DrivenBody& body) {
+void BodyRegistry::drop(DrivenBody& body) {
     byObject_.remove(&body.body().object());
-    if (shiftsUnderWay_ == 0) return erase(body);
+    if (activeChunks_ == 0) return erase(body);
     body.abandon();
     dropped_.push_back(&body);
 }
 
-void Roster::erase(DrivenBody& body) {
+void BodyRegistry::erase(DrivenBody& body) {
     const std::uint32_t index = body.index();
     std::swap(bodies_[index], bodies_.back());
     bodies_[index]->index() = index;
     bodies_.pop_back();
 }
 
-void Roster::forEachShift(const std::function<void(int)>& task) const {
-    const auto count = static_cast<int>(shiftsUnderWay_);
+void BodyRegistry::forEachChunk(const std::function<void(int)>& task) const {
+    const auto count = static_cast<int>(activeChunks_);
     if (count > 1 && parallelFor_) {
         parallelFor_(count, task);
     } else if (count > 1 && bulletHasThreads()) {
@@ -80,31 +80,31 @@ void Roster::forEachShift(const std::function<void(int)>& task) const {
     }
 }
 
-void Roster::begin(const Substep& substep, const Waters& waters) {
-    shiftsUnderWay_ = (bodies_.size() + Shift::capacity - 1) / Shift::capacity;
+void BodyRegistry::begin(const Substep& substep, const Waters& waters) {
+    activeChunks_ = (bodies_.size() + BodyChunk::capacity - 1) / BodyChunk::capacity;
     const FastLane::Weather weather = FastLane::weatherOf(substep, waters);
-    forEachShift([this, &weather](int shift) {
-        const std::size_t first = static_cast<std::size_t>(shift) * Shift::capacity;
-        FastLane(weather, shifts_[shift])
-            .begin(&bodies_[first], std::min(Shift::capacity, bodies_.size() - first));
+    forEachChunk([this, &weather](int shift) {
+        const std::size_t first = static_cast<std::size_t>(shift) * BodyChunk::capacity;
+        FastLane(weather, chunks_[shift])
+            .begin(&bodies_[first], std::min(BodyChunk::capacity, bodies_.size() - first));
     });
 
     batch_.begin(substep);
-    for (std::size_t i = 0; i < shiftsUnderWay_; ++i) {
-        for (DrivenBody* body : shifts_[i].left) body->begin(substep, batch_);
+    for (std::size_t i = 0; i < activeChunks_; ++i) {
+        for (DrivenBody* body : chunks_[i].left) body->begin(substep, batch_);
     }
     batch_.drain();
 }
 
-void Roster::finish(const Substep& substep) {
-    forEachShift([this](int shift) { FastLane::finish(shifts_[shift]); });
-    for (std::size_t i = 0; i < shiftsUnderWay_; ++i) {
-        for (DrivenBody* body : shifts_[i].left) body->finish(substep);
+void BodyRegistry::finish(const Substep& substep) {
+    forEachChunk([this](int shift) { FastLane::finish(chunks_[shift]); });
+    for (std::size_t i = 0; i < activeChunks_; ++i) {
+        for (DrivenBody* body : chunks_[i].left) body->finish(substep);
     }
-    shiftsUnderWay_ = 0;
+    activeChunks_ = 0;
     for (DrivenBody* body : dropped_) erase(*body);
     dropped_.clear();
-    harnesses_.trim();
+    stepStates_.trim();
 }
 
 }  // namespace bt_fluid::detail

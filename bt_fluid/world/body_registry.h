@@ -10,13 +10,13 @@
 
 namespace bt_fluid::detail {
 
-class Links;
+class LinkProxies;
 
 /// The bodies that a simulation drives, and the order of work on them in a substep.
 ///
 /// Each shift of bodies goes through the fast lane, on any thread. What that leaves is then done in
 /// order on the stepping thread, so the threads make no difference to the result.
-class Roster {
+class BodyRegistry {
 public:
     /// Gives the one that the body has, if any.
     DrivenBody& add(btRigidBody& body);
@@ -29,19 +29,19 @@ public:
     void setParallelFor(ParallelFor parallelFor) { parallelFor_ = std::move(parallelFor); }
     void begin(const Substep& substep, const Waters& waters);
     void finish(const Substep& substep);
-    void carry(Archive& archive, Links& links, std::uint32_t substeps);
+    void serialize(Archive& archive, LinkProxies& links, std::uint32_t substeps);
 
 private:
-    void reserveHarnesses();
+    void reserveStepStates();
     void erase(DrivenBody& body);
-    void forEachShift(const std::function<void(int)>& task) const;
+    void forEachChunk(const std::function<void(int)>& task) const;
 
-    StrideBatch batch_;
-    Stock<Harness> harnesses_;
+    ImplicitStepBatch batch_;
+    ObjectPool<StepState> stepStates_;
     std::vector<std::unique_ptr<DrivenBody>> bodies_;
     btHashMap<btHashPtr, DrivenBody*> byObject_;
-    std::vector<Shift> shifts_;
-    std::size_t shiftsUnderWay_ = 0;
+    std::vector<BodyChunk> chunks_;
+    std::size_t activeChunks_ = 0;
     std::vector<DrivenBody*> dropped_;  ///< In a substep, whose shifts still name them.
     int generalModels_ = 0;
     std::uint64_t nextSerial_ = 0;

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "bt_fluid/core/archive.h"
-#include "bt_fluid/world/link_proxies.h"
 #include "bt_fluid/world/body_registry.h"
+#include "bt_fluid/world/link_proxies.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -52,7 +52,7 @@ Bodies matchedByPosition(const Bodies& bodies, const std::vector<btVector3>& sav
 
 }  // namespace
 
-void Roster::carry(Archive& archive, Links& links, std::uint32_t substeps) {
+void BodyRegistry::serialize(Archive& archive, LinkProxies& links, std::uint32_t substeps) {
     links.followGame(*this);
     const std::size_t count = bodies_.size();
     if (!archive.match(count, "the number of bodies with actions")) return;
@@ -75,8 +75,8 @@ void Roster::carry(Archive& archive, Links& links, std::uint32_t substeps) {
     }
     byAge = matchedByPosition(byAge, positions);
     for (DrivenBody* body : byAge) {
-        links.carry(archive, body->body().object());
-        body->carry(archive, substeps);
+        links.serialize(archive, body->body().object());
+        body->serialize(archive, substeps);
     }
 
     if (!archive.loading()) return;
@@ -88,22 +88,22 @@ void Roster::carry(Archive& archive, Links& links, std::uint32_t substeps) {
               [](const auto& a, const auto& b) { return a->index() < b->index(); });
 }
 
-void DrivenBody::carry(Archive& archive, std::uint32_t substeps) {
+void DrivenBody::serialize(Archive& archive, std::uint32_t substeps) {
     if (archive.saving()) followSetters(substeps);
     const Phase phase = archive.choice(phase_, Phase::Awake, "a body's phase");
     const bool knownAsFloater = archive.flag(floater_ != nullptr);
-    archive.members(immersed_, track_.size, Wide{lastPosition_.x}, Wide{lastPosition_.y},
-                    Wide{lastPosition_.z}, track_.velocity, lastChange_, track_.drift,
-                    track_.stillFor);
-    std::uint32_t signature = harness_ ? harness_->islandSignature : 0;
+    archive.members(immersed_, sleepState_.size, AsDouble{lastPosition_.x},
+                    AsDouble{lastPosition_.y}, AsDouble{lastPosition_.z}, sleepState_.velocity,
+                    lastChange_, sleepState_.drift, sleepState_.stillFor);
+    std::uint32_t signature = stepState_ ? stepState_->islandSignature : 0;
     archive.copies(signature, 0.0F, 0.0F, 0.0F);
     const bool constrained = archive.flag(isConstrained());
     archive.copies(false, Vec6{}, Vec6{}, Vec6{}, 0.0F, 0.0F);  // Unused.
     if (archive.loading()) {
-        forgetLoad();
+        releaseStepState();
         if (constrained) {
-            harness().constrained = true;
-            harness_->islandSignature = signature;
+            stepState().constrained = true;
+            stepState_->islandSignature = signature;
         }
         enterFluid();
         if (phase == Phase::Asleep) watch_.restartAsleep(body_.rigidBody(), substeps);
@@ -113,7 +113,7 @@ void DrivenBody::carry(Archive& archive, std::uint32_t substeps) {
 
     std::size_t all = 0;
     std::size_t inUse = 0;
-    for (const Model* model = models_; model != nullptr; model = model->next_) {
+    for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
         ++all;
         if (!model->vacant_) ++inUse;
     }
@@ -126,8 +126,8 @@ void DrivenBody::carry(Archive& archive, std::uint32_t substeps) {
                        std::to_string(saved) + " and is now " + std::to_string(inUse) +
                        "; make the scene as it was first");
     }
-    if (!archive.fault().empty()) return;
-    for (Model* model = models_; model != nullptr; model = model->next_) {
+    if (!archive.error().empty()) return;
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
         if (model->vacant_ && !withVacant) {
             if (archive.loading()) model->forget();
             continue;
@@ -137,7 +137,7 @@ void DrivenBody::carry(Archive& archive, std::uint32_t substeps) {
             return;
         }
         archive.members(model->enabled_, model->prepared_);
-        if (model->hasSettings_) model->carry(archive);
+        if (model->hasSettings_) model->serialize(archive);
     }
     if (archive.loading() && knownAsFloater) findFloater();
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/forces/buoyancy/buoyancy_model.h"
 #include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/world/simulation.h"
-#include "bt_fluid/forces/buoyancy/buoyancy_model.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::size_t lookAhead = 4;
 
 /// A DrivenBody's track, with the last change, the last position and the watch that follow it.
 constexpr std::size_t trackedBytes =
-    sizeof(TrackOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar) + sizeof(VelocityWatch);
+    sizeof(SleepStateOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar) + sizeof(VelocityWatch);
 
 /// Asks for the lines that hold `size` bytes.
 template <std::size_t size, class First>
@@ -47,7 +47,7 @@ BT_FLUID_INLINE void FastLane::prefetchAhead(const DrivenBody& driven) {
     if (driven.floater_ == nullptr) return;
     const BuoyancyModel& model = *driven.floater_;
     const btRigidBody& body = driven.body_.rigidBody();
-    hwy::Prefetch(&model.fittings_);
+    hwy::Prefetch(&model.config_);
     prefetchFlags(body);
     if (driven.phase_ == DrivenBody::Phase::Asleep) {
         hwy::Prefetch(&body.getLinearFactor());  // Beside its mass.
@@ -55,22 +55,22 @@ BT_FLUID_INLINE void FastLane::prefetchAhead(const DrivenBody& driven) {
     }
     hwy::Prefetch(&model);
     hwy::Prefetch(&model.origin_);
-    prefetch<sizeof(Stratum) + 16>(model.layers_[0].stratum);
-    prefetch<trackedBytes>(driven.track_);
+    prefetch<sizeof(DensityLayer) + 16>(model.layers_[0].densityLayer);
+    prefetch<trackedBytes>(driven.sleepState_);
     prefetch<sizeof(btTransform)>(body.getWorldTransform());
     prefetchMotion(body);
-    if (driven.immersed_) prefetch<sizeof(SoakOf<float>)>(model.layers_[0].soak);
+    if (driven.immersed_) prefetch<sizeof(HydroStateOf<float>)>(model.layers_[0].hydroState);
 }
 
 BT_FLUID_INLINE void FastLane::prefetchForFinish(const DrivenBody& driven) {
     const btRigidBody& body = driven.body_.rigidBody();
-    prefetch<trackedBytes>(driven.track_);
+    prefetch<trackedBytes>(driven.sleepState_);
     hwy::Prefetch(&body.getWorldTransform().getOrigin());
     prefetchMotion(body);
 }
 
 FastLane::Weather FastLane::weatherOf(const Substep& substep, const Waters& waters) {
-    const Liquid* only = waters.size() == 1 ? &Liquid::of(waters[0]) : nullptr;
+    const WaterBody* only = waters.size() == 1 ? &WaterBody::of(waters[0]) : nullptr;
     const bool plain = only != nullptr && only->valid() && !only->bounded() &&
                        !only->settings().dry && !only->settings().source;
     return {substep, waters.changes(), plain ? only : nullptr};
@@ -83,7 +83,7 @@ bool FastLane::isCurrent(const BuoyancyModel& model, const btCollisionShape* sha
         nextChecked_ = (nextChecked_ + 1) % checked_.size();
         checked_[nextChecked_] = shape;
     }
-    latest_ = {shape, &hull, latest_.hull == &hull ? latest_.berth : nullptr};
+    latest_ = {shape, &hull, latest_.hull == &hull ? latest_.pending : nullptr};
     return true;
 }
 
@@ -103,23 +103,23 @@ bool FastLane::survey(BuoyancyModel& model) const {
     return std::isfinite(size) && model.survey(weather_.substep, BuoyancyModel::Lane::Fast);
 }
 
-BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyModel& model,
-                                     const Hull& hull) {
+BT_FLUID_INLINE void FastLane::board(PendingBatch& pending, DrivenBody& driven,
+                                     BuoyancyModel& model, const Hull& hull) {
     const Substep& substep = weather_.substep;
     const Body& body = driven.body_;
     const btRigidBody& rigid = body.rigidBody();
     WetLayer& layer = model.layers_[0];
-    const Stratum& stratum = layer.stratum;
+    const DensityLayer& densityLayer = layer.densityLayer;
     const btTransform& pose = rigid.getWorldTransform();
     const btVector3& place = pose.getOrigin();
 
-    Flotilla& flotilla = berth.flotilla;
-    const std::size_t lane = flotilla.count++;
-    berth.bodies[lane] = &driven;
-    flotilla.hulls[lane] = &hull;
-    flotilla.soaks.set(lane, layer.soak);
-    flotilla.tracks.set(lane, driven.track_);
-    FloaterOf<float>& floater = flotilla.floaters[lane];
+    BodyBatch& batch = pending.batch;
+    const std::size_t lane = batch.count++;
+    pending.bodies[lane] = &driven;
+    batch.hulls[lane] = &hull;
+    batch.hydroStates.set(lane, layer.hydroState);
+    batch.sleepStates.set(lane, driven.sleepState_);
+    BatchInputOf<float>& floater = batch.inputs[lane];
     copy(pose.getBasis()[0], floater.basis.x);
     copy(pose.getBasis()[1], floater.basis.y);
     copy(pose.getBasis()[2], floater.basis.z);
@@ -129,19 +129,19 @@ BT_FLUID_INLINE void FastLane::board(Berth& berth, DrivenBody& driven, BuoyancyM
     copy(rigid.getTotalTorque(), floater.load.angular);
     copy(rigid.getGravity(), floater.gravity);
     copy(rigid.getInvInertiaDiagLocal(), floater.inverseInertia);
-    copy(stratum.current, floater.currentOrOffset);
+    copy(densityLayer.current, floater.currentOrOffset);
     floater.inverseMass = static_cast<float>(rigid.getInvMass());
-    floater.depth = static_cast<float>(stratum.level - substep.up.dot(place));
-    floater.density = stratum.density;
-    floater.viscosity = static_cast<float>(stratum.liquid->settings().viscosity);
+    floater.depth = static_cast<float>(densityLayer.level - substep.up.dot(place));
+    floater.density = densityLayer.density;
+    floater.viscosity = static_cast<float>(densityLayer.waterBody->settings().viscosity);
     floater.scales = trueScales;
     floater.gyroscopic = body.isGyroscopic() ? 1.0F : 0.0F;
     floater.tracked = 1;
     floater.arrived = 0;
 
     if (body.isDamped()) floater.damped = body.dampedVelocity(substep.duration);
-    if (stratum.moving) floater.currentOrOffset = toVec3(place - flotilla.origin);
-    if (model.fittings_) {
+    if (densityLayer.moving) floater.currentOrOffset = toVec3(place - batch.origin);
+    if (model.config_) {
         floater.density *= model.densityScale(static_cast<float>(body.mass()));
         floater.scales = model.scales();
     }
@@ -171,7 +171,7 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
         return driven.phase_ == Phase::Asleep && model.watersSleptIn_ == weather_.watersSeen &&
                model.sleep_.isQuiet(body.inverseMass());
     }
-    if (driven.phase_ != Phase::Awake || driven.harness_) return false;
+    if (driven.phase_ != Phase::Awake || driven.stepState_) return false;
 
     // In the only water there is, a body that was wet or is well clear need not look round.
     const bool known = weather_.only != nullptr && model.watersSeen_ == weather_.watersSeen &&
@@ -179,25 +179,26 @@ BT_FLUID_INLINE bool FastLane::take(DrivenBody& driven) {
     if (!known && !survey(model)) return false;
     model.noteStart(body);
     if (model.layers_.empty()) {
-        if (model.hasNews()) return false;
+        if (model.mayHaveEvent()) return false;
         driven.noteMotion(false);
         return true;
     }
 
-    const Stratum& stratum = model.layers_[0].stratum;
-    if (model.layers_.size() > 1 || stratum.density < 0 || body.hasFactors() ||
+    const DensityLayer& densityLayer = model.layers_[0].densityLayer;
+    if (model.layers_.size() > 1 || densityLayer.density < 0 || body.hasFactors() ||
         body.hasAdditionalDamping()) {
         return false;
     }
-    Berth* berth = latest_.berth;
-    if (berth == nullptr || stratum.moving) {
-        berth = berths_.berthFor(model.hull_, stratum.moving ? stratum.liquid : nullptr,
-                                 body.pose().getOrigin());
-        latest_.berth = stratum.moving ? nullptr : berth;
+    PendingBatch* pending = latest_.pending;
+    if (pending == nullptr || densityLayer.moving) {
+        pending =
+            builder_.batchFor(model.hull_, densityLayer.moving ? densityLayer.waterBody : nullptr,
+                              body.pose().getOrigin());
+        latest_.pending = densityLayer.moving ? nullptr : pending;
     }
-    if (berth == nullptr) return false;
-    board(*berth, driven, model, *hull);
-    if (berth->flotilla.count == Flotilla::capacity) berths_.launch(*berth);
+    if (pending == nullptr) return false;
+    board(*pending, driven, model, *hull);
+    if (pending->batch.count == BodyBatch::capacity) builder_.solve(*pending);
     return true;
 }
 
@@ -211,12 +212,12 @@ void FastLane::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t coun
         if (i + ahead < count) prefetchAhead(*bodies[i + ahead]);
         if (!take(*bodies[i])) shift_.left.add(*bodies[i]);
     }
-    berths_.launchAll();
+    builder_.solveAll();
 }
 
-void FastLane::finish(Shift& shift) {
+void FastLane::finish(BodyChunk& shift) {
     using Phase = DrivenBody::Phase;
-    const Shift::List& steered = shift.steered;
+    const BodyChunk::List& steered = shift.steered;
     const std::size_t count = steered.count;
     for (std::size_t i = 0; i < count; ++i) {
         // There is less to do for each body here, so the memory needs a longer start.
@@ -225,7 +226,7 @@ void FastLane::finish(Shift& shift) {
         DrivenBody& driven = *steered.bodies[i];
         if (driven.phase_ != Phase::Steered) continue;
         // The game may have changed the body's actions, and there is one queue and one stock.
-        if (driven.floater_ == nullptr || driven.hasNews_ || driven.harness_ ||
+        if (driven.floater_ == nullptr || driven.mayHaveEvent_ || driven.stepState_ ||
             driven.wasTouched()) {
             shift.left.add(driven);
             continue;

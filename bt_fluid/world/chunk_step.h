@@ -22,21 +22,21 @@ public:
     struct Weather {
         Substep substep;
         std::uint64_t watersSeen;
-        const Liquid* only;  ///< The water, if there is just one and it has no bounds.
+        const WaterBody* only;  ///< The water, if there is just one and it has no bounds.
     };
 
     static Weather weatherOf(const Substep& substep, const Waters& waters);
 
-    FastLane(const Weather& weather, Shift& shift) : weather_(weather), shift_(shift) {}
+    FastLane(const Weather& weather, BodyChunk& shift) : weather_(weather), shift_(shift) {}
     void begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count);
-    static void finish(Shift& shift);
+    static void finish(BodyChunk& shift);
 
 private:
     /// The last shape that was found up to date. Bodies that are alike mostly come together.
     struct Latest {
         const btCollisionShape* shape = nullptr;
         const Hull* hull = nullptr;
-        Berth* berth = nullptr;  ///< Its berth in level water, if that is known.
+        PendingBatch* pending = nullptr;  ///< Its berth in level water, if that is known.
     };
 
     static inline void prefetchAhead(const DrivenBody& driven);
@@ -47,14 +47,15 @@ private:
     bool isCurrent(const BuoyancyModel& model, const btCollisionShape* shape, const Hull& hull);
     inline bool isWellClear(const Body& body, const Hull& hull) const;
     bool survey(BuoyancyModel& model) const;
-    inline void board(Berth& berth, DrivenBody& driven, BuoyancyModel& model, const Hull& hull);
+    inline void board(PendingBatch& pending, DrivenBody& driven, BuoyancyModel& model,
+                      const Hull& hull);
 
     const Weather weather_;
-    Shift& shift_;
+    BodyChunk& shift_;
     Latest latest_;
     std::array<const btCollisionShape*, 8> checked_{};
     std::size_t nextChecked_ = 0;
-    Berths berths_{weather_.substep, shift_};
+    BatchBuilder builder_{weather_.substep, shift_};
 };
 
 }  // namespace bt_fluid::detail

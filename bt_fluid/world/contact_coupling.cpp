@@ -2,20 +2,20 @@
 
 #include <utility>
 
-#include "bt_fluid/world/link_proxies.h"
 #include "bt_fluid/world/body_registry.h"
+#include "bt_fluid/world/link_proxies.h"
 
 namespace bt_fluid::detail {
 
 void ContactCoupling::beforeSubstep(const Substep& substep) {
     timeStep_ = substep.duration;
-    if (!roster_.bodies().empty()) hook_.install();
+    if (!registry_.bodies().empty()) hook_.install();
 }
 
 DrivenBody* ContactCoupling::find(const btCollisionObject& object) const {
     const btCollisionObject* const body =
-        btRigidBody::upcast(&object) != nullptr ? &object : links_.standInOf(object);
-    return body != nullptr ? roster_.find(*body) : nullptr;
+        btRigidBody::upcast(&object) != nullptr ? &object : links_.proxyOf(object);
+    return body != nullptr ? registry_.find(*body) : nullptr;
 }
 
 bool ContactCoupling::isInFluid(const btCollisionObject& object) const {
@@ -51,7 +51,7 @@ void ContactCoupling::afterSolve() {
     signatures_.update(world_);
     for (int i = watched_.size() - 1; i >= 0; --i) {
         DrivenBody& body = *watched_[i];
-        Harness* const state = body.constrainedState();
+        StepState* const state = body.constrainedState();
         if (state == nullptr) {
             forget(body);
             continue;
@@ -59,20 +59,20 @@ void ContactCoupling::afterSolve() {
         const btCollisionObject& object = links_.realOf(body.body().object());
         const std::uint32_t now = signatures_.of(object);
         const std::uint32_t before = std::exchange(state->islandSignature, now);
-        state->mustWake =
+        state->mustActivate =
             !object.isActive() && before != now && before != IslandSignatures::unknown;
-        hasBodiesToWake_ = hasBodiesToWake_ || state->mustWake;
+        hasBodiesToActivate_ = hasBodiesToActivate_ || state->mustActivate;
     }
 }
 
 void ContactCoupling::afterSubstep(const Substep& substep) {
     hook_.uninstall();
-    if (!std::exchange(hasBodiesToWake_, false)) return;
+    if (!std::exchange(hasBodiesToActivate_, false)) return;
     for (int i = 0; i < watched_.size(); ++i) {
         DrivenBody& body = *watched_[i];
-        Harness* const state = body.constrainedState();
-        if (state == nullptr || !std::exchange(state->mustWake, false)) continue;
-        if (!links_.wake(body.body().object())) body.wakeIn(substep);
+        StepState* const state = body.constrainedState();
+        if (state == nullptr || !std::exchange(state->mustActivate, false)) continue;
+        if (!links_.activate(body.body().object())) body.activateIn(substep);
     }
 }
 

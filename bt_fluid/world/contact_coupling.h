@@ -8,15 +8,16 @@
 
 namespace bt_fluid::detail {
 
-class Links;
-class Roster;
+class LinkProxies;
+class BodyRegistry;
 
 /// Connects the bodies in fluids to Bullet's contacts and joints, and wakes a sleeping one when the
 /// contacts or joints of its island change.
 class ContactCoupling final : private CouplingSource {
 public:
-    ContactCoupling(btDiscreteDynamicsWorld& world, const Roster& roster, Links& links)
-        : world_(world), roster_(roster), links_(links), hook_(world, *this) {}
+    ContactCoupling(btDiscreteDynamicsWorld& world, const BodyRegistry& registry,
+                    LinkProxies& links)
+        : world_(world), registry_(registry), links_(links), hook_(world, *this) {}
 
     void beforeSubstep(const Substep& substep);
     /// Call this once the bodies have their own forces back.
@@ -33,12 +34,12 @@ private:
     void afterSolve() override;
 
     btDiscreteDynamicsWorld& world_;
-    const Roster& roster_;
-    Links& links_;
+    const BodyRegistry& registry_;
+    LinkProxies& links_;
     btScalar timeStep_ = 0;
     std::mutex mutex_;
     btAlignedObjectArray<DrivenBody*> watched_;
-    bool hasBodiesToWake_ = false;
+    bool hasBodiesToActivate_ = false;
     IslandSignatures signatures_;
     SolverHook hook_;
 };

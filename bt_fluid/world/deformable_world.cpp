@@ -6,9 +6,9 @@ void DeformableWorld::reserve(std::size_t bodies) {
     if (bodies > added_.capacity()) added_.reserve(2 * bodies);
 }
 
-void DeformableWorld::showLoads(const Roster& roster) {
+void DeformableWorld::showLoads(const BodyRegistry& registry) {
     added_.clear();
-    for (const auto& driven : roster.bodies()) {
+    for (const auto& driven : registry.bodies()) {
         Body& body = driven->body();
         const Vec6 missing = body.isDynamic() ? body.ownLoad() + body.weight() : Vec6{};
         added_.push_back(isFinite(missing) ? missing : Vec6{});
@@ -16,9 +16,10 @@ void DeformableWorld::showLoads(const Roster& roster) {
     }
 }
 
-void DeformableWorld::handOver(const Roster& roster, btScalar timeStep, bool aheadOfBullet) {
+void DeformableWorld::handOver(const BodyRegistry& registry, btScalar timeStep,
+                               bool aheadOfBullet) {
     for (std::size_t i = 0; i < added_.size(); ++i) {
-        DrivenBody& driven = *roster.bodies()[i];
+        DrivenBody& driven = *registry.bodies()[i];
         if (!driven.hasModels()) continue;
         Body& body = driven.body();
         if (!body.isPushed()) {

@@ -21,9 +21,9 @@ public:
 
     void reserve(std::size_t bodies);
     /// Before the models see the bodies.
-    void showLoads(const Roster& roster);
+    void showLoads(const BodyRegistry& registry);
     /// After they have pushed them. `aheadOfBullet` is false in a substep that is made up.
-    void handOver(const Roster& roster, btScalar timeStep, bool aheadOfBullet);
+    void handOver(const BodyRegistry& registry, btScalar timeStep, bool aheadOfBullet);
 
 private:
     std::vector<Vec6> added_;  ///< To each body's total force.

@@ -59,8 +59,8 @@ void Environment::setTime(double time) {
     // Past this a double no longer tells one substep from the next.
     constexpr double latest = 1e12;
     detail::Checks checks;
-    if (!checks.within("time", time, -latest, latest).fault().empty()) {
-        simulation_->report("Environment::setTime: " + checks.fault());
+    if (!checks.within("time", time, -latest, latest).error().empty()) {
+        simulation_->report("Environment::setTime: " + checks.error());
         return;
     }
     simulation_->followGravity();
@@ -74,8 +74,8 @@ void Environment::setErrorHandler(std::function<void(std::string_view)> handler)
 void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
                               const btVector3& angular) {
     detail::Checks checks;
-    if (!checks.finite("linear", linear).finite("angular", angular).fault().empty()) {
-        simulation_->report("Environment::setVelocity: " + checks.fault());
+    if (!checks.finite("linear", linear).finite("angular", angular).error().empty()) {
+        simulation_->report("Environment::setVelocity: " + checks.error());
         return;
     }
     body.setLinearVelocity(linear);
@@ -85,7 +85,7 @@ void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
 }
 
 void Environment::setParallelFor(ParallelFor parallelFor) {
-    simulation_->roster().setParallelFor(std::move(parallelFor));
+    simulation_->registry().setParallelFor(std::move(parallelFor));
 }
 
 void Environment::beforeSubstep(btScalar timeStep) {

@@ -3,24 +3,24 @@
 #include <unordered_map>
 
 #include "bt_fluid/core/archive.h"
-#include "bt_fluid/world/simulation.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_model.h"
+#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-void carryEvent(Archive& archive, WaitingEvent& waiting) {
+void serializeEvent(Archive& archive, WaitingEvent& waiting) {
     WaterEvent& event = waiting.event;
     event.kind = archive.choice(event.kind, WaterEvent::Kind::Left, "an event's kind");
     archive.copies(waiting.waterSerial, event.time, event.position, event.velocity,
-                   Wide{event.speed}, Wide{event.energy});
+                   AsDouble{event.speed}, AsDouble{event.energy});
 }
 
 }  // namespace
 
-void BuoyancyModel::carry(Archive& archive) {
+void BuoyancyModel::serialize(Archive& archive) {
     const Waters& waters = simulation()->waters();
-    hull_.carry(archive, shape());
+    hull_.serialize(archive, shape());
     const bool seen = archive.flag(watersSeen_ == waters.changes());
     const bool sleptIn = archive.flag(watersSleptIn_ == waters.changes());
     if (archive.loading()) {
@@ -28,14 +28,14 @@ void BuoyancyModel::carry(Archive& archive) {
         watersSleptIn_ = sleptIn ? waters.changes() : 0;
     }
     archive.members(fresh_, origin_, volume_);
-    sleep_.carry(archive);
-    nearby_.carry(archive, waters);
-    layers_.carry(archive, seen ? &waters : nullptr, simulation()->furtherLayers());
-    watch_.carry(archive, body());
+    sleep_.serialize(archive);
+    nearby_.serialize(archive, waters);
+    layers_.serialize(archive, seen ? &waters : nullptr, simulation()->furtherLayers());
+    watch_.serialize(archive, body());
 }
 
 /// Which grids are cut decides whether a body in waves takes the fast lane.
-void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
+void SharedHull::serialize(Archive& archive, const btCollisionShape* shape) {
     const bool unchanged = entry_->shape == shape &&
                            (shape == nullptr || fingerprintOf(*shape) == entry_->fingerprint);
     std::uint32_t cut = 0;
@@ -57,42 +57,42 @@ void SharedHull::carry(Archive& archive, const btCollisionShape* shape) {
     }
 }
 
-void SleepGuard::carry(Archive& archive) {
-    archive.members(revisions_, properties_, Wide{inverseMass_}, steady_);
+void SleepGuard::serialize(Archive& archive) {
+    archive.members(revisions_, properties_, AsDouble{inverseMass_}, steady_);
     const bool asleep = archive.flag(asleep_);
     if (asleep) archive.members(asleepIn_.exposure, asleepIn_.velocity);
     if (archive.loading()) asleep_ = asleep;
 }
 
-void WetLayers::carry(Archive& archive, const Waters* waters, Stock<FurtherLayers>& stock) {
+void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<FurtherLayers>& pool) {
     constexpr std::size_t bytesEach = 302;
     const std::size_t count =
         archive.number(count_, archive.bytesLeft() / bytesEach, "the number of strata");
-    if (archive.loading()) resize(count, stock);
+    if (archive.loading()) resize(count, pool);
     for (std::size_t i = 0; i < count; ++i) {
         WetLayer layer = archive.saving() ? (*this)[i] : WetLayer{};
-        Stratum& stratum = layer.stratum;
-        archive.copies(layer.soak.entrained, layer.soak.readOut, layer.joined, stratum.moving,
-                       Wide{stratum.level}, stratum.current, stratum.density, stratum.share,
-                       stratum.key);
+        DensityLayer& densityLayer = layer.densityLayer;
+        archive.copies(layer.hydroState.entrained, layer.hydroState.readOut, layer.joined,
+                       densityLayer.moving, AsDouble{densityLayer.level}, densityLayer.current,
+                       densityLayer.density, densityLayer.share, densityLayer.key);
         if (waters != nullptr) {
-            const std::size_t index =
-                archive.number(archive.saving() ? waters->indexOf(stratum.liquid->serial()) : 0,
-                               waters->size(), "a stratum's water");
-            const bool exists = index < waters->size() && Liquid::of((*waters)[index]).valid();
+            const std::size_t index = archive.number(
+                archive.saving() ? waters->indexOf(densityLayer.waterBody->serial()) : 0,
+                waters->size(), "a stratum's water");
+            const bool exists = index < waters->size() && WaterBody::of((*waters)[index]).valid();
             archive.require(exists, "a stratum's water");
-            if (exists) stratum.liquid = &Liquid::of((*waters)[index]);
+            if (exists) densityLayer.waterBody = &WaterBody::of((*waters)[index]);
         }
         if (archive.loading()) (*this)[i] = layer;
     }
 }
 
-void WaterWatch::carry(Archive& archive, const Body& body) {
+void WaterWatch::serialize(Archive& archive, const Body& body) {
     WaitingEvent departure = eventOf(WaterEvent::Kind::Left, crossing_, body);
     archive.eventOwners().push_back({&ticket_, departure.event.body});
     const Stage stage = archive.choice(stage_, Stage::Under, "a body's stage of wetness");
     archive.members(leaving_, lastUnder_);
-    carryEvent(archive, departure);
+    serializeEvent(archive, departure);
     archive.members(velocity_);
     if (!archive.loading()) return;
     stage_ = stage;
@@ -103,7 +103,7 @@ void WaterWatch::carry(Archive& archive, const Body& body) {
     copy(departure.event.velocity, crossing_.velocity);
 }
 
-void EventQueue::carry(Archive& archive) {
+void EventQueue::serialize(Archive& archive) {
     const std::vector<Archive::EventOwner>& owners = archive.eventOwners();
     std::vector<std::pair<std::size_t, WaitingEvent>> events;
     if (archive.saving() && taken_ < entries_.size()) {
@@ -120,7 +120,7 @@ void EventQueue::carry(Archive& archive) {
     for (auto& [owner, waiting] : events) {
         owner = archive.number(owner, owners.size(), "an event's action");
         archive.require(owner < owners.size(), "an event's action");
-        carryEvent(archive, waiting);
+        serializeEvent(archive, waiting);
     }
 
     if (!archive.loading()) return;

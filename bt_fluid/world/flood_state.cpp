@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "bt_fluid/forces/flooding/flooding_model.h"
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/forces/flooding/flooding_model.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-void carryContents(Archive& archive, Contents& water) {
+void serializeContents(Archive& archive, Contents& water) {
     archive.copies(water.volume, water.density, water.pumpRate, water.surcharge);
     for (Point* point : {&water.lean, &water.up, &water.center})
         archive.copies(point->x, point->y, point->z);
@@ -26,8 +26,8 @@ bool liesSomehow(const Contents& water) {
     return water.area > 0 && size < beyondMeasure;
 }
 
-void carryHole(Archive& archive, Hole& hole, std::size_t rooms) {
-    archive.copies(hole.position, Wide{hole.area}, Wide{hole.dischargeCoefficient});
+void serializeHole(Archive& archive, Hole& hole, std::size_t rooms) {
+    archive.copies(hole.position, AsDouble{hole.area}, AsDouble{hole.dischargeCoefficient});
     hole.compartment = archive.number(hole.compartment.value_or(0), rooms, "a hole's compartment");
     const std::size_t beyond = archive.number(hole.neighbor.value_or(rooms), rooms, "a neighbor");
     hole.neighbor = beyond < rooms ? std::optional(beyond) : std::nullopt;
@@ -35,12 +35,12 @@ void carryHole(Archive& archive, Hole& hole, std::size_t rooms) {
 
 }  // namespace
 
-void FloodingModel::carry(Archive& archive) {
+void FloodingModel::serialize(Archive& archive) {
     if (!archive.match(contents_.size(), "the number of compartments")) return;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         Contents water = contents_[i];
-        carryContents(archive, water);
-        archive.members(Wide{inflows_[i]});
+        serializeContents(archive, water);
+        archive.members(AsDouble{inflows_[i]});
         if (!archive.loading()) continue;
         const bool sound = liesSomehow(water);
         contents_[i] = sound ? water : Contents{water.volume, water.density, water.pumpRate};
@@ -53,8 +53,8 @@ void FloodingModel::carry(Archive& archive) {
     holes.resize(archive.number(holes.size(), maxHoles, "the number of holes"));
     flows.resize(holes.size());
     for (std::size_t i = 0; i < holes.size(); ++i) {
-        carryHole(archive, holes[i], contents_.size());
-        archive.copies(Wide{flows[i]});
+        serializeHole(archive, holes[i], contents_.size());
+        archive.copies(AsDouble{flows[i]});
         archive.refuse(layout_.place(holes[i], i));
     }
     if (!archive.loading()) return;

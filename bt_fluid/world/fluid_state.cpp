@@ -2,26 +2,26 @@
 
 #include <cmath>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/fields/air/air_mass.h"
 #include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/waters.h"
-#include "bt_fluid/core/archive.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-void carryWaves(Archive& archive, std::vector<Wave>& waves) {
+void serializeWaves(Archive& archive, std::vector<Wave>& waves) {
     waves.resize(archive.number(waves.size(), maxWaves, "the number of waves"));
     for (Wave& wave : waves) {
-        archive.copies(Wide{wave.amplitude}, Wide{wave.wavelength}, wave.direction,
-                       Wide{wave.phase}, Wide{wave.steepness}, Wide{wave.veer});
+        archive.copies(AsDouble{wave.amplitude}, AsDouble{wave.wavelength}, wave.direction,
+                       AsDouble{wave.phase}, AsDouble{wave.steepness}, AsDouble{wave.veer});
     }
 }
 
 /// All but the waves, which the swell has, and the game's source.
-void carrySettings(Archive& archive, WaterSettings& settings) {
-    archive.copies(Wide{settings.density}, Wide{settings.level}, settings.current,
-                   Wide{settings.depth}, Wide{settings.viscosity}, settings.dry);
+void serializeSettings(Archive& archive, WaterSettings& settings) {
+    archive.copies(AsDouble{settings.density}, AsDouble{settings.level}, settings.current,
+                   AsDouble{settings.depth}, AsDouble{settings.viscosity}, settings.dry);
     if (archive.flag(settings.region.bounded())) {
         btTransform pose = settings.region.pose();
         btVector3 halfExtents = settings.region.halfExtents();
@@ -33,7 +33,8 @@ void carrySettings(Archive& archive, WaterSettings& settings) {
     settings.river.resize(
         archive.number(settings.river.size(), maxRiverPoints, "the number of river points"));
     for (RiverPoint& point : settings.river)
-        archive.copies(point.position, Wide{point.width}, Wide{point.speed}, Wide{point.depth});
+        archive.copies(point.position, AsDouble{point.width}, AsDouble{point.speed},
+                       AsDouble{point.depth});
 }
 
 bool isDuration(double seconds) {
@@ -42,17 +43,17 @@ bool isDuration(double seconds) {
 
 }  // namespace
 
-void AirMass::carry(Archive& archive) {
+void AirMass::serialize(Archive& archive) {
     AirSettings saved{settings_.wind, settings_.gusts, {}, settings_.density, settings_.seaLevel};
     Gusts& gusts = saved.gusts;
-    archive.copies(saved.wind, Wide{gusts.speed}, Wide{gusts.size}, Wide{gusts.period}, gusts.seed,
-                   Wide{saved.seaLevel});
+    archive.copies(saved.wind, AsDouble{gusts.speed}, AsDouble{gusts.size}, AsDouble{gusts.period},
+                   gusts.seed, AsDouble{saved.seaLevel});
     saved.density = archive.maybe(saved.density);
-    archive.require(faultIn(saved).empty(), "the air");
+    archive.require(errorIn(saved).empty(), "the air");
     if (archive.loading()) take(saved);
 }
 
-void Waters::carry(Archive& archive) {
+void Waters::serialize(Archive& archive) {
     constexpr double latest = 2e12;  // Twice what setTime takes.
     double time = time_;
     btVector3 gravity = gravityVector_;
@@ -69,7 +70,7 @@ void Waters::carry(Archive& archive) {
         time_ = time;
         gravityVector_ = under.gravityVector_;
         gravity_ = under.gravity_;
-        horizon_ = under.horizon_;
+        levelFrame_ = under.levelFrame_;
         fading_.clear();
     }
 
@@ -83,7 +84,7 @@ void Waters::carry(Archive& archive) {
     }
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_)
-        Liquid::of(*entry.water).carry(archive, entry.serial, under.horizon_);
+        WaterBody::of(*entry.water).serialize(archive, entry.serial, under.levelFrame_);
 
     if (!archive.loading()) return;
     nextSerial_ = nextSerial;
@@ -91,43 +92,44 @@ void Waters::carry(Archive& archive) {
     ++revision_;  // It never goes back, since pointers to waters are kept for as long as it stays.
 }
 
-void Liquid::carry(Archive& archive, std::uint64_t serial, const Horizon& horizon) {
+void WaterBody::serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame) {
     if (archive.loading()) serial_ = serial;
     if (!archive.match(valid_ ? 1 : 0, "whether a water has good settings") || !valid_) return;
     archive.match(settings_.source ? 1 : 0, "whether a water has a source");
 
     std::uint64_t revision = revision_;
     WaterSettings settings = settings_;
-    Swell::State swell = swell_.state();
+    WaveState::State waveState = waveState_.state();
     archive.copies(revision);
-    carrySettings(archive, settings);
-    for (std::vector<Wave>* waves : {&swell.leaving, &swell.coming, &swell.waiting})
-        carryWaves(archive, *waves);
-    archive.copies(swell.start, swell.seconds);
-    swell.waitingSeconds = archive.maybe(swell.waitingSeconds);
-    settings.waves = swell.waitingSeconds ? swell.waiting : swell.coming;
+    serializeSettings(archive, settings);
+    for (std::vector<Wave>* waves : {&waveState.leaving, &waveState.coming, &waveState.waiting})
+        serializeWaves(archive, *waves);
+    archive.copies(waveState.start, waveState.seconds);
+    waveState.waitingSeconds = archive.maybe(waveState.waitingSeconds);
+    settings.waves = waveState.waitingSeconds ? waveState.waiting : waveState.coming;
 
     if (archive.loading()) {
         settings_ = settings;
-        swell_.resume(swell);
+        waveState_.resume(waveState);
         layOut();
         revision_ = revision;
     } else if (!archive.saving()) {
-        archive.require(std::isfinite(swell.start) && isDuration(swell.seconds) &&
-                            isDuration(swell.waitingSeconds.value_or(0)),
+        archive.require(std::isfinite(waveState.start) && isDuration(waveState.seconds) &&
+                            isDuration(waveState.waitingSeconds.value_or(0)),
                         "a fade");
         // Gravity may have turned since they were taken, and left a wave or a river upright.
-        const auto goodUnder = [&](const Horizon& level) {
-            return !faultIn(settings, level) && !faultIn(swell.leaving, settings.depth, level) &&
-                   !faultIn(swell.coming, settings.depth, level);
+        const auto goodUnder = [&](const LevelFrame& level) {
+            return !errorIn(settings, level) &&
+                   !errorIn(waveState.leaving, settings.depth, level) &&
+                   !errorIn(waveState.coming, settings.depth, level);
         };
-        archive.require(goodUnder(horizon) || goodUnder(judgedUnder_), "a water's settings");
+        archive.require(goodUnder(levelFrame) || goodUnder(judgedUnder_), "a water's settings");
     }
 }
 
-void NearbyWaters::carry(Archive& archive, const Waters& waters) {
+void NearbyWaters::serialize(Archive& archive, const Waters& waters) {
     const bool current = archive.flag(revision_ == waters.revision());
-    archive.members(center_, Wide{radius_});
+    archive.members(center_, AsDouble{radius_});
     if (!archive.loading()) return;
     revision_ = 0;
     if (current) gather(waters);

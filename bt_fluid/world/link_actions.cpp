@@ -6,43 +6,43 @@
 namespace bt_fluid {
 namespace {
 
-btRigidBody& standIn(Environment& environment, btMultiBody& body, int link) {
+btRigidBody& proxy(Environment& environment, btMultiBody& body, int link) {
     detail::Simulation& simulation = detail::Simulation::of(environment);
-    return simulation.links().standInFor(body, link, simulation.world().getGravity());
+    return simulation.links().proxyFor(body, link, simulation.world().getGravity());
 }
 
 }  // namespace
 
 AeroAction::AeroAction(Environment& environment, btMultiBody& body, int link,
                        const AeroSettings& settings)
-    : AeroAction(environment, standIn(environment, body, link), settings) {}
+    : AeroAction(environment, proxy(environment, body, link), settings) {}
 
 ArcadeAeroAction::ArcadeAeroAction(Environment& environment, btMultiBody& body, int link,
                                    const ArcadeAeroSettings& settings)
-    : ArcadeAeroAction(environment, standIn(environment, body, link), settings) {}
+    : ArcadeAeroAction(environment, proxy(environment, body, link), settings) {}
 
 BuoyancyAction::BuoyancyAction(Environment& environment, btMultiBody& body, int link,
                                const BuoyancySettings& settings)
-    : BuoyancyAction(environment, standIn(environment, body, link), settings) {}
+    : BuoyancyAction(environment, proxy(environment, body, link), settings) {}
 
 FloodingAction::FloodingAction(Environment& environment, btMultiBody& body, int link,
                                const FloodingSettings& settings)
-    : FloodingAction(environment, standIn(environment, body, link), settings) {}
+    : FloodingAction(environment, proxy(environment, body, link), settings) {}
 
 PropellerAction::PropellerAction(Environment& environment, btMultiBody& body, int link,
                                  const PropellerSettings& settings)
-    : PropellerAction(environment, standIn(environment, body, link), settings) {}
+    : PropellerAction(environment, proxy(environment, body, link), settings) {}
 
 SpinAction::SpinAction(Environment& environment, btMultiBody& body, int link,
                        const SpinSettings& settings)
-    : SpinAction(environment, standIn(environment, body, link), settings) {}
+    : SpinAction(environment, proxy(environment, body, link), settings) {}
 
 SelfRightingAction::SelfRightingAction(Environment& environment, btMultiBody& body, int link,
                                        const SelfRightingSettings& settings)
-    : SelfRightingAction(environment, standIn(environment, body, link), settings) {}
+    : SelfRightingAction(environment, proxy(environment, body, link), settings) {}
 
 SailAction::SailAction(Environment& environment, btMultiBody& body, int link,
                        const SailSettings& settings)
-    : SailAction(environment, standIn(environment, body, link), settings) {}
+    : SailAction(environment, proxy(environment, body, link), settings) {}
 
 }  // namespace bt_fluid

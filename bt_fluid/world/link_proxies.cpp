@@ -4,8 +4,8 @@
 
 #include "bt_fluid/bullet/multibody_link.h"
 #include "bt_fluid/core/archive.h"
-#include "bt_fluid/world/deformable_world.h"
 #include "bt_fluid/world/body_registry.h"
+#include "bt_fluid/world/deformable_world.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -40,7 +40,7 @@ btCollisionObject* colliderOf(const MultiBodyLink& link) {
     return link.exists() ? link.collider() : nullptr;
 }
 
-void wakeAllLinks(btMultiBody& multiBody) {
+void activateAllLinks(btMultiBody& multiBody) {
     multiBody.wakeUp();
     for (int i = base; i < multiBody.getNumLinks(); ++i) {
         if (btCollisionObject* collider = colliderOf({&multiBody, i})) collider->activate();
@@ -49,12 +49,12 @@ void wakeAllLinks(btMultiBody& multiBody) {
 
 }  // namespace
 
-class Links::Link {
+class LinkProxies::Link {
 public:
     Link(const MultiBodyLink& link, const btVector3& gravity)
         : link_(link), collider_(colliderOf(link)) {
         if (collider_ == nullptr) return;
-        standIn_.setFlags(0);  // The multibody has its own gyroscopic term.
+        proxy_.setFlags(0);  // The multibody has its own gyroscopic term.
         followMass(gravity);
         followMotion();
         followSleep();
@@ -63,10 +63,10 @@ public:
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
 
-    btRigidBody& standIn() { return standIn_; }
+    btRigidBody& proxy() { return proxy_; }
     btCollisionObject* collider() const { return collider_; }
 
-    std::string fault() const {
+    std::string error() const {
         if (collider_ != nullptr) return {};
         const std::string name = "link " + std::to_string(link_.index);
         if (link_.exists()) return name + " has no collider; give it one first";
@@ -74,15 +74,15 @@ public:
                std::to_string(link_.multiBody->getNumLinks() - 1);
     }
 
-    void wake() { wakeAllLinks(*link_.multiBody); }
+    void activate() { activateAllLinks(*link_.multiBody); }
     void passOnWaking() {
-        if (asleep_ && standIn_.isActive()) wake();
+        if (asleep_ && proxy_.isActive()) activate();
     }
 
     /// A multibody takes no impulses, so any change of velocity between substeps was set.
-    void followGame(const Roster& roster) {
+    void followGame(const BodyRegistry& registry) {
         if (collider_ == nullptr) return;
-        if (driven_ == nullptr) driven_ = roster.find(standIn_);
+        if (driven_ == nullptr) driven_ = registry.find(proxy_);
         const LinkMotion before = motion_;
         followMotion();
         if (driven_ == nullptr) return;
@@ -93,10 +93,10 @@ public:
         }
     }
 
-    void read(const btVector3& gravity, bool gravityIsKeptApart, const Roster& roster) {
+    void read(const btVector3& gravity, bool gravityIsKeptApart, const BodyRegistry& registry) {
         if (collider_ == nullptr) return;
         followMass(gravity);
-        followGame(roster);
+        followGame(registry);
         const bool wasAsleep = asleep_;
         followSleep();
         // Bullet adds gravity once a frame, to the multibodies that are awake when the frame
@@ -105,32 +105,32 @@ public:
             link_.addLoad(gravity * link_.mass(), {0, 0, 0});
         keptApart_ = gravityIsKeptApart ? gravity : btVector3(0, 0, 0);
 
-        standIn_.setBroadphaseHandle(
+        proxy_.setBroadphaseHandle(
             collider_->isKinematicObject() ? nullptr : collider_->getBroadphaseHandle());
-        if (asleep_ || !standIn_.isInWorld()) owed_ = {};
-        standIn_.setLinearVelocity(motion_.linear + toBullet(owed_.linear));
-        standIn_.setAngularVelocity(motion_.angular + toBullet(owed_.angular));
-        standIn_.clearForces();
-        standIn_.applyCentralForce(link_.force() + keptApart_ * link_.mass());
-        standIn_.applyTorque(link_.torque());
-        standIn_.setDeactivationTime(1);  // To see whether the models restart it.
+        if (asleep_ || !proxy_.isInWorld()) owed_ = {};
+        proxy_.setLinearVelocity(motion_.linear + toBullet(owed_.linear));
+        proxy_.setAngularVelocity(motion_.angular + toBullet(owed_.angular));
+        proxy_.clearForces();
+        proxy_.applyCentralForce(link_.force() + keptApart_ * link_.mass());
+        proxy_.applyTorque(link_.torque());
+        proxy_.setDeactivationTime(1);  // To see whether the models restart it.
         if (driven_ != nullptr) driven_->ignoreSetters();
     }
 
     void write(btScalar timeStep) {
         const btScalar mass = link_.mass();
-        if (!standIn_.isInWorld() || !(mass > 0)) return;
+        if (!proxy_.isInWorld() || !(mass > 0)) return;
         if (asleep_) {  // A waking waits a substep, so that all the links start together.
-            woken_ = standIn_.isActive();
-            standIn_.forceActivationState(ISLAND_SLEEPING);
+            woken_ = proxy_.isActive();
+            proxy_.forceActivationState(ISLAND_SLEEPING);
             return;
         }
         // A link cannot change its velocity alone, so what the stand-in has gained is an impulse.
         const btMatrix3x3& basis = motion_.pose.getBasis();
-        const btVector3 spin = standIn_.getAngularVelocity() - motion_.angular;
-        const btVector3 force = standIn_.getTotalForce() - link_.force() - keptApart_ * mass +
-                                (standIn_.getLinearVelocity() - motion_.linear) * (mass / timeStep);
-        const btVector3 torque = standIn_.getTotalTorque() - link_.torque() +
+        const btVector3 spin = proxy_.getAngularVelocity() - motion_.angular;
+        const btVector3 force = proxy_.getTotalForce() - link_.force() - keptApart_ * mass +
+                                (proxy_.getLinearVelocity() - motion_.linear) * (mass / timeStep);
+        const btVector3 torque = proxy_.getTotalTorque() - link_.torque() +
                                  basis * (link_.inertia() * (spin * basis)) / timeStep;
         if (!std::isfinite(force.length2() + torque.length2())) return;
         addedForce_ = force;
@@ -141,16 +141,16 @@ public:
 
     void readResult() {
         takeBack();
-        if (!standIn_.isInWorld()) return;
+        if (!proxy_.isInWorld()) return;
         followMotion();
         if (!asleep_) followSleep();
     }
 
     void finish() {
-        if (!standIn_.isInWorld()) return;
-        standIn_.setBroadphaseHandle(nullptr);  // The collider's may be gone by the next substep.
-        owed_ = {toVec3(standIn_.getLinearVelocity() - motion_.linear),
-                 toVec3(standIn_.getAngularVelocity() - motion_.angular)};
+        if (!proxy_.isInWorld()) return;
+        proxy_.setBroadphaseHandle(nullptr);  // The collider's may be gone by the next substep.
+        owed_ = {toVec3(proxy_.getLinearVelocity() - motion_.linear),
+                 toVec3(proxy_.getAngularVelocity() - motion_.angular)};
         if (!isFinite(owed_)) owed_ = {};
         btMultiBody& multiBody = *link_.multiBody;
         if (multiBody.getNumLinks() == 0 && !multiBody.hasFixedBase()) {
@@ -159,41 +159,41 @@ public:
             multiBody.setBaseVel(motion_.linear += toBullet(owed.linear));
             multiBody.setBaseOmega(motion_.angular += toBullet(owed.angular));
         }
-        if (std::exchange(woken_, false)) standIn_.activate();
-        if (!asleep_ && standIn_.getDeactivationTime() == 0) multiBody.wakeUp();
+        if (std::exchange(woken_, false)) proxy_.activate();
+        if (!asleep_ && proxy_.getDeactivationTime() == 0) multiBody.wakeUp();
     }
 
-    void carry(Archive& archive) {
-        const bool active = archive.flag(standIn_.isActive());
+    void serialize(Archive& archive) {
+        const bool active = archive.flag(proxy_.isActive());
         archive.members(asleep_, owed_);
-        if (archive.loading()) standIn_.forceActivationState(active ? ACTIVE_TAG : ISLAND_SLEEPING);
+        if (archive.loading()) proxy_.forceActivationState(active ? ACTIVE_TAG : ISLAND_SLEEPING);
     }
 
 private:
     void followMass(const btVector3& gravity) {
-        standIn_.setCollisionShape(collider_->getCollisionShape());
-        standIn_.setMassProps(link_.mass(), link_.inertia());
-        standIn_.setGravity(gravity);
+        proxy_.setCollisionShape(collider_->getCollisionShape());
+        proxy_.setMassProps(link_.mass(), link_.inertia());
+        proxy_.setGravity(gravity);
     }
 
     void followMotion() {
         motion_ = motionOf(*link_.multiBody, link_.index);
-        standIn_.setLinearVelocity(motion_.linear);
-        standIn_.setAngularVelocity(motion_.angular);
-        standIn_.setCenterOfMassTransform(motion_.pose);
+        proxy_.setLinearVelocity(motion_.linear);
+        proxy_.setAngularVelocity(motion_.angular);
+        proxy_.setCenterOfMassTransform(motion_.pose);
         if (driven_ != nullptr) driven_->ignoreSetters();
     }
 
     void followSleep() {
         asleep_ = collider_->getActivationState() == ISLAND_SLEEPING;
-        standIn_.forceActivationState(asleep_ ? ISLAND_SLEEPING : ACTIVE_TAG);
+        proxy_.forceActivationState(asleep_ ? ISLAND_SLEEPING : ACTIVE_TAG);
     }
 
     void takeBack() {
         if (std::exchange(written_, false)) link_.addLoad(-addedForce_, -addedTorque_);
     }
 
-    btRigidBody standIn_{0, nullptr, nullptr};
+    btRigidBody proxy_{0, nullptr, nullptr};
     DrivenBody* driven_ = nullptr;  ///< The stand-in's, from its first substep on.
     MultiBodyLink link_;
     btCollisionObject* collider_;
@@ -209,76 +209,76 @@ private:
     bool woken_ = false;
 };
 
-Links::Links() = default;
-Links::~Links() = default;
+LinkProxies::LinkProxies() = default;
+LinkProxies::~LinkProxies() = default;
 
-btRigidBody& Links::standInFor(btMultiBody& multiBody, int index, const btVector3& gravity) {
+btRigidBody& LinkProxies::proxyFor(btMultiBody& multiBody, int index, const btVector3& gravity) {
     const auto known = byCollider_.find(colliderOf({&multiBody, index}));
-    if (known != byCollider_.end()) return known->second->standIn();
+    if (known != byCollider_.end()) return known->second->proxy();
     auto link = std::make_unique<Link>(MultiBodyLink{&multiBody, index}, gravity);
     if (link->collider() != nullptr) byCollider_[link->collider()] = link.get();
-    btRigidBody& standIn = link->standIn();
-    byStandIn_[&standIn] = std::move(link);
-    return standIn;
+    btRigidBody& proxy = link->proxy();
+    byProxy_[&proxy] = std::move(link);
+    return proxy;
 }
 
-std::string Links::faultOf(const btCollisionObject& body) const {
-    const auto found = byStandIn_.find(&body);
-    return found == byStandIn_.end() ? std::string() : found->second->fault();
+std::string LinkProxies::errorOf(const btCollisionObject& body) const {
+    const auto found = byProxy_.find(&body);
+    return found == byProxy_.end() ? std::string() : found->second->error();
 }
 
-const btCollisionObject& Links::realOf(const btCollisionObject& body) const {
-    const auto found = byStandIn_.find(&body);
-    return found == byStandIn_.end() ? body : *found->second->collider();
+const btCollisionObject& LinkProxies::realOf(const btCollisionObject& body) const {
+    const auto found = byProxy_.find(&body);
+    return found == byProxy_.end() ? body : *found->second->collider();
 }
 
-const btCollisionObject* Links::standInOf(const btCollisionObject& collider) const {
+const btCollisionObject* LinkProxies::proxyOf(const btCollisionObject& collider) const {
     const auto found = byCollider_.find(&collider);
-    return found == byCollider_.end() ? nullptr : &found->second->standIn();
+    return found == byCollider_.end() ? nullptr : &found->second->proxy();
 }
 
-bool Links::wake(const btCollisionObject& body) {
-    const auto found = byStandIn_.find(&body);
-    if (found != byStandIn_.end()) found->second->wake();
-    return found != byStandIn_.end();
+bool LinkProxies::activate(const btCollisionObject& body) {
+    const auto found = byProxy_.find(&body);
+    if (found != byProxy_.end()) found->second->activate();
+    return found != byProxy_.end();
 }
 
-void Links::drop(const btCollisionObject& body) {
-    const auto found = byStandIn_.find(&body);
-    if (found == byStandIn_.end()) return;
+void LinkProxies::drop(const btCollisionObject& body) {
+    const auto found = byProxy_.find(&body);
+    if (found == byProxy_.end()) return;
     byCollider_.erase(found->second->collider());
-    byStandIn_.erase(found);
+    byProxy_.erase(found);
 }
 
 // Each link writes only what is its own, so the order of the map makes no difference.
 
-void Links::read(const btDynamicsWorld& world, const Roster& roster) {
-    for (const auto& [key, link] : byStandIn_) link->passOnWaking();
-    for (const auto& [key, link] : byStandIn_)
-        link->read(world.getGravity(), DeformableWorld::is(world), roster);
+void LinkProxies::read(const btDynamicsWorld& world, const BodyRegistry& registry) {
+    for (const auto& [key, link] : byProxy_) link->passOnWaking();
+    for (const auto& [key, link] : byProxy_)
+        link->read(world.getGravity(), DeformableWorld::is(world), registry);
 }
 
-void Links::write(btScalar timeStep) {
-    for (const auto& [key, link] : byStandIn_) link->write(timeStep);
+void LinkProxies::write(btScalar timeStep) {
+    for (const auto& [key, link] : byProxy_) link->write(timeStep);
 }
 
-void Links::readResults() {
-    for (const auto& [key, link] : byStandIn_) link->readResult();
+void LinkProxies::readResults() {
+    for (const auto& [key, link] : byProxy_) link->readResult();
 }
 
-void Links::finish() {
-    for (const auto& [key, link] : byStandIn_) link->finish();
+void LinkProxies::finish() {
+    for (const auto& [key, link] : byProxy_) link->finish();
 }
 
-void Links::followGame(const Roster& roster) {
-    for (const auto& [key, link] : byStandIn_) link->followGame(roster);
+void LinkProxies::followGame(const BodyRegistry& registry) {
+    for (const auto& [key, link] : byProxy_) link->followGame(registry);
 }
 
-void Links::carry(Archive& archive, const btCollisionObject& body) {
-    const auto found = byStandIn_.find(&body);
-    const bool isLink = found != byStandIn_.end();
+void LinkProxies::serialize(Archive& archive, const btCollisionObject& body) {
+    const auto found = byProxy_.find(&body);
+    const bool isLink = found != byProxy_.end();
     if (archive.match(isLink ? 1 : 0, "whether a body is a link") && isLink)
-        found->second->carry(archive);
+        found->second->serialize(archive);
 }
 
 }  // namespace bt_fluid::detail

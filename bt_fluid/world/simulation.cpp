@@ -4,23 +4,23 @@
 #include <cstdio>
 #include <utility>
 
-#include "bt_fluid/core/validation.h"
 #include "bt_fluid/bullet/tick_hook.h"
+#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid::detail {
 
 Simulation::Simulation(btDiscreteDynamicsWorld& world, Stepping stepping)
     : world_(world), stepping_(stepping) {
     followGravity();
-    if (stepping_ == Stepping::Automatic) WorldHook::add(world_, *this);
+    if (stepping_ == Stepping::Automatic) TickHook::add(world_, *this);
 }
 
 Simulation::~Simulation() {
-    if (stepping_ == Stepping::Automatic) WorldHook::remove(world_, *this);
+    if (stepping_ == Stepping::Automatic) TickHook::remove(world_, *this);
 }
 
 btVector3 Simulation::up() const {
-    return upAgainst(world_.getGravity()).value_or(waters_.horizon().up);
+    return upAgainst(world_.getGravity()).value_or(waters_.levelFrame().up);
 }
 
 void Simulation::setErrorHandler(std::function<void(std::string_view)> handler) {
@@ -47,15 +47,15 @@ void Simulation::deliverReports() {
 }
 
 DrivenBody& Simulation::drivenBody(btRigidBody& body) {
-    events_.reserveFor(roster_.bodies().size() + 1);
-    if (DeformableWorld::is(world_)) deformable_.reserve(roster_.bodies().size() + 1);
-    return roster_.add(body);
+    events_.reserveFor(registry_.bodies().size() + 1);
+    if (DeformableWorld::is(world_)) deformable_.reserve(registry_.bodies().size() + 1);
+    return registry_.add(body);
 }
 
 void Simulation::drop(DrivenBody& body) {
     const btCollisionObject& object = body.body().object();
     coupling_.forget(body);
-    roster_.drop(body);
+    registry_.drop(body);
     links_.drop(object);
 }
 
@@ -67,15 +67,15 @@ void Simulation::beforeSubstep(btScalar timeStep) {
     if (!admits(timeStep)) {
         if (inSubstep_ || timeStep == 0) return;
         waitingErrors_.push_back("Environment: " +
-                                 Checks().positive("the time step", timeStep).fault());
+                                 Checks().positive("the time step", timeStep).error());
         return;
     }
     const bool deformable = DeformableWorld::is(world_);
-    if (deformable) deformable_.showLoads(roster_);
-    links_.read(world_, roster_);
+    if (deformable) deformable_.showLoads(registry_);
+    links_.read(world_, registry_);
     begin(timeStep);
     links_.write(timeStep);
-    if (deformable) deformable_.handOver(roster_, timeStep, true);
+    if (deformable) deformable_.handOver(registry_, timeStep, true);
     coupling_.beforeSubstep(substep_);
 }
 
@@ -87,18 +87,18 @@ void Simulation::begin(btScalar timeStep) {
     // solver sets them in each of its iterations.
     const std::uint32_t setterCalls =
         deformable ? UINT32_MAX : 2 + (world_.getSolverInfo().m_splitImpulse != 0);
-    substep_ = {timeStep, waters_.horizon().up, !deformable, substep_.index + 1, setterCalls};
+    substep_ = {timeStep, waters_.levelFrame().up, !deformable, substep_.index + 1, setterCalls};
     hulls_->expire();
     air_.ground().forget();
     washes_.gather(substep_);
-    roster_.begin(substep_, waters_);
+    registry_.begin(substep_, waters_);
 }
 
 void Simulation::afterSubstep() {
     if (!inSubstep_) return;
     waters_.setTime(time() + substep_.duration);
     links_.readResults();
-    roster_.finish(substep_);
+    registry_.finish(substep_);
     furtherLayers_.trim();
     links_.finish();
     coupling_.afterSubstep(substep_);
@@ -108,26 +108,26 @@ void Simulation::afterSubstep() {
 void Simulation::makeUpSubstep(btScalar timeStep) {
     if (!admits(timeStep)) return;
     const bool deformable = DeformableWorld::is(world_);
-    if (deformable) deformable_.showLoads(roster_);
+    if (deformable) deformable_.showLoads(registry_);
     const auto moved = [](const Body& body) { return body.isDynamic() && body.isAwake(); };
-    for (const auto& driven : roster_.bodies()) {
+    for (const auto& driven : registry_.bodies()) {
         // What the constraints did is in the velocity by now, and counts as an impulse.
-        driven->forgetLoad();
+        driven->releaseStepState();
         if (!moved(driven->body())) continue;
         driven->body().rewind(timeStep);
         driven->ignoreSetters();
     }
     begin(timeStep);
-    for (const auto& driven : roster_.bodies()) {
+    for (const auto& driven : registry_.bodies()) {
         if (!moved(driven->body())) continue;
         driven->body().replay(timeStep);
         driven->ignoreSetters();
     }
-    if (deformable) deformable_.handOver(roster_, timeStep, false);
+    if (deformable) deformable_.handOver(registry_, timeStep, false);
 }
 
 void Simulation::draw(btIDebugDraw& drawer) const {
-    for (const auto& driven : roster_.bodies()) driven->draw(drawer);
+    for (const auto& driven : registry_.bodies()) driven->draw(drawer);
 }
 
 }  // namespace bt_fluid::detail

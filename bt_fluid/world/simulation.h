@@ -6,17 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/environment.h"
 #include "bt_fluid/fields/air/air_mass.h"
 #include "bt_fluid/fields/water/wash.h"
-#include "bt_fluid/environment.h"
-#include "bt_fluid/geometry/hull_cache.h"
-#include "bt_fluid/forces/buoyancy/event_queue.h"
 #include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/forces/buoyancy/event_queue.h"
+#include "bt_fluid/forces/buoyancy/wet_layers.h"
+#include "bt_fluid/geometry/hull_cache.h"
+#include "bt_fluid/world/body_registry.h"
 #include "bt_fluid/world/contact_coupling.h"
 #include "bt_fluid/world/deformable_world.h"
 #include "bt_fluid/world/link_proxies.h"
-#include "bt_fluid/world/body_registry.h"
-#include "bt_fluid/forces/buoyancy/wet_layers.h"
 
 namespace bt_fluid::detail {
 
@@ -39,10 +39,10 @@ public:
     AirMass& air() { return air_; }
     Waters& waters() { return waters_; }
     Washes& washes() { return washes_; }
-    Roster& roster() { return roster_; }
-    Links& links() { return links_; }
+    BodyRegistry& registry() { return registry_; }
+    LinkProxies& links() { return links_; }
     EventQueue& events() { return events_; }
-    Stock<FurtherLayers>& furtherLayers() { return furtherLayers_; }
+    ObjectPool<FurtherLayers>& furtherLayers() { return furtherLayers_; }
     /// Lays the waters out for the world's gravity, if that has changed.
     void followGravity() { waters_.setGravity(world_.getGravity()); }
 
@@ -58,7 +58,7 @@ public:
 
     /// Makes one if the body has none.
     DrivenBody& drivenBody(btRigidBody& body);
-    DrivenBody* find(const btCollisionObject& body) const { return roster_.find(body); }
+    DrivenBody* find(const btCollisionObject& body) const { return registry_.find(body); }
     void drop(DrivenBody& body);
 
     // These leave their complaints waiting.
@@ -70,7 +70,7 @@ public:
     void makeUpSubstep(btScalar timeStep);
 
     void draw(btIDebugDraw& drawer) const;
-    void carry(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     using ErrorHandler = std::function<void(std::string_view)>;
@@ -92,12 +92,12 @@ private:
     AirMass air_{*this};
     Waters waters_{[this](std::string_view message) { report(std::string(message)); }};
     EventQueue events_;
-    Stock<FurtherLayers> furtherLayers_;
+    ObjectPool<FurtherLayers> furtherLayers_;
     Washes washes_;
     DeformableWorld deformable_;
-    Links links_;
-    Roster roster_;
-    ContactCoupling coupling_{world_, roster_, links_};
+    LinkProxies links_;
+    BodyRegistry registry_;
+    ContactCoupling coupling_{world_, registry_, links_};
 };
 
 }  // namespace bt_fluid::detail

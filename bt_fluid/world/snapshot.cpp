@@ -10,7 +10,8 @@ namespace detail {
 namespace {
 
 constexpr std::uint32_t signature = 0x4C465442;  // "BTFL"
-/// Any change to what a `carry` method lists needs a new version, and the old must still be read.
+/// Any change to what a `serialize` method lists needs a new version, and the old must still be
+/// read.
 constexpr std::uint32_t version = 1;
 constexpr std::size_t headSize = 8;
 constexpr std::size_t checksumSize = 8;
@@ -26,7 +27,7 @@ std::uint64_t checksumOf(const std::byte* begin, const std::byte* end) {
     return hash;
 }
 
-std::string faultInFrame(const std::vector<std::byte>& bytes) {
+std::string errorInFrame(const std::vector<std::byte>& bytes) {
     if (bytes.size() < headSize + checksumSize) {
         return std::to_string(bytes.size()) + " bytes are too few; give it all that saveState gave";
     }
@@ -51,29 +52,29 @@ std::string faultInFrame(const std::vector<std::byte>& bytes) {
 
 std::string restore(Simulation& simulation, const std::vector<std::byte>& bytes) {
     if (simulation.isInSubstep()) return std::string(withinSubstep);
-    if (std::string fault = faultInFrame(bytes); !fault.empty()) return fault;
+    if (std::string error = errorInFrame(bytes); !error.empty()) return error;
     for (const Archive::Pass pass : {Archive::Pass::Check, Archive::Pass::Load}) {
         Archive archive(pass, bytes.data() + headSize, bytes.data() + bytes.size() - checksumSize);
-        simulation.carry(archive);
+        simulation.serialize(archive);
         if (archive.bytesLeft() > 0) archive.refuse("the bytes go on past their contents");
-        if (!archive.fault().empty()) return archive.fault();
+        if (!archive.error().empty()) return archive.error();
     }
     return {};
 }
 
 }  // namespace
 
-void Simulation::carry(Archive& archive) {
+void Simulation::serialize(Archive& archive) {
     archive.copies(std::uint32_t{0});  // Unused.
-    archive.members(Wide{substep_.duration});
+    archive.members(AsDouble{substep_.duration});
     if (archive.loading()) hulls_->expire();
-    air_.carry(archive);
-    waters_.carry(archive);
-    roster_.carry(archive, links_, substep_.index + 1);
-    for (const auto& body : roster_.bodies()) {
+    air_.serialize(archive);
+    waters_.serialize(archive);
+    registry_.serialize(archive, links_, substep_.index + 1);
+    for (const auto& body : registry_.bodies()) {
         if (body->isConstrained()) coupling_.watch(*body);
     }
-    events_.carry(archive);
+    events_.serialize(archive);
 }
 
 }  // namespace detail
@@ -85,16 +86,16 @@ std::vector<std::byte> Environment::saveState() const {
     }
     detail::Archive archive;
     archive.copies(std::uint32_t{detail::signature}, std::uint32_t{detail::version});
-    simulation_->carry(archive);
+    simulation_->serialize(archive);
     std::vector<std::byte>& bytes = archive.bytes();
     archive.copies(detail::checksumOf(bytes.data(), bytes.data() + bytes.size()));
     return std::move(bytes);
 }
 
 bool Environment::restoreState(const std::vector<std::byte>& bytes) {
-    const std::string fault = detail::restore(*simulation_, bytes);
-    if (!fault.empty()) simulation_->report("Environment::restoreState: " + fault);
-    return fault.empty();
+    const std::string error = detail::restore(*simulation_, bytes);
+    if (!error.empty()) simulation_->report("Environment::restoreState: " + error);
+    return error.empty();
 }
 
 }  // namespace bt_fluid

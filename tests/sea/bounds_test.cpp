@@ -81,7 +81,7 @@ TEST(NearbyWaters, MissesNoneOfAThousandPondsAndKeepsTheirOrder) {
         all.push_back(&land.environment.addWater(pond(place.x(), 0, place.z())));
         if (all.size() == 500) all.push_back(&land.environment.addWater({}));
     }
-    const detail::Waters& waters = detail::Liquid::of(*all[0]).waters();
+    const detail::Waters& waters = detail::WaterBody::of(*all[0]).waters();
     detail::NearbyWaters nearby(waters);
     for (int step = 0; step < 600; ++step) {
         const btVector3 center = vec(0.4 * step - 120, 0, 0.3 * step - 90);
@@ -90,8 +90,8 @@ TEST(NearbyWaters, MissesNoneOfAThousandPondsAndKeepsTheirOrder) {
         EXPECT_LT(found.size(), 12U);
         auto next = found.begin();
         for (const Water* water : all) {
-            if (!detail::Liquid::of(*water).mayTouch(center, 2)) continue;
-            next = std::find(next, found.end(), &detail::Liquid::of(*water));
+            if (!detail::WaterBody::of(*water).mayTouch(center, 2)) continue;
+            next = std::find(next, found.end(), &detail::WaterBody::of(*water));
             ASSERT_NE(next, found.end()) << "step " << step;
         }
     }

@@ -19,7 +19,7 @@ Reading probe(const Water& water, const btVector3& point, float resolution = 0) 
     probes.offset.x[0] = 1;
     probes.offset.y[0] = 2;
     probes.offset.z[0] = -3;
-    detail::Liquid::of(water).probe(point - btVector3(1, 2, -3), resolution, probes);
+    detail::WaterBody::of(water).probe(point - btVector3(1, 2, -3), resolution, probes);
     const auto first = [](const detail::ProbeVectors& v) { return vec(v.x[0], v.y[0], v.z[0]); };
     return {probes.head[0], first(probes.velocity), first(probes.acceleration)};
 }
@@ -95,11 +95,11 @@ TEST(Probe, BoundsHoldTheSurface) {
     WaterSettings settings = withWaves({wave(0.5, 40), wave(0.1, 7)});
     settings.level = 2;
     const Pool waves(settings);
-    const detail::Liquid& liquid = detail::Liquid::of(waves.water);
+    const detail::WaterBody& liquid = detail::WaterBody::of(waves.water);
     EXPECT_FALSE(liquid.flat());
     EXPECT_NEAR(liquid.highest(), 2.6, 1e-6);
     EXPECT_NEAR(liquid.lowest(), 1.4, 1e-6);
-    EXPECT_TRUE(detail::Liquid::of(Pool(withWaves({wave(0, 10)})).water).flat());
+    EXPECT_TRUE(detail::WaterBody::of(Pool(withWaves({wave(0, 10)})).water).flat());
 }
 
 }  // namespace

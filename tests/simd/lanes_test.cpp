@@ -72,19 +72,18 @@ void checkArithmetic() {
                 {"*", floatsOf(a * b)[i], x * y},
                 {"/", floatsOf(a / (b + 0.125F))[i], x / (y + 0.125F)},
                 {"negation", floatsOf(-a)[i], -x},
-                {"absolute value", floatsOf(magnitude(a))[i], std::abs(x)},
-                {"square root", floatsOf(squareRoot(magnitude(a)))[i], std::sqrt(std::abs(x))},
-                {"maximum", floatsOf(greater(a, b))[i], std::max(x, y)},
-                {"minimum", floatsOf(lesser(a, b))[i], std::min(x, y)},
+                {"absolute value", floatsOf(abs(a))[i], std::abs(x)},
+                {"square root", floatsOf(sqrt(abs(a)))[i], std::sqrt(std::abs(x))},
+                {"maximum", floatsOf(max(a, b))[i], std::max(x, y)},
+                {"minimum", floatsOf(min(a, b))[i], std::min(x, y)},
                 {"clamp", floatsOf(clamped(a, -2.0F, 6.0F))[i], std::clamp(x, -2.0F, 6.0F)},
-                {"ratio", floatsOf(ratio(a * b, magnitude(b)))[i],
-                 y == 0 ? 0 : x * y / std::abs(y)},
-                {"<", floatsOf(choose(a < b, Real(1.0F), Real(2.0F)))[i], x < y ? 1.0F : 2.0F},
-                {">", floatsOf(choose(a > b, Real(1.0F), Real(2.0F)))[i], x > y ? 1.0F : 2.0F}};
+                {"ratio", floatsOf(ratio(a * b, abs(b)))[i], y == 0 ? 0 : x * y / std::abs(y)},
+                {"<", floatsOf(select(a < b, Real(1.0F), Real(2.0F)))[i], x < y ? 1.0F : 2.0F},
+                {">", floatsOf(select(a > b, Real(1.0F), Real(2.0F)))[i], x > y ? 1.0F : 2.0F}};
             for (const auto& result : results)
                 EXPECT_EQ(result.found, result.expected) << result.name << ": " << x << ", " << y;
-            EXPECT_NEAR(floatsOf(roughLog2(magnitude(a) + 0.01F))[i],
-                        std::log2(std::abs(x) + 0.01F), 0.01);
+            EXPECT_NEAR(floatsOf(roughLog2(abs(a) + 0.01F))[i], std::log2(std::abs(x) + 0.01F),
+                        0.01);
         }
     }
 }
@@ -93,8 +92,8 @@ void checkNaN() {
     const Real nan = std::numeric_limits<float>::quiet_NaN();
     EXPECT_FALSE(any(nan < 1.0F));
     EXPECT_FALSE(any(nan > 1.0F));
-    EXPECT_EQ(floatsOf(greater(nan, 1.0F)), filledWith(1));
-    EXPECT_EQ(floatsOf(lesser(nan, 1.0F)), filledWith(1));
+    EXPECT_EQ(floatsOf(max(nan, 1.0F)), filledWith(1));
+    EXPECT_EQ(floatsOf(min(nan, 1.0F)), filledWith(1));
 }
 
 void checkReductions() {
@@ -105,8 +104,8 @@ void checkReductions() {
         const float least = *std::min_element(values.begin(), values.end());
         const float greatest = *std::max_element(values.begin(), values.end());
         EXPECT_EQ(sumOfLanes(lanes), sum);
-        EXPECT_EQ(leastLane(lanes), least);
-        EXPECT_EQ(greatestLane(lanes), greatest);
+        EXPECT_EQ(minOfLanes(lanes), least);
+        EXPECT_EQ(maxOfLanes(lanes), greatest);
         EXPECT_EQ(floatsOf(PiecePerLane::total(lanes)), filledWith(sum));
         EXPECT_EQ(floatsOf(PiecePerLane::least(lanes)), filledWith(least));
         // The first of each pair is decided by one lane.

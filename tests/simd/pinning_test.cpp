@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "bt_fluid/environment.h"
 #include "bt_fluid/core/simd/dispatch.h"
+#include "bt_fluid/environment.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/simd/pinning_test.cpp"

@@ -86,14 +86,14 @@ Immersion summed(const Hull& hull, int trial, const Water* sea = nullptr,
     const float spin = float(trial % 3);
     detail::Entrained entrained{};
     detail::ReadOut readOut{};
-    detail::Response response{};
+    detail::LinearizedForce response{};
     Immersion immersion{};
     immersion.hull = &hull;
     immersion.entrained = &entrained;
     immersion.readOut = &readOut;
     immersion.response = &response;
     if (sea != nullptr) {
-        immersion.flow = {&detail::Liquid::of(*sea), grid, vec(3 * trial, -depth, 0), 0};
+        immersion.flow = {&detail::WaterBody::of(*sea), grid, vec(3 * trial, -depth, 0), 0};
     }
     auto& conditions = immersion.conditions;
     conditions.basis = detail::toMat3(basis);
@@ -163,7 +163,7 @@ TEST(DetailedMesh, SumsLikeItsFacetsInWaves) {
     pool.step();
     for (const auto& [name, hull] : detailedHulls()) {
         const HullGrid grid =
-            gridOf(hull, finenessFor(hull, detail::Liquid::of(pool.water).spacing()));
+            gridOf(hull, finenessFor(hull, detail::WaterBody::of(pool.water).spacing()));
         HullGrid plain = grid;
         for (HullGrid::Cell& cell : plain.cells) cell.pieces.tree.clear();
         for (int trial = 0; trial < 20; ++trial) {

@@ -23,7 +23,7 @@ TEST(Damping, IsNeverNegativeOnAFlatBottomThatIsBarelyWet) {
     for (int trial = 0; trial < 2000; ++trial) {
         detail::Entrained entrained{};
         detail::ReadOut readOut{};
-        detail::Response response{};
+        detail::LinearizedForce response{};
         detail::Immersion immersion{};
         immersion.hull = &hull;
         immersion.entrained = &entrained;

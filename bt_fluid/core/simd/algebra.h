@@ -30,19 +30,19 @@ inline constexpr float unlimited = 1e18F;
 inline constexpr float tiny = 1e-30F;
 inline constexpr float piF = 3.14159265F;
 
-BT_FLUID_INLINE Real squareRoot(Real x) {
+BT_FLUID_INLINE Real sqrt(Real x) {
     return std::sqrt(x);
 }
-BT_FLUID_INLINE Real greater(Real a, Real b) {
+BT_FLUID_INLINE Real max(Real a, Real b) {
     return a > b ? a : b;
 }
-BT_FLUID_INLINE Real lesser(Real a, Real b) {
+BT_FLUID_INLINE Real min(Real a, Real b) {
     return a < b ? a : b;
 }
-BT_FLUID_INLINE Real magnitude(Real x) {
+BT_FLUID_INLINE Real abs(Real x) {
     return std::abs(x);
 }
-BT_FLUID_INLINE Real choose(bool condition, Real yes, Real no) {
+BT_FLUID_INLINE Real select(bool condition, Real yes, Real no) {
     return condition ? yes : no;
 }
 

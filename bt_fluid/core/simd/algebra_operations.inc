@@ -36,7 +36,7 @@ BT_FLUID_INLINE Vec3 cross(const Vec3& a, const Vec3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 BT_FLUID_INLINE Real length(const Vec3& a) {
-    return squareRoot(dot(a, a));
+    return sqrt(dot(a, a));
 }
 
 BT_FLUID_INLINE Mat3 operator+(const Mat3& a, const Mat3& b) {
@@ -112,13 +112,13 @@ BT_FLUID_INLINE Sym3 turnedDiagonal(const Mat3& r, const Vec3& d) {
 /// By LDLᵀ, which keeps more digits than cofactors do. `least` is a known lower bound on the
 /// eigenvalues, so that rounding cannot make the result indefinite.
 BT_FLUID_INLINE Sym3 inverse(const Sym3& a, Real least) {
-    const Real d1 = 1.0F / greater(a.xx, least);
+    const Real d1 = 1.0F / max(a.xx, least);
     const Real l21 = a.xy * d1;
     const Real l31 = a.xz * d1;
-    const Real d2 = 1.0F / greater(a.yy - l21 * a.xy, least);
+    const Real d2 = 1.0F / max(a.yy - l21 * a.xy, least);
     const Real yz = a.yz - l21 * a.xz;
     const Real l32 = yz * d2;
-    const Real d3 = 1.0F / greater(a.zz - l31 * a.xz - l32 * yz, least);
+    const Real d3 = 1.0F / max(a.zz - l31 * a.xz - l32 * yz, least);
     Sym3 result = square(Vec3{l21 * l32 - l31, -l32, 1.0F}, d3);
     result.xx = result.xx + d1 + l21 * l21 * d2;
     result.xy = result.xy - l21 * d2;

@@ -1,8 +1,8 @@
 #include <atomic>
 #include <cstdint>
 
-#include "bt_fluid/environment.h"
 #include "bt_fluid/core/simd/dispatch.h"
+#include "bt_fluid/environment.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/core/simd/instruction_set.cpp"

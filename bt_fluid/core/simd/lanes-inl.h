@@ -90,27 +90,27 @@ BT_FLUID_INLINE Mask operator>(Real a, Real b) {
     return hn::Gt(a.raw(), b.raw());
 }
 
-BT_FLUID_INLINE Real squareRoot(Real x) {
+BT_FLUID_INLINE Real sqrt(Real x) {
     return hn::Sqrt(x.raw());
 }
 // These two give b for an a that is NaN. For a b that is NaN, instruction sets differ.
-BT_FLUID_INLINE Real greater(Real a, Real b) {
+BT_FLUID_INLINE Real max(Real a, Real b) {
     return hn::Max(a.raw(), b.raw());
 }
-BT_FLUID_INLINE Real lesser(Real a, Real b) {
+BT_FLUID_INLINE Real min(Real a, Real b) {
     return hn::Min(a.raw(), b.raw());
 }
-BT_FLUID_INLINE Real magnitude(Real x) {
+BT_FLUID_INLINE Real abs(Real x) {
     return hn::Abs(x.raw());
 }
 BT_FLUID_INLINE Real clamped(Real x, Real low, Real high) {
-    return lesser(greater(x, low), high);
+    return min(max(x, low), high);
 }
 /// a / b for a b that is not negative and may be zero along with a.
 BT_FLUID_INLINE Real ratio(Real a, Real b) {
-    return a / greater(b, tiny);
+    return a / max(b, tiny);
 }
-BT_FLUID_INLINE Real choose(Mask mask, Real yes, Real no) {
+BT_FLUID_INLINE Real select(Mask mask, Real yes, Real no) {
     return hn::IfThenElse(mask, yes.raw(), no.raw());
 }
 BT_FLUID_INLINE bool any(Mask mask) {
@@ -119,10 +119,10 @@ BT_FLUID_INLINE bool any(Mask mask) {
 BT_FLUID_INLINE bool all(Mask mask) {
     return hn::AllTrue(Tag{}, mask);
 }
-BT_FLUID_INLINE float greatestLane(Real x) {
+BT_FLUID_INLINE float maxOfLanes(Real x) {
     return hn::GetLane(hn::MaxOfLanes(Tag{}, x.raw()));
 }
-BT_FLUID_INLINE float leastLane(Real x) {
+BT_FLUID_INLINE float minOfLanes(Real x) {
     return hn::GetLane(hn::MinOfLanes(Tag{}, x.raw()));
 }
 BT_FLUID_INLINE float sumOfLanes(Real x) {
@@ -139,8 +139,8 @@ BT_FLUID_INLINE Real roughLog2(Real x) {
 
 #include "bt_fluid/core/simd/algebra_operations.inc"
 
-BT_FLUID_INLINE Vec3 choose(Mask mask, const Vec3& yes, const Vec3& no) {
-    return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+BT_FLUID_INLINE Vec3 select(Mask mask, const Vec3& yes, const Vec3& no) {
+    return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 BT_FLUID_INLINE Vec3 broadcast(const Vec3Of<float>& v) {
     return {v.x, v.y, v.z};

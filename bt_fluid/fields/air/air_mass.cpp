@@ -7,7 +7,7 @@
 
 namespace bt_fluid::detail {
 
-std::string AirMass::faultIn(const AirSettings& settings) {
+std::string AirMass::errorIn(const AirSettings& settings) {
     return Checks()
         .finite("wind", settings.wind)
         .notNegative("gusts.speed", settings.gusts.speed)
@@ -15,12 +15,12 @@ std::string AirMass::faultIn(const AirSettings& settings) {
         .positive("gusts.period", settings.gusts.period)
         .notNegative("density", settings.density.value_or(0))
         .finite("seaLevel", settings.seaLevel)
-        .fault();
+        .error();
 }
 
 void AirMass::setSettings(const AirSettings& settings) {
-    if (const std::string fault = faultIn(settings); !fault.empty()) {
-        simulation_.report("Air: " + fault);
+    if (const std::string error = errorIn(settings); !error.empty()) {
+        simulation_.report("Air: " + error);
         return;
     }
     settings_.windField = settings.windField;

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "bt_fluid/air.h"
-#include "bt_fluid/fields/air/atmosphere.h"
 #include "bt_fluid/bullet/ground_finder.h"
+#include "bt_fluid/fields/air/atmosphere.h"
 #include "bt_fluid/fields/air/gust_field.h"
 
 namespace bt_fluid::detail {
@@ -29,10 +29,10 @@ public:
     /// `height` is along up.
     FluidProperties propertiesAt(btScalar height) const;
     GroundFinder& ground() { return ground_; }
-    void carry(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
-    static std::string faultIn(const AirSettings& settings);
+    static std::string errorIn(const AirSettings& settings);
     /// All but the wind field.
     void take(const AirSettings& settings);
     btVector3 unevenWindAt(const btVector3& point);

@@ -9,10 +9,10 @@
 namespace bt_fluid::detail {
 namespace {
 
-btMatrix3x3 randomFrame(Dice& dice) {
-    const auto yaw = btScalar(SIMD_2_PI * dice.roll());
-    const auto pitch = btScalar(std::asin(2 * dice.roll() - 1));
-    const auto roll = btScalar(SIMD_2_PI * dice.roll());
+btMatrix3x3 randomFrame(SplitMix64& random) {
+    const auto yaw = btScalar(SIMD_2_PI * random.roll());
+    const auto pitch = btScalar(std::asin(2 * random.roll() - 1));
+    const auto roll = btScalar(SIMD_2_PI * random.roll());
     btMatrix3x3 frame;
     frame.setEulerYPR(yaw, pitch, roll);
     return frame;
@@ -32,19 +32,19 @@ btScalar sineOfTurns(double turns) {
 GustField::GustField(const Gusts& gusts) {
     if (gusts.speed == 0) return;
     constexpr int bands = 6;
-    Dice dice(gusts.seed);
+    SplitMix64 random(gusts.seed);
     double variance = 0;
     for (int band = 0; band < bands; ++band) {
         // Three waves at right angles give every axis the same share of a band.
-        const btMatrix3x3 frame = randomFrame(dice);
+        const btMatrix3x3 frame = randomFrame(random);
         const double scale = std::pow(30.0, double(band) / (bands - 1));
         const double amplitude = 1 / std::cbrt(scale);
         variance += amplitude * amplitude / 2;
         for (int axis = 0; axis < 3; ++axis) {
-            const double detuned = scale * (0.8 + 0.4 * dice.roll());
+            const double detuned = scale * (0.8 + 0.4 * random.roll());
             modes_.push_back({frame[axis] * btScalar(detuned / gusts.size),
                               frame[(axis + 1) % 3] * btScalar(amplitude),
-                              std::cbrt(detuned * detuned) / gusts.period, dice.roll()});
+                              std::cbrt(detuned * detuned) / gusts.period, random.roll()});
         }
     }
     for (Mode& mode : modes_) mode.velocity *= btScalar(gusts.speed / std::sqrt(variance));

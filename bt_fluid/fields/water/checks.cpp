@@ -3,8 +3,8 @@
 #include <cmath>
 #include <string>
 
-#include "bt_fluid/fields/water/wave_bank.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/wave_bank.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -16,8 +16,8 @@ constexpr std::string_view longEnough = "0.001 or more";
 constexpr std::string_view moderate = "within 1e9 of 0";
 
 std::optional<Error> blame(std::string_view thing, const Checks& checks) {
-    if (checks.fault().empty()) return std::nullopt;
-    return Error{std::string(thing) + ": " + checks.fault()};
+    if (checks.error().empty()) return std::nullopt;
+    return Error{std::string(thing) + ": " + checks.error()};
 }
 
 Checks& checkMeasure(Checks& checks, std::string_view field, const btVector3& value) {
@@ -25,7 +25,7 @@ Checks& checkMeasure(Checks& checks, std::string_view field, const btVector3& va
         .require(value.length() <= largestMeasure, field, value, moderate);
 }
 
-Checks check(const Wave& wave, double depth, const Horizon& horizon) {
+Checks check(const Wave& wave, double depth, const LevelFrame& levelFrame) {
     Checks checks;
     checks
         .require(!std::isnan(wave.amplitude), "amplitude", wave.amplitude,
@@ -37,7 +37,7 @@ Checks check(const Wave& wave, double depth, const Horizon& horizon) {
         .within("steepness", wave.steepness, 0, 1)
         .finite("veer", wave.veer)
         .direction("direction", wave.direction)
-        .require(length(headingOf(wave, horizon)) > 0, "direction", wave.direction,
+        .require(length(headingOf(wave, levelFrame)) > 0, "direction", wave.direction,
                  "level, not along up (set the world's gravity before adding water)");
     const double highest =
         breakingSteepness / 2 * wave.wavelength * std::tanh(twoPi / wave.wavelength * depth);
@@ -61,17 +61,17 @@ Checks check(const WaterSource::Limits& limits) {
                  limits.shortestWavelength, longEnough);
 }
 
-std::optional<Error> faultIn(const River& river, const Horizon& horizon) {
+std::optional<Error> errorIn(const River& river, const LevelFrame& levelFrame) {
     const auto count = static_cast<double>(river.size());
     Checks checks;
     checks.require(count != 1, "the number of points", count, "2 or more")
         .within("the number of points", count, 0, maxRiverPoints);
-    if (auto fault = blame("River", checks)) return fault;
+    if (auto error = blame("River", checks)) return error;
     MapPoint lastRun;
     for (std::size_t i = 0; i < river.size(); ++i) {
         const RiverPoint& point = river[i];
         const MapPoint run =
-            horizon.onMap(point.position) - horizon.onMap(river[i > 0 ? i - 1 : 0].position);
+            levelFrame.onMap(point.position) - levelFrame.onMap(river[i > 0 ? i - 1 : 0].position);
         checkMeasure(checks, "position", point.position)
             .within("width", point.width, shortestLength, largestMeasure)
             .within("speed", point.speed, -largestMeasure, largestMeasure)
@@ -80,7 +80,7 @@ std::optional<Error> faultIn(const River& river, const Horizon& horizon) {
                      "downstream of the point before, not at it or straight under it")
             .require(dot(run, lastRun) >= -0.99 * length(run) * length(lastRun), "position",
                      point.position, "round a wider bend, as the river doubles back on itself");
-        if (!checks.fault().empty()) return blame("River point " + std::to_string(i), checks);
+        if (!checks.error().empty()) return blame("River point " + std::to_string(i), checks);
         lastRun = run;
     }
     return std::nullopt;
@@ -88,7 +88,7 @@ std::optional<Error> faultIn(const River& river, const Horizon& horizon) {
 
 }  // namespace
 
-std::string faultIn(const Region& region) {
+std::string errorIn(const Region& region) {
     Checks checks;
     const btVector3& half = region.halfExtents();
     checks.finite("halfExtents", half)
@@ -101,26 +101,27 @@ std::string faultIn(const Region& region) {
         checks.require(skew[row].length() < 0.01F, "basis row", basis[row],
                        "that of a rotation, with the size in halfExtents");
     }
-    return checks.fault();
+    return checks.error();
 }
 
-std::optional<Error> faultIn(const std::vector<Wave>& waves, double depth, const Horizon& horizon) {
+std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
+                             const LevelFrame& levelFrame) {
     const auto count = static_cast<double>(waves.size());
-    if (auto fault = blame("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
-        return fault;
+    if (auto error = blame("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
+        return error;
     }
     for (std::size_t i = 0; i < waves.size(); ++i) {
-        const Checks checks = check(waves[i], depth, horizon);
-        if (!checks.fault().empty()) return blame("Wave " + std::to_string(i), checks);
+        const Checks checks = check(waves[i], depth, levelFrame);
+        if (!checks.error().empty()) return blame("Wave " + std::to_string(i), checks);
     }
-    const double folding = foldingOf(waves, horizon);
+    const double folding = foldingOf(waves, levelFrame);
     return blame("Waves",
                  Checks().require(folding <= maxFolding,
                                   "the sum of steepness * amplitude * 2 pi / wavelength", folding,
                                   "at most 0.9, or they are too steep and their crests fold over"));
 }
 
-std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horizon) {
+std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& levelFrame) {
     Checks checks;
     checks.positive("density", settings.density)
         .require(settings.density <= largestMeasure, "density", settings.density, moderate)
@@ -128,19 +129,19 @@ std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horiz
         .require(std::abs(settings.level) <= largestMeasure, "level", settings.level, moderate)
         .positive("viscosity", settings.viscosity)
         .require(settings.depth >= shortestLength, "depth", settings.depth, longEnough);
-    if (auto fault = blame("Water", checkMeasure(checks, "current", settings.current)))
-        return fault;
-    if (const std::string fault = faultIn(settings.region); !fault.empty()) {
-        return Error{"Water region: " + fault};
+    if (auto error = blame("Water", checkMeasure(checks, "current", settings.current)))
+        return error;
+    if (const std::string error = errorIn(settings.region); !error.empty()) {
+        return Error{"Water region: " + error};
     }
-    if (auto fault = faultIn(settings.river, horizon)) return fault;
+    if (auto error = errorIn(settings.river, levelFrame)) return error;
     if (settings.source) {
-        if (auto fault = blame("Water source", check(settings.source->limits()))) return fault;
+        if (auto error = blame("Water source", check(settings.source->limits()))) return error;
     }
-    return faultIn(settings.waves, settings.depth, horizon);
+    return errorIn(settings.waves, settings.depth, levelFrame);
 }
 
-std::optional<Error> faultIn(const SeaState& sea) {
+std::optional<Error> errorIn(const SeaState& sea) {
     Checks checks;
     checks.notNegative("significantHeight", sea.significantHeight);
     if (sea.significantHeight > 0) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "bt_fluid/result.h"
 #include "bt_fluid/fields/water/level_frame.h"
+#include "bt_fluid/result.h"
 #include "bt_fluid/water.h"
 
 namespace bt_fluid::detail {
@@ -14,11 +14,12 @@ namespace bt_fluid::detail {
 inline constexpr double largestMeasure = 1e9;
 
 /// Of a water or a compartment. It starts with the field's name; empty if there is none.
-std::string faultIn(const Region& region);
+std::string errorIn(const Region& region);
 
 // Each gives the first fault that it finds.
-std::optional<Error> faultIn(const WaterSettings& settings, const Horizon& horizon);
-std::optional<Error> faultIn(const std::vector<Wave>& waves, double depth, const Horizon& horizon);
-std::optional<Error> faultIn(const SeaState& sea);
+std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& levelFrame);
+std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
+                             const LevelFrame& levelFrame);
+std::optional<Error> errorIn(const SeaState& sea);
 
 }  // namespace bt_fluid::detail

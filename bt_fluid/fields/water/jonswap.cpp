@@ -2,15 +2,15 @@
 #include <array>
 #include <cmath>
 
-#include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/core/split_mix64.h"
+#include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/wave_bank.h"
 #include "bt_fluid/waves.h"
 
 namespace bt_fluid {
 namespace {
 
-using detail::Dice;
+using detail::SplitMix64;
 using detail::twoPi;
 
 /// The band of frequencies, over the peak's, that is made into waves. It has 99.7% of the energy.
@@ -114,13 +114,13 @@ btVector3 veered(const btVector3& direction, double angle) {
 
 Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
     const SeaState sea = portable(state);
-    if (auto fault = detail::faultIn(sea)) return *fault;
+    if (auto error = detail::errorIn(sea)) return *error;
     if (sea.significantHeight == 0) return std::vector<Wave>{};
 
     const Spectrum spectrum(sea.peakEnhancement);
-    Dice dice(sea.seed);
+    SplitMix64 random(sea.seed);
     // Steps of the golden ratio spread every few neighbouring bands over all directions.
-    const double firstBearing = dice.roll();
+    const double firstBearing = random.roll();
     constexpr double goldenStep = 0.6180339887498949;
     const double variance = std::pow(sea.significantHeight / 4.0, 2);
     const double band = 1.0 / sea.waveCount;
@@ -128,12 +128,12 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
     std::vector<Wave> waves;
     for (int i = 0; i < sea.waveCount; ++i) {
         // An uneven place in each band keeps the sea from repeating.
-        const double frequency = spectrum.frequencyAt((i + 0.25 + dice.roll() / 2) * band);
+        const double frequency = spectrum.frequencyAt((i + 0.25 + random.roll() / 2) * band);
         const double energy = spectrum.energyBelow((i + 1) * band) - spectrum.energyBelow(i * band);
         Wave wave;
         wave.amplitude = portable(std::sqrt(2 * variance * energy));
         wave.wavelength = portable(wavelengthOf(twoPi * frequency / sea.peakPeriod, sea));
-        wave.phase = portable(twoPi * dice.roll());
+        wave.phase = portable(twoPi * random.roll());
         wave.veer =
             portable(sea.spread * cosineSquaredAt(std::fmod(firstBearing + i * goldenStep, 1)));
         wave.direction = veered(sea.direction, wave.veer);

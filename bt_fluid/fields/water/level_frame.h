@@ -22,16 +22,16 @@ inline double length(const MapPoint& a) {
 }
 
 /// Up, and two level axes of no particular bearing with east × north = up.
-struct Horizon {
+struct LevelFrame {
     btVector3 up{0, 1, 0};
     btVector3 east{-1, 0, 0};
     btVector3 north{0, 0, 1};
 
-    static Horizon about(const btVector3& up) {
-        Horizon horizon;
-        horizon.up = up;
-        btPlaneSpace1(up, horizon.east, horizon.north);
-        return horizon;
+    static LevelFrame about(const btVector3& up) {
+        LevelFrame levelFrame;
+        levelFrame.up = up;
+        btPlaneSpace1(up, levelFrame.east, levelFrame.north);
+        return levelFrame;
     }
 
     MapPoint onMap(const btVector3& point) const {

@@ -6,15 +6,15 @@ NearWater waterNear(const Waters& waters, const btVector3& point, const btVector
                     btScalar reach) {
     NearWater found;
     const btScalar height = up.dot(point);
-    waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const Liquid& liquid) {
-        if (liquid.settings().dry || height - liquid.highest() > reach) return;
+    waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const WaterBody& waterBody) {
+        if (waterBody.settings().dry || height - waterBody.highest() > reach) return;
         btScalar level = 0;
-        liquid.surfaceAt(&point, 1, &level, nullptr);
+        waterBody.surfaceAt(&point, 1, &level, nullptr);
         if (height - level > reach || (found.water != nullptr && level < found.level)) return;
         // A pool has sides and a bottom, so it must really be there.
         const btScalar justUnder = level - btScalar(1e-3) - btScalar(1e-6) * btFabs(level);
         const Water* water = waters.at(point + up * (btMin(height, justUnder) - height));
-        if (water != nullptr && &Liquid::of(*water) == &liquid) found = {water, level};
+        if (water != nullptr && &WaterBody::of(*water) == &waterBody) found = {water, level};
     });
     return found;
 }

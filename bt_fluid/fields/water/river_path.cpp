@@ -33,19 +33,19 @@ double distanceToReach(const MapPoint& place, const MapPoint& from, const MapPoi
 
 }  // namespace
 
-void Course::lay(const River& river, const Horizon& horizon) {
-    horizon_ = horizon;
+void RiverPath::lay(const River& river, const LevelFrame& levelFrame) {
+    levelFrame_ = levelFrame;
     stations_.clear();
-    lowest_ = highest_ = river.empty() ? 0 : horizon.heightOf(river[0].position);
+    lowest_ = highest_ = river.empty() ? 0 : levelFrame.heightOf(river[0].position);
     widestHalf_ = 0;
     shortestWavelength_ = infinity;
     for (std::size_t i = 0; i < river.size(); ++i) {
         const RiverPoint& point = river[i];
-        const MapPoint place = horizon.onMap(point.position);
-        const MapPoint before = place - horizon.onMap(river[i > 0 ? i - 1 : i].position);
+        const MapPoint place = levelFrame.onMap(point.position);
+        const MapPoint before = place - levelFrame.onMap(river[i > 0 ? i - 1 : i].position);
         const MapPoint after =
-            horizon.onMap(river[std::min(i + 1, river.size() - 1)].position) - place;
-        const double height = horizon.heightOf(point.position);
+            levelFrame.onMap(river[std::min(i + 1, river.size() - 1)].position) - place;
+        const double height = levelFrame.heightOf(point.position);
         stations_.push_back({place, unit(mix(unit(before), unit(after), 0.5)), height,
                              point.width / 2.0, point.speed, point.depth});
         lowest_ = std::min(lowest_, height);
@@ -61,7 +61,7 @@ void Course::lay(const River& river, const Horizon& horizon) {
     if (!empty()) enclose(0, stations_.size() - 1);
 }
 
-void Course::enclose(std::size_t first, std::size_t last) {
+void RiverPath::enclose(std::size_t first, std::size_t last) {
     if (last - first < 2) return;
     const std::size_t middle = (first + last) / 2;
     Circle& circle = circles_[middle];
@@ -73,8 +73,8 @@ void Course::enclose(std::size_t first, std::size_t last) {
     enclose(middle, last);
 }
 
-void Course::search(const MapPoint& place, std::size_t first, std::size_t last,
-                    Nearest& best) const {
+void RiverPath::search(const MapPoint& place, std::size_t first, std::size_t last,
+                       Nearest& best) const {
     if (last - first == 1) {
         const double distance =
             distanceToReach(place, stations_[first].place, stations_[last].place);
@@ -94,21 +94,21 @@ void Course::search(const MapPoint& place, std::size_t first, std::size_t last,
     }
 }
 
-Course::Nearest Course::nearestTo(const MapPoint& place) const {
+RiverPath::Nearest RiverPath::nearestTo(const MapPoint& place) const {
     Nearest best{0, infinity};
     search(place, 0, stations_.size() - 1, best);
     return best;
 }
 
-double Course::pastStation(const MapPoint& place, std::size_t station) const {
+double RiverPath::pastStation(const MapPoint& place, std::size_t station) const {
     return dot(place - stations_[station].place, stations_[station].tangent);
 }
 
-bool Course::within(const MapPoint& place, double radius) const {
+bool RiverPath::within(const MapPoint& place, double radius) const {
     return nearestTo(place).distance < widestHalf_ + radius;
 }
 
-Course::Section Course::at(const MapPoint& place) const {
+RiverPath::Section RiverPath::at(const MapPoint& place) const {
     const Nearest nearest = nearestTo(place);
     const std::size_t lastReach = stations_.size() - 2;
     // Outside a bend two reaches are equally near, and the line that halves it decides.
@@ -158,11 +158,11 @@ Course::Section Course::at(const MapPoint& place) const {
     const MapPoint heading =
         unit({along.east - lean * along.north, along.north + lean * along.east});
     const double speed = mix(from.speed, to.speed, share);
-    section.velocity = horizon_.toWorld(heading, dot(section.slope, heading)).safeNormalize() *
+    section.velocity = levelFrame_.toWorld(heading, dot(section.slope, heading)).safeNormalize() *
                        static_cast<btScalar>(speed);
     section.acceleration =
         section.velocity * static_cast<btScalar>((to.speed - from.speed) * perMetre) +
-        horizon_.toWorld(scaled({-heading.north, heading.east}, speed * speed * curvature), 0);
+        levelFrame_.toWorld(scaled({-heading.north, heading.east}, speed * speed * curvature), 0);
     return section;
 }
 

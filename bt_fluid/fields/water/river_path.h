@@ -10,7 +10,7 @@ namespace bt_fluid::detail {
 
 /// A river laid out on a horizon. Its reaches meet on the lines that halve the bends, so height
 /// and flow are continuous wherever the river does not run over itself.
-class Course {
+class RiverPath {
 public:
     /// The river beside a place. Past its banks and ends it goes on as it is at the nearest.
     struct Section {
@@ -23,7 +23,7 @@ public:
     };
 
     /// Allocates only when the river has more stations than any before.
-    void lay(const River& river, const Horizon& horizon);
+    void lay(const River& river, const LevelFrame& levelFrame);
     bool empty() const { return stations_.empty(); }
 
     Section at(const MapPoint& place) const;
@@ -55,7 +55,7 @@ private:
     Nearest nearestTo(const MapPoint& place) const;
     double pastStation(const MapPoint& place, std::size_t station) const;
 
-    Horizon horizon_;
+    LevelFrame levelFrame_;
     std::vector<Station> stations_;
     /// A binary tree over runs of stations. A run's circle is kept at the station that halves it.
     std::vector<Circle> circles_;

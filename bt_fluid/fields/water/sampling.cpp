@@ -1,13 +1,13 @@
-// How a Liquid is read: level and current, then river, then the game's own water, then waves.
+// How a WaterBody is read: level and current, then river, then the game's own water, then waves.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/water_body.h"
 #include "bt_fluid/fields/water/waters.h"
-#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -70,12 +70,13 @@ Flaw flawIn(const WaterSource::Sample& sample) {
 
 }  // namespace
 
-WaveView Liquid::viewFrom(const btVector3& origin, float resolution) const {
-    return {waters_.horizon().onMap(origin), waters_.time(), swell_.fadeAt(waters_.time()),
+WaveView WaterBody::viewFrom(const btVector3& origin, float resolution) const {
+    return {waters_.levelFrame().onMap(origin), waters_.time(), waveState_.fadeAt(waters_.time()),
             resolution};
 }
 
-void Liquid::sampleSource(const btVector3* points, WaterSource::Sample* samples, int count) const {
+void WaterBody::sampleSource(const btVector3* points, WaterSource::Sample* samples,
+                             int count) const {
     std::fill_n(samples, count, WaterSource::Sample{});
     settings_.source->sample(waters_.time(), points, samples, static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
@@ -89,12 +90,12 @@ void Liquid::sampleSource(const btVector3* points, WaterSource::Sample* samples,
     }
 }
 
-void Liquid::probe(const btVector3& origin, float resolution, Probes& probes) const {
-    const Horizon& horizon = waters_.horizon();
-    const auto originDepth = static_cast<float>(settings_.level - horizon.heightOf(origin));
-    const auto upX = static_cast<float>(horizon.up.x());
-    const auto upY = static_cast<float>(horizon.up.y());
-    const auto upZ = static_cast<float>(horizon.up.z());
+void WaterBody::probe(const btVector3& origin, float resolution, Probes& probes) const {
+    const LevelFrame& levelFrame = waters_.levelFrame();
+    const auto originDepth = static_cast<float>(settings_.level - levelFrame.heightOf(origin));
+    const auto upX = static_cast<float>(levelFrame.up.x());
+    const auto upY = static_cast<float>(levelFrame.up.y());
+    const auto upZ = static_cast<float>(levelFrame.up.z());
     // Whole blocks, so that the compiler makes plain vector stores of them.
     constexpr int block = 16;
     for (int first = 0; first < probes.count; first += block) {
@@ -106,24 +107,25 @@ void Liquid::probe(const btVector3& origin, float resolution, Probes& probes) co
         probes.head[i] = probes.depth[i] =
             originDepth - (offset.x[i] * upX + offset.y[i] * upY + offset.z[i] * upZ);
     }
-    if (!course_.empty()) addCourse(origin, probes);
+    if (!riverPath_.empty()) addRiver(origin, probes);
     if (settings_.source) addSource(origin, probes);
-    if (swell_.bank().count() > 0) addWaves(swell_.bank(), viewFrom(origin, resolution), probes);
+    if (waveState_.bank().count() > 0)
+        addWaves(waveState_.bank(), viewFrom(origin, resolution), probes);
 }
 
-void Liquid::addCourse(const btVector3& origin, Probes& probes) const {
-    const Horizon& horizon = waters_.horizon();
-    const MapPoint center = horizon.onMap(origin);
+void WaterBody::addRiver(const btVector3& origin, Probes& probes) const {
+    const LevelFrame& levelFrame = waters_.levelFrame();
+    const MapPoint center = levelFrame.onMap(origin);
     for (int i = 0; i < probes.count; ++i) {
-        const MapPoint offset = horizon.onMap(read(probes.offset, i));
-        const Course::Section section =
-            course_.at({center.east + offset.east, center.north + offset.north});
+        const MapPoint offset = levelFrame.onMap(read(probes.offset, i));
+        const RiverPath::Section section =
+            riverPath_.at({center.east + offset.east, center.north + offset.north});
         add(probes, i,
             {static_cast<btScalar>(section.height), section.velocity, section.acceleration});
     }
 }
 
-void Liquid::addSource(const btVector3& origin, Probes& probes) const {
+void WaterBody::addSource(const btVector3& origin, Probes& probes) const {
     Points points;
     Samples samples;
     for (int i = 0; i < probes.count; ++i) points[i] = origin + read(probes.offset, i);
@@ -131,16 +133,16 @@ void Liquid::addSource(const btVector3& origin, Probes& probes) const {
     for (int i = 0; i < probes.count; ++i) add(probes, i, samples[i]);
 }
 
-void Liquid::addCourse(const btVector3* points, SurfacePatch& patch) const {
+void WaterBody::addRiver(const btVector3* points, SurfaceSamples& patch) const {
     for (int i = 0; i < patch.count; ++i) {
-        const Course::Section section = course_.at(waters_.horizon().onMap(points[i]));
+        const RiverPath::Section section = riverPath_.at(waters_.levelFrame().onMap(points[i]));
         patch.height[i] += static_cast<float>(section.height);
         patch.slopeEast[i] += static_cast<float>(section.slope.east);
         patch.slopeNorth[i] += static_cast<float>(section.slope.north);
     }
 }
 
-void Liquid::addSource(const btVector3* points, bool slopes, SurfacePatch& patch) const {
+void WaterBody::addSource(const btVector3* points, bool slopes, SurfaceSamples& patch) const {
     Points shifted;
     Samples samples;
     const auto addHeights = [&](const btVector3& shift, btScalar weight, ProbeColumn& sums) {
@@ -154,32 +156,32 @@ void Liquid::addSource(const btVector3* points, bool slopes, SurfacePatch& patch
     if (!slopes) return;
     const btScalar step = btMin(sourceLimits_.shortestWavelength / 32, btScalar{1});
     for (const btScalar way : {step, -step}) {
-        addHeights(waters_.horizon().east * way, 1 / (2 * way), patch.slopeEast);
-        addHeights(waters_.horizon().north * way, 1 / (2 * way), patch.slopeNorth);
+        addHeights(waters_.levelFrame().east * way, 1 / (2 * way), patch.slopeEast);
+        addHeights(waters_.levelFrame().north * way, 1 / (2 * way), patch.slopeNorth);
     }
 }
 
-void Liquid::surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,
-                       btVector3* normals) const {
-    const Horizon& horizon = waters_.horizon();
+void WaterBody::surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,
+                          btVector3* normals) const {
+    const LevelFrame& levelFrame = waters_.levelFrame();
     if (flat_) {
         if (heights != nullptr) std::fill_n(heights, count, settings_.level);
-        if (normals != nullptr) std::fill_n(normals, count, horizon.up);
+        if (normals != nullptr) std::fill_n(normals, count, levelFrame.up);
         return;
     }
-    SurfacePatch patch;
+    SurfaceSamples patch;
     for (std::size_t first = 0; first < count; first += static_cast<std::size_t>(patch.count)) {
         const btVector3* run = points + first;
         patch.count = runFrom(run, count - first);
         for (int i = 0; i < patch.count; ++i) {
             const btVector3 offset = run[i] - run[0];
-            patch.east[i] = static_cast<float>(offset.dot(horizon.east));
-            patch.north[i] = static_cast<float>(offset.dot(horizon.north));
+            patch.east[i] = static_cast<float>(offset.dot(levelFrame.east));
+            patch.north[i] = static_cast<float>(offset.dot(levelFrame.north));
             patch.slopeEast[i] = patch.slopeNorth[i] = 0;
         }
         const auto readWaves = normals != nullptr ? shapeOfWaves : heightOfWaves;
-        readWaves(swell_.bank(), viewFrom(run[0], 0), patch);
-        if (!course_.empty()) addCourse(run, patch);
+        readWaves(waveState_.bank(), viewFrom(run[0], 0), patch);
+        if (!riverPath_.empty()) addRiver(run, patch);
         if (settings_.source) addSource(run, normals != nullptr, patch);
 
         for (int i = 0; heights != nullptr && i < patch.count; ++i) {
@@ -187,12 +189,13 @@ void Liquid::surfaceAt(const btVector3* points, std::size_t count, btScalar* hei
         }
         for (int i = 0; normals != nullptr && i < patch.count; ++i) {
             normals[first + i] =
-                horizon.toWorld({-patch.slopeEast[i], -patch.slopeNorth[i]}, 1).normalized();
+                levelFrame.toWorld({-patch.slopeEast[i], -patch.slopeNorth[i]}, 1).normalized();
         }
     }
 }
 
-void Liquid::velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities) const {
+void WaterBody::velocitiesAt(const btVector3* points, std::size_t count,
+                             btVector3* velocities) const {
     if (flat_) {
         std::fill_n(velocities, count, settings_.current);
         return;

@@ -44,7 +44,7 @@ void Washes::gather(const Substep& substep) {
     order_.clear();
     longest_ = 0;
     for (WashSource* source : sources_) {
-        const std::optional<Wash> wash = source->stir(substep);
+        const std::optional<Wash> wash = source->computeWash(substep);
         if (!wash) continue;
         order_.push_back({placeOf(wash->hub), washes_.size()});
         washes_.push_back(*wash);

@@ -30,7 +30,7 @@ class WashSource {
 public:
     virtual ~WashSource() = default;
     /// Before any body is prepared for the substep.
-    virtual std::optional<Wash> stir(const Substep& substep) = 0;
+    virtual std::optional<Wash> computeWash(const Substep& substep) = 0;
 
 private:
     friend class Washes;

@@ -10,7 +10,7 @@ bool operator==(const Wave& a, const Wave& b) {
            a.veer == b.veer;
 }
 
-Water::Water(std::unique_ptr<detail::Liquid> liquid) : liquid_(std::move(liquid)) {}
+Water::Water(std::unique_ptr<detail::WaterBody> waterBody) : waterBody_(std::move(waterBody)) {}
 
 Water::~Water() = default;
 
@@ -33,31 +33,31 @@ btVector3 Water::velocityAt(const btVector3& point) const {
 }
 
 void Water::heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const {
-    liquid_->surfaceAt(points, count, heights, nullptr);
+    waterBody_->surfaceAt(points, count, heights, nullptr);
 }
 
 void Water::normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const {
-    liquid_->surfaceAt(points, count, nullptr, normals);
+    waterBody_->surfaceAt(points, count, nullptr, normals);
 }
 
 void Water::velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const {
-    liquid_->velocitiesAt(points, count, velocities);
+    waterBody_->velocitiesAt(points, count, velocities);
 }
 
 const WaterSettings& Water::settings() const {
-    return liquid_->settings();
+    return waterBody_->settings();
 }
 
 void Water::setSettings(const WaterSettings& settings) {
-    liquid_->setSettings(settings);
+    waterBody_->setSettings(settings);
 }
 
 void Water::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
-    liquid_->fadeToWaves(waves, seconds);
+    waterBody_->fadeToWaves(waves, seconds);
 }
 
 bool Water::valid() const {
-    return liquid_->valid();
+    return waterBody_->valid();
 }
 
 }  // namespace bt_fluid

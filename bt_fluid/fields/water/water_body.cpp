@@ -4,10 +4,10 @@
 #include <cmath>
 #include <string>
 
-#include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/core/hash.h"
-#include "bt_fluid/fields/water/waters.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -54,10 +54,10 @@ std::uint64_t hashOf(const River& river) {
     return hash.value();
 }
 
-std::uint64_t hashOf(const Swell& swell) {
-    const Swell::State& state = swell.state();
+std::uint64_t hashOf(const WaveState& waveState) {
+    const WaveState::State& state = waveState.state();
     Hash hash;
-    if (swell.fading()) hash.add(state.start).add(state.seconds);
+    if (waveState.fading()) hash.add(state.start).add(state.seconds);
     for (const std::vector<Wave>* waves : {&state.leaving, &state.coming}) {
         hash.addBits(waves->size());
         for (const Wave& wave : *waves) {
@@ -70,55 +70,55 @@ std::uint64_t hashOf(const Swell& swell) {
 
 }  // namespace
 
-void Liquid::setSettings(const WaterSettings& settings) {
-    if (const auto fault = faultIn(settings, waters_.horizon())) {
-        return waters_.report(fault->message);
+void WaterBody::setSettings(const WaterSettings& settings) {
+    if (const auto error = errorIn(settings, waters_.levelFrame())) {
+        return waters_.report(error->message);
     }
     if (valid_ && !settings.source && same(settings, settings_)) return;
     const bool newWaves = settings.waves != settings_.waves || settings.depth != settings_.depth;
     if (settings.source != settings_.source) sourceBlamed_ = false;
     settings_ = settings;
-    judgedUnder_ = waters_.horizon();
+    judgedUnder_ = waters_.levelFrame();
     valid_ = true;
     sourceLimits_ = settings_.source ? settings_.source->limits() : WaterSource::Limits{};
     if (newWaves) {
-        swell_.set(settings_.waves);
-        swell_.layOut(waters_.horizon(), waters_.gravity(), settings_.depth);
+        waveState_.set(settings_.waves);
+        waveState_.layOut(waters_.levelFrame(), waters_.gravity(), settings_.depth);
     }
-    course_.lay(settings_.river, waters_.horizon());
-    takeStock();
+    riverPath_.lay(settings_.river, waters_.levelFrame());
+    updateDerivedValues();
 }
 
-void Liquid::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
+void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
     Checks checks;
-    if (!checks.notNegative("seconds", seconds).fault().empty()) {
-        return waters_.report("Water::fadeToWaves: " + checks.fault());
+    if (!checks.notNegative("seconds", seconds).error().empty()) {
+        return waters_.report("Water::fadeToWaves: " + checks.error());
     }
-    if (const auto fault = faultIn(waves, settings_.depth, waters_.horizon())) {
-        return waters_.report(fault->message);
+    if (const auto error = errorIn(waves, settings_.depth, waters_.levelFrame())) {
+        return waters_.report(error->message);
     }
     if (waves == settings_.waves && seconds > 0) return;
     settings_.waves = waves;
-    swell_.fadeTo(waves, seconds, waters_.time());
+    waveState_.fadeTo(waves, seconds, waters_.time());
     layOut();
 }
 
-void Liquid::layOut() {
-    swell_.layOut(waters_.horizon(), waters_.gravity(), settings_.depth);
-    course_.lay(settings_.river, waters_.horizon());
-    takeStock();
+void WaterBody::layOut() {
+    waveState_.layOut(waters_.levelFrame(), waters_.gravity(), settings_.depth);
+    riverPath_.lay(settings_.river, waters_.levelFrame());
+    updateDerivedValues();
 }
 
-void Liquid::followClock() {
-    if (swell_.followClock(waters_.time())) layOut();
+void WaterBody::followClock() {
+    if (waveState_.followClock(waters_.time())) layOut();
 }
 
-void Liquid::takeStock() {
-    const WaveBank& bank = swell_.bank();
-    flat_ = steady() && course_.empty();
-    lowest_ = static_cast<btScalar>(settings_.level + course_.lowest() - bank.reach);
-    highest_ = static_cast<btScalar>(settings_.level + course_.highest() + bank.reach);
-    double wavelength = std::min(course_.shortestWavelength(), curvatureWavelength(bank));
+void WaterBody::updateDerivedValues() {
+    const WaveBank& bank = waveState_.bank();
+    flat_ = steady() && riverPath_.empty();
+    lowest_ = static_cast<btScalar>(settings_.level + riverPath_.lowest() - bank.reach);
+    highest_ = static_cast<btScalar>(settings_.level + riverPath_.highest() + bank.reach);
+    double wavelength = std::min(riverPath_.shortestWavelength(), curvatureWavelength(bank));
     if (settings_.source) {
         lowest_ += sourceLimits_.lowest;
         highest_ += sourceLimits_.highest;
@@ -131,11 +131,11 @@ void Liquid::takeStock() {
     Hash pattern;
     pattern.add(settings_.level).add(settings_.current).add(settings_.depth);
     pattern.addBits(reinterpret_cast<std::uintptr_t>(settings_.source.get()));
-    pattern_ = pattern.addBits(riverHash_).addBits(hashOf(swell_)).value();
+    pattern_ = pattern.addBits(riverHash_).addBits(hashOf(waveState_)).value();
     revision_ = waters_.didChange(*this);
 }
 
-std::optional<btDbvtVolume> Liquid::extent() const {
+std::optional<btDbvtVolume> WaterBody::extent() const {
     if (region_.bounded()) {
         btVector3 low;
         btVector3 high;
@@ -146,11 +146,11 @@ std::optional<btDbvtVolume> Liquid::extent() const {
         high.setMin(limit);
         return btDbvtVolume::FromMM(low, high);
     }
-    if (course_.empty()) return std::nullopt;
+    if (riverPath_.empty()) return std::nullopt;
 
-    const btVector3& up = waters_.horizon().up;
-    const auto rise = static_cast<btScalar>(std::min(highest_ - course_.highest(), largestMeasure) -
-                                            settings_.level);
+    const btVector3& up = waters_.levelFrame().up;
+    const auto rise = static_cast<btScalar>(
+        std::min(highest_ - riverPath_.highest(), largestMeasure) - settings_.level);
     btDbvtVolume box = btDbvtVolume::FromCR(settings_.river[0].position + up * settings_.level, 0);
     for (const RiverPoint& point : settings_.river) {
         for (const btScalar height : {rise, -point.depth}) {
@@ -161,26 +161,26 @@ std::optional<btDbvtVolume> Liquid::extent() const {
     return box;
 }
 
-btScalar Liquid::inset(const btVector3& point) const {
+btScalar WaterBody::inset(const btVector3& point) const {
     const btScalar inRegion = region_.inset(point);
-    if (course_.empty()) return inRegion;
-    const Horizon& horizon = waters_.horizon();
-    const Course::Section section = course_.at(horizon.onMap(point));
+    if (riverPath_.empty()) return inRegion;
+    const LevelFrame& levelFrame = waters_.levelFrame();
+    const RiverPath::Section section = riverPath_.at(levelFrame.onMap(point));
     const double bed = settings_.level + section.height - section.depth;
     return btMin(inRegion,
-                 static_cast<btScalar>(std::min(section.inset, horizon.heightOf(point) - bed)));
+                 static_cast<btScalar>(std::min(section.inset, levelFrame.heightOf(point) - bed)));
 }
 
-bool Liquid::mayTouch(const btVector3& center, btScalar radius) const {
-    const Horizon& horizon = waters_.horizon();
-    return valid_ && (settings_.dry || horizon.up.dot(center) - radius <= highest_) &&
+bool WaterBody::mayTouch(const btVector3& center, btScalar radius) const {
+    const LevelFrame& levelFrame = waters_.levelFrame();
+    return valid_ && (settings_.dry || levelFrame.up.dot(center) - radius <= highest_) &&
            region_.inset(center) >= -radius &&
-           (course_.empty() || course_.within(horizon.onMap(center), radius));
+           (riverPath_.empty() || riverPath_.within(levelFrame.onMap(center), radius));
 }
 
-bool Liquid::holds(const btVector3& point) const {
+bool WaterBody::holds(const btVector3& point) const {
     if (!valid_ || !(inset(point) >= 0)) return false;
-    const btScalar height = waters_.horizon().up.dot(point);
+    const btScalar height = waters_.levelFrame().up.dot(point);
     if (settings_.dry || height < lowest_) return true;
     if (!(height <= highest_)) return false;
     btScalar surface = 0;

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "bt_fluid/fields/water/river_path.h"
 #include "bt_fluid/fields/water/probes.h"
+#include "bt_fluid/fields/water/river_path.h"
 #include "bt_fluid/fields/water/wave_state.h"
 #include "bt_fluid/water.h"
 
@@ -17,12 +17,12 @@ class Archive;
 class Waters;
 
 /// One water: its settings, and its surface and flow at the present time.
-class Liquid {
+class WaterBody {
 public:
-    Liquid(Waters& waters, std::uint64_t serial) : waters_(waters), serial_(serial) {}
+    WaterBody(Waters& waters, std::uint64_t serial) : waters_(waters), serial_(serial) {}
 
-    static Liquid& of(Water& water) { return *water.liquid_; }
-    static const Liquid& of(const Water& water) { return *water.liquid_; }
+    static WaterBody& of(Water& water) { return *water.waterBody_; }
+    static const WaterBody& of(const Water& water) { return *water.waterBody_; }
 
     const WaterSettings& settings() const { return settings_; }
     void setSettings(const WaterSettings& settings);
@@ -36,7 +36,7 @@ public:
     /// A level surface at settings().level, and settings().current everywhere.
     bool flat() const { return flat_; }
     /// Nothing about it changes with time, so a body at rest in it may sleep.
-    bool steady() const { return swell_.bank().count() == 0 && !settings_.source; }
+    bool steady() const { return waveState_.bank().count() == 0 && !settings_.source; }
     /// Equal for waters that have the same surface and flow everywhere, whatever their bounds.
     std::uint64_t pattern() const { return pattern_; }
     /// Equal for waters with the same river. It is the same in every run, so it may be saved.
@@ -44,7 +44,7 @@ public:
     /// The settings' region, grown by its rounding error so that adjoining boxes leave no gap.
     const Region& region() const { return region_; }
     /// Has a region or banks.
-    bool bounded() const { return settings_.region.bounded() || !course_.empty(); }
+    bool bounded() const { return settings_.region.bounded() || !riverPath_.empty(); }
     /// Bounds on the surface along up, everywhere and always. A game's own water may give infinity.
     btScalar lowest() const { return lowest_; }
     btScalar highest() const { return highest_; }
@@ -71,24 +71,24 @@ public:
     void velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities) const;
 
     const Waters& waters() const { return waters_; }
-    const Course& course() const { return course_; }
-    const Swell& swell() const { return swell_; }
+    const RiverPath& riverPath() const { return riverPath_; }
+    const WaveState& waveState() const { return waveState_; }
     WaveView viewFrom(const btVector3& origin, float resolution) const;
 
     /// After up or gravity changed.
     void layOut();
     /// After the clock moved.
     void followClock();
-    /// A load gives it `serial`. `horizon` is that of the saved gravity.
-    void carry(Archive& archive, std::uint64_t serial, const Horizon& horizon);
+    /// A load gives it `serial`. `levelFrame` is that of the saved gravity.
+    void serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame);
 
 private:
-    void takeStock();
+    void updateDerivedValues();
     void sampleSource(const btVector3* points, WaterSource::Sample* samples, int count) const;
-    void addCourse(const btVector3& origin, Probes& probes) const;
+    void addRiver(const btVector3& origin, Probes& probes) const;
     void addSource(const btVector3& origin, Probes& probes) const;
-    void addCourse(const btVector3* points, SurfacePatch& patch) const;
-    void addSource(const btVector3* points, bool slopes, SurfacePatch& patch) const;
+    void addRiver(const btVector3* points, SurfaceSamples& patch) const;
+    void addSource(const btVector3* points, bool slopes, SurfaceSamples& patch) const;
 
     Waters& waters_;
     std::uint64_t serial_;
@@ -96,13 +96,13 @@ private:
     WaterSettings settings_;
     Region region_;
     std::uint64_t pattern_ = 0, riverHash_ = 0;
-    Horizon judgedUnder_;  ///< When its settings were last taken.
+    LevelFrame judgedUnder_;  ///< When its settings were last taken.
     bool valid_ = false;
     bool flat_ = true;
     btScalar lowest_ = 0, highest_ = 0;
     float spacing_ = 0;
-    Swell swell_;
-    Course course_;
+    WaveState waveState_;
+    RiverPath riverPath_;
     WaterSource::Limits sourceLimits_;
     mutable std::atomic<bool> sourceBlamed_{false};
 };

@@ -7,8 +7,8 @@
 namespace bt_fluid::detail {
 
 struct WaterSample {
-    const Liquid* liquid;  ///< Null with no water over or under the point.
-    btScalar depth;        ///< Under the surface, m; below 0 above it.
+    const WaterBody* waterBody;  ///< Null with no water over or under the point.
+    btScalar depth;              ///< Under the surface, m; below 0 above it.
     btVector3 velocity;
 };
 

@@ -6,12 +6,12 @@
 namespace bt_fluid::detail {
 namespace {
 
-bool isOlder(const Liquid* a, const Liquid* b) {
+bool isOlder(const WaterBody* a, const WaterBody* b) {
     return a->serial() < b->serial();
 }
 
 template <class Item>
-void erase(std::vector<Item*>& items, const Liquid* item) {
+void erase(std::vector<Item*>& items, const WaterBody* item) {
     items.erase(std::remove(items.begin(), items.end(), item), items.end());
 }
 
@@ -20,7 +20,7 @@ void erase(std::vector<Item*>& items, const Liquid* item) {
 Water& Waters::add(const WaterSettings& settings) {
     const std::uint64_t serial = nextSerial_++;
     entries_.push_back(
-        {std::unique_ptr<Water>(new Water(std::make_unique<Liquid>(*this, serial))), serial});
+        {std::unique_ptr<Water>(new Water(std::make_unique<WaterBody>(*this, serial))), serial});
     Water& water = *entries_.back().water;
     water.setSettings(settings);
     return water;
@@ -34,7 +34,7 @@ void Waters::remove(const Water& water) {
         return report("Environment: removeWater was given a water that it does not hold");
     }
     unfile(*entry);
-    erase(fading_, &Liquid::of(water));
+    erase(fading_, &WaterBody::of(water));
     entries_.erase(entry);
 }
 
@@ -50,10 +50,10 @@ Water* Waters::withSerial(std::uint64_t serial) const {
 }
 
 Water* Waters::at(const btVector3& point) const {
-    const Liquid* last = nullptr;
-    forEachIn(btDbvtVolume::FromCR(point, 0), [&](const Liquid& liquid) {
-        if ((last == nullptr || liquid.serial() > last->serial()) && liquid.holds(point)) {
-            last = &liquid;
+    const WaterBody* last = nullptr;
+    forEachIn(btDbvtVolume::FromCR(point, 0), [&](const WaterBody& waterBody) {
+        if ((last == nullptr || waterBody.serial() > last->serial()) && waterBody.holds(point)) {
+            last = &waterBody;
         }
     });
     return last == nullptr || last->settings().dry ? nullptr : withSerial(last->serial());
@@ -72,44 +72,45 @@ void Waters::setGravity(const btVector3& gravity) {
     if (!up) return;
     gravityVector_ = gravity;
     gravity_ = gravity.length();
-    horizon_ = Horizon::about(*up);
+    levelFrame_ = LevelFrame::about(*up);
     for (Entry& entry : entries_) {
-        Liquid& liquid = Liquid::of(*entry.water);
-        liquid.layOut();
+        WaterBody& waterBody = WaterBody::of(*entry.water);
+        waterBody.layOut();
     }
 }
 
 void Waters::setTime(double time) {
     time_ = time;
-    for (Liquid* liquid : fading_) liquid->followClock();
-    const auto done = [](const Liquid* liquid) { return !liquid->swell().fading(); };
+    for (WaterBody* waterBody : fading_) waterBody->followClock();
+    const auto done = [](const WaterBody* waterBody) { return !waterBody->waveState().fading(); };
     fading_.erase(std::remove_if(fading_.begin(), fading_.end(), done), fading_.end());
 }
 
-std::uint64_t Waters::didChange(Liquid& liquid) {
-    if (liquid.swell().fading() && std::count(fading_.begin(), fading_.end(), &liquid) == 0) {
-        fading_.push_back(&liquid);
+std::uint64_t Waters::didChange(WaterBody& waterBody) {
+    if (waterBody.waveState().fading() &&
+        std::count(fading_.begin(), fading_.end(), &waterBody) == 0) {
+        fading_.push_back(&waterBody);
     }
-    if (liquid.valid()) file(entries_[indexOf(liquid.serial())]);
+    if (waterBody.valid()) file(entries_[indexOf(waterBody.serial())]);
     return ++changes_;
 }
 
 void Waters::file(Entry& entry) {
-    Liquid& liquid = Liquid::of(*entry.water);
-    std::optional<btDbvtVolume> extent = liquid.extent();
+    WaterBody& waterBody = WaterBody::of(*entry.water);
+    std::optional<btDbvtVolume> extent = waterBody.extent();
     if (!extent) {
         if (entry.endless) return;
         unfile(entry);
         entry.endless = true;
-        endless_.insert(std::upper_bound(endless_.begin(), endless_.end(), &liquid, isOlder),
-                        &liquid);
+        endless_.insert(std::upper_bound(endless_.begin(), endless_.end(), &waterBody, isOlder),
+                        &waterBody);
     } else if (entry.leaf != nullptr) {
         if (!NotEqual(entry.leaf->volume, *extent)) return;
         tree_.update(entry.leaf, *extent);
         ++revision_;
     } else {
         unfile(entry);
-        entry.leaf = tree_.insert(*extent, &liquid);
+        entry.leaf = tree_.insert(*extent, &waterBody);
         // Ponds added along a line make a list of Bullet's tree.
         if (++filedSinceBalance_ > 8 + tree_.m_leaves / 16) {
             tree_.optimizeTopDown(2);
@@ -120,7 +121,7 @@ void Waters::file(Entry& entry) {
 
 void Waters::unfile(Entry& entry) {
     if (entry.leaf != nullptr) tree_.remove(entry.leaf);
-    if (entry.endless) erase(endless_, &Liquid::of(*entry.water));
+    if (entry.endless) erase(endless_, &WaterBody::of(*entry.water));
     entry.leaf = nullptr;
     entry.endless = false;
     ++revision_;
@@ -136,10 +137,10 @@ void NearbyWaters::search(const Waters& waters, const btVector3& center, btScala
 
 void NearbyWaters::gather(const Waters& waters) {
     revision_ = waters.revision();
-    liquids_.clear();
+    waterBodies_.clear();
     waters.forEachIn(btDbvtVolume::FromCR(center_, radius_),
-                     [&](const Liquid& liquid) { liquids_.push_back(&liquid); });
-    std::sort(liquids_.begin(), liquids_.end(), isOlder);
+                     [&](const WaterBody& waterBody) { waterBodies_.push_back(&waterBody); });
+    std::sort(waterBodies_.begin(), waterBodies_.end(), isOlder);
 }
 
 }  // namespace bt_fluid::detail

@@ -40,7 +40,7 @@ public:
     std::size_t size() const { return entries_.size(); }
     Water& operator[](std::size_t index) const { return *entries_[index].water; }
 
-    const Horizon& horizon() const { return horizon_; }
+    const LevelFrame& levelFrame() const { return levelFrame_; }
     double gravity() const { return gravity_; }
     /// Cheap when it has not changed. At zero, up and the waves' speed stay as they were.
     void setGravity(const btVector3& gravity);
@@ -53,21 +53,21 @@ public:
     std::uint64_t changes() const { return changes_ + revision_; }
     bool areAllEndless() const { return tree_.empty(); }
     /// The valid waters that have no extent, in the order added.
-    const std::vector<const Liquid*>& endless() const { return endless_; }
+    const std::vector<const WaterBody*>& endless() const { return endless_; }
     /// Calls `visit` with every valid water whose extent meets the box, in no order.
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
 
     /// Working memory for the thread that steps the world.
-    Stratifier& stratifier() { return *stratifier_; }
+    DensityLayerFinder& layerFinder() { return *layerFinder_; }
 
-    // For Liquid.
+    // For WaterBody.
     void report(std::string_view message) const { report_(message); }
     /// Gives its new revision.
-    std::uint64_t didChange(Liquid& liquid);
+    std::uint64_t didChange(WaterBody& waterBody);
     /// The place in the order of adding of the first water with at least this serial.
     std::size_t indexOf(std::uint64_t serial) const;
-    void carry(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     struct Entry {
@@ -82,23 +82,23 @@ private:
 
     Report report_;
     std::vector<Entry> entries_;
-    std::vector<const Liquid*> endless_;
-    std::vector<Liquid*> fading_;
-    std::unique_ptr<Stratifier> stratifier_ = std::make_unique<Stratifier>();
+    std::vector<const WaterBody*> endless_;
+    std::vector<WaterBody*> fading_;
+    std::unique_ptr<DensityLayerFinder> layerFinder_ = std::make_unique<DensityLayerFinder>();
     btDbvt tree_;
     int filedSinceBalance_ = 0;
     std::uint64_t nextSerial_ = 1;
     std::uint64_t revision_ = 1;
     std::uint64_t changes_ = 0;
     btVector3 gravityVector_{0, 0, 0};
-    Horizon horizon_;
+    LevelFrame levelFrame_;
     double gravity_ = 9.80665;
     double time_ = 0;
 };
 
 template <class Visit>
 void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
-    for (const Liquid* liquid : endless_) visit(*liquid);
+    for (const WaterBody* waterBody : endless_) visit(*waterBody);
     // Bullet's own walks allocate a stack. This one climbs back by the nodes' parents.
     const btDbvtNode* node = tree_.m_root;
     while (node != nullptr) {
@@ -107,7 +107,7 @@ void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
                 node = node->childs[0];
                 continue;
             }
-            visit(*static_cast<const Liquid*>(node->data));
+            visit(*static_cast<const WaterBody*>(node->data));
         }
         while (node->parent != nullptr && node == node->parent->childs[1]) node = node->parent;
         node = node->parent != nullptr ? node->parent->childs[1] : nullptr;
@@ -119,20 +119,20 @@ class NearbyWaters {
 public:
     /// Makes room for the waters that there are, unless one list serves for all bodies.
     explicit NearbyWaters(const Waters& waters) {
-        if (!waters.areAllEndless()) liquids_.reserve(btMin(waters.size(), usualMost));
+        if (!waters.areAllEndless()) waterBodies_.reserve(btMin(waters.size(), usualMost));
     }
 
     /// Every water that may touch the sphere and a few that do not, in the order added. Good
     /// until the next call or change of the waters.
-    const std::vector<const Liquid*>& find(const Waters& waters, const btVector3& center,
-                                           btScalar radius) {
+    const std::vector<const WaterBody*>& find(const Waters& waters, const btVector3& center,
+                                              btScalar radius) {
         if (waters.areAllEndless()) return waters.endless();
         const btScalar slack = radius_ - radius;
         const bool covered = slack >= 0 && center.distance2(center_) <= slack * slack;
         if (revision_ != waters.revision() || !covered) search(waters, center, radius);
-        return liquids_;
+        return waterBodies_;
     }
-    void carry(Archive& archive, const Waters& waters);
+    void serialize(Archive& archive, const Waters& waters);
 
 private:
     /// A body among more than this many waters allocates, once.
@@ -141,7 +141,7 @@ private:
     void search(const Waters& waters, const btVector3& center, btScalar radius);
     void gather(const Waters& waters);
 
-    std::vector<const Liquid*> liquids_;
+    std::vector<const WaterBody*> waterBodies_;
     std::uint64_t revision_ = 0;
     btVector3 center_{0, 0, 0};
     btScalar radius_ = 0;

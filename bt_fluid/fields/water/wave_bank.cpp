@@ -62,13 +62,13 @@ double momentOf(const std::vector<Wave>& waves, int power) {
 
 }  // namespace
 
-MapPoint headingOf(const Wave& wave, const Horizon& horizon) {
+MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame) {
     const btVector3& given = wave.direction;
     const double cosine = std::cos(double{wave.veer});
     const double sine = std::sin(double{wave.veer});
-    MapPoint heading = horizon.onMap(given);
-    if (horizon.up != btVector3(0, 1, 0)) {
-        const MapPoint sea = horizon.onMap(given.rotate({0, 1, 0}, -wave.veer));
+    MapPoint heading = levelFrame.onMap(given);
+    if (levelFrame.up != btVector3(0, 1, 0)) {
+        const MapPoint sea = levelFrame.onMap(given.rotate({0, 1, 0}, -wave.veer));
         heading = {cosine * sea.east - sine * sea.north, sine * sea.east + cosine * sea.north};
     }
     const double size = length(heading);
@@ -76,12 +76,12 @@ MapPoint headingOf(const Wave& wave, const Horizon& horizon) {
     return {heading.east / size, heading.north / size};
 }
 
-double foldingOf(const std::vector<Wave>& waves, const Horizon& horizon) {
+double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame) {
     double east = 0;
     double cross = 0;
     double north = 0;
     for (const Wave& wave : waves) {
-        const MapPoint heading = headingOf(wave, horizon);
+        const MapPoint heading = headingOf(wave, levelFrame);
         const double squeeze = twoPi / wave.wavelength * wave.amplitude * wave.steepness;
         east += squeeze * heading.east * heading.east;
         cross += squeeze * heading.east * heading.north;
@@ -105,7 +105,7 @@ void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& co
     std::size_t kept = 0;
     for (std::size_t index = 0; index < total; ++index) {
         const Wave& wave = waveAt(index);
-        if (wave.amplitude > 0 && length(headingOf(wave, horizon)) > 0) order[kept++] = index;
+        if (wave.amplitude > 0 && length(headingOf(wave, levelFrame)) > 0) order[kept++] = index;
     }
     std::sort(order.data(), order.data() + kept, [&](std::size_t a, std::size_t b) {
         const btScalar longer = waveAt(a).wavelength - waveAt(b).wavelength;
@@ -121,7 +121,7 @@ void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& co
     double energySlope = 0;
     for (std::size_t i = 0; i < kept; ++i) {
         const Wave& wave = waveAt(order[i]);
-        const MapPoint heading = headingOf(wave, horizon);
+        const MapPoint heading = headingOf(wave, levelFrame);
         const double k = twoPi / wave.wavelength;
         const double omega = std::sqrt(gravity * k * std::tanh(k * depth));
         terms.push_back(termOf(wave, heading, omega, shallow ? std::exp(-2 * k * depth) : 0));

@@ -44,7 +44,7 @@ struct WaveBank {
     std::vector<float> wavelength;
     std::vector<float> slopeEast, slopeNorth;  ///< The wave vector, rad/m.
 
-    Horizon horizon;
+    LevelFrame levelFrame;
     float depth = 0;
     float perGravity = 0;  ///< s²/m
     float meanSlope = 1;   ///< The wave number, averaged by energy, rad/m.
@@ -70,9 +70,9 @@ struct WaveBank {
 };
 
 /// The unit direction in which a wave travels on the map; zero if it points along up.
-MapPoint headingOf(const Wave& wave, const Horizon& horizon);
+MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame);
 
 /// The most that the waves' sway can squeeze the surface, as a share of its length.
-double foldingOf(const std::vector<Wave>& waves, const Horizon& horizon);
+double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame);
 
 }  // namespace bt_fluid::detail

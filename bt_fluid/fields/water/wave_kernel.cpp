@@ -60,7 +60,7 @@ BT_FLUID_INLINE Real sineOf(Real turns) {
 /// 2^x for x ≤ 0, within 4e-6 of itself and exact at 0. It stops at 2^−40, short of denormals.
 BT_FLUID_INLINE Real powerOfTwo(Real x) {
     const hn::RebindToSigned<Tag> integers;
-    x = greater(x, -40.0F);
+    x = max(x, -40.0F);
     const auto whole = hn::NearestInt(x.raw());
     const Real rest = polynomial(x - Real(hn::ConvertTo(Tag{}, whole)), 1.0F, 0.693121461F,
                                  0.240220387F, 0.0559200068F, 0.00968110301F);
@@ -77,7 +77,7 @@ struct Local {
 
         const Real perLength = 1 / std::max(shortest, 1e-9F);
         for (int i = 0; i < count; i += width) {
-            const Real rise = lesser(loadFrom(&bank.wavelength[i]) * perLength - 1.0F, 1.0F);
+            const Real rise = min(loadFrom(&bank.wavelength[i]) * perLength - 1.0F, 1.0F);
             const Real size =
                 fused(loadFrom(&bank.change[i]), view.fade, loadFrom(&bank.amplitude[i]));
             storeTo(amplitude + i, size * rise * rise * polynomial(rise, 3.0F, -2.0F));
@@ -86,8 +86,8 @@ struct Local {
 
     /// The mean of a sine's chords over a cell with the edges e is 1 − Σ(k·e)²/12 of its own.
     BT_FLUID_INLINE void makeUpForChords(const WaveBank& bank, const Sym3Of<float>& cell) {
-        const Vec3 east = broadcast(toVec3(bank.horizon.east));
-        const Vec3 north = broadcast(toVec3(bank.horizon.north));
+        const Vec3 east = broadcast(toVec3(bank.levelFrame.east));
+        const Vec3 north = broadcast(toVec3(bank.levelFrame.north));
         const Sym3 edges = broadcast(cell);
         for (int i = 0; i < count; i += width) {
             const Vec3 k =
@@ -199,11 +199,11 @@ BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, flo
             accumulate(foldNorth, cosine, term.foldNorth);
         }
         // The fold is minus the Jacobian. Its determinant is above the floor for checked waves.
-        const Real inverse = 1.0F / greater(foldEast * foldNorth - foldCross * foldCross, 0.005F);
+        const Real inverse = 1.0F / max(foldEast * foldNorth - foldCross * foldCross, 0.005F);
         const Real stepEast = (foldCross * missNorth - foldNorth * missEast) * inverse;
         const Real stepNorth = (foldCross * missEast - foldEast * missNorth) * inverse;
         const Real steps = stepEast * stepEast + stepNorth * stepNorth;
-        const auto searching = steps * greater(inverse, 1.0F) > tolerance;
+        const auto searching = steps * max(inverse, 1.0F) > tolerance;
         if (pass == maxPasses || !any(searching)) {
             const Real corrected = height - fallEast * stepEast - fallNorth * stepNorth;
             return {clamped(corrected, -reach, reach),
@@ -213,10 +213,10 @@ BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, flo
         // Near a sharp crest a step can overshoot. One that made things worse is halved.
         const Real miss = missEast * missEast + missNorth * missNorth;
         const auto worse = miss > lastMiss;
-        lastMiss = lesser(miss, lastMiss);
-        movedEast = choose(worse, movedEast * 0.5F, stepEast);
-        movedNorth = choose(worse, movedNorth * 0.5F, stepNorth);
-        const Real way = choose(searching, choose(worse, -1.0F, 1.0F), 0.0F);
+        lastMiss = min(miss, lastMiss);
+        movedEast = select(worse, movedEast * 0.5F, stepEast);
+        movedNorth = select(worse, movedNorth * 0.5F, stepNorth);
+        const Real way = select(searching, select(worse, -1.0F, 1.0F), 0.0F);
         shiftEast = fused(movedEast, way, shiftEast);
         shiftNorth = fused(movedNorth, way, shiftNorth);
     }
@@ -266,7 +266,7 @@ BT_FLUID_INLINE Flow flowAt(const Local& waves, const Swings& swings, Real depth
 }
 
 BT_FLUID_INLINE Real loadUsed(const ProbeColumn& column, int first, int count) {
-    return choose(hn::FirstN(Tag{}, static_cast<std::size_t>(count - first)),
+    return select(hn::FirstN(Tag{}, static_cast<std::size_t>(count - first)),
                   loadFrom(&column[first]), 0.0F);
 }
 
@@ -283,7 +283,7 @@ BT_FLUID_INLINE void addTo(ProbeVectors& vectors, int first, int count, const Ve
 }
 
 template <bool Slopes>
-BT_FLUID_INLINE void fillPatch(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+BT_FLUID_INLINE void fillPatch(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
     const Local waves(bank, view);
     NoSwings unrecorded;
     for (int first = 0; first < patch.count; first += width) {
@@ -297,11 +297,11 @@ BT_FLUID_INLINE void fillPatch(const WaveBank& bank, const WaveView& view, Surfa
     }
 }
 
-void fillHeights(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+void fillHeights(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
     fillPatch<false>(bank, view, patch);
 }
 
-void fillShape(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+void fillShape(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
     fillPatch<true>(bank, view, patch);
 }
 
@@ -309,9 +309,9 @@ void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
     Local waves(bank, view);
     if (waves.count == 0) return;
     waves.makeUpForChords(bank, probes.cell);
-    const Horizon& horizon = bank.horizon;
-    const Mat3 axes{broadcast(toVec3(horizon.east)), broadcast(toVec3(horizon.north)),
-                    broadcast(toVec3(horizon.up))};
+    const LevelFrame& levelFrame = bank.levelFrame;
+    const Mat3 axes{broadcast(toVec3(levelFrame.east)), broadcast(toVec3(levelFrame.north)),
+                    broadcast(toVec3(levelFrame.up))};
     const int count = probes.count;
     Swings swings;
     for (int first = 0; first < count; first += width) {
@@ -322,19 +322,18 @@ void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
         // Near the surface depth counts from where it stands (Wheeler's stretching), and further
         // down from the calm level, or the water there would have a steady lift.
         const Real settled =
-            1.0F - powerOfTwo(greater(depth, 0.0F) * (-float(log2OfE) * bank.meanSlope));
-        const Real stretch = lesser(height * bank.meanSlope, 0.9F);
+            1.0F - powerOfTwo(max(depth, 0.0F) * (-float(log2OfE) * bank.meanSlope));
+        const Real stretch = min(height * bank.meanSlope, 0.9F);
         const Real felt = depth - stretch * settled * (1 / bank.meanSlope);
         const Flow flow = bank.shallow ? flowAt<true>(waves, swings, felt, bank.depth)
                                        : flowAt<false>(waves, swings, felt, bank.depth);
 
         // Above the surface the head goes on at the rate that it has there, so that it
         // can be interpolated across the waterline.
-        const Real rate =
-            greater(fused(flow.acceleration.z * (1.0F - stretch), bank.perGravity, 1.0F),
-                    leastHeadPerDepth);
-        const Real under = greater(depth + flow.lostHead, depth * leastHeadPerDepth);
-        const Real head = choose(depth > 0.0F, under, depth * rate);
+        const Real rate = max(fused(flow.acceleration.z * (1.0F - stretch), bank.perGravity, 1.0F),
+                              leastHeadPerDepth);
+        const Real under = max(depth + flow.lostHead, depth * leastHeadPerDepth);
+        const Real head = select(depth > 0.0F, under, depth * rate);
         const Real extraHead = loadUsed(probes.head, first, count) - calmDepth;
         storeTo(&probes.head[first], head + extraHead);
         storeTo(&probes.depth[first], depth);
@@ -354,11 +353,11 @@ HWY_EXPORT(fillHeights);
 HWY_EXPORT(fillShape);
 HWY_EXPORT(addToProbes);
 
-void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
     BT_FLUID_DISPATCH(fillHeights)(bank, view, patch);
 }
 
-void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch) {
+void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
     BT_FLUID_DISPATCH(fillShape)(bank, view, patch);
 }
 

@@ -15,15 +15,15 @@ struct WaveView {
 };
 
 /// Points of the map near a view's origin, and the waves' surface over them.
-struct SurfacePatch {
+struct SurfaceSamples {
     int count = 0;
     ProbeColumn east, north;  ///< In: from the origin, m.
     ProbeColumn height;
     ProbeColumn slopeEast, slopeNorth;  ///< Only from shapeOfWaves.
 };
 
-void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch);
-void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfacePatch& patch);
+void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch);
+void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch);
 
 /// Adds the waves to probes that hold the water without them.
 void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes);

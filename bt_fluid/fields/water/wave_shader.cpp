@@ -62,22 +62,22 @@ BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
 }
 
 WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double secondsAhead) {
-    const detail::Liquid& liquid = detail::Liquid::of(water);
-    const detail::Horizon& horizon = liquid.waters().horizon();
-    const detail::WaveBank& bank = liquid.swell().bank();
-    const detail::MapPoint place = horizon.onMap(origin);
-    const double time = liquid.waters().time() + secondsAhead;
-    const float fade = liquid.swell().fadeAt(time);
+    const detail::WaterBody& waterBody = detail::WaterBody::of(water);
+    const detail::LevelFrame& levelFrame = waterBody.waters().levelFrame();
+    const detail::WaveBank& bank = waterBody.waveState().bank();
+    const detail::MapPoint place = levelFrame.onMap(origin);
+    const double time = waterBody.waters().time() + secondsAhead;
+    const float fade = waterBody.waveState().fadeAt(time);
     const auto floats = [](const btVector3& vector) {
         return std::array{static_cast<float>(vector.x()), static_cast<float>(vector.y()),
                           static_cast<float>(vector.z())};
     };
 
-    WaveUniforms uniforms{floats(horizon.up), bank.count(), {}};
+    WaveUniforms uniforms{floats(levelFrame.up), bank.count(), {}};
     for (std::size_t i = 0; i < bank.terms.size(); ++i) {
         const detail::MapPoint turns{bank.turnsEast[i], bank.turnsNorth[i]};
         WaveUniforms::Term& term = uniforms.terms[i];
-        term.direction = floats(horizon.toWorld(turns, 0).normalized());
+        term.direction = floats(levelFrame.toWorld(turns, 0).normalized());
         term.perWavelength = static_cast<float>(length(turns));
         term.phase = bank.phaseAt(i, place, time);
         term.amplitude = bank.amplitude[i] + bank.change[i] * fade;

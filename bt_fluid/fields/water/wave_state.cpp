@@ -6,13 +6,13 @@
 
 namespace bt_fluid::detail {
 
-float Swell::fadeAt(double time) const {
+float WaveState::fadeAt(double time) const {
     if (!fading()) return 1;
     const double share = std::clamp((time - state_.start) / state_.seconds, 0.0, 1.0);
     return static_cast<float>(share * share * (3 - 2 * share));
 }
 
-void Swell::set(const std::vector<Wave>& waves) {
+void WaveState::set(const std::vector<Wave>& waves) {
     state_.coming = waves;
     state_.leaving.clear();
     state_.waiting.clear();
@@ -20,12 +20,12 @@ void Swell::set(const std::vector<Wave>& waves) {
     state_.waitingSeconds.reset();
 }
 
-void Swell::resume(const State& state) {
+void WaveState::resume(const State& state) {
     state_ = state;
     bank_.reserve(state_.coming.size() + state_.waiting.size());
 }
 
-void Swell::fadeTo(const std::vector<Wave>& waves, double seconds, double now) {
+void WaveState::fadeTo(const std::vector<Wave>& waves, double seconds, double now) {
     if (seconds == 0) return set(waves);
     state_.waiting = waves;
     state_.waitingSeconds = seconds;
@@ -33,7 +33,7 @@ void Swell::fadeTo(const std::vector<Wave>& waves, double seconds, double now) {
     if (!fading()) begin(now);
 }
 
-void Swell::begin(double start) {
+void WaveState::begin(double start) {
     state_.leaving.clear();
     state_.start = start;
     state_.seconds = state_.waitingSeconds.value_or(0);
@@ -43,7 +43,7 @@ void Swell::begin(double start) {
     state_.waitingSeconds.reset();
 }
 
-bool Swell::followClock(double now) {
+bool WaveState::followClock(double now) {
     // A clock set back to before the fade would otherwise hold it up for as long.
     state_.start = std::min(state_.start, now);
     bool changed = false;
@@ -54,8 +54,8 @@ bool Swell::followClock(double now) {
     return changed;
 }
 
-void Swell::layOut(const Horizon& horizon, double gravity, double depth) {
-    bank_.horizon = horizon;
+void WaveState::layOut(const LevelFrame& levelFrame, double gravity, double depth) {
+    bank_.levelFrame = levelFrame;
     bank_.depth = static_cast<float>(std::min(depth, largestMeasure));
     bank_.lay(state_.leaving, state_.coming, gravity);
 }

@@ -8,7 +8,7 @@
 namespace bt_fluid::detail {
 
 /// A water's waves through time: those that it has, and any fade to others.
-class Swell {
+class WaveState {
 public:
     /// All that it carries from step to step.
     struct State {
@@ -31,7 +31,7 @@ public:
     /// Ends and starts fades that are due, without allocating. Gives whether it did.
     bool followClock(double now);
 
-    void layOut(const Horizon& horizon, double gravity, double depth);
+    void layOut(const LevelFrame& levelFrame, double gravity, double depth);
 
 private:
     void begin(double start);

@@ -4,23 +4,23 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/near_water.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
 #include "bt_fluid/forces/force_drawing.h"
 #include "bt_fluid/wings/trim.h"
-#include "bt_fluid/fields/water/near_water.h"
-#include "bt_fluid/core/archive.h"
-#include "bt_fluid/core/validation.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-std::string faultIn(const AeroSettings& settings) {
+std::string errorIn(const AeroSettings& settings) {
     Checks checks;
     checks.notNegative("dragArea", settings.dragArea.value_or(0))
         .finite("up", settings.up)
         .within("trim", settings.trim, -1, 1);
-    return checks.fault().empty() ? detail::faultIn(settings.wings) : checks.fault();
+    return checks.error().empty() ? detail::errorIn(settings.wings) : checks.error();
 }
 
 bool isBall(const Hull& hull) {
@@ -34,23 +34,25 @@ Vec6 inBodyFrame(const Vec6& world, const Mat3& basis) {
 }  // namespace
 
 AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
-    : Model(environment, body, "AeroAction"), hull_(simulation()->hulls()), settings_(settings) {
-    if (!accept(faultIn(settings))) return;
+    : ForceModel(environment, body, "AeroAction"),
+      hull_(simulation()->hulls()),
+      settings_(settings) {
+    if (!accept(errorIn(settings))) return;
     wings_ = WingSet(settings.wings, settings.up);
     moveSurfaces();
     hull_.follow(shapeFor(settings));
-    if (!meetsAir() && Model::valid()) report(hull_.error());
+    if (!meetsAir() && ForceModel::valid()) report(hull_.error());
 }
 
 void AeroModel::setSettings(const AeroSettings& settings) {
-    std::string fault = faultIn(settings);
-    if (simulation() != nullptr && fault.empty()) {
+    std::string error = errorIn(settings);
+    if (simulation() != nullptr && error.empty()) {
         SharedHull next(simulation()->hulls());
         next.follow(shapeFor(settings));
-        if (settings.wings.empty() && !settings.dragArea) fault = next.error();
-        if (fault.empty()) hull_ = next;
+        if (settings.wings.empty() && !settings.dragArea) error = next.error();
+        if (error.empty()) hull_ = next;
     }
-    if (!accept(fault)) return;
+    if (!accept(error)) return;
     settings_ = settings;
     wings_ = WingSet(settings_.wings, settings_.up);
     moveSurfaces();
@@ -58,14 +60,14 @@ void AeroModel::setSettings(const AeroSettings& settings) {
 
 void AeroModel::setControls(const PilotControls& controls) {
     if (same(controls, controls_)) return;
-    if (const std::string fault = faultIn(controls); !fault.empty()) {
-        report(fault);
+    if (const std::string error = errorIn(controls); !error.empty()) {
+        report(error);
         return;
     }
     controls_ = controls;
     moveSurfaces();
-    if (simulation() != nullptr && enabled() && !wind_.isZero()) body().wake();
-    if (!reportedUnanswered_ && Model::valid()) reportUnanswered();
+    if (simulation() != nullptr && enabled() && !wind_.isZero()) body().activate();
+    if (!reportedUnanswered_ && ForceModel::valid()) reportUnanswered();
 }
 
 void AeroModel::moveSurfaces() {
@@ -75,16 +77,16 @@ void AeroModel::moveSurfaces() {
 }
 
 void AeroModel::reportUnanswered() {
-    const char* fault = nullptr;
+    const char* error = nullptr;
     if (controls_.pitch != 0 && !wings_.answers(Control::Elevator)) {
-        fault = "pitch does nothing; give a level wing a Control::Elevator surface";
+        error = "pitch does nothing; give a level wing a Control::Elevator surface";
     } else if (controls_.roll != 0 && !wings_.answers(Control::Aileron)) {
-        fault = "roll does nothing; give a wing a Control::Aileron surface";
+        error = "roll does nothing; give a wing a Control::Aileron surface";
     } else if (controls_.yaw != 0 && !wings_.answers(Control::Rudder)) {
-        fault = "yaw does nothing; give an upright fin a Control::Rudder surface";
+        error = "yaw does nothing; give an upright fin a Control::Rudder surface";
     }
-    reportedUnanswered_ = fault != nullptr;
-    if (fault != nullptr) report(fault);
+    reportedUnanswered_ = error != nullptr;
+    if (error != nullptr) report(error);
 }
 
 bool AeroModel::trimFor(btScalar airspeed) {
@@ -141,12 +143,12 @@ void AeroModel::reset() {
     fresh_ = true;
 }
 
-void AeroModel::carry(Archive& archive) {
-    hull_.carry(archive, shapeFor(settings_));
+void AeroModel::serialize(Archive& archive) {
+    hull_.serialize(archive, shapeFor(settings_));
     PilotControls controls = controls_;
     archive.copies(controls);
-    archive.require(faultIn(controls).empty(), "an aircraft's controls");
-    archive.members(entrained_, hullReadOut_, Wide{air_.density}, wind_, Wide{inverseMass_},
+    archive.require(errorIn(controls).empty(), "an aircraft's controls");
+    archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
                     fresh_);
     if (!archive.loading()) return;
@@ -201,57 +203,58 @@ void AeroModel::exposeWings(const btVector3& up) {
     if (ground) wings_.setGround(ground->normal * pose.getBasis(), ground->height);
 }
 
-void AeroModel::respond(Trial& trial) {
-    const Vec6 velocity = trial.velocity() - Vec6{toVec3(wind_), {}};
+void AeroModel::evaluate(StepPoint& stepPoint) {
+    const Vec6 velocity = stepPoint.velocity() - Vec6{toVec3(wind_), {}};
     const float clearance =
-        waterLevel_ ? float(trial.substep().up.dot(trial.pose().getOrigin()) - *waterLevel_)
+        waterLevel_ ? float(stepPoint.substep().up.dot(stepPoint.pose().getOrigin()) - *waterLevel_)
                     : unlimited;
     const float dryDensity =
         float(air_.density) *
         std::clamp(0.5F + clearance / (hull() ? hull()->diameter : 1), 0.0F, 1.0F);
 
-    Response response = emptyResponse();
+    LinearizedForce linearized = zeroForce();
     // The game's latest impulse is not yet in the first trial's velocity, and in air nearly all of
     // it will be. So the loads are found at the body's own velocity, and carried back from there.
-    const Vec6 ahead = trial.isFirst() ? body().velocity() - trial.velocity() : Vec6{};
-    addWings(trial, velocity + ahead, response);
+    const Vec6 ahead = stepPoint.isFirst() ? body().velocity() - stepPoint.velocity() : Vec6{};
+    addWings(stepPoint, velocity + ahead, linearized);
     if (settings_.dragArea) {
         addAreaDrag(float(*settings_.dragArea), dryDensity, velocity.linear + ahead.linear,
-                    response);
+                    linearized);
     }
     if (hull() != nullptr && isBall(*hull())) {
         const BallOf<Column>& ball = hull()->balls.front();
-        addMagnusLift(trial.basis() * hull()->boxCenter, ball.radius.lane[0], dryDensity,
-                      velocity + ahead, response);
+        addMagnusLift(stepPoint.basis() * hull()->boxCenter, ball.radius.lane[0], dryDensity,
+                      velocity + ahead, linearized);
     }
-    if (trial.isFirst()) ownLoad_ = response.load;
-    response.load += response.damping * ahead;
-    trial.add(response);
-    if (hull() != nullptr) immerseHull(trial, velocity, clearance);
+    if (stepPoint.isFirst()) ownLoad_ = linearized.load;
+    linearized.load += linearized.damping * ahead;
+    stepPoint.add(linearized);
+    if (hull() != nullptr) immerseHull(stepPoint, velocity, clearance);
 }
 
-void AeroModel::addWings(Trial& trial, const Vec6& velocity, Response& response) {
-    const Mat3& basis = trial.basis();
+void AeroModel::addWings(StepPoint& stepPoint, const Vec6& velocity, LinearizedForce& linearized) {
+    const Mat3& basis = stepPoint.basis();
     const WingMotion motion{inBodyFrame(velocity, basis), float(air_.density),
                             float(air_.viscosity)};
-    if (trial.isFirst()) motion_ = motion;
+    if (stepPoint.isFirst()) motion_ = motion;
     if (wings_.empty()) return;
     const WingLoads loads = wings_.loads(motion);
-    response = responseOf(loads, basis);
-    trial.keepPace(paceFor(loads, trial.inertia()));
-    if (trial.isFirst()) stalledShare_ = std::min(loads.stalledShare, 1.0F);
+    linearized = linearizedForceOf(loads, basis);
+    stepPoint.requireStepRate(stepRateFor(loads, stepPoint.inertia()));
+    if (stepPoint.isFirst()) stalledShare_ = std::min(loads.stalledShare, 1.0F);
 }
 
-void AeroModel::immerseHull(Trial& trial, const Vec6& velocity, float clearance) {
-    const bool joined = std::exchange(fresh_, false) || trial.hasArrived();
+void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance) {
+    const bool joined = std::exchange(fresh_, false) || stepPoint.hasArrived();
     const bool awash = clearance < hull()->radius;
     const float drag = settings_.dragArea ? 0.0F : 1.0F;
 
     // Over water, the air is a fluid whose surface is below the body instead of above it.
-    ConditionsOf<float>& conditions = trial.immerse(*hull(), entrained_, hullReadOut_);
-    conditions.up = toVec3(awash ? -trial.substep().up : trial.substep().up) * trial.basis();
+    ConditionsOf<float>& conditions = stepPoint.immerse(*hull(), entrained_, hullReadOut_);
+    conditions.up =
+        toVec3(awash ? -stepPoint.substep().up : stepPoint.substep().up) * stepPoint.basis();
     conditions.depth = awash ? clearance : unlimited;
-    conditions.velocity = inBodyFrame(velocity, trial.basis());
+    conditions.velocity = inBodyFrame(velocity, stepPoint.basis());
     conditions.gravity = toVec3(body().gravity());
     conditions.density = float(air_.density);
     conditions.viscosity = float(air_.viscosity);
@@ -262,7 +265,7 @@ void AeroModel::immerseHull(Trial& trial, const Vec6& velocity, float clearance)
     conditions.scales.slamming = joined ? 0.0F : 1.0F;
 }
 
-bool AeroModel::disturbs(const Substep& substep) {
+bool AeroModel::shouldActivate(const Substep& substep) {
     AirMass& air = simulation()->air();
     const btVector3& origin = body().pose().getOrigin();
     const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;

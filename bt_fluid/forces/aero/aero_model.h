@@ -4,15 +4,15 @@
 
 #include "bt_fluid/aero.h"
 #include "bt_fluid/fields/air/atmosphere.h"
-#include "bt_fluid/wings/wing_set.h"
 #include "bt_fluid/geometry/hull_cache.h"
-#include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/wings/wing_set.h"
 
 namespace bt_fluid::detail {
 
 /// Puts a body's hull and wings in the air.
-class AeroModel final : public Model {
+class AeroModel final : public ForceModel {
 public:
     AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings);
 
@@ -30,13 +30,13 @@ public:
     btScalar stalledShare() const { return stalledShare_; }
 
     float prepare(const Substep& substep) override;
-    void respond(Trial& trial) override;
-    bool disturbs(const Substep& substep) override;
+    void evaluate(StepPoint& stepPoint) override;
+    bool shouldActivate(const Substep& substep) override;
     Sym6 addedMass() const override { return entrained_.addedMass; }
     void reset() override;
-    void carry(Archive& archive) override;
+    void serialize(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;
-    bool valid() const override { return Model::valid() && meetsAir(); }
+    bool valid() const override { return ForceModel::valid() && meetsAir(); }
 
 private:
     const Hull* hull() const { return hull_.get(); }
@@ -50,8 +50,8 @@ private:
     /// True if the hull has changed.
     bool followShape();
     void exposeWings(const btVector3& up);
-    void addWings(Trial& trial, const Vec6& velocity, Response& response);
-    void immerseHull(Trial& trial, const Vec6& velocity, float clearance);
+    void addWings(StepPoint& stepPoint, const Vec6& velocity, LinearizedForce& linearized);
+    void immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance);
 
     Entrained entrained_{};
     ReadOut hullReadOut_{};

@@ -2,18 +2,18 @@
 
 #include <cmath>
 
-#include "bt_fluid/wings/wing_outline.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/wings/wing_outline.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
 namespace detail {
 namespace {
 
-std::string faultIn(const ArcadeAeroSettings& settings) {
-    if (auto fault = faultInAxes(settings.forward, settings.up); !fault.empty()) return fault;
+std::string errorIn(const ArcadeAeroSettings& settings) {
+    if (auto error = errorInAxes(settings.forward, settings.up); !error.empty()) return error;
     return Checks()
         .notNegative("liftFactor", settings.liftFactor)
         .notNegative("acceleration", settings.acceleration)
@@ -26,13 +26,13 @@ std::string faultIn(const ArcadeAeroSettings& settings) {
         .finite("yawPower", settings.yawPower)
         .notNegative("weathervane", settings.weathervane)
         .notNegative("grip", settings.grip)
-        .fault();
+        .error();
 }
 
-class ArcadeModel final : public Model {
+class ArcadeModel final : public ForceModel {
 public:
     ArcadeModel(Environment& environment, btRigidBody& body, const ArcadeAeroSettings& settings)
-        : Model(environment, body, "ArcadeAeroAction"), settings_(settings) {
+        : ForceModel(environment, body, "ArcadeAeroAction"), settings_(settings) {
         setSettings(settings);
     }
 
@@ -42,7 +42,7 @@ public:
     btScalar airspeed() const { return airspeed_; }
 
     void setSettings(const ArcadeAeroSettings& settings) {
-        if (!accept(faultIn(settings))) return;
+        if (!accept(errorIn(settings))) return;
         settings_ = settings;
         mixControls();
     }
@@ -56,12 +56,12 @@ public:
                 .finite("yaw", controls.yaw)
                 .finite("throttle", controls.throttle)
                 .finite("airbrake", controls.airbrake);
-            if (!checks.fault().empty()) return report(checks.fault());
+            if (!checks.error().empty()) return report(checks.error());
         }
         controls_ = controls;
         if (!valid()) return;
         mixControls();
-        if (acceleration_ > 0 && enabled()) body().wake();
+        if (acceleration_ > 0 && enabled()) body().activate();
     }
 
     float prepare(const Substep& substep) override {
@@ -75,16 +75,16 @@ public:
 
         // From here on, the body's frame.
         airspeed_ = length(velocity);
-        const Vec3 heading = velocity * (1 / greater(airspeed_, tiny));
+        const Vec3 heading = velocity * (1 / max(airspeed_, tiny));
         const float along = dot(forward_, heading);
-        const float forwardSpeed = greater(along * airspeed_, 0.0F);
+        const float forwardSpeed = max(along * airspeed_, 0.0F);
         const float authority = forwardSpeed * along * along;
 
         const Vec3 lift =
             cross(cross(heading, up_), heading) * (liftFactor_ * forwardSpeed * authority);
         lift_ = basis * lift;
         const Vec3 bending = (forward_ - heading * along) *
-                             (mass * airspeed_ * lesser(grip_ * authority, 1 / timeStep));
+                             (mass * airspeed_ * min(grip_ * authority, 1 / timeStep));
         const Vec3 force =
             airForce(velocity, lift + bending, mass, timeStep) + forward_ * (mass * acceleration_);
 
@@ -103,7 +103,7 @@ public:
         return 0;
     }
 
-    bool disturbs(const Substep& /*substep*/) override {
+    bool shouldActivate(const Substep& /*substep*/) override {
         return acceleration_ > 0 ||
                windHasChanged(simulation()->air().windAt(body().pose().getOrigin()),
                               toBullet(wind_));
@@ -114,10 +114,10 @@ public:
         airspeed_ = 0;
     }
 
-    void carry(Archive& archive) override {
-        archive.members(Lever{controls_.pitch}, Lever{controls_.roll}, Lever{controls_.yaw},
-                        Lever{controls_.throttle}, Lever{controls_.airbrake}, wind_, lift_,
-                        airspeed_);
+    void serialize(Archive& archive) override {
+        archive.members(BoundedControl{controls_.pitch}, BoundedControl{controls_.roll},
+                        BoundedControl{controls_.yaw}, BoundedControl{controls_.throttle},
+                        BoundedControl{controls_.airbrake}, wind_, lift_, airspeed_);
         if (archive.loading()) mixControls();
     }
 
@@ -134,14 +134,15 @@ private:
         const btVector3 right = forward.cross(settings_.up).normalized();
         const btVector3 up = right.cross(forward);
         const auto stick = [](btScalar input) { return btClamped<btScalar>(input, -1, 1); };
-        const auto lever = [](btScalar input) { return btClamped<btScalar>(input, 0, 1); };
+        const auto control = [](btScalar input) { return btClamped<btScalar>(input, 0, 1); };
         forward_ = toVec3(forward);
         up_ = toVec3(up);
         steering_ = toVec3(right * (stick(controls_.pitch) * settings_.pitchPower) +
                            forward * (stick(controls_.roll) * settings_.rollPower) -
                            up * (stick(controls_.yaw) * settings_.yawPower));
-        acceleration_ = float(lever(controls_.throttle) * settings_.acceleration);
-        dragRate_ = float(settings_.dragRate + lever(controls_.airbrake) * settings_.airbrakeRate);
+        acceleration_ = float(control(controls_.throttle) * settings_.acceleration);
+        dragRate_ =
+            float(settings_.dragRate + control(controls_.airbrake) * settings_.airbrakeRate);
         dragPerSpeed_ = float(settings_.dragPerSpeed);
         liftFactor_ = float(settings_.liftFactor);
         angularDragPerSpeed_ = float(settings_.angularDragPerSpeed);
@@ -152,7 +153,7 @@ private:
     /// Lift and drag. Lift only turns the velocity, but over a long step a great one would lengthen
     /// it too, so the pair is held to the airspeed that the step began with.
     Vec3 airForce(const Vec3& velocity, const Vec3& lift, float mass, float timeStep) const {
-        const float rate = lesser(dragRate_ + dragPerSpeed_ * airspeed_, 1 / timeStep);
+        const float rate = min(dragRate_ + dragPerSpeed_ * airspeed_, 1 / timeStep);
         const Vec3 force = lift - velocity * (mass * rate);
         const Vec3 momentum = velocity * mass + force * timeStep;
         const float most = airspeed_ * mass;

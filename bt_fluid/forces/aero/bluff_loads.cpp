@@ -4,14 +4,14 @@
 
 namespace bt_fluid::detail {
 
-void addAreaDrag(float dragArea, float density, const Vec3& velocity, Response& response) {
+void addAreaDrag(float dragArea, float density, const Vec3& velocity, LinearizedForce& linearized) {
     const float perSpeed = 0.5F * density * dragArea * length(velocity);
-    response.load.linear -= velocity * perSpeed;
-    response.damping.linear = plusDiagonal(response.damping.linear, perSpeed);
+    linearized.load.linear -= velocity * perSpeed;
+    linearized.damping.linear = plusDiagonal(linearized.damping.linear, perSpeed);
 }
 
 void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& velocity,
-                   Response& response) {
+                   LinearizedForce& linearized) {
     const Vec3 flow = velocity.linear + cross(velocity.angular, arm);
     const Vec3 across = cross(velocity.angular, flow);
     const float swirl = length(across);
@@ -20,13 +20,13 @@ void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& vel
 
     // The power law of baseball measurements, held level from a spin ratio of about 1.
     const float spinRatio = radius * swirl / speed2;
-    const float lift = lesser(0.62F * std::pow(spinRatio, 0.7F), 0.6F);
+    const float lift = min(0.62F * std::pow(spinRatio, 0.7F), 0.6F);
     const float perSpeed = 0.5F * density * piF * radius * radius * std::sqrt(speed2);
     const Vec6 direction = actingAt(arm, across * (1 / swirl));
-    response.load += direction * (perSpeed * std::sqrt(speed2) * lift);
+    linearized.load += direction * (perSpeed * std::sqrt(speed2) * lift);
     // Lift squared over drag: with less, a long step would speed a light ball up as it turned it.
     constexpr float leastBallDrag = 0.4F;
-    response.damping += square(direction, perSpeed * lift * lift / leastBallDrag);
+    linearized.damping += square(direction, perSpeed * lift * lift / leastBallDrag);
 }
 
 }  // namespace bt_fluid::detail

@@ -7,10 +7,10 @@
 namespace bt_fluid::detail {
 
 /// `dragArea` is the drag coefficient times its area, and `velocity` is through the air.
-void addAreaDrag(float dragArea, float density, const Vec3& velocity, Response& response);
+void addAreaDrag(float dragArea, float density, const Vec3& velocity, LinearizedForce& linearized);
 
 /// The lift on a spinning ball whose centre is at `arm` from the centre of mass.
 void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& velocity,
-                   Response& response);
+                   LinearizedForce& linearized);
 
 }  // namespace bt_fluid::detail

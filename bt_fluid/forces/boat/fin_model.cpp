@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/forces/force_drawing.h"
-#include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/forces/force_drawing.h"
+#include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
@@ -27,7 +27,7 @@ bool hasRudder(const Planform& planform) {
 
 }  // namespace
 
-FinModel::FinModel(const Model& hull) : Model(hull, "BuoyancyAction"), hull_(hull) {}
+FinModel::FinModel(const ForceModel& hull) : ForceModel(hull, "BuoyancyAction"), hull_(hull) {}
 
 void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     accept({});
@@ -42,10 +42,10 @@ void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
 
 void FinModel::setControls(const PilotControls& controls) {
     if (same(controls, controls_)) return;
-    if (const std::string fault = faultIn(controls); !fault.empty()) return report(fault);
+    if (const std::string error = errorIn(controls); !error.empty()) return report(error);
     controls_ = controls;
     fins_.setControls(controls);
-    if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().wake();
+    if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().activate();
     if (controls.yaw == 0 || fins_.answers(Control::Rudder)) return;
     if (std::exchange(reportedNoRudder_, true)) return;
     report(hasRudder(fins_.planform())
@@ -56,16 +56,16 @@ void FinModel::setControls(const PilotControls& controls) {
 }
 
 void FinModel::setRudder(btScalar rudder) {
-    if (!std::isfinite(rudder)) return report(Checks().finite("rudder", rudder).fault());
+    if (!std::isfinite(rudder)) return report(Checks().finite("rudder", rudder).error());
     PilotControls controls = controls_;
     controls.yaw = btClamped<btScalar>(rudder, -1, 1);
     setControls(controls);
 }
 
-void FinModel::carry(Archive& archive) {
+void FinModel::serialize(Archive& archive) {
     PilotControls controls = controls_;
     archive.copies(controls);
-    archive.require(faultIn(controls).empty(), "a boat's controls");
+    archive.require(errorIn(controls).empty(), "a boat's controls");
     archive.members(current_, motion_.velocity, motion_.density, motion_.viscosity, load_);
     if (!archive.loading()) return;
     controls_ = controls;
@@ -105,14 +105,14 @@ bool FinModel::findWater(const Substep& substep) {
         Surroundings& around = surroundings_[i];
         around.heaviness = 0;
         if (deeper.depth < -2 * planform.wings[i].chord - travel) continue;
-        around.heaviness = deeper.liquid->settings().density;
-        if (densest == nullptr || around.heaviness > densest->liquid->settings().density) {
+        around.heaviness = deeper.waterBody->settings().density;
+        if (densest == nullptr || around.heaviness > densest->waterBody->settings().density) {
             densest = &deeper;
         }
         around.level = {substep.up.dot(ends_[2 * i]) + first.depth,
                         substep.up.dot(ends_[2 * i + 1]) + last.depth};
         // One end may be out past a pool's side.
-        if (first.liquid == nullptr || last.liquid == nullptr) {
+        if (first.waterBody == nullptr || last.waterBody == nullptr) {
             around.level.fill(std::max(around.level[0], around.level[1]));
             first.velocity = last.velocity = deeper.velocity;
         }
@@ -120,8 +120,8 @@ bool FinModel::findWater(const Substep& substep) {
     if (densest == nullptr) return false;
 
     current_ = densest->velocity;
-    motion_.density = float(densest->liquid->settings().density);
-    motion_.viscosity = float(densest->liquid->settings().viscosity);
+    motion_.density = float(densest->waterBody->settings().density);
+    motion_.viscosity = float(densest->waterBody->settings().viscosity);
     for (std::size_t i = 0; i < count; ++i) {
         surroundings_[i].heaviness /= motion_.density;
         fins_.setCurrents(i * stripCount, (samples[2 * i].velocity - current_) * pose.getBasis(),
@@ -160,18 +160,18 @@ void FinModel::wet(const btTransform& pose, const btVector3& up) {
     }
 }
 
-void FinModel::respond(Trial& trial) {
-    wet(trial.pose(), trial.substep().up);
-    const Mat3& basis = trial.basis();
-    const Vec6& velocity = trial.velocity();
+void FinModel::evaluate(StepPoint& stepPoint) {
+    wet(stepPoint.pose(), stepPoint.substep().up);
+    const Mat3& basis = stepPoint.basis();
+    const Vec6& velocity = stepPoint.velocity();
     motion_.velocity = {(velocity.linear - toVec3(current_)) * basis, velocity.angular * basis};
     const WingLoads loads = fins_.loads(motion_);
 
-    const Response response = responseOf(loads, basis);
-    trial.keepPace(paceFor(loads, trial.inertia()));
-    keepPaceInTurns(trial);
-    if (trial.isFirst()) load_ = response.load;
-    trial.add(response);
+    const LinearizedForce linearized = linearizedForceOf(loads, basis);
+    stepPoint.requireStepRate(stepRateFor(loads, stepPoint.inertia()));
+    requireStepRateInTurns(stepPoint);
+    if (stepPoint.isFirst()) load_ = linearized.load;
+    stepPoint.add(linearized);
 }
 
 void FinModel::draw(btIDebugDraw& drawer) const {

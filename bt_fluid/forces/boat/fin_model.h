@@ -4,18 +4,18 @@
 #include <optional>
 #include <vector>
 
-#include "bt_fluid/wings/wing_set.h"
 #include "bt_fluid/fields/water/water_sampler.h"
 #include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/wings/wing_set.h"
 
 namespace bt_fluid::detail {
 
 /// Puts a hull's fins in the water. It acts while the hull's model does.
-class FinModel final : public Model {
+class FinModel final : public ForceModel {
 public:
-    explicit FinModel(const Model& hull);
+    explicit FinModel(const ForceModel& hull);
 
-    /// Takes fins in which faultIn finds none. `up` is the boat's, in the body's frame.
+    /// Takes fins in which errorIn finds none. `up` is the boat's, in the body's frame.
     void setFins(const std::vector<Wing>& fins, const btVector3& up);
     const PilotControls& controls() const { return controls_; }
     void setControls(const PilotControls& controls);
@@ -24,9 +24,9 @@ public:
     Vec6 load() const { return hull_.enabled() ? load_ : Vec6{}; }
 
     float prepare(const Substep& substep) override;
-    void respond(Trial& trial) override;
+    void evaluate(StepPoint& stepPoint) override;
     void reset() override { load_ = {}; }
-    void carry(Archive& archive) override;
+    void serialize(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;
 
 private:
@@ -42,7 +42,7 @@ private:
     void addWash();
     void wet(const btTransform& pose, const btVector3& up);
 
-    const Model& hull_;
+    const ForceModel& hull_;
     WingSet fins_;
     std::vector<Surroundings> surroundings_;
     std::vector<btVector3> ends_;          ///< Each fin's first and last strip, in world space.

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "bt_fluid/wings/wing_set.h"
-#include "bt_fluid/fields/water/water_sampler.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/water_sampler.h"
 #include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/wings/wing_set.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
@@ -17,7 +17,7 @@ constexpr btScalar headTaper = 0.1F;
 /// Running before the wind, the sail stays out until the wind is this far round behind it, rad.
 constexpr btScalar gybeMargin = 0.35F;
 
-std::string faultIn(const SailSettings& sail) {
+std::string errorIn(const SailSettings& sail) {
     Checks checks;
     checks.finite("tack", sail.tack).finite("head", sail.head).finite("clew", sail.clew);
     const btVector3 luff = sail.head - sail.tack;
@@ -28,7 +28,7 @@ std::string faultIn(const SailSettings& sail) {
         .require(width >= 1e-3F && width <= 1e3F, "clew", sail.clew,
                  "from 1 mm to 1 km off the line from tack to head, or the sail has no area")
         .within("maxAngle", sail.maxAngle, 0, SIMD_HALF_PI)
-        .fault();
+        .error();
 }
 
 /// A damping about one point, as it acts about another from which that point is at `arm`.
@@ -39,10 +39,10 @@ Sym6 movedBy(const Vec3& arm, const Sym6& damping) {
 }
 
 /// The sail's own frame has its origin at the tack, x forward along the chord and y up the luff.
-class SailModel final : public Model {
+class SailModel final : public ForceModel {
 public:
     SailModel(Environment& environment, btRigidBody& body, const SailSettings& settings)
-        : Model(environment, body, "SailAction"), settings_(settings) {
+        : ForceModel(environment, body, "SailAction"), settings_(settings) {
         setSettings(settings);
     }
 
@@ -54,7 +54,7 @@ public:
     const Vec6& load() const { return load_; }
 
     void setSettings(const SailSettings& settings) {
-        if (!accept(faultIn(settings))) return;
+        if (!accept(errorIn(settings))) return;
         settings_ = settings;
         const btScalar span = settings.head.distance(settings.tack);
         const btVector3 up = (settings.head - settings.tack) / span;
@@ -77,9 +77,9 @@ public:
     }
 
     void setSheet(btScalar sheet) {
-        if (!std::isfinite(sheet)) return report(Checks().finite("sheet", sheet).fault());
+        if (!std::isfinite(sheet)) return report(Checks().finite("sheet", sheet).error());
         sheet = btClamped<btScalar>(sheet, 0, 1);
-        if (sheet != sheet_ && valid() && enabled() && !wind_.isZero()) body().wake();
+        if (sheet != sheet_ && valid() && enabled() && !wind_.isZero()) body().activate();
         sheet_ = sheet;
     }
 
@@ -103,23 +103,23 @@ public:
         return 2 * float(wing_.planform().reach);
     }
 
-    void respond(Trial& trial) override {
-        const Mat3 basis = trial.basis() * toMat3(frame().getBasis());
-        const Vec3 arm = trial.basis() * toVec3(settings_.tack);
-        const Vec6& velocity = trial.velocity();
+    void evaluate(StepPoint& stepPoint) override {
+        const Mat3 basis = stepPoint.basis() * toMat3(frame().getBasis());
+        const Vec3 arm = stepPoint.basis() * toVec3(settings_.tack);
+        const Vec6& velocity = stepPoint.velocity();
         const Vec3 atTack = velocity.linear + cross(velocity.angular, arm) - toVec3(wind_);
         const WingLoads loads = wing_.loads({{atTack * basis, velocity.angular * basis},
                                              float(air_.density),
                                              float(air_.viscosity)});
-        Response response = emptyResponse();
-        response.load = turned(basis, loads.load);
-        response.load.angular += cross(arm, response.load.linear);
-        response.damping = movedBy(arm, turned(basis, loads.damping));
-        if (trial.isFirst()) load_ = response.load;
-        trial.add(response);
+        LinearizedForce linearized = zeroForce();
+        linearized.load = turned(basis, loads.load);
+        linearized.load.angular += cross(arm, linearized.load.linear);
+        linearized.damping = movedBy(arm, turned(basis, loads.damping));
+        if (stepPoint.isFirst()) load_ = linearized.load;
+        stepPoint.add(linearized);
     }
 
-    bool disturbs(const Substep& /*substep*/) override {
+    bool shouldActivate(const Substep& /*substep*/) override {
         return windHasChanged(simulation()->air().windAt(body().pose()(middle_)), wind_);
     }
 
@@ -129,9 +129,9 @@ public:
         windAngle_ = angle_ = 0;
     }
 
-    void carry(Archive& archive) override {
-        archive.members(Lever{sheet_, 0, 1}, wind_, apparentWind_, Wide{windAngle_}, Wide{angle_},
-                        load_);
+    void serialize(Archive& archive) override {
+        archive.members(BoundedControl{sheet_, 0, 1}, wind_, apparentWind_, AsDouble{windAngle_},
+                        AsDouble{angle_}, load_);
     }
 
     /// Its outline, and its force on a scale where the body's weight is ten luffs long.

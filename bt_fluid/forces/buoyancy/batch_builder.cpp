@@ -1,12 +1,12 @@
 #include "bt_fluid/forces/buoyancy/batch_builder.h"
 
-#include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_model.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-using Hulls = Flotilla::Hulls;
+using Hulls = BodyBatch::Hulls;
 
 /// Fewer bodies of one hull are not worth a flotilla of their own.
 constexpr std::size_t fewestToShare = 6;
@@ -16,13 +16,14 @@ constexpr btScalar highestSpread = 64;
 
 }  // namespace
 
-Berth* Berths::berthFor(const SharedHull& shared, const Liquid* moving, const btVector3& place) {
+PendingBatch* BatchBuilder::batchFor(const SharedHull& shared, const WaterBody* moving,
+                                     const btVector3& place) {
     const Hull& hull = *shared.get();
     if (!hull.tree.empty()) return moving == nullptr ? &various_ : nullptr;
     for (std::size_t i = 0; i < sameCount; ++i) {
-        if (sameHulls_[i] != &hull || same_[i].flotilla.liquid != moving) continue;
+        if (sameHulls_[i] != &hull || same_[i].batch.waterBody != moving) continue;
         if (moving == nullptr) return &same_[i];
-        const btVector3 offset = place - same_[i].flotilla.origin;
+        const btVector3 offset = place - same_[i].batch.origin;
         if (offset.length2() < widestSpread * widestSpread &&
             btFabs(offset.dot(substep_.up)) < highestSpread) {
             return &same_[i];
@@ -34,61 +35,61 @@ Berth* Berths::berthFor(const SharedHull& shared, const Liquid* moving, const bt
         return nullptr;
     }
     lastSame_ = (lastSame_ + 1) % sameCount;
-    Berth& berth = same_[lastSame_];
-    vacate(berth);
-    berth.flotilla.kinship = Hulls::Same;
-    berth.flotilla.hull = sameHulls_[lastSame_] = &hull;
-    berth.flotilla.liquid = moving;
-    berth.flotilla.grid = grid;
-    berth.flotilla.origin = place;
-    return &berth;
+    PendingBatch& pending = same_[lastSame_];
+    vacate(pending);
+    pending.batch.similarity = Hulls::Same;
+    pending.batch.hull = sameHulls_[lastSame_] = &hull;
+    pending.batch.waterBody = moving;
+    pending.batch.grid = grid;
+    pending.batch.origin = place;
+    return &pending;
 }
 
-Berth& Berths::mixedBerthFor(const Hull& hull) {
+PendingBatch& BatchBuilder::mixedBatchFor(const Hull& hull) {
     if (!hull.isBall() && (hull.half.empty() || hull.ballCount > 0)) return various_;
-    for (Berth& berth : alike_) {
-        if (berth.flotilla.hull != nullptr && berth.flotilla.hull->isAlike(hull)) return berth;
+    for (PendingBatch& pending : alike_) {
+        if (pending.batch.hull != nullptr && pending.batch.hull->isAlike(hull)) return pending;
     }
     lastAlike_ = (lastAlike_ + 1) % alikeCount;
-    Berth& berth = alike_[lastAlike_];
-    launch(berth);
-    berth.flotilla.kinship = Hulls::Alike;
-    berth.flotilla.hull = &hull;
-    return berth;
+    PendingBatch& pending = alike_[lastAlike_];
+    solve(pending);
+    pending.batch.similarity = Hulls::Alike;
+    pending.batch.hull = &hull;
+    return pending;
 }
 
-void Berths::vacate(Berth& berth) {
-    Flotilla& few = berth.flotilla;
-    if (few.count >= fewestToShare) launch(berth);
+void BatchBuilder::vacate(PendingBatch& pending) {
+    BodyBatch& few = pending.batch;
+    if (few.count >= fewestToShare) solve(pending);
     for (std::size_t lane = 0; lane < few.count; ++lane) {
-        if (few.liquid != nullptr) {
-            shift_.left.add(*berth.bodies[lane]);
+        if (few.waterBody != nullptr) {
+            shift_.left.add(*pending.bodies[lane]);
             continue;
         }
-        Berth& mixed = mixedBerthFor(*few.hull);
-        mixed.bodies[mixed.flotilla.count] = berth.bodies[lane];
-        mixed.flotilla.copyLane(few, lane, mixed.flotilla.count);
-        if (++mixed.flotilla.count == Flotilla::capacity) launch(mixed);
+        PendingBatch& mixed = mixedBatchFor(*few.hull);
+        mixed.bodies[mixed.batch.count] = pending.bodies[lane];
+        mixed.batch.copyLane(few, lane, mixed.batch.count);
+        if (++mixed.batch.count == BodyBatch::capacity) solve(mixed);
     }
     few.count = 0;
 }
 
-void Berths::launchAll() {
-    for (Berth& berth : same_) vacate(berth);
-    for (Berth& berth : alike_) launch(berth);
-    launch(various_);
+void BatchBuilder::solveAll() {
+    for (PendingBatch& pending : same_) vacate(pending);
+    for (PendingBatch& pending : alike_) solve(pending);
+    solve(various_);
 }
 
-void Berths::launch(Berth& berth) {
-    Flotilla& flotilla = berth.flotilla;
-    const std::size_t count = flotilla.count;
+void BatchBuilder::solve(PendingBatch& pending) {
+    BodyBatch& batch = pending.batch;
+    const std::size_t count = batch.count;
     if (count == 0) return;
-    steer(flotilla, toVec3(substep_.up), static_cast<float>(substep_.duration));
-    flotilla.count = 0;
+    steer(batch, toVec3(substep_.up), static_cast<float>(substep_.duration));
+    batch.count = 0;
 
     for (std::size_t lane = 0; lane < count; ++lane) {
-        DrivenBody& driven = *berth.bodies[lane];
-        const SteeringOf<float>& steering = flotilla.steerings[lane];
+        DrivenBody& driven = *pending.bodies[lane];
+        const StepResultOf<float>& steering = batch.results[lane];
         if (steering.holds == 0) {
             shift_.left.add(driven);
             continue;
@@ -100,7 +101,7 @@ void Berths::launch(Berth& berth) {
         driven.lastChange_ = steering.change;
         model.layers_[0].joined = false;
         model.prepared_ = true;
-        driven.hasNews_ = model.hasNews();
+        driven.mayHaveEvent_ = model.mayHaveEvent();
         driven.phase_ = DrivenBody::Phase::Steered;
         shift_.steered.add(driven);
     }

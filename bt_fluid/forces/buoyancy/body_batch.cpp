@@ -6,26 +6,26 @@
 #define HWY_TARGET_INCLUDE "bt_fluid/forces/buoyancy/body_batch.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bt_fluid/solver/implicit_step-inl.h"
 #include "bt_fluid/hydro/hull_force-inl.h"
 #include "bt_fluid/hydro/hull_sums-inl.h"
+#include "bt_fluid/solver/implicit_step-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-using Floater = FloaterOf<Real>;
+using BatchInput = BatchInputOf<Real>;
 
 /// One body's vector, in every lane.
 BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
     return {getLane(lanes.x, lane), getLane(lanes.y, lane), getLane(lanes.z, lane)};
 }
 
-BT_FLUID_INLINE void describeHulls(const Flotilla& flotilla, std::size_t first,
+BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
                                    Conditions& conditions) {
-    if (flotilla.kinship == Flotilla::Hulls::Same) return describeHull(*flotilla.hull, conditions);
+    if (batch.similarity == BodyBatch::Hulls::Same) return describeHull(*batch.hull, conditions);
     for (std::size_t i = 0; i < laneCount; ++i) {
-        const Hull& hull = *flotilla.hulls[first + i];
+        const Hull& hull = *batch.hulls[first + i];
         setLane(conditions.hullVolume, i, hull.volume);
         setLane(conditions.hullArea, i, hull.area);
         setLane(conditions.hullDiameter, i, hull.diameter);
@@ -34,23 +34,23 @@ BT_FLUID_INLINE void describeHulls(const Flotilla& flotilla, std::size_t first,
 }
 
 /// Gives each body the lanes in turn. Spare lanes repeat the last.
-HWY_NOINLINE void sweepEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
-                            Sweep& sweep) {
+HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
+                                HullIntegrals& integrals) {
     Padded<HullSumsOf<float>> sums[laneCount];
     Places<HullSumsOf> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
         if (i < count) {
             const Vec6 velocity{broadcastLane(conditions.velocity.linear, i),
                                 broadcastLane(conditions.velocity.angular, i)};
-            sweepLevelFluid<PiecePerLane>(*hulls[i], broadcastLane(conditions.up, i),
-                                          getLane(conditions.depth, i), velocity, sweep);
-            sumLanes(sweep.sums, sums[i]);
+            integrateInLevelFluid<PiecePerLane>(*hulls[i], broadcastLane(conditions.up, i),
+                                                getLane(conditions.depth, i), velocity, integrals);
+            sumLanes(integrals.sums, sums[i]);
         }
         places.set(i, sums[HWY_MIN(i, count - 1)]);
-        setLane(conditions.deepest, i, greatestLane(sweep.soundings.deepest));
-        setLane(conditions.shallowest, i, leastLane(sweep.soundings.shallowest));
+        setLane(conditions.deepest, i, maxOfLanes(integrals.soundings.deepest));
+        setLane(conditions.shallowest, i, minOfLanes(integrals.soundings.shallowest));
     }
-    gather(places, sweep.sums);
+    gather(places, integrals.sums);
 }
 
 /// A body in each lane takes as long for one as for all.
@@ -59,47 +59,49 @@ bool isQuickerTogether(const Hull& hull, std::size_t count) {
     return pieces <= count * (wholeRegisters(pieces) / laneCount + 1);
 }
 
-BT_FLUID_INLINE void sweepHulls(const Flotilla& flotilla, std::size_t first, std::size_t count,
-                                const Floater& floater, Conditions& conditions, Sweep& sweep) {
-    const Hull* hull = flotilla.hull;
-    if (flotilla.liquid != nullptr) {
+BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, std::size_t count,
+                                    const BatchInput& floater, Conditions& conditions,
+                                    HullIntegrals& integrals) {
+    const Hull* hull = batch.hull;
+    if (batch.waterBody != nullptr) {
         // The hulls face every way, so each has its cell's mean.
-        const Vec3Of<float>& cell = flotilla.grid->cellSize;
+        const Vec3Of<float>& cell = batch.grid->cellSize;
         const float edge = detail::dot(cell, cell) / 3;
-        sweepMovingWater<BodyPerLane>({*flotilla.liquid,
-                                       *flotilla.grid,
-                                       flotilla.origin,
-                                       floater.currentOrOffset,
-                                       floater.basis,
-                                       conditions.up,
-                                       {edge, edge, edge, 0, 0, 0},
-                                       0,
-                                       hull->radius},
-                                      conditions.velocity, sweep);
-        conditions.velocity = sweep.velocity;
+        integrateInMovingWater<BodyPerLane>({*batch.waterBody,
+                                             *batch.grid,
+                                             batch.origin,
+                                             floater.currentOrOffset,
+                                             floater.basis,
+                                             conditions.up,
+                                             {edge, edge, edge, 0, 0, 0},
+                                             0,
+                                             hull->radius},
+                                            conditions.velocity, integrals);
+        conditions.velocity = integrals.velocity;
     } else {
         conditions.velocity.linear -= floater.currentOrOffset * floater.basis;
-        if (flotilla.kinship == Flotilla::Hulls::Various || !isQuickerTogether(*hull, count)) {
-            return sweepEach(&flotilla.hulls[first], count, conditions, sweep);
+        if (batch.similarity == BodyBatch::Hulls::Various || !isQuickerTogether(*hull, count)) {
+            return integrateEach(&batch.hulls[first], count, conditions, integrals);
         }
-        if (flotilla.kinship == Flotilla::Hulls::Alike) {
-            sweepAlikeHulls(&flotilla.hulls[first], conditions, sweep);
+        if (batch.similarity == BodyBatch::Hulls::Alike) {
+            integrateAlikeHulls(&batch.hulls[first], conditions, integrals);
         } else {
-            sweepLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth,
-                                         conditions.velocity, sweep);
+            integrateInLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth,
+                                               conditions.velocity, integrals);
         }
     }
-    conditions.deepest = sweep.soundings.deepest;
-    conditions.shallowest = sweep.soundings.shallowest;
+    conditions.deepest = integrals.soundings.deepest;
+    conditions.shallowest = integrals.soundings.shallowest;
 }
 
-BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions,
-                            const ResponseOf<Real>& response, const Vec3Of<float>& up,
-                            float timeStep, TrackOf<Real>& track, SteeringOf<Real>& steering) {
+BT_FLUID_INLINE void step(const BatchInput& floater, const Conditions& conditions,
+                          const LinearizedForceOf<Real>& linearized, const Vec3Of<float>& up,
+                          float timeStep, SleepStateOf<Real>& sleepState,
+                          StepResultOf<Real>& steering) {
     const Vec3& yield = floater.inverseInertia;
     Motion motion;
     motion.basis = floater.basis;
-    motion.velocity = track.velocity;
+    motion.velocity = sleepState.velocity;
     motion.mass = conditions.bodyMass;
     motion.inertia = {1.0F / yield.x, 1.0F / yield.y, 1.0F / yield.z};
     motion.load = floater.load;
@@ -107,10 +109,10 @@ BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions
         momentumOf(floater.damped - motion.velocity, motion.mass, motion.inertia, motion.basis);
     motion.up = broadcast(up);
     motion.gyroscopic = floater.gyroscopic;
-    motion.pace = 0.0F;
+    motion.stepRate = 0.0F;
 
     Sym6 mobility;
-    solveFor<Axes::Free>(motion, response, timeStep, steering.change, mobility);
+    solveFor<Axes::Free>(motion, linearized, timeStep, steering.change, mobility);
     const Vec6 velocity = motion.velocity + steering.change;
     steering.push =
         momentumOf(velocity - floater.damped, motion.mass, motion.inertia, motion.basis) *
@@ -118,35 +120,36 @@ BT_FLUID_INLINE void stride(const Floater& floater, const Conditions& conditions
         floater.load;
 
     const Real stayed = 1.0F - floater.arrived;
-    track.drift = track.drift * stayed;
-    track.stillFor = track.stillFor * stayed;
-    track.size = conditions.hullDiameter;
-    const Real slack = lesser(response.limits.sink, response.limits.rise);
+    sleepState.drift = sleepState.drift * stayed;
+    sleepState.stillFor = sleepState.stillFor * stayed;
+    sleepState.size = conditions.hullDiameter;
+    const Real slack = min(linearized.limits.sink, linearized.limits.rise);
     steering.restless =
-        greater(follow({velocity, floater.damped, motion.up, length(floater.gravity), slack, 0.0F},
-                       timeStep, track),
-                gamesShare(floater.load, floater.gravity * motion.mass, track.size));
+        max(follow({velocity, floater.damped, motion.up, length(floater.gravity), slack, 0.0F},
+                   timeStep, sleepState),
+            gamesShare(floater.load, floater.gravity * motion.mass, sleepState.size));
 
     // A NaN fails every comparison, and an axis that cannot be turned about makes one.
     const Mask sound =
         hn::And(speedOf(steering.push, 1.0F) < unlimited, floater.inverseMass > 0.0F);
-    const Mask gentle = paceNeeded(motion, response.limits, steering.change) * timeStep < 1.0F;
-    steering.holds = choose(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
+    const Mask gentle =
+        stepRateNeeded(motion, linearized.limits, steering.change) * timeStep < 1.0F;
+    steering.holds = select(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
 }
 
 /// A ball in level water is spared a quarter of the work.
 enum class Figure { Any, Ball };
 
 template <Figure figure>
-HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of<float>& up,
+HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
                              float timeStep) {
-    InLanes<FloaterOf> floater;
-    InLanes<TrackOf> track;
-    gather(placesIn<FloaterOf>(&flotilla.floaters[first]), floater);
-    gather(flotilla.tracks, track, first);
+    InLanes<BatchInputOf> floater;
+    InLanes<SleepStateOf> sleepState;
+    gather(placesIn<BatchInputOf>(&batch.inputs[first]), floater);
+    gather(batch.sleepStates, sleepState, first);
     const Mask tracked = floater.tracked > 0.0F;
-    track.velocity = {choose(tracked, track.velocity.linear, floater.damped.linear),
-                      choose(tracked, track.velocity.angular, floater.damped.angular)};
+    sleepState.velocity = {select(tracked, sleepState.velocity.linear, floater.damped.linear),
+                           select(tracked, sleepState.velocity.angular, floater.damped.angular)};
 
     Conditions conditions;
     conditions.gravity = floater.gravity;
@@ -157,71 +160,72 @@ HWY_NOINLINE void steerLanes(Flotilla& flotilla, std::size_t first, const Vec3Of
     conditions.scales = floater.scales;
     conditions.sign = 1.0F;
     conditions.continuing = 0.0F;
-    describeHulls(flotilla, first, conditions);
+    describeHulls(batch, first, conditions);
 
-    InLanes<SoakOf> soak;
-    ResponseOf<Real> response;
+    InLanes<HydroStateOf> hydroState;
+    LinearizedForceOf<Real> linearized;
     const auto recall = [&]() HWY_ATTR {
-        gather<sizeof(Sym6Of<float>) / sizeof(float)>(flotilla.soaks, soak, first);
-        clear(soak.entrained.slamImpulse);
-        soak.unused = 0.0F;
+        gather<sizeof(Sym6Of<float>) / sizeof(float)>(batch.hydroStates, hydroState, first);
+        clear(hydroState.entrained.slamImpulse);
+        hydroState.unused = 0.0F;
     };
     if constexpr (figure == Figure::Ball) {
         const Real radius = 0.5F * conditions.hullDiameter;
         recall();
         conditions.up = broadcast(up);
-        conditions.velocity = {track.velocity.linear - floater.currentOrOffset,
-                               track.velocity.angular};
+        conditions.velocity = {sleepState.velocity.linear - floater.currentOrOffset,
+                               sleepState.velocity.angular};
         conditions.deepest = floater.depth + radius;
         conditions.shallowest = floater.depth - radius;
         HullSumsOf<Real> sums;
-        sweepBall(radius, conditions.up, floater.depth, conditions.velocity, sums);
-        respond(conditions, BallsBasis{}, sums, nullptr, soak.entrained, soak.readOut, response);
+        integrateBall(radius, conditions.up, floater.depth, conditions.velocity, sums);
+        evaluate(conditions, BallsBasis{}, sums, nullptr, hydroState.entrained, hydroState.readOut,
+                 linearized);
     } else {
         conditions.up = broadcast(up) * floater.basis;
-        conditions.velocity = {track.velocity.linear * floater.basis,
-                               track.velocity.angular * floater.basis};
-        Sweep sweep;
-        sweepHulls(flotilla, first, HWY_MIN(flotilla.count - first, laneCount), floater, conditions,
-                   sweep);
+        conditions.velocity = {sleepState.velocity.linear * floater.basis,
+                               sleepState.velocity.angular * floater.basis};
+        HullIntegrals integrals;
+        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), floater, conditions,
+                       integrals);
         Flow flow;
-        const bool moving = flotilla.liquid != nullptr;
-        if (moving) findFlow(sweep.flow, sweep.sums.wetted.layer, conditions.hullDiameter, flow);
+        const bool moving = batch.waterBody != nullptr;
+        if (moving)
+            findFlow(integrals.flow, integrals.sums.wetted.layer, conditions.hullDiameter, flow);
         recall();
-        respond(conditions, floater.basis, sweep.sums, moving ? &flow : nullptr, soak.entrained,
-                soak.readOut, response);
+        evaluate(conditions, floater.basis, integrals.sums, moving ? &flow : nullptr,
+                 hydroState.entrained, hydroState.readOut, linearized);
     }
 
-    InLanes<SteeringOf> steering;
-    stride(floater, conditions, response, up, timeStep, track, steering);
-    scatter(steering, placesIn<SteeringOf>(&flotilla.steerings[first]));
+    InLanes<StepResultOf> steering;
+    step(floater, conditions, linearized, up, timeStep, sleepState, steering);
+    scatter(steering, placesIn<StepResultOf>(&batch.results[first]));
 
-    SoakOf<float> unkeptSoak;
-    TrackOf<float> unkeptTrack;
+    HydroStateOf<float> discardedHydroState;
+    SleepStateOf<float> discardedSleepState;
     if (!all(steering.holds > 0.0F)) {
         for (std::size_t i = first; i < first + laneCount; ++i) {
-            if (flotilla.steerings[i].holds > 0) continue;
-            flotilla.soaks.set(i, unkeptSoak);
-            flotilla.tracks.set(i, unkeptTrack);
+            if (batch.results[i].holds > 0) continue;
+            batch.hydroStates.set(i, discardedHydroState);
+            batch.sleepStates.set(i, discardedSleepState);
         }
     }
-    scatter(soak, flotilla.soaks, first);
-    scatter(track, flotilla.tracks, first);
+    scatter(hydroState, batch.hydroStates, first);
+    scatter(sleepState, batch.sleepStates, first);
 }
 
 }  // namespace
 
-void steerFlotilla(Flotilla& flotilla, const Vec3Of<float>& up, float timeStep) {
+void solveBodyBatch(BodyBatch& batch, const Vec3Of<float>& up, float timeStep) {
     // Spare lanes repeat the last body, and so write what it does.
-    for (std::size_t i = flotilla.count; i < wholeRegisters(flotilla.count); ++i)
-        flotilla.copyLane(flotilla, flotilla.count - 1, i);
-    const bool balls =
-        flotilla.liquid == nullptr && flotilla.hull != nullptr && flotilla.hull->isBall();
-    for (std::size_t first = 0; first < flotilla.count; first += laneCount) {
+    for (std::size_t i = batch.count; i < wholeRegisters(batch.count); ++i)
+        batch.copyLane(batch, batch.count - 1, i);
+    const bool balls = batch.waterBody == nullptr && batch.hull != nullptr && batch.hull->isBall();
+    for (std::size_t first = 0; first < batch.count; first += laneCount) {
         if (balls) {
-            steerLanes<Figure::Ball>(flotilla, first, up, timeStep);
+            solveLanes<Figure::Ball>(batch, first, up, timeStep);
         } else {
-            steerLanes<Figure::Any>(flotilla, first, up, timeStep);
+            solveLanes<Figure::Any>(batch, first, up, timeStep);
         }
     }
 }
@@ -232,10 +236,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bt_fluid::detail {
 
-HWY_EXPORT(steerFlotilla);
+HWY_EXPORT(solveBodyBatch);
 
-void steer(Flotilla& flotilla, const Vec3& up, float timeStep) {
-    BT_FLUID_DISPATCH(steerFlotilla)(flotilla, up, timeStep);
+void steer(BodyBatch& batch, const Vec3& up, float timeStep) {
+    BT_FLUID_DISPATCH(solveBodyBatch)(batch, up, timeStep);
 }
 
 }  // namespace bt_fluid::detail

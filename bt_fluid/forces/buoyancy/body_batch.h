@@ -3,14 +3,14 @@
 #include <array>
 #include <cstddef>
 
-#include "bt_fluid/solver/sleep_state.h"
 #include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/solver/sleep_state.h"
 
 namespace bt_fluid::detail {
 
 /// A free body in one water at the start of a substep, in world space.
 template <class T>
-struct FloaterOf {
+struct BatchInputOf {
     Mat3Of<T> basis;
     Vec6Of<T> damped;  ///< Its velocity, as Bullet's solver will find it.
     Vec6Of<T> load;    ///< Gravity and the game's.
@@ -30,7 +30,7 @@ struct FloaterOf {
 };
 
 template <class T>
-struct SteeringOf {
+struct StepResultOf {
     Vec6Of<T> push;    ///< The force and torque to apply.
     Vec6Of<T> change;  ///< Of velocity.
     T restless;        ///< Above 0 keeps it awake.
@@ -38,7 +38,7 @@ struct SteeringOf {
 };
 
 /// Bodies that go through a substep side by side, one in each lane.
-struct Flotilla {
+struct BodyBatch {
     static constexpr std::size_t capacity = widestLaneCount;
 
     enum class Hulls {
@@ -47,27 +47,28 @@ struct Flotilla {
         Same
     };
 
-    void copyLane(const Flotilla& source, std::size_t from, std::size_t to) {
+    void copyLane(const BodyBatch& source, std::size_t from, std::size_t to) {
         hulls[to] = source.hulls[from];
-        soaks.copyLane(source.soaks, from, to);
-        tracks.copyLane(source.tracks, from, to);
-        floaters[to] = source.floaters[from];
+        hydroStates.copyLane(source.hydroStates, from, to);
+        sleepStates.copyLane(source.sleepStates, from, to);
+        inputs[to] = source.inputs[from];
     }
 
     std::size_t count = 0;
-    Hulls kinship = Hulls::Various;
-    const Hull* hull = nullptr;      ///< One of them, unless they are various.
-    const Liquid* liquid = nullptr;  ///< If the water moves. They then share a hull, and its grid.
+    Hulls similarity = Hulls::Various;
+    const Hull* hull = nullptr;  ///< One of them, unless they are various.
+    const WaterBody* waterBody =
+        nullptr;  ///< If the water moves. They then share a hull, and its grid.
     const HullGrid* grid;
     btVector3 origin;
     std::array<const Hull*, capacity> hulls;
-    Places<SoakOf> soaks;
-    Places<TrackOf> tracks;
-    std::array<Padded<FloaterOf<float>>, capacity> floaters;
-    std::array<Padded<SteeringOf<float>>, capacity> steerings;
+    Places<HydroStateOf> hydroStates;
+    Places<SleepStateOf> sleepStates;
+    std::array<Padded<BatchInputOf<float>>, capacity> inputs;
+    std::array<Padded<StepResultOf<float>>, capacity> results;
 };
 
 /// Fills in the steerings, and moves the soaks and the tracks on.
-void steer(Flotilla& flotilla, const Vec3& up, float timeStep);
+void steer(BodyBatch& batch, const Vec3& up, float timeStep);
 
 }  // namespace bt_fluid::detail

@@ -34,7 +34,7 @@ btScalar BuoyancyAction::rudder() const {
 }
 
 void BuoyancyAction::setRudder(btScalar rudder) {
-    model<BuoyancyModel>().fittings().setRudder(rudder);
+    model<BuoyancyModel>().config().setRudder(rudder);
 }
 
 PilotControls BuoyancyAction::controls() const {
@@ -42,7 +42,7 @@ PilotControls BuoyancyAction::controls() const {
 }
 
 void BuoyancyAction::setControls(const PilotControls& controls) {
-    model<BuoyancyModel>().fittings().setControls(controls);
+    model<BuoyancyModel>().config().setControls(controls);
 }
 
 void BuoyancyAction::refreshShape() {

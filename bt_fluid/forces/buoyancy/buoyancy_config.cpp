@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/boat/fin_model.h"
 #include "bt_fluid/forces/buoyancy/float_set.h"
-#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -20,18 +20,19 @@ ScalesOf<float> scalesOf(const BuoyancySettings& settings) {
 
 }  // namespace
 
-Fittings::Fittings(const Model& hull, const btVector3& up, const BuoyancySettings& settings)
+BuoyancyConfig::BuoyancyConfig(const ForceModel& hull, const btVector3& up,
+                               const BuoyancySettings& settings)
     : settings_(settings), hull_(hull), up_(up) {}
-Fittings::~Fittings() = default;
+BuoyancyConfig::~BuoyancyConfig() = default;
 
-bool Fittings::areNeededFor(const BuoyancySettings& settings) {
+bool BuoyancyConfig::areNeededFor(const BuoyancySettings& settings) {
     const auto& [shape, fins, fraction, pressure, friction, mass, waves, slam, way, floats, up] =
         settings;
     return shape != nullptr || !fins.empty() || fraction || pressure != 1 || friction != 1 ||
            mass != 1 || waves != 1 || slam != 1 || way != 1 || floats || !up.isZero();
 }
 
-std::string Fittings::faultIn(const BuoyancySettings& settings) {
+std::string BuoyancyConfig::errorIn(const BuoyancySettings& settings) {
     constexpr double greatestScale = 1e3;
     return Checks()
         .within("floatingFraction", settings.floatingFraction.value_or(1), 1e-4, 1e4)
@@ -42,11 +43,11 @@ std::string Fittings::faultIn(const BuoyancySettings& settings) {
         .within("slammingScale", settings.slammingScale, 0, greatestScale)
         .within("underWayScale", settings.underWayScale, 0, greatestScale)
         .finite("up", settings.up)
-        .fault();
+        .error();
 }
 
-std::string Fittings::fit(const BuoyancySettings& settings, btScalar mass) {
-    if (std::string fault = detail::faultIn(settings.fins, "Fin"); !fault.empty()) return fault;
+std::string BuoyancyConfig::fit(const BuoyancySettings& settings, btScalar mass) {
+    if (std::string error = detail::errorIn(settings.fins, "Fin"); !error.empty()) return error;
     const btVector3 up = settings.up.fuzzyZero() ? up_ : settings.up;
     if (settings.floats) {
         if (settings.shape != nullptr || settings.floatingFraction) {
@@ -68,24 +69,24 @@ std::string Fittings::fit(const BuoyancySettings& settings, btScalar mass) {
     return {};
 }
 
-FinModel& Fittings::fins() {
+FinModel& BuoyancyConfig::fins() {
     if (!fins_) fins_ = std::make_unique<FinModel>(hull_);
     return *fins_;
 }
 
-PilotControls Fittings::controls() const {
+PilotControls BuoyancyConfig::controls() const {
     return fins_ ? fins_->controls() : PilotControls{};
 }
 
-void Fittings::setControls(const PilotControls& controls) {
+void BuoyancyConfig::setControls(const PilotControls& controls) {
     fins().setControls(controls);
 }
 
-void Fittings::setRudder(btScalar rudder) {
+void BuoyancyConfig::setRudder(btScalar rudder) {
     fins().setRudder(rudder);
 }
 
-Vec6 Fittings::finLoad() const {
+Vec6 BuoyancyConfig::finLoad() const {
     return fins_ ? fins_->load() : Vec6{};
 }
 

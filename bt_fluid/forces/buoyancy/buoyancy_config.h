@@ -5,8 +5,8 @@
 #include <string>
 
 #include "bt_fluid/buoyancy.h"
-#include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid::detail {
 
@@ -14,17 +14,17 @@ class FinModel;
 struct FloatSet;
 
 /// What a body has beyond a shape that floats by default: settings of its own, fins and floats.
-class Fittings {
+class BuoyancyConfig {
 public:
     /// `up` stands in for a BuoyancySettings::up of zero.
-    Fittings(const Model& hull, const btVector3& up, const BuoyancySettings& settings);
-    ~Fittings();
-    Fittings(const Fittings&) = delete;
-    Fittings& operator=(const Fittings&) = delete;
+    BuoyancyConfig(const ForceModel& hull, const btVector3& up, const BuoyancySettings& settings);
+    ~BuoyancyConfig();
+    BuoyancyConfig(const BuoyancyConfig&) = delete;
+    BuoyancyConfig& operator=(const BuoyancyConfig&) = delete;
 
     static bool areNeededFor(const BuoyancySettings& settings);
     /// The first fault in all but the fins and the floats.
-    static std::string faultIn(const BuoyancySettings& settings);
+    static std::string errorIn(const BuoyancySettings& settings);
 
     /// Takes settings, or gives the first fault in their fins and floats and changes nothing.
     std::string fit(const BuoyancySettings& settings, btScalar mass);
@@ -49,7 +49,7 @@ private:
     std::optional<btScalar> floatingFraction_;
     ScalesOf<float> scales_ = trueScales;
     BuoyancySettings settings_;
-    const Model& hull_;
+    const ForceModel& hull_;
     btVector3 up_;
     std::unique_ptr<FloatSet> floats_;
     std::unique_ptr<FinModel> fins_;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "bt_fluid/forces/body_axes.h"
-#include "bt_fluid/world/simulation.h"
 #include "bt_fluid/forces/buoyancy/water_drawing.h"
+#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -18,38 +18,38 @@ Load toLoad(const Vec6& load) {
 
 BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
                              const BuoyancySettings& settings)
-    : Model(environment, body, "BuoyancyAction", Lane::Fast),
+    : ForceModel(environment, body, "BuoyancyAction", Lane::Fast),
       hull_(simulation()->hulls()),
       origin_(body.getCenterOfMassPosition()),
       nearby_(simulation()->waters()) {
     const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up());
     firstUp_ = {std::int8_t(up.x()), std::int8_t(up.y()), std::int8_t(up.z())};
-    std::string fault;
-    if (Fittings::areNeededFor(settings)) {
-        fittings_ = std::make_unique<Fittings>(*this, up, settings);
-        fault = Fittings::faultIn(settings);
-        if (fault.empty()) fault = fittings_->fit(settings, body.getMass());
+    std::string error;
+    if (BuoyancyConfig::areNeededFor(settings)) {
+        config_ = std::make_unique<BuoyancyConfig>(*this, up, settings);
+        error = BuoyancyConfig::errorIn(settings);
+        if (error.empty()) error = config_->fit(settings, body.getMass());
     }
-    if (!accept(fault)) return;
+    if (!accept(error)) return;
     hull_.follow(shape());
-    if (hull() == nullptr && Model::valid()) report(hull_.error());
+    if (hull() == nullptr && ForceModel::valid()) report(hull_.error());
     if (hull() == nullptr) return;
 
     // So that the first substep need not allocate.
     if (simulation()->waters().size() > 1) {
         constexpr std::size_t acrossEdges = 128;  // Bodies in several strata at one time.
         simulation()->furtherLayers().reserve(
-            btMin(simulation()->roster().bodies().size(), acrossEdges));
+            btMin(simulation()->registry().bodies().size(), acrossEdges));
     }
     if (!std::isfinite(origin_.length2())) return;
     const HullBox box = boxAround(0);
     bool hasSource = false;
-    for (const Liquid* liquid : liquidsNear(box)) {
-        if (!liquid->flat()) hull_.grid(liquid->spacing());
-        hasSource = hasSource || liquid->settings().source;
+    for (const WaterBody* waterBody : waterBodiesNear(box)) {
+        if (!waterBody->flat()) hull_.grid(waterBody->spacing());
+        hasSource = hasSource || waterBody->settings().source;
     }
-    if (!hasSource && liquidsNear(box).size() > Footprint::usualWaters) {
-        simulation()->waters().stratifier().stratify(liquidsNear(box), box);
+    if (!hasSource && waterBodiesNear(box).size() > Footprint::usualWaters) {
+        simulation()->waters().layerFinder().findLayers(waterBodiesNear(box), box);
     }
 }
 
@@ -61,32 +61,32 @@ BuoyancyModel::~BuoyancyModel() {
 
 const BuoyancySettings& BuoyancyModel::settings() const {
     static const BuoyancySettings defaults;
-    return fittings_ ? fittings_->settings() : defaults;
+    return config_ ? config_->settings() : defaults;
 }
 
-Fittings& BuoyancyModel::fittings() {
-    if (!fittings_) {
+BuoyancyConfig& BuoyancyModel::config() {
+    if (!config_) {
         const btVector3 up(firstUp_[0], firstUp_[1], firstUp_[2]);
-        fittings_ = std::make_unique<Fittings>(*this, up, BuoyancySettings{});
+        config_ = std::make_unique<BuoyancyConfig>(*this, up, BuoyancySettings{});
     }
-    return *fittings_;
+    return *config_;
 }
 
 void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
-    std::string fault = Fittings::faultIn(settings);
-    if (fault.empty() && simulation() == nullptr) {
-        fittings().keep(settings);
-    } else if (fault.empty()) {
+    std::string error = BuoyancyConfig::errorIn(settings);
+    if (error.empty() && simulation() == nullptr) {
+        config().keep(settings);
+    } else if (error.empty()) {
         SharedHull next(simulation()->hulls());
         next.follow(settings.shape != nullptr ? settings.shape : body().shape());
-        if (!settings.floats) fault = next.error();
-        if (fault.empty()) fault = fittings().fit(settings, body().mass());
-        if (fault.empty()) {
+        if (!settings.floats) error = next.error();
+        if (error.empty()) error = config().fit(settings, body().mass());
+        if (error.empty()) {
             next.follow(shape());
             hull_ = next;
         }
     }
-    if (accept(fault)) watersSeen_ = 0;
+    if (accept(error)) watersSeen_ = 0;
 }
 
 void BuoyancyModel::refreshShape() {
@@ -107,7 +107,7 @@ HullBox BuoyancyModel::boxAround(btScalar travel) const {
             travel};
 }
 
-const std::vector<const Liquid*>& BuoyancyModel::liquidsNear(const HullBox& box) {
+const std::vector<const WaterBody*>& BuoyancyModel::waterBodiesNear(const HullBox& box) {
     return nearby_.find(simulation()->waters(), box.center, box.halfExtents.length() + box.travel);
 }
 
@@ -136,69 +136,73 @@ bool BuoyancyModel::survey(const Substep& substep, Lane lane) {
     const btScalar speed = btFabs(gain) + btFabs(substep.up.dot(floating.linearVelocity())) +
                            floating.angularVelocity().length() * hull()->turnRadius;
     const HullBox box = boxAround(speed * substep.duration);
-    const std::vector<const Liquid*>& liquids = liquidsNear(box);
+    const std::vector<const WaterBody*>& waterBodies = waterBodiesNear(box);
     Waters& waters = simulation()->waters();
     // The fast lane runs on many threads, so it works in memory on its own stack.
-    Stratifier onStack;
+    DensityLayerFinder onStack;
     if (lane == Lane::Fast) {
-        if (layers_.size() > 1 || liquids.size() > Footprint::usualWaters) return false;
-        for (const Liquid* liquid : liquids) {
-            if (liquid->settings().source) return false;
+        if (layers_.size() > 1 || waterBodies.size() > Footprint::usualWaters) return false;
+        for (const WaterBody* waterBody : waterBodies) {
+            if (waterBody->settings().source) return false;
         }
     }
-    const Strata& strata =
-        (lane == Lane::Fast ? onStack : waters.stratifier()).stratify(liquids, box);
-    if (lane == Lane::Fast && strata.size() > 1) return false;
+    const DensityLayers& densityLayers =
+        (lane == Lane::Fast ? onStack : waters.layerFinder()).findLayers(waterBodies, box);
+    if (lane == Lane::Fast && densityLayers.size() > 1) return false;
 
-    sleep_.noteWaters(liquids, strata, waters);
+    sleep_.noteWaters(waterBodies, densityLayers, waters);
     watersSeen_ = waters.changes();
     volume_ = hull()->volume;
-    layers_.take(strata, std::exchange(fresh_, false), simulation()->furtherLayers());
+    layers_.take(densityLayers, std::exchange(fresh_, false), simulation()->furtherLayers());
     return true;
 }
 
 float BuoyancyModel::densityScale(float mass) const {
-    if (!fittings_ || !fittings_->floatingFraction()) return 1;
-    const btScalar density = layers_[0].stratum.liquid->settings().density;
-    return static_cast<float>(mass / (*fittings_->floatingFraction() * volume_ * density));
+    if (!config_ || !config_->floatingFraction()) return 1;
+    const btScalar density = layers_[0].densityLayer.waterBody->settings().density;
+    return static_cast<float>(mass / (*config_->floatingFraction() * volume_ * density));
 }
 
-void BuoyancyModel::respond(Trial& trial) {
-    if (!trial.isFirst()) {
+void BuoyancyModel::evaluate(StepPoint& stepPoint) {
+    if (!stepPoint.isFirst()) {
         if (watch_.needsForecast()) watch_.foresee(wetting());
-        if (dot(trial.velocity().linear, toVec3(trial.substep().up)) > 0) watch_.foreseeRise();
+        if (dot(stepPoint.velocity().linear, toVec3(stepPoint.substep().up)) > 0)
+            watch_.foreseeRise();
     }
-    const float scale = densityScale(trial.mass());
-    for (std::size_t i = 0; i < layers_.size(); ++i) immerse(trial, layers_[i], scale);
+    const float scale = densityScale(stepPoint.mass());
+    for (std::size_t i = 0; i < layers_.size(); ++i) immerse(stepPoint, layers_[i], scale);
 }
 
-void BuoyancyModel::immerse(Trial& trial, WetLayer& layer, float densityScale) {
-    const Stratum& stratum = layer.stratum;
-    const btVector3& up = trial.substep().up;
-    const btVector3& origin = trial.pose().getOrigin();
-    const Mat3& basis = trial.basis();
-    Vec6 velocity = trial.velocity();
+void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
+    const DensityLayer& densityLayer = layer.densityLayer;
+    const btVector3& up = stepPoint.substep().up;
+    const btVector3& origin = stepPoint.pose().getOrigin();
+    const Mat3& basis = stepPoint.basis();
+    Vec6 velocity = stepPoint.velocity();
 
     FlowSource flow;
-    if (stratum.moving) {
+    if (densityLayer.moving) {
         // The water's pattern has drifted since its time, much as the body has.
         const btVector3 drift = origin - origin_;
-        flow = {stratum.liquid, &hull_.grid(stratum.liquid->spacing()),
-                origin_ + up * up.dot(drift), trial.elapsed()};
+        flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()),
+                origin_ + up * up.dot(drift), stepPoint.elapsed()};
     } else {
-        velocity.linear -= toVec3(stratum.current);
+        velocity.linear -= toVec3(densityLayer.current);
     }
-    ConditionsOf<float>& conditions = trial.immerse(
-        *hull(), layer.soak.entrained, layer.soak.readOut, stratum.moving ? &flow : nullptr);
+    ConditionsOf<float>& conditions =
+        stepPoint.immerse(*hull(), layer.hydroState.entrained, layer.hydroState.readOut,
+                          densityLayer.moving ? &flow : nullptr);
     conditions.up = toVec3(up) * basis;
     conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
     conditions.gravity = toVec3(body().gravity());
-    conditions.depth = stratum.moving ? 0 : static_cast<float>(stratum.level - up.dot(origin));
-    conditions.density = std::abs(stratum.density) * densityScale;
-    conditions.viscosity = static_cast<float>(stratum.liquid->settings().viscosity);
+    conditions.depth =
+        densityLayer.moving ? 0 : static_cast<float>(densityLayer.level - up.dot(origin));
+    conditions.density = std::abs(densityLayer.density) * densityScale;
+    conditions.viscosity = static_cast<float>(densityLayer.waterBody->settings().viscosity);
     conditions.scales = scales();
-    if (std::exchange(layer.joined, false) || trial.hasArrived()) conditions.scales.slamming = 0;
-    if (stratum.density < 0) {
+    if (std::exchange(layer.joined, false) || stepPoint.hasArrived())
+        conditions.scales.slamming = 0;
+    if (densityLayer.density < 0) {
         conditions.sign = -1;
         conditions.scales.addedMass = conditions.scales.waveDamping = conditions.scales.underWay =
             0;
@@ -206,7 +210,7 @@ void BuoyancyModel::immerse(Trial& trial, WetLayer& layer, float densityScale) {
 }
 
 void BuoyancyModel::finish(const Substep& /*substep*/) {
-    if (hull() == nullptr || !hasNews()) return;
+    if (hull() == nullptr || !mayHaveEvent()) return;
     watch_.observe(wetting(), simulation()->waters(), simulation()->events());
 }
 
@@ -218,15 +222,16 @@ Wetting BuoyancyModel::wetting() const {
     // The game may have removed a water since the strata were found.
     const Water* water = nullptr;
     for (std::size_t i = 0; i < layers_.size() && water == nullptr; ++i) {
-        const Stratum& stratum = layers_[i].stratum;
-        if (stratum.density > 0) water = simulation()->waters().withSerial(serialOf(stratum));
+        const DensityLayer& densityLayer = layers_[i].densityLayer;
+        if (densityLayer.density > 0)
+            water = simulation()->waters().withSerial(serialOf(densityLayer));
     }
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
     return {body(),
             *hull(),
             origin_,
-            water != nullptr ? &Liquid::of(*water) : nullptr,
+            water != nullptr ? &WaterBody::of(*water) : nullptr,
             sum.volume,
             sum.volume > 0 ? centerOfBuoyancy() : origin_,
             sum.deepest,
@@ -237,7 +242,7 @@ Wetting BuoyancyModel::wetting() const {
             simulation()->timeStep()};
 }
 
-bool BuoyancyModel::disturbs(const Substep& /*substep*/) {
+bool BuoyancyModel::shouldActivate(const Substep& /*substep*/) {
     if (followShape()) return true;
     if (hull() == nullptr) return false;
     const HullBox box = boxAround(0);
@@ -246,7 +251,7 @@ bool BuoyancyModel::disturbs(const Substep& /*substep*/) {
         std::exchange(watersSleptIn_, waters.changes()) != waters.changes() &&
         watersSeen_ != waters.changes();
     return sleep_.isUpset({*hull(), box, body().pose().getOrigin(), body().inverseMass(), layers_,
-                           liquidsNear(box), waters},
+                           waterBodiesNear(box), waters},
                           watersChanged);
 }
 
@@ -275,12 +280,12 @@ void BuoyancyModel::draw(btIDebugDraw& drawer) const {
     if (!(layers_.volume() > 0)) return;
     const btVector3 up = simulation()->up();
     for (std::size_t i = 0; i < layers_.size(); ++i) {
-        const Stratum& stratum = layers_[i].stratum;
-        if (!stratum.moving) {
+        const DensityLayer& densityLayer = layers_[i].densityLayer;
+        if (!densityLayer.moving) {
             drawWaterline(drawer, *hull(), body().pose(), up,
-                          [&](const btVector3& /*point*/) { return stratum.level; });
-        } else if (const Water* water = simulation()->waters().withSerial(serialOf(stratum))) {
-            for (const HullGrid::Cell& cell : hull_.grid(Liquid::of(*water).spacing()).cells) {
+                          [&](const btVector3& /*point*/) { return densityLayer.level; });
+        } else if (const Water* water = simulation()->waters().withSerial(serialOf(densityLayer))) {
+            for (const HullGrid::Cell& cell : hull_.grid(WaterBody::of(*water).spacing()).cells) {
                 drawWaterline(drawer, cell.pieces, body().pose(), up,
                               [&](const btVector3& point) { return water->heightAt(point); });
             }

@@ -4,19 +4,19 @@
 #include <cstdint>
 #include <memory>
 
-#include "bt_fluid/forces/buoyancy/buoyancy_config.h"
 #include "bt_fluid/buoyancy.h"
-#include "bt_fluid/geometry/hull_cache.h"
-#include "bt_fluid/forces/buoyancy/water_watch.h"
 #include "bt_fluid/fields/water/waters.h"
-#include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_config.h"
 #include "bt_fluid/forces/buoyancy/sleep_guard.h"
+#include "bt_fluid/forces/buoyancy/water_watch.h"
 #include "bt_fluid/forces/buoyancy/wet_layers.h"
+#include "bt_fluid/geometry/hull_cache.h"
+#include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid::detail {
 
 /// Puts a body's hull in the water that it lies in.
-class BuoyancyModel final : public Model {
+class BuoyancyModel final : public ForceModel {
 public:
     BuoyancyModel(Environment& environment, btRigidBody& body, const BuoyancySettings& settings);
     ~BuoyancyModel() override;
@@ -25,9 +25,9 @@ public:
     void setSettings(const BuoyancySettings& settings);
     void refreshShape();
     /// Makes them if there are none.
-    Fittings& fittings();
-    PilotControls controls() const { return fittings_ ? fittings_->controls() : PilotControls{}; }
-    Vec6 finLoad() const { return fittings_ ? fittings_->finLoad() : Vec6{}; }
+    BuoyancyConfig& config();
+    PilotControls controls() const { return config_ ? config_->controls() : PilotControls{}; }
+    Vec6 finLoad() const { return config_ ? config_->finLoad() : Vec6{}; }
 
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
@@ -36,28 +36,28 @@ public:
     WaterLoads loads() const;
 
     float prepare(const Substep& substep) override;
-    void respond(Trial& trial) override;
+    void evaluate(StepPoint& stepPoint) override;
     void finish(const Substep& substep) override;
-    bool disturbs(const Substep& substep) override;
+    bool shouldActivate(const Substep& substep) override;
     void reset() override;
-    void carry(Archive& archive) override;
+    void serialize(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;
-    bool valid() const override { return Model::valid() && hull() != nullptr; }
+    bool valid() const override { return ForceModel::valid() && hull() != nullptr; }
     BuoyancyModel* asFloater() override { return this; }
 
 private:
-    friend class Berths;
+    friend class BatchBuilder;
     friend class FastLane;
 
     const btCollisionShape* shapeOn(const Body& floating) const {
-        return fittings_ && fittings_->shape() != nullptr ? fittings_->shape() : floating.shape();
+        return config_ && config_->shape() != nullptr ? config_->shape() : floating.shape();
     }
     const btCollisionShape* shape() const { return shapeOn(body()); }
-    const ScalesOf<float>& scales() const { return fittings_ ? fittings_->scales() : trueScales; }
+    const ScalesOf<float>& scales() const { return config_ ? config_->scales() : trueScales; }
     /// True if the hull has changed.
     bool followShape();
     HullBox boxAround(btScalar travel) const;
-    const std::vector<const Liquid*>& liquidsNear(const HullBox& box);
+    const std::vector<const WaterBody*>& waterBodiesNear(const HullBox& box);
     /// Finds the strata that the hull is in. For the fast lane it changes nothing but this model,
     /// and gives false, with nothing found, among several strata or many waters, or near a
     /// game's own water.
@@ -71,17 +71,18 @@ private:
     }
     void noteApproach();
     Wetting wetting() const;
-    bool hasNews() const { return watch_.isNews(layers_.volume(), volume_); }
+    bool mayHaveEvent() const { return watch_.mayBeEvent(layers_.volume(), volume_); }
     /// On the strata's densities, for the settings' floating fraction.
     float densityScale(float mass) const;
-    void immerse(Trial& trial, WetLayer& layer, float densityScale);
+    void immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale);
 
     bool fresh_ = true;                     ///< Whatever water it is in is already moving with it.
     std::array<std::int8_t, 3> firstUp_{};  ///< The body's axis that was up at its making.
     float volume_ = 1;                      ///< The hull's.
 
     // All that a sleeping body reads is in this line.
-    alignas(Column) std::unique_ptr<Fittings> fittings_;  ///< Null while it has default settings.
+    alignas(
+        Column) std::unique_ptr<BuoyancyConfig> config_;  ///< Null while it has default settings.
     SharedHull hull_;
     // Waters::changes() when it last looked at them, asleep and awake.
     std::uint64_t watersSleptIn_ = 0;

@@ -33,7 +33,7 @@ public:
     void withdraw(const EventTicket& ticket);
     /// When it gives none it may report a loss, and the handler may then destroy anything.
     std::optional<WaterEvent> pop(const Waters& waters);
-    void carry(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     struct Entry {

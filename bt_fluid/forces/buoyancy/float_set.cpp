@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "bt_fluid/wings/wing_outline.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/wings/wing_outline.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::size_t mostFloats = 64;
 constexpr btScalar slenderness = 5;  ///< A float's length over its width.
 constexpr btScalar freshWater = 1000;
 
-std::string faultIn(const Floats& floats, const btVector3& up) {
+std::string errorIn(const Floats& floats, const btVector3& up) {
     const std::size_t count = floats.points.size();
     if (count == 0 || count > mostFloats) {
         return "there are " + std::to_string(count) + " points; there must be from 1 to " +
@@ -29,8 +29,8 @@ std::string faultIn(const Floats& floats, const btVector3& up) {
             .require(floats.points[i].length() < 1e4F, name, floats.points[i],
                      "within 10 km of the centre of mass");
     }
-    if (!checks.fault().empty() || floats.forward.isZero()) return checks.fault();
-    return faultInAxes(floats.forward, up);
+    if (!checks.error().empty() || floats.forward.isZero()) return checks.error();
+    return errorInAxes(floats.forward, up);
 }
 
 /// The level direction in which the points spread furthest; the body's first level axis in a tie.
@@ -113,8 +113,8 @@ std::unique_ptr<btConvexHullShape> floatAt(const btVector3& bottom, const btVect
 }  // namespace
 
 Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btScalar mass) {
-    const auto refusal = [](const std::string& fault) { return Error{"Floats: " + fault}; };
-    if (const std::string fault = faultIn(floats, givenUp); !fault.empty()) return refusal(fault);
+    const auto refusal = [](const std::string& error) { return Error{"Floats: " + error}; };
+    if (const std::string error = errorIn(floats, givenUp); !error.empty()) return refusal(error);
     const btVector3 up = givenUp.normalized();
     const btVector3 ahead =
         floats.forward.isZero() ? longAxisOf(floats.points, up) : floats.forward;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "bt_fluid/geometry/hull.h"
 #include "bt_fluid/forces/buoyancy/wet_layers.h"
+#include "bt_fluid/geometry/hull.h"
 
 namespace bt_fluid::detail {
 
@@ -15,7 +15,7 @@ struct Sleeper {
     const btVector3& origin;  ///< Of the body.
     btScalar inverseMass;
     const WetLayers& layers;  ///< As they were in its last substep awake.
-    const std::vector<const Liquid*>& liquids;
+    const std::vector<const WaterBody*>& waterBodies;
     Waters& waters;
 };
 
@@ -23,10 +23,10 @@ struct Sleeper {
 class SleepGuard {
 public:
     /// Whenever the waters around a body that is awake may have changed.
-    void noteWaters(const std::vector<const Liquid*>& liquids, const Strata& strata,
-                    const Waters& waters) {
-        revisions_ = revisionsOf(liquids);
-        properties_ = propertiesOf(strata, waters);
+    void noteWaters(const std::vector<const WaterBody*>& waterBodies,
+                    const DensityLayers& densityLayers, const Waters& waters) {
+        revisions_ = revisionsOf(waterBodies);
+        properties_ = propertiesOf(densityLayers, waters);
     }
     /// In every substep that it is awake.
     void noteAwake(btScalar inverseMass) {
@@ -41,7 +41,7 @@ public:
     /// In every substep that it sleeps. `watersChanged` is false if no water of the world has
     /// changed since the last call to this or to `noteWaters`.
     bool isUpset(const Sleeper& sleeper, bool watersChanged);
-    void carry(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     /// What the waters that change with time are doing at the hull's centre.
@@ -50,12 +50,12 @@ private:
         Vec3 velocity{};     ///< Less their uniform current, m/s.
     };
 
-    static std::uint32_t revisionsOf(const std::vector<const Liquid*>& liquids);
+    static std::uint32_t revisionsOf(const std::vector<const WaterBody*>& waterBodies);
     /// A hash of what acts on a wet hull but is not in a stratum: gravity, and the viscosity and
     /// the river of any water that flows.
-    static std::uint32_t propertiesOf(const Strata& strata, const Waters& waters);
-    bool feelsNewSettings(const Sleeper& sleeper, const Strata& strata);
-    bool feelsMotion(const Sleeper& sleeper, const Strata& strata);
+    static std::uint32_t propertiesOf(const DensityLayers& densityLayers, const Waters& waters);
+    bool feelsNewSettings(const Sleeper& sleeper, const DensityLayers& densityLayers);
+    bool feelsMotion(const Sleeper& sleeper, const DensityLayers& densityLayers);
 
     btScalar inverseMass_ = 0;
     bool steady_ = false;

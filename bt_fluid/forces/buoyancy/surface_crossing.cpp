@@ -28,17 +28,17 @@ btVector3 FreePath::velocityAt(btScalar time, const btVector3& position) const {
 template <class Visit>
 void SurfaceCrossing::forEachPoint(btScalar time, const Visit& visit) const {
     const btTransform pose = path_.poseAt(time);
-    const btVector3& up = liquid_.waters().horizon().up;
+    const btVector3& up = waterBody_.waters().levelFrame().up;
     const auto sign = static_cast<btScalar>(side_);
     Probes probes;
     const auto offsetOf = [&](int i) {
         return btVector3(probes.offset.x[i], probes.offset.y[i], probes.offset.z[i]);
     };
     const auto flush = [&] {
-        liquid_.probe(pose.getOrigin(), 0, probes);
+        waterBody_.probe(pose.getOrigin(), 0, probes);
         for (int i = 0; i < probes.count; ++i) {
             const btVector3 flow(probes.velocity.x[i], probes.velocity.y[i], probes.velocity.z[i]);
-            const btScalar rise = liquid_.steady() ? 0 : up.dot(flow) * (time - waterTime_);
+            const btScalar rise = waterBody_.steady() ? 0 : up.dot(flow) * (time - waterTime_);
             visit(pose.getOrigin() + offsetOf(i), -sign * (probes.depth[i] + rise));
         }
         probes.count = 0;

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "bt_fluid/geometry/hull.h"
 #include "bt_fluid/fields/water/water_body.h"
+#include "bt_fluid/geometry/hull.h"
 
 namespace bt_fluid::detail {
 
@@ -33,9 +33,9 @@ public:
     };
 
     /// `waterTime` is the time on the path at which the water's clock stands.
-    SurfaceCrossing(const Hull& hull, const FreePath& path, const Liquid& liquid, Side side,
+    SurfaceCrossing(const Hull& hull, const FreePath& path, const WaterBody& waterBody, Side side,
                     btScalar waterTime)
-        : hull_(hull), path_(path), liquid_(liquid), side_(side), waterTime_(waterTime) {}
+        : hull_(hull), path_(path), waterBody_(waterBody), side_(side), waterTime_(waterTime) {}
 
     /// The first touch on the way from one time to another, which may be earlier. Gives nothing if
     /// the hull touches at `from` already, or not by `to`.
@@ -52,7 +52,7 @@ private:
 
     const Hull& hull_;
     const FreePath& path_;
-    const Liquid& liquid_;
+    const WaterBody& waterBody_;
     Side side_;
     btScalar waterTime_;
 };

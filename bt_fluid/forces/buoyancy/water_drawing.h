@@ -4,9 +4,9 @@
 
 #include <functional>
 
+#include "bt_fluid/bullet/body.h"
 #include "bt_fluid/buoyancy.h"
 #include "bt_fluid/geometry/hull.h"
-#include "bt_fluid/bullet/body.h"
 
 namespace bt_fluid::detail {
 

@@ -23,13 +23,13 @@ double bobbingSeconds(btScalar diameter, double gravity) {
 }
 
 /// The water that holds a point or lies under it or, failing that, the last added that is close.
-const Liquid* liquidNear(const Waters& waters, const btVector3& point, btScalar reach) {
-    const NearWater under = waterNear(waters, point, waters.horizon().up, reach);
-    if (under.water != nullptr) return &Liquid::of(*under.water);
-    const Liquid* last = nullptr;
-    waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const Liquid& liquid) {
-        if (liquid.settings().dry || !liquid.mayTouch(point, reach)) return;
-        if (last == nullptr || liquid.serial() > last->serial()) last = &liquid;
+const WaterBody* waterBodyNear(const Waters& waters, const btVector3& point, btScalar reach) {
+    const NearWater under = waterNear(waters, point, waters.levelFrame().up, reach);
+    if (under.water != nullptr) return &WaterBody::of(*under.water);
+    const WaterBody* last = nullptr;
+    waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const WaterBody& waterBody) {
+        if (waterBody.settings().dry || !waterBody.mayTouch(point, reach)) return;
+        if (last == nullptr || waterBody.serial() > last->serial()) last = &waterBody;
     });
     return last;
 }
@@ -85,9 +85,9 @@ FreePath WaterWatch::pathOf(const Wetting& wetting, bool substepIsOver, bool fal
 
 void WaterWatch::foresee(const Wetting& wetting) {
     forecast_ = Forecast::Miss;
-    if (wetting.liquid == nullptr) return;
+    if (wetting.waterBody == nullptr) return;
     const FreePath path = pathOf(wetting, false, falling_ || stage_ == Stage::Unknown);
-    const SurfaceCrossing surface(wetting.hull, path, *wetting.liquid, Side::Above, 0);
+    const SurfaceCrossing surface(wetting.hull, path, *wetting.waterBody, Side::Above, 0);
     const auto touch = surface.clearanceAt(0) > 0 ? surface.firstTouch(0, wetting.timeStep)
                                                   : surface.firstTouch(-wetting.timeStep, 0);
     if (!touch) return;
@@ -99,12 +99,12 @@ void WaterWatch::foresee(const Wetting& wetting) {
 /// For a body that began the substep dry. A deck or a pier may have stopped it short of the water.
 bool WaterWatch::hasTouched(const Wetting& wetting, Forecast forecast) const {
     if (forecast == Forecast::Skip) return true;
-    if (forecast != Forecast::Touch || wetting.liquid == nullptr) {
+    if (forecast != Forecast::Touch || wetting.waterBody == nullptr) {
         return wetting.slammed && forecast == Forecast::Miss;
     }
     FreePath atEnd = pathOf(wetting, false, false);
     atEnd.start = wetting.body.pose();
-    const SurfaceCrossing surface(wetting.hull, atEnd, *wetting.liquid, Side::Above, 0);
+    const SurfaceCrossing surface(wetting.hull, atEnd, *wetting.waterBody, Side::Above, 0);
     // A very light body stops at the surface itself, and may end a little above it.
     return surface.clearanceAt(0) < (wetting.slammed ? wetting.hull.diameter / 100 : 0);
 }
@@ -119,10 +119,10 @@ WaterWatch::MovingPoint WaterWatch::entryOf(const Wetting& wetting, Forecast for
     if (forecast >= Forecast::Touch) {
         return {toBullet(crossing_.position), toBullet(crossing_.velocity)};
     }
-    if (forecast == Forecast::Miss || wetting.liquid == nullptr) return centerOf(wetting);
+    if (forecast == Forecast::Miss || wetting.waterBody == nullptr) return centerOf(wetting);
     const FreePath path = pathOf(wetting, true, falling_);
     const auto touch =
-        SurfaceCrossing(wetting.hull, path, *wetting.liquid, Side::Above, wetting.timeStep)
+        SurfaceCrossing(wetting.hull, path, *wetting.waterBody, Side::Above, wetting.timeStep)
             .firstTouch(-wetting.timeStep, 0);
     if (!touch) return centerOf(wetting);
     return {touch->position, path.velocityAt(touch->time, touch->position)};
@@ -131,12 +131,12 @@ WaterWatch::MovingPoint WaterWatch::entryOf(const Wetting& wetting, Forecast for
 WaterWatch::MovingPoint WaterWatch::exitOf(const Wetting& wetting, const Waters& waters) const {
     const btScalar timeStep = wetting.timeStep;
     const btVector3 velocity = toBullet(velocity_.linear);
-    const Liquid* liquid =
-        liquidNear(waters, wetting.origin, wetting.hull.radius + 2 * velocity.length() * timeStep);
-    if (liquid == nullptr) return centerOf(wetting);
+    const WaterBody* waterBody = waterBodyNear(
+        waters, wetting.origin, wetting.hull.radius + 2 * velocity.length() * timeStep);
+    if (waterBody == nullptr) return centerOf(wetting);
     const FreePath path = pathOf(
         wetting, true, isFall(wetting.body, wetting.body.linearVelocity() - velocity, timeStep));
-    const auto touch = SurfaceCrossing(wetting.hull, path, *liquid, Side::Above, timeStep)
+    const auto touch = SurfaceCrossing(wetting.hull, path, *waterBody, Side::Above, timeStep)
                            .firstTouch(0, -2 * timeStep);
     if (!touch) return centerOf(wetting);
     return {touch->position, path.velocityAt(touch->time, touch->position)};
@@ -146,18 +146,18 @@ WaterWatch::MovingPoint WaterWatch::exitOf(const Wetting& wetting, const Waters&
 /// quadratic drag k, an implicit step leaves 1 − ks of the speed, and a steady acceleration a moves
 /// the square of the speed toward a / k.
 WaterWatch::MovingPoint WaterWatch::submergenceOf(const Wetting& wetting) const {
-    if (wetting.liquid == nullptr) return centerOf(wetting);
+    if (wetting.waterBody == nullptr) return centerOf(wetting);
     const FreePath path = pathOf(wetting, true, false);
     // A body that is slowing down has come much further than its present speed would bring it.
     const auto touch =
-        SurfaceCrossing(wetting.hull, path, *wetting.liquid, Side::Below, wetting.timeStep)
+        SurfaceCrossing(wetting.hull, path, *wetting.waterBody, Side::Below, wetting.timeStep)
             .firstTouch(0, -(path.angularVelocity.length() * wetting.timeStep < 0.1F ? 8 : 2) *
                                wetting.timeStep);
     if (!touch) return centerOf(wetting);
     MovingPoint point{touch->position, path.velocityAt(touch->time, touch->position)};
 
     btVector3 flow{0, 0, 0};
-    wetting.liquid->velocitiesAt(&wetting.origin, 1, &flow);
+    wetting.waterBody->velocitiesAt(&wetting.origin, 1, &flow);
     const btVector3 through = path.linearVelocity - flow;
     const double speed = through.length();
     if (!(speed > 1e-6)) return point;
@@ -181,23 +181,23 @@ WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPo
     std::uint64_t serial = crossing_.waterSerial;
     btScalar energy = 0;
 
-    const Horizon& horizon = waters.horizon();
+    const LevelFrame& levelFrame = waters.levelFrame();
     const btScalar reach = wetting.hull.diameter + 2 * velocity.length() * wetting.timeStep;
-    if (const Liquid* liquid = liquidNear(waters, position, reach)) {
-        serial = liquid->serial();
+    if (const WaterBody* waterBody = waterBodyNear(waters, position, reach)) {
+        serial = waterBody->serial();
         btScalar height = 0;
-        btVector3 normal = horizon.up;
-        liquid->surfaceAt(&position, 1, &height, &normal);
-        const btScalar depth = height - horizon.up.dot(position);
+        btVector3 normal = levelFrame.up;
+        waterBody->surfaceAt(&position, 1, &height, &normal);
+        const btScalar depth = height - levelFrame.up.dot(position);
         // Far under the surface, it has come through the side of a region.
         const bool atSurface = btFabs(depth) <= reach;
-        if (atSurface) position += horizon.up * depth;
+        if (atSurface) position += levelFrame.up * depth;
         btVector3 flow{0, 0, 0};
-        liquid->velocitiesAt(&position, 1, &flow);
+        waterBody->velocitiesAt(&position, 1, &flow);
         velocity -= flow;
 
         const btScalar across = atSurface ? velocity.dot(normal) : velocity.length();
-        const btScalar moved = liquid->settings().density * wetting.hull.volume / 2;
+        const btScalar moved = waterBody->settings().density * wetting.hull.volume / 2;
         energy = moved / (1 + moved * wetting.body.inverseMass()) * across * across / 2;
     }
     return {serial,
@@ -208,7 +208,7 @@ WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPo
 }
 
 void WaterWatch::observe(const Wetting& wetting, const Waters& waters, EventQueue& queue) {
-    const btVector3& up = waters.horizon().up;
+    const btVector3& up = waters.levelFrame().up;
     const double now = waters.time();
     const btScalar diameter = wetting.hull.diameter;
     const Forecast forecast = std::exchange(forecast_, Forecast::None);

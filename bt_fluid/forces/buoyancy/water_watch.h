@@ -2,9 +2,9 @@
 
 #include <limits>
 
+#include "bt_fluid/bullet/body.h"
 #include "bt_fluid/forces/buoyancy/event_queue.h"
 #include "bt_fluid/forces/buoyancy/surface_crossing.h"
-#include "bt_fluid/bullet/body.h"
 
 namespace bt_fluid::detail {
 
@@ -12,8 +12,8 @@ namespace bt_fluid::detail {
 struct Wetting {
     const Body& body;
     const Hull& hull;
-    btVector3 origin;      ///< Of the body.
-    const Liquid* liquid;  ///< The uppermost water that it may touch in the substep, or null.
+    btVector3 origin;            ///< Of the body.
+    const WaterBody* waterBody;  ///< The uppermost water that it may touch in the substep, or null.
     float wetVolume;
     btVector3 center;  ///< Of the wet part, or the origin if there is none.
     btScalar draft;
@@ -49,7 +49,7 @@ public:
 
     bool isWet() const { return stage_ >= Stage::Afloat; }
     /// After each substep. Nearly always false; if not, call `observe`.
-    bool isNews(float wetVolume, float volume) const {
+    bool mayBeEvent(float wetVolume, float volume) const {
         return stageOf(wetVolume, volume) != stage_ || leaving_ || forecast_ != Forecast::None;
     }
     void observe(const Wetting& wetting, const Waters& waters, EventQueue& queue);
@@ -57,7 +57,7 @@ public:
     void forget();
     const EventTicket& ticket() const { return ticket_; }
 
-    void carry(Archive& archive, const Body& body);
+    void serialize(Archive& archive, const Body& body);
 
 private:
     enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };

@@ -22,12 +22,12 @@ Container::Container(Solid solid) {
 Fill Container::cutAt(const Point& up, double level) const {
     Entrained entrained{};
     ReadOut readOut{};
-    Response response{};
+    LinearizedForce linearized{};
     Immersion immersion{};
     immersion.hull = &hull_;
     immersion.entrained = &entrained;
     immersion.readOut = &readOut;
-    immersion.response = &response;
+    immersion.linearized = &linearized;
     ConditionsOf<float>& conditions = immersion.conditions;
     conditions.basis = toMat3(btMatrix3x3::getIdentity());
     conditions.up = narrowed(up);
@@ -45,13 +45,13 @@ Fill Container::cutAt(const Point& up, double level) const {
     if (fill.volume > 0) fill.center += widened(readOut.volumeMoment) / fill.volume;
 
     // In a fluid of unit weight, the stiffness is the waterplane's area and moments.
-    const Sym6& stiffness = response.stiffness;
+    const Sym6& stiffness = linearized.stiffness;
     const float area = trace(stiffness.linear);
     if (area > 0) {
-        const Vec3 lever = conditions.up * stiffness.coupling * (1 / area);
+        const Vec3 control = conditions.up * stiffness.coupling * (1 / area);
         fill.area = area;
-        fill.areaCenter += cross(up, widened(lever));
-        fill.tilting = stiffness.angular - square(lever, area);
+        fill.areaCenter += cross(up, widened(control));
+        fill.tilting = stiffness.angular - square(control, area);
     }
     return fill;
 }

@@ -28,7 +28,7 @@ void lean(Contents& water, const Point& felt, double gravity, double timeStep) {
     water.lean += (felt - water.lean) * -std::expm1(-2 * frequency * timeStep);
 }
 
-void Burden::add(const Room& room, const Contents& water) {
+void FloodMass::add(const Room& room, const Contents& water) {
     // The room's own shape, flattened to the water's depth: exact for a level box.
     const double unfilled = 1 - water.volume / room.capacity();
     const Matrix flatten = Matrix::scaling(1) + Matrix::outer(water.up, water.up) * -unfilled;
@@ -38,8 +38,8 @@ void Burden::add(const Room& room, const Contents& water) {
         Moments{1, water.center, spread + Matrix::outer(water.center, water.center)} * water.mass();
 }
 
-Response Burden::response(const Mat3& basis, const Vec3& spin, const Vec3& gravity,
-                          float timeStep) const {
+LinearizedForce FloodMass::linearized(const Mat3& basis, const Vec3& spin, const Vec3& gravity,
+                                      float timeStep) const {
     const float mass = this->mass();
     const Vec3 arm = basis * narrowed(center());
     const Matrix spread = moments_.spread();
@@ -48,10 +48,10 @@ Response Burden::response(const Mat3& basis, const Vec3& spin, const Vec3& gravi
     const Sym3 second{x.x, y.y, static_cast<float>(spread.z.z), x.y, x.z, y.z};
     const Sym3 inertia = turned(basis, plusDiagonal(second * -1.0F, trace(second)));
 
-    Response response = emptyResponse();
-    response.addedMass = actingAt(arm, plusDiagonal(Sym3{}, mass));
-    response.addedMass.angular += inertia;
-    response.load = actingAt(arm, (gravity - cross(spin, cross(spin, arm))) * mass);
+    LinearizedForce linearized = zeroForce();
+    linearized.addedMass = actingAt(arm, plusDiagonal(Sym3{}, mass));
+    linearized.addedMass.angular += inertia;
+    linearized.load = actingAt(arm, (gravity - cross(spin, cross(spin, arm))) * mass);
 
     // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
     const Vec3 momentum = inertia * spin;
@@ -61,17 +61,17 @@ Response Burden::response(const Mat3& basis, const Vec3& spin, const Vec3& gravi
         const float scale = 1 / trace(inertia);
         const Vec3 turning = inverse(inertia * scale, 1e-6F) * (torque * scale);
         const float loss = 0.5F * timeStep * dot(torque, turning) / energy;
-        response.load.angular += torque - momentum * loss;
-        response.damping.angular = inertia * loss;
+        linearized.load.angular += torque - momentum * loss;
+        linearized.damping.angular = inertia * loss;
     }
 
     // Water below the centre of mass is a pendulum.
     const float pendulum = mass * dot(arm, gravity);
     if (pendulum > 0) {
-        response.stiffness.angular =
+        linearized.stiffness.angular =
             plusDiagonal(square(gravity, -pendulum / dot(gravity, gravity)), pendulum);
     }
-    return response;
+    return linearized;
 }
 
 }  // namespace bt_fluid::detail

@@ -2,8 +2,8 @@
 
 #include <type_traits>
 
-#include "bt_fluid/forces/flooding/layout.h"
 #include "bt_fluid/core/linearized_force.h"
+#include "bt_fluid/forces/flooding/layout.h"
 
 namespace bt_fluid::detail {
 
@@ -37,7 +37,7 @@ void settle(const Room& room, Contents& water);
 void lean(Contents& water, const Point& felt, double gravity, double timeStep);
 
 /// The water of several compartments as one rigid mass, in the body's frame.
-class Burden {
+class FloodMass {
 public:
     void add(const Room& room, const Contents& water);
     bool empty() const { return !(moments_.amount > 0); }
@@ -45,8 +45,8 @@ public:
     Point center() const { return moments_.centroid(); }
 
     /// Its weight and inertia, on a body that is turned by `basis` and spins.
-    Response response(const Mat3& basis, const Vec3& spin, const Vec3& gravity,
-                      float timeStep) const;
+    LinearizedForce linearized(const Mat3& basis, const Vec3& spin, const Vec3& gravity,
+                               float timeStep) const;
 
 private:
     Moments moments_;

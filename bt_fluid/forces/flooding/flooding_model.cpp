@@ -6,21 +6,21 @@
 #include <utility>
 
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/world/simulation.h"
 #include "bt_fluid/forces/buoyancy/water_drawing.h"
+#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-std::string faultInHoleCount(std::size_t count) {
-    return Checks().within("the number of holes", double(count), 0, maxHoles).fault();
+std::string errorInHoleCount(std::size_t count) {
+    return Checks().within("the number of holes", double(count), 0, maxHoles).error();
 }
 
 }  // namespace
 
 FloodingModel::FloodingModel(Environment& environment, btRigidBody& body,
                              const FloodingSettings& settings)
-    : Model(environment, body, "FloodingAction"), settings_(settings) {
+    : ForceModel(environment, body, "FloodingAction"), settings_(settings) {
     setSettings(settings);
 }
 
@@ -28,12 +28,12 @@ void FloodingModel::setSettings(const FloodingSettings& settings) {
     if (simulation() == nullptr) return;
     Result<Layout> layout = layoutOf(settings.shape != nullptr ? settings.shape : body().shape(),
                                      settings.compartments);
-    std::string fault = layout ? faultInHoleCount(settings.holes.size()) : layout.error();
+    std::string error = layout ? errorInHoleCount(settings.holes.size()) : layout.error();
     FloodingSettings placed = settings;
-    for (std::size_t i = 0; fault.empty() && i < placed.holes.size(); ++i) {
-        fault = layout->place(placed.holes[i], i);
+    for (std::size_t i = 0; error.empty() && i < placed.holes.size(); ++i) {
+        error = layout->place(placed.holes[i], i);
     }
-    if (!accept(fault)) return;
+    if (!accept(error)) return;
 
     settings_ = std::move(placed);
     layout_ = *std::move(layout);
@@ -50,26 +50,26 @@ void FloodingModel::setSettings(const FloodingSettings& settings) {
 void FloodingModel::makeRoomForHoles() {
     holeFlows_.resize(settings_.holes.size());
     seaVelocities_.resize(settings_.holes.size());
-    plumbing_.reserve(contents_.size(), settings_.holes.size());
+    network_.reserve(contents_.size(), settings_.holes.size());
 }
 
 bool FloodingModel::hasCompartment(std::size_t compartment) const {
     if (compartment < contents_.size()) return true;
     // An action without good settings has made its complaint.
-    if (!contents_.empty()) report(faultInIndex("compartment", compartment, contents_.size()));
+    if (!contents_.empty()) report(errorInIndex("compartment", compartment, contents_.size()));
     return false;
 }
 
 bool FloodingModel::hasHole(std::size_t hole) const {
     if (hole < holeFlows_.size()) return true;
-    if (!contents_.empty()) report(faultInIndex("hole", hole, holeFlows_.size()));
+    if (!contents_.empty()) report(errorInIndex("hole", hole, holeFlows_.size()));
     return false;
 }
 
 std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
     if (contents_.empty()) return std::nullopt;
     const std::size_t index = settings_.holes.size();
-    const std::string tooMany = faultInHoleCount(index + 1);
+    const std::string tooMany = errorInHoleCount(index + 1);
     if (!accept(tooMany.empty() ? layout_.place(hole, index) : tooMany)) return std::nullopt;
     settings_.holes.push_back(hole);
     makeRoomForHoles();
@@ -78,7 +78,7 @@ std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
 
 void FloodingModel::setHoleArea(std::size_t hole, btScalar area) {
     if (!hasHole(hole) || area == settings_.holes[hole].area) return;
-    if (accept(layout_.faultInArea(area))) settings_.holes[hole].area = area;
+    if (accept(layout_.errorInArea(area))) settings_.holes[hole].area = area;
 }
 
 btScalar FloodingModel::flowThrough(std::size_t hole) const {
@@ -87,14 +87,14 @@ btScalar FloodingModel::flowThrough(std::size_t hole) const {
 
 void FloodingModel::setPump(std::size_t compartment, btScalar rate) {
     if (!hasCompartment(compartment)) return;
-    if (!std::isfinite(rate)) return report(Checks().finite("the pump's rate", rate).fault());
+    if (!std::isfinite(rate)) return report(Checks().finite("the pump's rate", rate).error());
     contents_[compartment].pumpRate = rate;
 }
 
 void FloodingModel::setWater(std::size_t compartment, btScalar volume, btScalar density) {
     if (!hasCompartment(compartment) ||
         !accept(
-            Checks().notNegative("volume", volume).within("density", density, 1e-3, 1e6).fault())) {
+            Checks().notNegative("volume", volume).within("density", density, 1e-3, 1e6).error())) {
         return;
     }
     // The capacity that the game reads is rounded, and must still mean full.

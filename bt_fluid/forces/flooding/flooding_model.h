@@ -10,7 +10,7 @@ namespace bt_fluid::detail {
 ///
 /// Within a substep the water is a rigid mass that the fluids' solver takes as added mass, which is
 /// stable however far it outweighs the body. Between substeps it flows, and runs level.
-class FloodingModel final : public Model {
+class FloodingModel final : public ForceModel {
 public:
     FloodingModel(Environment& environment, btRigidBody& body, const FloodingSettings& settings);
 
@@ -29,11 +29,11 @@ public:
     bool hasCompartment(std::size_t compartment) const;
 
     float prepare(const Substep& substep) override;
-    void respond(Trial& trial) override;
-    bool disturbs(const Substep& substep) override;
+    void evaluate(StepPoint& stepPoint) override;
+    bool shouldActivate(const Substep& substep) override;
     Sym6 addedMass() const override;
     void reset() override;
-    void carry(Archive& archive) override;
+    void serialize(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;
 
 private:
@@ -51,7 +51,7 @@ private:
     void levelAtOnce(std::size_t compartment);
     void followMotion(const Substep& substep);
 
-    /// Works a substep's flow out in `plumbing_`. True if it is enough to keep the body awake.
+    /// Works a substep's flow out in `network_`. True if it is enough to keep the body awake.
     bool flow(const Substep& substep);
     bool runPumps(const Substep& substep);
     void openChannels(const Substep& substep);
@@ -61,9 +61,9 @@ private:
     std::vector<Contents> contents_;  ///< All the state that there is.
 
     // Of the substep under way.
-    Plumbing plumbing_;
+    FlowNetwork network_;
     std::vector<Vec3> seaVelocities_;  ///< At each hole.
-    Burden burden_;
+    FloodMass floodMass_;
     float joinedMass_ = 0;  ///< Taken in from outside.
     Vec3 joinedMomentum_{};
 

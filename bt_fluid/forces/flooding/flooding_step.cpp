@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "bt_fluid/forces/flooding/flooding_model.h"
 #include "bt_fluid/fields/water/near_water.h"
+#include "bt_fluid/forces/flooding/flooding_model.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
@@ -22,7 +22,7 @@ FloodingModel::Sea FloodingModel::seaAt(const btVector3& point) const {
     Probes probes;
     probes.count = 1;
     probes.offset.x[0] = probes.offset.y[0] = probes.offset.z[0] = 0;
-    Liquid::of(*water).probe(point, 0, probes);
+    WaterBody::of(*water).probe(point, 0, probes);
     return {probes.head[0],
             water->settings().density,
             {probes.velocity.x[0], probes.velocity.y[0], probes.velocity.z[0]}};
@@ -43,7 +43,7 @@ bool FloodingModel::runPumps(const Substep& substep) {
     bool working = false;
     std::optional<Sea> intake;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-        Basin& basin = plumbing_.basins[i];
+        Basin& basin = network_.basins[i];
         const double wanted = basin.volume + contents_[i].pumpRate * substep.duration;
         const double volume = std::clamp(wanted, 0.0, basin.capacity);
         if (volume == basin.volume) continue;
@@ -63,12 +63,12 @@ bool FloodingModel::runPumps(const Substep& substep) {
 
 void FloodingModel::openChannels(const Substep& substep) {
     const double speedPerRootHead = std::sqrt(2.0 * body().gravity().length());
-    plumbing_.channels.clear();
+    network_.channels.clear();
     for (std::size_t i = 0; i < settings_.holes.size(); ++i) {
         const Hole& hole = settings_.holes[i];
         const auto depthIn = [&](std::size_t compartment) {
             const Contents& water = contents_[compartment];
-            const Basin& basin = plumbing_.basins[compartment];
+            const Basin& basin = network_.basins[compartment];
             const double pumped = (basin.volume - water.volume) / basin.area;
             return water.level + pumped - dot(water.up, toPoint(hole.position));
         };
@@ -85,10 +85,10 @@ void FloodingModel::openChannels(const Substep& substep) {
             channel.farDepth = sea.head;
             channel.outsideDensity = sea.density;
             seaVelocities_[i] = sea.velocity;
-            Basin& basin = plumbing_.basins[channel.near];
+            Basin& basin = network_.basins[channel.near];
             if (basin.volume == 0 && sea.density > 0) basin.density = sea.density;
         }
-        plumbing_.channels.push_back(channel);
+        network_.channels.push_back(channel);
     }
 }
 
@@ -97,19 +97,19 @@ bool FloodingModel::flow(const Substep& substep) {
     joinedMomentum_ = {};
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         const Contents& water = contents_[i];
-        plumbing_.basins[i] = {water.volume, layout_.rooms[i].capacity(), water.area, water.density,
-                               water.surcharge};
+        network_.basins[i] = {water.volume, layout_.rooms[i].capacity(), water.area, water.density,
+                              water.surcharge};
     }
     bool flowing = runPumps(substep);
     openChannels(substep);
-    if (plumbing_.channels.empty()) return flowing;
+    if (network_.channels.empty()) return flowing;
 
-    plumbing_.run();
-    for (const Channel& channel : plumbing_.channels) {
+    network_.run();
+    for (const Channel& channel : network_.channels) {
         const double amount = std::abs(channel.moved);
         flowing = flowing ||
                   (amount > 0 && std::abs(channel.head) > trickle * layout_.bounds.diagonal()) ||
-                  amount > trickle * plumbing_.basins[channel.near].capacity * substep.duration;
+                  amount > trickle * network_.basins[channel.near].capacity * substep.duration;
         if (channel.far != Channel::outside || channel.moved <= 0) continue;
         const auto mass = static_cast<float>(amount * channel.outsideDensity);
         joinedMass_ += mass;
@@ -138,7 +138,7 @@ void FloodingModel::followMotion(const Substep& substep) {
                 cross(velocity.angular, cross(velocity.angular, arm));
             // A blow is over before water can answer it. In free fall a little gravity is left, so
             // that rounding does not pick the way up.
-            felt += acceleration * (0.98F / greater(gravity, 0.5F * length(acceleration)));
+            felt += acceleration * (0.98F / max(gravity, 0.5F * length(acceleration)));
         }
         lean(water, widened(felt * basis), gravity, substep.duration);
     }
@@ -159,13 +159,13 @@ float FloodingModel::prepare(const Substep& substep) {
     if (flow(substep)) body().keepAwake();
 
     std::fill(holeFlows_.begin(), holeFlows_.end(), btScalar(0));
-    for (const Channel& channel : plumbing_.channels) {
+    for (const Channel& channel : network_.channels) {
         holeFlows_[channel.hole] = btScalar(channel.moved / substep.duration);
     }
-    burden_ = {};
+    floodMass_ = {};
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         Contents& water = contents_[i];
-        const Basin& basin = plumbing_.basins[i];
+        const Basin& basin = network_.basins[i];
         const double gained = basin.volume - water.volume;
         inflows_[i] = btScalar(gained / substep.duration);
         water.surcharge = std::max(basin.rise - (basin.capacity - water.volume) / basin.area, 0.0);
@@ -174,38 +174,39 @@ float FloodingModel::prepare(const Substep& substep) {
         water.density = basin.density;
         water.level += gained / basin.area;
         settle(layout_.rooms[i], water);
-        burden_.add(layout_.rooms[i], water);
+        floodMass_.add(layout_.rooms[i], water);
     }
-    return burden_.empty() ? 0 : static_cast<float>(layout_.bounds.diagonal());
+    return floodMass_.empty() ? 0 : static_cast<float>(layout_.bounds.diagonal());
 }
 
-void FloodingModel::respond(Trial& trial) {
-    const Vec6& velocity = trial.velocity();
-    const float pace = 4 * length(velocity.angular);  // Its arm must not turn far in a stride.
-    const float timeLeft = static_cast<float>(trial.substep().duration) - trial.elapsed();
-    Response response = burden_.response(trial.basis(), velocity.angular, toVec3(body().gravity()),
-                                         lesser(timeLeft, 1 / greater(pace, tiny)));
-    if (trial.isFirst()) {
+void FloodingModel::evaluate(StepPoint& stepPoint) {
+    const Vec6& velocity = stepPoint.velocity();
+    const float stepRate = 4 * length(velocity.angular);  // Its arm must not turn far in a stride.
+    const float timeLeft = static_cast<float>(stepPoint.substep().duration) - stepPoint.elapsed();
+    LinearizedForce linearized =
+        floodMass_.linearized(stepPoint.basis(), velocity.angular, toVec3(body().gravity()),
+                              min(timeLeft, 1 / max(stepRate, tiny)));
+    if (stepPoint.isFirst()) {
         // New water comes with the sea's velocity, and has to be brought up to the body's.
-        const Vec3 arm = trial.basis() * narrowed(burden_.center());
+        const Vec3 arm = stepPoint.basis() * narrowed(floodMass_.center());
         const Vec3 own = velocity.linear + cross(velocity.angular, arm);
-        const float share = lesser(burden_.mass() / greater(joinedMass_, tiny), 1.0F);
-        response.impulse = actingAt(arm, (joinedMomentum_ - own * joinedMass_) * share);
+        const float share = min(floodMass_.mass() / max(joinedMass_, tiny), 1.0F);
+        linearized.impulse = actingAt(arm, (joinedMomentum_ - own * joinedMass_) * share);
     }
-    trial.keepPace(pace);
-    trial.add(response);
+    stepPoint.requireStepRate(stepRate);
+    stepPoint.add(linearized);
 }
 
 Sym6 FloodingModel::addedMass() const {
-    Burden aboard;
+    FloodMass aboard;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         if (contents_[i].volume > 0) aboard.add(layout_.rooms[i], contents_[i]);
     }
     if (aboard.empty()) return {};
-    return aboard.response(toMat3(body().pose().getBasis()), {}, {}, 0).addedMass;
+    return aboard.linearized(toMat3(body().pose().getBasis()), {}, {}, 0).addedMass;
 }
 
-bool FloodingModel::disturbs(const Substep& substep) {
+bool FloodingModel::shouldActivate(const Substep& substep) {
     return flow(substep);
 }
 

@@ -42,18 +42,18 @@ double zeroOf(const Function& function) {
 
 }  // namespace
 
-void Plumbing::reserve(std::size_t basinCount, std::size_t channelCount) {
+void FlowNetwork::reserve(std::size_t basinCount, std::size_t channelCount) {
     basins.resize(basinCount);
     members_.reserve(basinCount);
     channels.reserve(channelCount);
     crossing_.reserve(channelCount);
 }
 
-double Plumbing::densityBeyond(const Channel& channel) const {
+double FlowNetwork::densityBeyond(const Channel& channel) const {
     return isDoor(channel) ? basins[channel.far].density : channel.outsideDensity;
 }
 
-double Plumbing::headAcross(const Channel& channel, double nearShift, double farShift) const {
+double FlowNetwork::headAcross(const Channel& channel, double nearShift, double farShift) const {
     const Basin& near = basins[channel.near];
     const double farRise = isDoor(channel) ? basins[channel.far].rise + farShift : 0;
     const double farDensity = densityBeyond(channel);
@@ -62,13 +62,13 @@ double Plumbing::headAcross(const Channel& channel, double nearShift, double far
     return pressure / (pressure > 0 ? farDensity : near.density);
 }
 
-double Plumbing::flowThrough(const Channel& channel, double nearShift, double farShift) const {
+double FlowNetwork::flowThrough(const Channel& channel, double nearShift, double farShift) const {
     const double head = headAcross(channel, nearShift, farShift);
     return channel.conductance * head / std::sqrt(std::abs(head) + creepingHead);
 }
 
 /// Raises or lowers a group's basins together, until they store what flows into them.
-void Plumbing::balance(std::size_t group) {
+void FlowNetwork::balance(std::size_t group) {
     const auto isIn = [&](std::size_t basin) {
         return basin != Channel::outside && basins[basin].group == group;
     };
@@ -98,7 +98,7 @@ void Plumbing::balance(std::size_t group) {
 
 /// Full basins with a wide door between them hold each other's pressure, so that one at a time
 /// they would take thousands of turns to find it.
-void Plumbing::balanceFullGroups() {
+void FlowNetwork::balanceFullGroups() {
     for (const Channel& door : channels) {
         if (!isDoor(door) || !fillsUp(basins[door.near]) || !fillsUp(basins[door.far])) continue;
         const std::size_t kept = basins[door.near].group;
@@ -112,7 +112,7 @@ void Plumbing::balanceFullGroups() {
 }
 
 /// Moves as much of what is pending as there is water and room for. True if that was any.
-bool Plumbing::transfer(Channel& channel) {
+bool FlowNetwork::transfer(Channel& channel) {
     const bool inward = channel.pending > 0;
     Basin* const far = isDoor(channel) ? &basins[channel.far] : nullptr;
     Basin* const source = inward ? far : &basins[channel.near];
@@ -133,7 +133,7 @@ bool Plumbing::transfer(Channel& channel) {
     return true;
 }
 
-void Plumbing::run() {
+void FlowNetwork::run() {
     const bool hasDoors = std::any_of(channels.begin(), channels.end(), isDoor);
     for (int sweep = 0; sweep < (hasDoors ? 4 : 1); ++sweep) {
         for (std::size_t i = 0; i < basins.size(); ++i) basins[i].group = i;

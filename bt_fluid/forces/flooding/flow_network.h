@@ -35,7 +35,7 @@ struct Channel {
 
 /// Moves water through holes by Torricelli's law, taken at the levels of the substep's end. So
 /// levels meet without overshooting however large a hole is, and a full basin passes pressure on.
-class Plumbing {
+class FlowNetwork {
 public:
     std::vector<Basin> basins;
     std::vector<Channel> channels;

@@ -1,8 +1,8 @@
 #include "bt_fluid/forces/flooding/layout.h"
 
-#include "bt_fluid/geometry/region_cut.h"
-#include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/geometry/region_cut.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -24,13 +24,13 @@ std::string describe(const Bounds& bounds) {
            toText(toVector(bounds.high)) + " in the body's frame";
 }
 
-std::string faultIn(const Compartment& compartment) {
+std::string errorIn(const Compartment& compartment) {
     Checks checks;
     checks.positive("permeability", compartment.permeability)
         .within("permeability", compartment.permeability, 0, 1);
-    if (!checks.fault().empty()) return checks.fault();
-    const std::string fault = detail::faultIn(compartment.region);
-    return fault.empty() ? fault : "its region's " + fault;
+    if (!checks.error().empty()) return checks.error();
+    const std::string error = detail::errorIn(compartment.region);
+    return error.empty() ? error : "its region's " + error;
 }
 
 std::string overlapOf(const Solid& space, const Room& room, const std::vector<Room>& earlier) {
@@ -47,7 +47,7 @@ std::string overlapOf(const Solid& space, const Room& room, const std::vector<Ro
 
 }  // namespace
 
-std::string faultInIndex(std::string_view field, std::size_t index, std::size_t count) {
+std::string errorInIndex(std::string_view field, std::size_t index, std::size_t count) {
     if (index < count) return {};
     return std::string(field) + " is " + std::to_string(index) +
            (count == 0 ? ", but there is none" : "; it must be below " + std::to_string(count));
@@ -57,7 +57,7 @@ Result<Layout> layoutOf(const btCollisionShape* hull,
                         const std::vector<Compartment>& compartments) {
     Checks count;
     count.within("the number of compartments", double(compartments.size()), 1, maxCompartments);
-    if (!count.fault().empty()) return Error{count.fault()};
+    if (!count.error().empty()) return Error{count.error()};
     if (hull == nullptr) return Error{"the body has no shape; give it one, or set shape"};
     const Result<Solid> solid = solidOf(*hull);
     if (!solid) return Error{solid.error()};
@@ -66,8 +66,8 @@ Result<Layout> layoutOf(const btCollisionShape* hull,
     const double speck = 1e-9 * volumeMoments(*solid).amount;
     for (const Compartment& compartment : compartments) {
         const std::string name = "Compartment " + std::to_string(layout.rooms.size()) + ": ";
-        if (const std::string fault = faultIn(compartment); !fault.empty()) {
-            return Error{name + fault};
+        if (const std::string error = errorIn(compartment); !error.empty()) {
+            return Error{name + error};
         }
         const Solid space = partWithin(*solid, compartment.region);
         if (!(volumeMoments(space).amount > speck)) {
@@ -77,8 +77,8 @@ Result<Layout> layoutOf(const btCollisionShape* hull,
         }
         Room room{Container(space), compartment.region, boundsAround(space),
                   compartment.permeability};
-        if (const std::string fault = overlapOf(space, room, layout.rooms); !fault.empty()) {
-            return Error{name + fault};
+        if (const std::string error = overlapOf(space, room, layout.rooms); !error.empty()) {
+            return Error{name + error};
         }
         layout.rooms.push_back(std::move(room));
     }
@@ -100,12 +100,12 @@ std::optional<std::size_t> Layout::roomAt(const btVector3& point) const {
     return nearest;
 }
 
-std::string Layout::faultInArea(btScalar area) const {
+std::string Layout::errorInArea(btScalar area) const {
     const double size = bounds.diagonal();
     return Checks()
         .notNegative("area", area)
         .require(area <= 4 * size * size, "area", area, "no larger than the hull")
-        .fault();
+        .error();
 }
 
 std::string Layout::place(Hole& hole, std::size_t index) const {
@@ -119,17 +119,17 @@ std::string Layout::place(Hole& hole, std::size_t index) const {
     if (!hole.compartment) hole.compartment = roomAt(hole.position);
     checks.require(hole.compartment.has_value(), "position", hole.position,
                    "at a compartment, unless the hole names one");
-    if (!checks.fault().empty()) return name + checks.fault();
+    if (!checks.error().empty()) return name + checks.error();
 
-    std::string fault = faultInArea(hole.area);
-    if (fault.empty()) fault = faultInIndex("compartment", *hole.compartment, rooms.size());
-    if (fault.empty() && hole.neighbor) {
-        fault = *hole.neighbor == *hole.compartment
+    std::string error = errorInArea(hole.area);
+    if (error.empty()) error = errorInIndex("compartment", *hole.compartment, rooms.size());
+    if (error.empty() && hole.neighbor) {
+        error = *hole.neighbor == *hole.compartment
                     ? "neighbor and compartment are both " + std::to_string(*hole.neighbor) +
                           "; name the compartment on each side"
-                    : faultInIndex("neighbor", *hole.neighbor, rooms.size());
+                    : errorInIndex("neighbor", *hole.neighbor, rooms.size());
     }
-    return fault.empty() ? fault : name + fault;
+    return error.empty() ? error : name + error;
 }
 
 }  // namespace bt_fluid::detail

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "bt_fluid/forces/flooding/container.h"
 #include "bt_fluid/flooding.h"
+#include "bt_fluid/forces/flooding/container.h"
 #include "bt_fluid/geometry/box_tree.h"
 
 namespace bt_fluid::detail {
@@ -26,7 +26,7 @@ struct Layout {
     Bounds bounds;  ///< Of the hull.
 
     std::optional<std::size_t> roomAt(const btVector3& point) const;
-    std::string faultInArea(btScalar area) const;
+    std::string errorInArea(btScalar area) const;
     /// Empty if the hole is good, and has then been given its compartment.
     std::string place(Hole& hole, std::size_t index) const;
 };
@@ -34,6 +34,6 @@ struct Layout {
 Result<Layout> layoutOf(const btCollisionShape* hull, const std::vector<Compartment>& compartments);
 
 /// Empty if `index` is one of `count`.
-std::string faultInIndex(std::string_view field, std::size_t index, std::size_t count);
+std::string errorInIndex(std::string_view field, std::size_t index, std::size_t count);
 
 }  // namespace bt_fluid::detail

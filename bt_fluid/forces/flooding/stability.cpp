@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bt_fluid/forces/flooding/hydrostatics.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/forces/flooding/hydrostatics.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -91,7 +91,7 @@ Point longestLevelAxis(const Container& hull, const Point& up) {
     return longest;
 }
 
-std::string faultIn(btScalar mass, const btVector3& centerOfMass,
+std::string errorIn(btScalar mass, const btVector3& centerOfMass,
                     const StabilitySettings& settings) {
     Checks checks;
     checks.positive("mass", mass)
@@ -104,14 +104,14 @@ std::string faultIn(btScalar mass, const btVector3& centerOfMass,
         checks.direction("forward", *forward)
             .require(length(across) > 1e-3, "forward", *forward, "across up, not along it");
     }
-    return checks.fault();
+    return checks.error();
 }
 
 Result<StabilityReport> reportOn(const btCollisionShape& shape, btScalar mass,
                                  const btVector3& centerOfMass, const StabilitySettings& settings) {
-    const auto refusal = [](const std::string& fault) { return Error{"Stability: " + fault}; };
-    if (const std::string fault = faultIn(mass, centerOfMass, settings); !fault.empty()) {
-        return refusal(fault);
+    const auto refusal = [](const std::string& error) { return Error{"Stability: " + error}; };
+    if (const std::string error = errorIn(mass, centerOfMass, settings); !error.empty()) {
+        return refusal(error);
     }
     Result<Solid> solid = solidOf(shape);
     if (!solid) return Error{solid.error()};

@@ -13,17 +13,17 @@ struct OutboardLeg {
     float induced;                ///< The flow that the propeller draws past it, m/s.
 
     /// A stubby plate's normal force: lift at a slope of 2 per radian, and cross-flow drag.
-    Response respond(const Mat3& basis, const Vec6& bodyVelocity) const {
+    LinearizedForce evaluate(const Mat3& basis, const Vec6& bodyVelocity) const {
         const Vec6 velocity = bodyVelocity - Vec6{current, {}};
         const Vec3 arm = basis * position;
         const Vec6 sideways = actingAt(arm, basis * normal);
         const float across = dot(sideways, velocity);
         const float along = std::abs(dot(actingAt(arm, basis * axis), velocity)) + induced;
         const float grip = halfDensityArea * (2 * along + 1.1F * std::abs(across));
-        Response response = emptyResponse();
-        response.load = sideways * (-grip * across);
-        response.damping = square(sideways, grip);
-        return response;
+        LinearizedForce linearized = zeroForce();
+        linearized.load = sideways * (-grip * across);
+        linearized.damping = square(sideways, grip);
+        return linearized;
     }
 };
 

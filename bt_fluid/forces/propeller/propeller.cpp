@@ -3,13 +3,13 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/forces/propeller/propeller_thrust.h"
-#include "bt_fluid/forces/body_axes.h"
-#include "bt_fluid/forces/propeller/outboard_leg.h"
-#include "bt_fluid/forces/turning_step_rate.h"
-#include "bt_fluid/fields/water/water_sampler.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/water_sampler.h"
+#include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/forces/propeller/outboard_leg.h"
+#include "bt_fluid/forces/propeller/propeller_thrust.h"
+#include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/world/simulation.h"
 
@@ -17,7 +17,7 @@ namespace bt_fluid {
 namespace detail {
 namespace {
 
-std::string faultIn(const PropellerSettings& settings) {
+std::string errorIn(const PropellerSettings& settings) {
     return Checks()
         .finite("position", settings.position)
         .direction("axis", settings.axis)
@@ -26,13 +26,13 @@ std::string faultIn(const PropellerSettings& settings) {
         .within("efficiency", settings.efficiency, 0, 1)
         .within("maxSteering", settings.maxSteering, 0, SIMD_PI)
         .finite("up", settings.up)
-        .fault();
+        .error();
 }
 
-class PropellerModel final : public Model, public WashSource {
+class PropellerModel final : public ForceModel, public WashSource {
 public:
     PropellerModel(Environment& environment, btRigidBody& body, const PropellerSettings& settings)
-        : Model(environment, body, "PropellerAction"),
+        : ForceModel(environment, body, "PropellerAction"),
           settings_(settings),
           bodyUp_(axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up())) {
         setSettings(settings);
@@ -48,19 +48,19 @@ public:
     btScalar thrust() const { return thrust_; }
 
     void setSettings(const PropellerSettings& settings) {
-        if (!accept(faultIn(settings))) return;
+        if (!accept(errorIn(settings))) return;
         settings_ = settings;
         aim();
     }
 
     void setThrottle(btScalar throttle) {
-        if (!std::isfinite(throttle)) return report(Checks().finite("throttle", throttle).fault());
+        if (!std::isfinite(throttle)) return report(Checks().finite("throttle", throttle).error());
         throttle_ = btClamped<btScalar>(throttle, -1, 1);
-        if (throttle_ != 0 && valid() && enabled()) body().wake();
+        if (throttle_ != 0 && valid() && enabled()) body().activate();
     }
 
     void setSteering(btScalar steering) {
-        if (!std::isfinite(steering)) return report(Checks().finite("steering", steering).fault());
+        if (!std::isfinite(steering)) return report(Checks().finite("steering", steering).error());
         steering_ = btClamped<btScalar>(steering, -1, 1);
         aim();
         if (steering != 0 && settings_.maxSteering == 0 && !std::exchange(reportedFixed_, true)) {
@@ -68,7 +68,7 @@ public:
         }
     }
 
-    std::optional<Wash> stir(const Substep& substep) override {
+    std::optional<Wash> computeWash(const Substep& substep) override {
         thrust_ = 0;
         leg_.halfDensityArea = 0;
         const bool hasLeg = settings_.medium == Medium::Water && settings_.maxSteering > 0;
@@ -120,15 +120,18 @@ public:
                                         : 0;
     }
 
-    void respond(Trial& trial) override {
-        trial.add(leg_.respond(trial.basis(), trial.velocity()));
-        keepPaceInTurns(trial);
+    void evaluate(StepPoint& stepPoint) override {
+        stepPoint.add(leg_.evaluate(stepPoint.basis(), stepPoint.velocity()));
+        requireStepRateInTurns(stepPoint);
     }
 
-    bool disturbs(const Substep& /*substep*/) override { return throttle_ * settings_.power != 0; }
+    bool shouldActivate(const Substep& /*substep*/) override {
+        return throttle_ * settings_.power != 0;
+    }
     void reset() override { thrust_ = 0; }
-    void carry(Archive& archive) override {
-        archive.members(Lever{throttle_, -1, 1}, Lever{steering_, -1, 1}, Wide{thrust_}, bodyUp_);
+    void serialize(Archive& archive) override {
+        archive.members(BoundedControl{throttle_, -1, 1}, BoundedControl{steering_, -1, 1},
+                        AsDouble{thrust_}, bodyUp_);
         if (archive.loading()) aim();
     }
 
@@ -176,7 +179,7 @@ private:
             return {air.windAt(hub), air.propertiesAt(up.dot(hub)).density, 1 - wet};
         }
         if (wet == 0) return {};
-        return {water.velocity, water.liquid->settings().density, wet};
+        return {water.velocity, water.waterBody->settings().density, wet};
     }
 
     /// A boat that leaps has been in the water before, and one on a slipway is not afloat.
@@ -199,7 +202,7 @@ private:
                                     low.lerp(high, 0.5F) - up * up.absolute().dot(high - low) / 2};
         WaterSample water[2]{};
         sampler_.read(simulation()->waters(), hub, size, points, water, 2);
-        if (water[0].liquid == nullptr || water[1].depth <= 0) {
+        if (water[0].waterBody == nullptr || water[1].depth <= 0) {
             racingFor_ = 0;
             return;
         }

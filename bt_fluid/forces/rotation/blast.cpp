@@ -1,9 +1,9 @@
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
 
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/geometry/bullet_shapes.h"
 #include "bt_fluid/rotation.h"
-#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid {
 namespace {
@@ -76,7 +76,7 @@ Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast) {
     checks.finite("center", blast.center)
         .notNegative("impulse", blast.impulse)
         .positive("radius", blast.radius);
-    if (!checks.fault().empty()) return Error{"Blast: " + checks.fault()};
+    if (!checks.error().empty()) return Error{"Blast: " + checks.error()};
 
     const btVector3 gravity = world.getGravity();
     const btVector3 up = gravity.fuzzyZero() ? btVector3(0, 1, 0) : -gravity.normalized();

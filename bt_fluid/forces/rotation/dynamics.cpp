@@ -1,6 +1,6 @@
+#include "bt_fluid/forces/rotation/mass_drawing.h"
 #include "bt_fluid/geometry/placement.h"
 #include "bt_fluid/rotation.h"
-#include "bt_fluid/forces/rotation/mass_drawing.h"
 
 namespace bt_fluid {
 namespace {
@@ -58,11 +58,11 @@ btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& vel
     if (!(timeStep > 0)) return {0, 0, 0};
     // Bullet has more than one law of damping, and its rounding matters at short steps. So it is
     // asked what it takes from a stand-in.
-    btRigidBody standIn(1, nullptr, nullptr);
-    standIn.setDamping(body.getLinearDamping(), 0);
-    standIn.setLinearVelocity({1, 0, 0});
-    standIn.applyDamping(timeStep);
-    const btScalar lost = 1 - standIn.getLinearVelocity().x();
+    btRigidBody proxy(1, nullptr, nullptr);
+    proxy.setDamping(body.getLinearDamping(), 0);
+    proxy.setLinearVelocity({1, 0, 0});
+    proxy.applyDamping(timeStep);
+    const btScalar lost = 1 - proxy.getLinearVelocity().x();
     return undoing(body.getLinearFactor(), velocity * (body.getMass() * lost / timeStep));
 }
 

@@ -1,9 +1,9 @@
 #include <array>
 #include <cmath>
 
-#include "bt_fluid/rotation.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/rotation.h"
 #include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid {
@@ -33,11 +33,11 @@ std::array<btVector3, 2> rockingAxes(const btVector3& down, const btVector3& mob
     return {first, down.cross(first)};
 }
 
-class SelfRightingModel final : public Model {
+class SelfRightingModel final : public ForceModel {
 public:
     SelfRightingModel(Environment& environment, btRigidBody& body,
                       const SelfRightingSettings& settings)
-        : Model(environment, body, "SelfRightingAction") {
+        : ForceModel(environment, body, "SelfRightingAction") {
         setSettings(settings);
     }
 
@@ -50,7 +50,7 @@ public:
             .finite("position", settings.position)
             .finite("mass times position", settings.position * settings.mass)
             .notNegative("dampingRatio", settings.dampingRatio);
-        if (!accept(checks.fault())) return;
+        if (!accept(checks.error())) return;
         settings_ = settings;
         moment_ = settings.mass * settings.position.length();
         if (moment_ > 0) toWeight_ = settings.position.normalized();
@@ -97,7 +97,7 @@ public:
         rocks_ = false;
     }
 
-    void carry(Archive& archive) override { archive.members(torque_); }
+    void serialize(Archive& archive) override { archive.members(torque_); }
 
     void draw(btIDebugDraw& drawer) const override {
         const btVector3 amber(1, 0.7F, 0.1F);

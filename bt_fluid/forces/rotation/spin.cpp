@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "bt_fluid/rotation.h"
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/rotation/free_spin.h"
 #include "bt_fluid/forces/rotation/mass_drawing.h"
-#include "bt_fluid/core/validation.h"
+#include "bt_fluid/rotation.h"
 #include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid {
@@ -15,10 +15,10 @@ constexpr btScalar restingSpeed = btScalar(0.02);
 
 /// Half of the drag and of the gyroscopic change comes before Bullet's substep and half after, so
 /// that contacts, joints and the pose all see the spin at mid-step.
-class SpinModel final : public Model {
+class SpinModel final : public ForceModel {
 public:
     SpinModel(Environment& environment, btRigidBody& body, const SpinSettings& settings)
-        : Model(environment, body, "SpinAction") {
+        : ForceModel(environment, body, "SpinAction") {
         setSettings(settings);
     }
 
@@ -29,7 +29,7 @@ public:
         checks.notNegative("angularDrag", settings.angularDrag)
             .require(settings.maxAngularSpeed >= 0, "maxAngularSpeed", settings.maxAngularSpeed,
                      "0 or more");
-        if (!accept(checks.fault())) return;
+        if (!accept(checks.error())) return;
         settings_ = settings;
         dragStep_ = 0;
     }

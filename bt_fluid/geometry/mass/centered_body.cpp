@@ -1,9 +1,9 @@
 #include <BulletCollision/CollisionShapes/btCompoundShape.h>
 #include <LinearMath/btDefaultMotionState.h>
 
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/geometry/mass/mass_checks.h"
 #include "bt_fluid/geometry/mass/principal_frame.h"
-#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid {
 
@@ -70,8 +70,8 @@ Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProp
         return Error{"Centred body: the principal moments are " + detail::toText(moments) +
                      "; all must be above 0, so add a part with a size to the point masses"};
     }
-    const std::string fault = detail::faultOfPose("modelPose", modelPose);
-    if (!fault.empty()) return Error{"Centred body: " + fault};
+    const std::string error = detail::errorOfPose("modelPose", modelPose);
+    if (!error.empty()) return Error{"Centred body: " + error};
 
     // A model that is centred but for rounding keeps its shape bare, which collides faster.
     constexpr double rounding = 1e-6;

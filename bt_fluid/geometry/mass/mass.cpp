@@ -1,9 +1,9 @@
 #include "bt_fluid/mass.h"
 
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/geometry/mass/mass_checks.h"
 #include "bt_fluid/geometry/mass/principal_frame.h"
 #include "bt_fluid/geometry/mass/shape_moments.h"
-#include "bt_fluid/core/validation.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -12,8 +12,8 @@ namespace {
 /// What a measured tensor may be off by, as a share of its trace.
 constexpr double slack = 1e-4;
 
-Error refusal(const std::string& fault) {
-    return {"Mass properties: " + fault};
+Error refusal(const std::string& error) {
+    return {"Mass properties: " + error};
 }
 
 double sizeOf(const Matrix& m) {
@@ -26,7 +26,7 @@ Result<MassProperties> assembled(double mass, const Point& center, const Matrix&
     checks.positive("mass", properties.mass).finite("centerOfMass", properties.centerOfMass);
     for (int i = 0; i < 9; ++i)
         checks.finite("an entry of inertia", properties.inertia[i / 3][i % 3]);
-    if (!checks.fault().empty()) return refusal(checks.fault());
+    if (!checks.error().empty()) return refusal(checks.error());
 
     const double allowed = slack * sizeOf(inertia);
     if (sizeOf(inertia + inertia.transposed() * -1) > allowed) {
@@ -59,14 +59,14 @@ Result<MassProperties> checked(const Result<MassProperties>& properties) {
     return massProperties(properties->mass, properties->centerOfMass, properties->inertia);
 }
 
-std::string faultOfPose(std::string_view field, const btTransform& pose) {
+std::string errorOfPose(std::string_view field, const btTransform& pose) {
     const Matrix basis = toMatrix(pose.getBasis());
     const std::string name(field);
     if (!(sizeOf(basis.transposed() * basis + Matrix::scaling(-1)) < 1e-3 &&
           basis.determinant() > 0)) {
         return name + "'s basis is scaled, mirrored or not finite; it must be a rotation";
     }
-    return Checks().finite(name + "'s origin", pose.getOrigin()).fault();
+    return Checks().finite(name + "'s origin", pose.getOrigin()).error();
 }
 
 }  // namespace detail
@@ -82,7 +82,7 @@ using detail::toPoint;
 
 Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density) {
     Checks checks;
-    if (!checks.positive("density", density).fault().empty()) return refusal(checks.fault());
+    if (!checks.positive("density", density).error().empty()) return refusal(checks.error());
     const Result<Moments> matter = detail::matterMoments(shape);
     if (!matter) return Error{matter.error()};
     return assembled(*matter * density);
@@ -90,7 +90,7 @@ Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar de
 
 Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape, btScalar mass) {
     Checks checks;
-    if (!checks.positive("mass", mass).fault().empty()) return refusal(checks.fault());
+    if (!checks.positive("mass", mass).error().empty()) return refusal(checks.error());
     const Result<Moments> matter = detail::matterMoments(shape);
     if (!matter) return Error{matter.error()};
     return assembled(*matter * (mass / matter->amount));
@@ -105,7 +105,7 @@ Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScal
                                            btScalar thickness) {
     Checks checks;
     checks.positive("density", density).positive("thickness", thickness);
-    if (!checks.fault().empty()) return refusal(checks.fault());
+    if (!checks.error().empty()) return refusal(checks.error());
     const Result<Moments> skin = detail::skinMoments(shape);
     if (!skin) return Error{skin.error()};
     return assembled(*skin * density * thickness);
@@ -113,15 +113,15 @@ Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScal
 
 Result<MassProperties> pointMass(btScalar mass, const btVector3& position) {
     Checks checks;
-    if (!checks.finite("position", position).fault().empty()) return refusal(checks.fault());
+    if (!checks.finite("position", position).error().empty()) return refusal(checks.error());
     return assembled(mass, toPoint(position), {});
 }
 
 Result<MassProperties> placedAt(const Result<MassProperties>& part, const btTransform& pose) {
     Result<MassProperties> sound = detail::checked(part);
     if (!sound) return sound;
-    const std::string fault = detail::faultOfPose("pose", pose);
-    if (!fault.empty()) return refusal(fault);
+    const std::string error = detail::errorOfPose("pose", pose);
+    if (!error.empty()) return refusal(error);
     const Matrix turn = toMatrix(pose.getBasis());
     return assembled(part->mass, toPoint(pose * part->centerOfMass),
                      turn * toMatrix(part->inertia) * turn.transposed());

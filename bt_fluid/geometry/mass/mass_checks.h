@@ -11,6 +11,6 @@ namespace bt_fluid::detail {
 Result<MassProperties> checked(const Result<MassProperties>& properties);
 
 /// Empty for a finite pose whose basis is a rotation.
-std::string faultOfPose(std::string_view field, const btTransform& pose);
+std::string errorOfPose(std::string_view field, const btTransform& pose);
 
 }  // namespace bt_fluid::detail

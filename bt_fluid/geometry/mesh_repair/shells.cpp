@@ -33,8 +33,8 @@ Shell shellOf(const Mesh& mesh, const std::vector<Mesh::Face>& faces, Winding wi
 
 /// One that was pieced together may pass through itself just along an edge, where no triangle
 /// pierces another. That takes a junction, or the exact coincidences of a simple model.
-Shell mendedShellOf(const Mesh& mesh, const Patch& patch, const std::vector<Mesh::Face>& faces,
-                    Winding winding) {
+Shell repairedShellOf(const Mesh& mesh, const Patch& patch, const std::vector<Mesh::Face>& faces,
+                      Winding winding) {
     constexpr std::size_t mostFacesOfSimpleModel = 2000;
     Shell shell = shellOf(mesh, faces, winding);
     if (patch.hasJunction || faces.size() <= mostFacesOfSimpleModel)
@@ -74,7 +74,7 @@ bool peel(Mesh& mesh, std::vector<Shell>& shells) {
     for (const Patch& patch : patches.all()) {
         if (patch.closed) {
             shells.push_back(
-                mendedShellOf(mesh, patch, patches.facesOf(patch), windingOf(patches, patch)));
+                repairedShellOf(mesh, patch, patches.facesOf(patch), windingOf(patches, patch)));
         } else if (!patch.hasRim || !isFlat(mesh, patches, patch)) {
             for (const int face : patch.faces) rest.push_back(mesh.faces[face]);
         }
@@ -169,7 +169,7 @@ bool addPatchwork(const Mesh& mesh, std::vector<Shell>& shells, Effort& effort) 
             cluster.weights.resize(cluster.surface.size(), (*weights)[i]);
         } else if (!isFlat(mesh, patches, patch)) {
             capHoles(mesh.vertices, faces);
-            shells.push_back(mendedShellOf(mesh, patch, faces, Winding::Unknown));
+            shells.push_back(repairedShellOf(mesh, patch, faces, Winding::Unknown));
         }
     }
     for (auto& entry : clusters) shells.push_back(std::move(entry.second));
