@@ -10,6 +10,7 @@
 #include "bt_fluid/buoyancy.h"
 #include "bt_fluid/environment.h"
 #include "bt_fluid/flooding.h"
+#include "bt_fluid/force.h"
 #include "bt_fluid/mass.h"
 #include "bt_fluid/polar.h"
 #include "bt_fluid/precision.h"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "bt_fluid/core/simd/algebra.h"
+#include "bt_fluid/core/prefetch.h"
 
 namespace bt_fluid::detail {
 
@@ -46,6 +46,11 @@ public:
         return body_->isInWorld() && !body_->isStaticOrKinematicObject() && inverseMass() != 0 &&
                body_->getActivationState() != DISABLE_SIMULATION;
     }
+    bool hasValidState() const {
+        return std::isfinite(pose().getOrigin().length2() + pose().getBasis()[0].length2() +
+                             linearVelocity().length2() + angularVelocity().length2()) &&
+               inverseMass() > 0;
+    }
     bool isAwake() const { return body_->isActive(); }
     void activate() { body_->activate(); }
     /// From within a frame, for which Bullet has given it no gravity unless it began it awake.
@@ -77,20 +82,20 @@ public:
     void push(const btVector3& force, const btVector3& torque) {
         pushed_ += times(Vec6{toVec3(force), toVec3(torque)}, factors());
     }
-    /// Makes the whole load for this substep `total`.
-    void replaceLoad(const Vec6& total) { pushed_ += total - load(); }
-    /// Hands the pushes to Bullet.
-    void applyPushes() {
-        applied_ = dot(pushed_, pushed_) > 0 && isFinite(pushed_);
-        pastFactors_ = hasFactors();
-        if (applied_) apply(pushed_);
+    /// Hands the pushes to Bullet. Returns true if release() has anything to undo.
+    bool applyPushes() {
+        if (dot(pushed_, pushed_) > 0 && isFinite(pushed_)) applyWithPushes({}, factorsKind());
+        if (!applied_) pushed_ = {};
+        return applied_ || suspendedFlags_ != 0 || gyroscopicTermTaken_;
     }
-    /// The same for one finite push, on a body that has had none and has no factors.
-    void applyOnly(const Vec6& push) {
-        pushed_ = push;
+    enum class Factors : std::uint8_t { AllOne, Other };
+    Factors factorsKind() const { return hasFactors() ? Factors::Other : Factors::AllOne; }
+    /// Hands Bullet the pushes and a further finite load, which has the factors in it already.
+    void applyWithPushes(const Vec6& further, Factors factors) {
+        pushed_ += further;
         applied_ = true;
-        pastFactors_ = false;
-        applyByFactors(push);
+        pastFactors_ = factors == Factors::Other;
+        apply(pushed_);
     }
     bool isPushed() const { return applied_; }
     /// Adds to Bullet's total a load that has the factors in it already. It is not put back.
@@ -128,6 +133,19 @@ public:
     void rewind(btScalar timeStep);
     /// Takes that substep again, with the present forces.
     void replay(btScalar timeStep);
+
+    // Bullet has no getters by reference for most of these fields, so their neighbours are named.
+    /// Prefetches the shape, the flags and the activation state.
+    void prefetchFlags() const {
+        prefetch<56>(body_->getAnisotropicFriction(), sizeof(btVector3) + 8);
+    }
+    void prefetchMass() const { prefetch<1>(body_->getLinearFactor()); }
+    /// Prefetches the revision, all from the velocity to the flags, and the angular factor.
+    void prefetchMotion() const {
+        prefetch<1>(*body_, sizeof(btCollisionObject) - 32);
+        prefetch<14 * sizeof(btVector3)>(body_->getLinearVelocity());
+        prefetch<1>(body_->getAngularFactor());
+    }
 
 private:
     static constexpr int gyroscopicFlags = BT_ENABLE_GYROSCOPIC_FORCE_EXPLICIT |

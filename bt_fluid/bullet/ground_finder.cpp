@@ -34,12 +34,13 @@ struct GroundRay final : btCollisionWorld::ClosestRayResultCallback {
 
 std::optional<Ground> GroundFinder::below(const btCollisionWorld& world, const btVector3& point,
                                           const btVector3& up, btScalar reach) {
-    constexpr int objectsListedPerRay = 64;  // In about the same time.
-    const int worthListing = world.getNumCollisionObjects() / objectsListedPerRay;
-    if (rays_ == worthListing) list(world);
+    const std::lock_guard lock(mutex_);
+    constexpr int objectsListedPerRay = 64;  // Listing this many takes about as long as one ray.
+    const bool worthListing = users_ > world.getNumCollisionObjects() / objectsListedPerRay;
+    if (worthListing && !isListed_) list(world);
 
     GroundRay ray(point, point - up * reach);
-    if (rays_++ >= worthListing && count_ <= listed_.size()) {
+    if (worthListing && count_ <= listed_.size()) {
         for (std::size_t i = 0; i < count_; ++i) ray.castOn(*listed_[i]);
     } else {
         world.rayTest(ray.m_rayFromWorld, ray.m_rayToWorld, ray);
@@ -52,6 +53,7 @@ std::optional<Ground> GroundFinder::below(const btCollisionWorld& world, const b
 
 void GroundFinder::list(const btCollisionWorld& world) {
     const btCollisionObjectArray& objects = world.getCollisionObjectArray();
+    isListed_ = true;
     count_ = 0;
     for (int i = 0; i < objects.size() && count_ <= listed_.size(); ++i) {
         if (!isGround(*objects[i]) || objects[i]->getBroadphaseHandle() == nullptr) continue;

@@ -4,25 +4,29 @@
 
 #include <array>
 #include <cstddef>
+#include <mutex>
 #include <optional>
 
 namespace bt_fluid::detail {
 
 struct Ground {
     btVector3 normal;
-    btScalar height;  ///< Of the point over it, along its normal, m.
+    btScalar height;  ///< The point's distance from the plane, m.
 };
 
 /// Casts rays down onto a world's static and kinematic bodies.
 ///
-/// A ray through the broadphase also sifts every moving body. So once a substep has asked for many,
-/// the ground bodies are listed, and if they are few, later rays go straight to them.
+/// A ray through the broadphase also tests the bounds of every moving body. So if many bodies cast
+/// rays, the ground bodies are listed once a substep, and if they are few, rays go straight to
+/// them.
 class GroundFinder {
 public:
-    /// Before each substep, since the world may have changed.
-    void forget() { rays_ = 0; }
+    /// Counts the models that may cast rays.
+    void countUsers(int change) { users_ += change; }
+    /// Call this before each substep, because the world may have changed.
+    void forget() { isListed_ = false; }
 
-    /// The first ground at most `reach` below a point, as a plane.
+    /// Returns the first ground at most `reach` below a point, as a plane. Any thread may call it.
     std::optional<Ground> below(const btCollisionWorld& world, const btVector3& point,
                                 const btVector3& up, btScalar reach);
 
@@ -30,8 +34,10 @@ private:
     void list(const btCollisionWorld& world);
 
     std::array<btCollisionObject*, 16> listed_{};
-    std::size_t count_ = 0;  ///< Past the array's size when they did not fit.
-    int rays_ = 0;
+    std::size_t count_ = 0;  ///< It exceeds the array's size if they did not fit.
+    bool isListed_ = false;
+    int users_ = 0;
+    std::mutex mutex_;  ///< Bullet's ray tests are not safe on several threads in every build.
 };
 
 }  // namespace bt_fluid::detail

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/core/error_log.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -47,18 +47,18 @@ PreTickChain* chainOf(const btDynamicsWorld* world) {
 const PreTickChain::Functions TickHook::preTicks =
     preTicksFor(std::make_index_sequence<PreTickChain::levelCount>());
 
-void TickHook::add(btDiscreteDynamicsWorld& world, Simulation& simulation) {
+void TickHook::add(btDiscreteDynamicsWorld& world, TickListener& listener) {
     const std::lock_guard lock(registry().mutex);
     TickHook& hook =
         registry().hooks.try_emplace(&world, world, registry().chains[&world]).first->second;
-    hook.simulations_.push_back(&simulation);
+    hook.listeners_.push_back(&listener);
 }
 
-void TickHook::remove(btDiscreteDynamicsWorld& world, Simulation& simulation) {
-    std::vector<Simulation*>& simulations = hookOf(&world)->simulations_;
-    simulations.erase(std::find(simulations.begin(), simulations.end(), &simulation));
+void TickHook::remove(btDiscreteDynamicsWorld& world, TickListener& listener) {
+    std::vector<TickListener*>& listeners = hookOf(&world)->listeners_;
+    listeners.erase(std::find(listeners.begin(), listeners.end(), &listener));
     const std::lock_guard lock(registry().mutex);
-    if (!simulations.empty()) return;
+    if (!listeners.empty()) return;
     registry().hooks.erase(&world);
     if (!registry().chains[&world].giveBack(world, preTicks)) registry().chains.erase(&world);
 }
@@ -92,31 +92,32 @@ void TickHook::preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t le
     TickHook* const hook = hookOf(world);  // The game may have destroyed the environment.
     if (hook == nullptr) return;
     hook->goFirst();
-    for (Simulation* simulation : hook->simulations_) simulation->beforeSubstep(timeStep);
+    for (TickListener* listener : hook->listeners_) listener->beforeSubstep(timeStep);
 }
 
 void TickHook::updateAction(btCollisionWorld* /*world*/, btScalar timeStep) {
     chain_.take(world_, preTicks);
-    for (Simulation* simulation : simulations_) {
-        if (!simulation->isInSubstep()) simulation->makeUpSubstep(timeStep);
-        simulation->afterSubstep();
+    for (TickListener* listener : listeners_) {
+        if (!listener->isInSubstep()) listener->makeUpSubstep(timeStep);
+        listener->afterSubstep();
     }
-    deliverReports();
+    deliverErrors();
 }
 
-/// An error handler may destroy any simulation, and with the last of them this hook.
-void TickHook::deliverReports() {
+/// An error handler may destroy any listener, and with the last of them this hook.
+void TickHook::deliverErrors() {
     const btDynamicsWorld* const world = &world_;
     for (const TickHook* hook = this; hook != nullptr; hook = hookOf(world)) {
-        const auto found = std::find_if(hook->simulations_.begin(), hook->simulations_.end(),
-                                        [](const Simulation* each) { return each->hasReports(); });
-        if (found == hook->simulations_.end()) return;
-        (*found)->deliverReports();
+        const auto found =
+            std::find_if(hook->listeners_.begin(), hook->listeners_.end(),
+                         [](TickListener* each) { return each->errors().hasMessages(); });
+        if (found == hook->listeners_.end()) return;
+        (*found)->errors().deliver();
     }
 }
 
 void TickHook::debugDraw(btIDebugDraw* drawer) {
-    for (const Simulation* simulation : simulations_) simulation->draw(*drawer);
+    for (const TickListener* listener : listeners_) listener->draw(*drawer);
 }
 
 }  // namespace bt_fluid::detail

@@ -11,9 +11,25 @@
 
 namespace bt_fluid::detail {
 
-class Simulation;
+class ErrorLog;
 
-/// Calls a world's simulations around each of its substeps: before, from the pre-tick, and after,
+/// What a TickHook calls.
+class TickListener {
+public:
+    virtual void beforeSubstep(btScalar timeStep) = 0;
+    /// Called before afterSubstep if Bullet has taken a substep without beforeSubstep, as it does
+    /// when the game has just set a pre-tick of its own.
+    virtual void makeUpSubstep(btScalar timeStep) = 0;
+    virtual void afterSubstep() = 0;
+    virtual bool isInSubstep() const = 0;
+    virtual ErrorLog& errors() = 0;
+    virtual void draw(btIDebugDraw& drawer) const = 0;
+
+protected:
+    ~TickListener() = default;
+};
+
+/// Calls a world's listeners around each of its substeps: before, from the pre-tick, and after,
 /// as the world's first action.
 ///
 /// The pre-tick has one slot, and shares its user pointer with the post-tick. The hook takes the
@@ -21,8 +37,8 @@ class Simulation;
 /// every user pointer stays the game's.
 class TickHook final : public btActionInterface {
 public:
-    static void add(btDiscreteDynamicsWorld& world, Simulation& simulation);
-    static void remove(btDiscreteDynamicsWorld& world, Simulation& simulation);
+    static void add(btDiscreteDynamicsWorld& world, TickListener& listener);
+    static void remove(btDiscreteDynamicsWorld& world, TickListener& listener);
 
     TickHook(btDiscreteDynamicsWorld& world, PreTickChain& chain);
     ~TickHook() override;
@@ -41,11 +57,11 @@ private:
     static const PreTickChain::Functions preTicks;
 
     void goFirst();
-    void deliverReports();
+    void deliverErrors();
 
     btDiscreteDynamicsWorld& world_;
     PreTickChain& chain_;
-    std::vector<Simulation*> simulations_;
+    std::vector<TickListener*> listeners_;
 };
 
 }  // namespace bt_fluid::detail

@@ -4,9 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "bt_fluid/hydro/immersion.h"
-#include "bt_fluid/wing.h"
-
 namespace bt_fluid::detail {
 namespace {
 
@@ -24,10 +21,10 @@ To bitsAs(From value) {
 
 std::uint64_t Archive::word(std::uint64_t value, std::size_t size) {
     if (saving()) {
-        std::array<std::byte, sizeof(value)> parts{};
-        for (std::size_t i = 0; i < parts.size(); ++i)
-            parts[i] = static_cast<std::byte>(value >> (8 * i));
-        bytes_.insert(bytes_.end(), parts.data(), parts.data() + size);
+        std::array<std::byte, sizeof(value)> bytes{};
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            bytes[i] = static_cast<std::byte>(value >> (8 * i));
+        bytes_.insert(bytes_.end(), bytes.data(), bytes.data() + size);
         return value;
     }
     if (bytesLeft() < size) refuse("the bytes end before their contents do");
@@ -36,6 +33,35 @@ std::uint64_t Archive::word(std::uint64_t value, std::size_t size) {
     for (std::size_t i = 0; i < size; ++i)
         saved |= std::to_integer<std::uint64_t>(*next_++) << (8 * i);
     return saved;
+}
+
+Archive::Enclosing Archive::openRecord(std::string_view name, std::uint32_t latestVersion) {
+    Enclosing enclosing{version_, end_, 0};
+    version_ = static_cast<std::uint32_t>(word(latestVersion, 4));
+    const std::uint64_t length = word(0, 4);
+    enclosing.recordStart = bytes_.size();
+    if (saving()) return enclosing;
+    if (version_ > latestVersion) {
+        refuse("the record of " + std::string(name) + " is of version " + std::to_string(version_) +
+               ", and this release reads up to version " + std::to_string(latestVersion) +
+               "; use the release that saved it, or a later one");
+    }
+    require(version_ > 0 && length <= bytesLeft(), "the head of a record");
+    if (error_.empty()) end_ = next_ + length;
+    return enclosing;
+}
+
+void Archive::closeRecord(std::string_view name, const Enclosing& enclosing) {
+    if (saving()) {
+        const std::size_t length = bytes_.size() - enclosing.recordStart;
+        for (std::size_t i = 0; i < 4; ++i) {
+            bytes_[enclosing.recordStart - 4 + i] = static_cast<std::byte>(length >> (8 * i));
+        }
+    } else if (bytesLeft() > 0) {
+        refuse("the record of " + std::string(name) + " is longer than its contents");
+    }
+    version_ = enclosing.version;
+    end_ = enclosing.end;
 }
 
 void Archive::refuse(std::string error) {
@@ -118,40 +144,23 @@ void Archive::transfer(BoundedControl control) {
 }
 
 void Archive::transfer(btVector3& vector) {
-    transferAll(AsDouble{vector[0]}, AsDouble{vector[1]}, AsDouble{vector[2]});
+    parts(AsDouble{vector[0]}, AsDouble{vector[1]}, AsDouble{vector[2]});
 }
 
 void Archive::transfer(btTransform& pose) {
-    transferAll(pose.getBasis()[0], pose.getBasis()[1], pose.getBasis()[2], pose.getOrigin());
+    parts(pose.getBasis()[0], pose.getBasis()[1], pose.getBasis()[2], pose.getOrigin());
 }
 
 void Archive::transfer(Vec3Of<float>& vector) {
-    transferAll(vector.x, vector.y, vector.z);
+    parts(vector.x, vector.y, vector.z);
 }
 
 void Archive::transfer(Vec6Of<float>& vector) {
-    transferAll(vector.linear, vector.angular);
+    parts(vector.linear, vector.angular);
 }
 
 void Archive::transfer(Sym3Of<float>& matrix) {
-    transferAll(matrix.xx, matrix.yy, matrix.zz, matrix.xy, matrix.xz, matrix.yz);
-}
-
-void Archive::transfer(EntrainedOf<float>& entrained) {
-    Sym6Of<float>& mass = entrained.addedMass;
-    transferAll(mass.linear, mass.coupling.x, mass.coupling.y, mass.coupling.z, mass.angular,
-                entrained.slamImpulse);
-}
-
-void Archive::transfer(ReadOutOf<float>& readOut) {
-    transferAll(readOut.buoyancy, readOut.pressureDrag, readOut.friction, readOut.waveDamping,
-                readOut.underWay, readOut.volume, readOut.volumeMoment, readOut.area,
-                readOut.deepest);
-}
-
-void Archive::transfer(PilotControls& controls) {
-    transferAll(AsDouble{controls.pitch}, AsDouble{controls.roll}, AsDouble{controls.yaw},
-                AsDouble{controls.flaps});
+    parts(matrix.xx, matrix.yy, matrix.zz, matrix.xy, matrix.xz, matrix.yz);
 }
 
 }  // namespace bt_fluid::detail

@@ -12,36 +12,24 @@
 
 #include "bt_fluid/core/simd/algebra_types.h"
 
-class btCollisionObject;
-
-namespace bt_fluid {
-struct PilotControls;
-}
-
 namespace bt_fluid::detail {
 
-struct EventTicket;
-template <class T>
-struct EntrainedOf;
-template <class T>
-struct ReadOutOf;
-
-/// Marks a btScalar, which is stored as a double so that both precisions have one layout.
+/// Marks a btScalar. It is stored as a double, so that both precisions have one layout.
 struct AsDouble {
     btScalar& value;
 };
 
-/// Marks a btScalar that the game sets, and the range to which its setter holds it.
+/// Marks a btScalar that the game sets, and gives the range that its setter allows.
 struct BoundedControl {
     btScalar& value;
     btScalar least = -SIMD_INFINITY;
     btScalar most = SIMD_INFINITY;
 };
 
-/// Saved state on its way into or out of bytes, as docs/rollback.md lays it out.
+/// Writes saved state to bytes or reads it from them, in the format that docs/rollback.md gives.
 ///
-/// Each class lists its fields once, in a method named `serialize`, for all three passes. A check
-/// reads and judges every byte but changes nothing, so the load that follows it cannot fail.
+/// Each class lists its fields once, in a method named `serialize`, which serves all three passes.
+/// A check reads and validates every byte but changes nothing, so the load after it cannot fail.
 class Archive {
 public:
     enum class Pass : std::uint8_t { Save, Check, Load };
@@ -53,19 +41,36 @@ public:
     bool saving() const { return pass_ == Pass::Save; }
     bool loading() const { return pass_ == Pass::Load; }
 
-    /// Fields of the simulation, which only a load changes.
+    /// Puts what `fields` lists in a record with its own version and length. `latestVersion` is
+    /// what is saved, and any version up to it is read. `name` is for error messages.
+    template <class Fields>
+    void record(std::string_view name, std::uint32_t latestVersion, const Fields& fields) {
+        const Enclosing enclosing = openRecord(name, latestVersion);
+        if (error_.empty()) fields();
+        closeRecord(name, enclosing);
+    }
+    /// The version of the innermost record.
+    std::uint32_t version() const { return version_; }
+
+    /// Lists fields of the simulation, which only a load changes.
     template <class... Field>
     void members(Field&&... fields) {
         assigning_ = loading();
         (transfer(fields), ...);
     }
-    /// Copies of fields, which a check fills too, so that they can be judged.
+    /// Lists copies of fields. A check fills them too, so that they can be validated.
     template <class... Field>
     void copies(Field&&... fields) {
         assigning_ = true;
         (transfer(fields), ...);
     }
-    // Each of these saves its argument, and gives what was saved.
+    /// Lists the parts of a struct from within its `serializeParts(Archive&, Struct&)`, which lets
+    /// the two calls above take that struct.
+    template <class... Field>
+    void parts(Field&&... fields) {
+        (transfer(fields), ...);
+    }
+    // Each of these saves its argument, and returns what was saved.
     bool flag(bool value);
     std::size_t number(std::size_t value, std::size_t most, std::string_view field);
     template <class Enum>
@@ -81,26 +86,28 @@ public:
         return static_cast<Real>(held);
     }
 
-    /// Something about the scene that must be now as it was then. False on any fault so far.
+    /// Requires something about the scene to be as it was saved. Returns false after any error.
     bool match(std::size_t now, std::string_view what);
     bool match(std::string_view now, std::string_view what);
     void require(bool holds, std::string_view field);
     void refuse(std::string error);
-    /// The first; empty if all is well. After one, every read gives zero.
+    /// The first error, or an empty string. After an error, every read returns zero.
     const std::string& error() const { return error_; }
 
     std::size_t bytesLeft() const { return static_cast<std::size_t>(end_ - next_); }
     std::vector<std::byte>& bytes() { return bytes_; }
 
-    /// An action that can have events waiting, which name it by its place in this list.
-    struct EventOwner {
-        EventTicket* ticket;
-        btCollisionObject* body;
-    };
-    std::vector<EventOwner>& eventOwners() { return eventOwners_; }
-
 private:
-    /// Little-endian. Gives what was saved.
+    /// What to go back to at the end of a record.
+    struct Enclosing {
+        std::uint32_t version;
+        const std::byte* end;
+        std::size_t recordStart;
+    };
+
+    Enclosing openRecord(std::string_view name, std::uint32_t latestVersion);
+    void closeRecord(std::string_view name, const Enclosing& enclosing);
+    /// Saves or reads a little-endian number, and returns what was saved.
     std::uint64_t word(std::uint64_t value, std::size_t size);
 
     void transfer(bool& value);
@@ -115,21 +122,18 @@ private:
     void transfer(Vec3Of<float>& vector);
     void transfer(Vec6Of<float>& vector);
     void transfer(Sym3Of<float>& matrix);
-    void transfer(EntrainedOf<float>& entrained);
-    void transfer(ReadOutOf<float>& readOut);
-    void transfer(PilotControls& controls);
-    template <class... Field>
-    void transferAll(Field&&... fields) {
-        (transfer(fields), ...);
+    template <class Struct>
+    void transfer(Struct& value) {
+        serializeParts(*this, value);
     }
 
     Pass pass_ = Pass::Save;
     bool assigning_ = false;
+    std::uint32_t version_ = 0;
     const std::byte* next_ = nullptr;
     const std::byte* end_ = nullptr;
     std::vector<std::byte> bytes_;
     std::string error_;
-    std::vector<EventOwner> eventOwners_;
 };
 
 }  // namespace bt_fluid::detail

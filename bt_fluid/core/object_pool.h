@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <utility>
 #include <vector>
 
 namespace bt_fluid::detail {
 
-/// Lends out what few bodies need at any one time, so that not every body has to hold one. To take
-/// one allocates only at a new peak above what is reserved.
+/// Lends out objects that only a few bodies need at any one time. Taking one allocates only at a
+/// new peak above what is reserved. Any thread may take one and give it back.
 template <class Item>
 class ObjectPool {
 public:
@@ -19,8 +20,9 @@ public:
         while (spare_.size() + lent_ < reserved_) spare_.push_back(std::make_unique<Item>());
     }
 
-    /// It holds whatever its last user left in it.
+    /// The object holds whatever its last user left in it.
     std::unique_ptr<Item> take() {
+        const std::lock_guard lock(mutex_);
         peak_ = std::max(peak_, ++lent_);
         if (spare_.empty()) return std::make_unique<Item>();
         std::unique_ptr<Item> item = std::move(spare_.back());
@@ -31,11 +33,12 @@ public:
     /// Leaves `item` null, which it may be already.
     void giveBack(std::unique_ptr<Item>& item) {
         if (!item) return;
+        const std::lock_guard lock(mutex_);
         spare_.push_back(std::move(item));
         --lent_;
     }
 
-    /// After each substep. Now and then it frees what has long been far too much.
+    /// Call this after each substep. Now and then it frees objects that have long been unused.
     void trim() {
         constexpr int substepsBetween = 4096;
         if (++substeps_ < substepsBetween) return;
@@ -45,6 +48,7 @@ public:
     }
 
 private:
+    std::mutex mutex_;
     std::vector<std::unique_ptr<Item>> spare_;
     std::size_t reserved_ = 0;
     std::size_t lent_ = 0;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
+
 namespace bt_fluid::detail {
 
 HullCache::Entry::Entry(std::shared_ptr<HullCache> owner, const btCollisionShape* source)
@@ -40,22 +42,27 @@ void SharedHull::rebuild(const btCollisionShape* shape) {
 }
 
 const HullGrid& SharedHull::grid(float spacing) const {
-    const std::size_t fineness = finenessFor(entry_->form->hull, spacing);
-    HullGrid& grid = entry_->form->grids[fineness];
-    if (grid.cells.empty()) grid = gridOf(entry_->form->hull, fineness);
-    return grid;
+    HullCache::Form& form = *entry_->form;
+    const std::size_t fineness = finenessFor(form.hull, spacing);
+    if (!form.isCut[fineness]) {
+        const std::lock_guard lock(form.cutting);
+        if (!form.isCut[fineness]) form.grids[fineness] = gridOf(form.hull, fineness);
+        form.isCut[fineness] = true;
+    }
+    return form.grids[fineness];
 }
 
-const HullGrid* SharedHull::heldGrid(float spacing) const {
-    const HullGrid& grid = entry_->form->grids[finenessFor(entry_->form->hull, spacing)];
-    return grid.cells.empty() ? nullptr : &grid;
+bool SharedHull::check() const {
+    if (entry_->shape != nullptr && entry_->isStale()) return false;
+    entry_->checkedIn.store(entry_->cache->epoch_, std::memory_order_relaxed);
+    return true;
 }
 
 bool SharedHull::catchUp(const btCollisionShape* shape) {
     if (entry_->shape != shape) hold(entry_->cache, shape);
     HullCache::Entry& entry = *entry_;
     if (entry.checkedIn != entry.cache->epoch_) {
-        if (shape != nullptr && fingerprintOf(*shape) != entry.fingerprint) entry.rebuild();
+        if (shape != nullptr && entry.isStale()) entry.rebuild();
         entry.checkedIn = entry.cache->epoch_;
     }
     return std::exchange(version_, entry.version) != entry.version;
@@ -68,6 +75,14 @@ void SharedHull::hold(const std::shared_ptr<HullCache>& cache, const btCollision
     entry->checkedIn = 0;  // The game may have changed it since the last substep.
     entry_ = std::move(entry);
     version_ = 0;
+}
+
+void SharedHull::serialize(Archive& archive, const btCollisionShape* shape) {
+    const bool current = archive.flag(entry_->shape == shape && version_ == entry_->version &&
+                                      (shape == nullptr || !entry_->isStale()));
+    if (!archive.loading()) return;
+    follow(shape);
+    if (!current) version_ = 0;
 }
 
 }  // namespace bt_fluid::detail

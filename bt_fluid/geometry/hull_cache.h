@@ -2,8 +2,10 @@
 
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <unordered_map>
 
@@ -40,6 +42,8 @@ struct HullCache::Form {
 
     Hull hull;
     std::array<HullGrid, HullGrid::divisions.size()> grids;  ///< Each is cut when first needed.
+    std::array<std::atomic<bool>, HullGrid::divisions.size()> isCut{};
+    std::mutex cutting;
     HullCache& cache;
     std::uint64_t fingerprint;
 };
@@ -51,10 +55,12 @@ struct HullCache::Entry {
     Entry& operator=(const Entry&) = delete;
 
     void rebuild();
+    bool isStale() const { return fingerprintOf(*shape) != fingerprint; }
 
     std::shared_ptr<HullCache> cache;
     const btCollisionShape* shape;
-    std::uint64_t checkedIn = 0;  ///< The cache's epoch.
+    /// The cache's epoch in which the shape was last compared with its fingerprint.
+    std::atomic<std::uint64_t> checkedIn{0};
     std::uint64_t fingerprint = 0;
     std::uint32_t version = 0;
     std::shared_ptr<Form> form;  ///< Null with an error.
@@ -66,32 +72,28 @@ class SharedHull {
 public:
     explicit SharedHull(const std::shared_ptr<HullCache>& cache);
 
-    /// Brings the hull up to date with `shape`. True when it is not the one of the last call.
-    bool follow(const btCollisionShape* shape) {
-        const bool current = entry_->shape == shape && entry_->checkedIn == entry_->cache->epoch_ &&
-                             entry_->version == version_;
-        return !current && catchUp(shape);
+    /// Returns true if `follow` would change nothing. Any thread may call this.
+    bool isCurrent(const btCollisionShape* shape) const {
+        return entry_->shape == shape && entry_->version == version_ &&
+               (entry_->checkedIn.load(std::memory_order_relaxed) == entry_->cache->epoch_ ||
+                check());
     }
-    /// The hull, if it is still the one that this user last saw for `shape`; else null. It may be
-    /// stale all the same, which `isStale` tells. Both change nothing, so any thread may ask.
-    const Hull* held(const btCollisionShape* shape) const {
-        return entry_->shape == shape && entry_->version == version_ ? get() : nullptr;
-    }
-    bool isStale() const { return fingerprintOf(*entry_->shape) != entry_->fingerprint; }
+    /// Brings the hull up to date with `shape`. Returns true if it differs from the last call's.
+    bool follow(const btCollisionShape* shape) { return !isCurrent(shape) && catchUp(shape); }
     /// Reads the shape again, for all its users.
     void rebuild(const btCollisionShape* shape);
 
     /// Null when the shape encloses nothing.
     const Hull* get() const { return entry_->form ? &entry_->form->hull : nullptr; }
-    /// The hull in cells of about `spacing` metres.
+    /// Returns the hull in cells of about `spacing` metres. Any thread may call this.
     const HullGrid& grid(float spacing) const;
-    /// The same, if it has been cut; else null.
-    const HullGrid* heldGrid(float spacing) const;
     const std::string& error() const { return entry_->error; }
     /// `shape` is the one that it is to follow.
     void serialize(Archive& archive, const btCollisionShape* shape);
 
 private:
+    /// Returns true if the shape still has its fingerprint, and notes that for this epoch.
+    bool check() const;
     bool catchUp(const btCollisionShape* shape);
     void hold(const std::shared_ptr<HullCache>& cache, const btCollisionShape* shape);
 

@@ -1,5 +1,6 @@
 #include "bt_fluid/hydro/immersion.h"
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -97,6 +98,18 @@ HWY_EXPORT(evaluateImmersions);
 
 void evaluate(Immersion* immersions, std::size_t count) {
     BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count);
+}
+
+void serializeParts(Archive& archive, Entrained& entrained) {
+    Sym6& mass = entrained.addedMass;
+    archive.parts(mass.linear, mass.coupling.x, mass.coupling.y, mass.coupling.z, mass.angular,
+                  entrained.slamImpulse);
+}
+
+void serializeParts(Archive& archive, ReadOut& readOut) {
+    archive.parts(readOut.buoyancy, readOut.pressureDrag, readOut.friction, readOut.waveDamping,
+                  readOut.underWay, readOut.volume, readOut.volumeMoment, readOut.area,
+                  readOut.deepest);
 }
 
 }  // namespace bt_fluid::detail

@@ -9,6 +9,7 @@
 
 namespace bt_fluid::detail {
 
+class Archive;
 class WaterBody;
 
 /// A designer's factors on each force; 1 is the real thing.
@@ -97,6 +98,9 @@ struct FlowSource {
 
 using Entrained = EntrainedOf<float>;
 using ReadOut = ReadOutOf<float>;
+
+void serializeParts(Archive& archive, Entrained& entrained);
+void serializeParts(Archive& archive, ReadOut& readOut);
 
 /// One hull in one fluid at one moment: the work item of the hull's force models.
 struct Immersion {

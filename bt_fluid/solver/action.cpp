@@ -7,7 +7,7 @@
 namespace bt_fluid {
 
 Action::Action(std::unique_ptr<detail::ForceModel> model) : model_(std::move(model)) {
-    model_->deliverReports();
+    model_->deliverErrors();
 }
 Action::Action(Action&& other) noexcept = default;
 Action& Action::operator=(Action&& other) noexcept = default;

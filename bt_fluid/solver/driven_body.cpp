@@ -1,15 +1,17 @@
 #include "bt_fluid/solver/driven_body.h"
 
 #include <cmath>
+#include <limits>
+#include <string>
 #include <utility>
 
 #include "bt_fluid/bullet/island_signatures.h"
-#include "bt_fluid/forces/buoyancy/buoyancy_model.h"
+#include "bt_fluid/core/archive.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-/// Takes `locked` where the factor is 0.
+/// Returns `free`, but with the elements of `locked` where the factor is 0.
 Vec3 unlessLocked(const Vec3& free, const Vec3& locked, const Vec3& factors) {
     return {factors.x == 0 ? locked.x : free.x, factors.y == 0 ? locked.y : free.y,
             factors.z == 0 ? locked.z : free.z};
@@ -19,10 +21,9 @@ Vec3 unlessLocked(const Vec3& free, const Vec3& locked, const Vec3& factors) {
 
 DrivenBody::~DrivenBody() {
     abandon();
-    releaseStepState();
     for (ForceModel* model = models_; model != nullptr; model = model->next_) {
         model->reset();
-        model->simulation_ = nullptr;
+        model->context_ = nullptr;
     }
 }
 
@@ -38,14 +39,17 @@ StepState& DrivenBody::stepState() {
 void DrivenBody::abandon() {
     body_.release();
     if (std::exchange(immersed_, false)) body_.activate();
+    releaseStepState();
     phase_ = Phase::Idle;
 }
 
-void DrivenBody::findFloater() {
-    const ForceModel* other = models_ != nullptr ? models_->next_ : nullptr;
-    while (other != nullptr && other->vacant_) other = other->next_;
-    floater_ =
-        models_ != nullptr && models_->works() && other == nullptr ? models_->asFloater() : nullptr;
+void DrivenBody::findBatchedModel() {
+    batchedModel_ = nullptr;
+    if (models_ == nullptr || !models_->works()) return;
+    const ForceModel* other = models_->next_;
+    while (other != nullptr && other->empty_) other = other->next_;
+    if (other == nullptr && models_->batching_ == ForceModel::Batching::Yes)
+        batchedModel_ = models_;
 }
 
 void DrivenBody::attach(ForceModel& model) {
@@ -54,14 +58,14 @@ void DrivenBody::attach(ForceModel& model) {
     ForceModel** last = &models_;
     while (*last != nullptr) last = &(*last)->next_;
     *last = &model;
-    if (!model.vacant_) floater_ = nullptr;
+    findBatchedModel();
 }
 
 void DrivenBody::detach(ForceModel& model) {
     ForceModel** link = &models_;
     while (*link != &model) link = &(*link)->next_;
     *link = model.next_;
-    floater_ = nullptr;
+    findBatchedModel();
     if (model.works() && !body_.isAwake()) body_.activate();
 }
 
@@ -75,76 +79,20 @@ void DrivenBody::stop(Phase phase) {
 
 void DrivenBody::fail(const char* error) {
     body_.release();
-    if (phase_ != Phase::Invalid) models_->report(error);
+    if (phase_ != Phase::Invalid)
+        models_->report(error + std::string("; the body is skipped until it is valid again"));
     stop(Phase::Invalid);
 }
 
-bool DrivenBody::isReady(const Substep& substep) {
-    if (!body_.isDynamic()) {
-        stop(Phase::Idle);
-        return false;
-    }
-    if (body_.isAwake()) {
-        if (phase_ == Phase::Asleep && immersed_) body_.keepAwake();
-        return true;
-    }
-
-    if (phase_ != Phase::Asleep) {
-        phase_ = Phase::Asleep;
-        noteMotion(immersed_);
-        sleepState_.velocity = lastChange_ = {};
-        watch_.restartAsleep(body_.rigidBody(), substep.index);
-        restartRestWatch();
-    }
-    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
-        if (model->works() && model->shouldActivate(substep)) activateIn(substep);
-    }
-    return body_.isAwake();
+void DrivenBody::fallAsleep(const Substep& substep) {
+    phase_ = Phase::Asleep;
+    noteMotion(immersed_);
+    sleepState_.velocity = sleepState_.drift = lastChange_ = {};
+    sleepState_.stillFor = 0;
+    watch_.restartAsleep(body_.rigidBody(), substep.index);
 }
 
-void DrivenBody::begin(const Substep& substep, ImplicitStepBatch& batch) {
-    findFloater();
-    if (models_ == nullptr || !isReady(substep)) return;
-    const btTransform& pose = body_.pose();
-    if (!std::isfinite(pose.getOrigin().length2() + pose.getBasis()[0].length2() +
-                       body_.linearVelocity().length2() + body_.angularVelocity().length2()) ||
-        !(body_.inverseMass() > 0)) {
-        fail(
-            "the body's pose, velocity or mass is NaN, infinite or negative; it is left alone "
-            "until that is mended");
-        return;
-    }
-
-    if (immersed_) followSetters(substep.index);
-    float size = 0;
-    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
-        model->prepared_ = model->works();
-        const float own = model->prepared_ ? model->prepare(substep) : 0.0F;
-        model->evaluates_ = own > 0;
-        size = max(size, own);
-    }
-    if (size == 0) {
-        body_.applyPushes();
-        releaseStepState();
-        noteMotion(false);
-        phase_ = Phase::Pushed;
-        return;
-    }
-
-    if (phase_ != Phase::Awake && substep.gravityByFrame) body_.makeUpForMissedGravity();
-    const bool arrived =
-        phase_ == Phase::Idle || phase_ == Phase::Invalid || wasMoved(size, substep.duration);
-    if (arrived) {
-        immersed_ = false;
-        restartRestWatch();
-    }
-    if (!immersed_) enterFluid();
-    sleepState_.size = size;
-    describe(batch.add(*this, pose, arrived), substep);
-}
-
-void DrivenBody::followSetters(std::uint32_t substeps) {
-    if (!immersed_ || !body_.isAwake()) return;
+void DrivenBody::followSetters(std::uint32_t substep) {
     const btRigidBody& body = body_.rigidBody();
     VelocityWatch::SetParts set;
     if (phase_ != Phase::Asleep) {
@@ -153,7 +101,7 @@ void DrivenBody::followSetters(std::uint32_t substeps) {
     } else if (stepState_ && std::exchange(stepState_->coupling.solved, false)) {
         sleepState_.velocity = stepState_->coupling.solvedVelocity;  // It was struck in its sleep.
     } else {
-        set = watch_.setPartsAfterSleep(body, substeps);
+        set = watch_.setPartsAfterSleep(body, substep);
     }
     if (set.linear) sleepState_.velocity.linear = body_.velocity().linear;
     if (set.angular) sleepState_.velocity.angular = body_.velocity().angular;
@@ -169,18 +117,15 @@ void DrivenBody::enterFluid() {
 
 bool DrivenBody::isInWater() const {
     for (ForceModel* model = models_; model != nullptr; model = model->next_) {
-        if (model->evaluates_ && model->asFloater() != nullptr) return true;
+        if (model->works() && model->evaluates_ && model->batching_ == ForceModel::Batching::Yes)
+            return true;
     }
     return false;
 }
 
-RigidMass DrivenBody::ownMass() const {
-    return {static_cast<float>(body_.mass()), toVec3(body_.inertia()),
-            toMat3(body_.pose().getBasis())};
-}
-
 void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
-    const RigidMass& own = stepState().own = ownMass();
+    const RigidMass& own = stepState().own = {
+        static_cast<float>(body_.mass()), toVec3(body_.inertia()), toMat3(body_.pose().getBasis())};
     stepState_->coupling.solved = false;
     stepState_->damped = body_.dampedVelocity(substep.duration);
     // Additional damping would stop a floating body short of its draft, so the push undoes it.
@@ -214,9 +159,9 @@ void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
 }
 
 void DrivenBody::evaluate(StepPoint& stepPoint) {
-    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
-        if (model->evaluates_) model->evaluate(stepPoint);
-    }
+    forEachModel<ForceModel>([&](ForceModel& model) {
+        if (model.evaluates_) model.evaluate(stepPoint);
+    });
 }
 
 void DrivenBody::noteLimits(const LimitsOf<float>& limits) {
@@ -232,28 +177,24 @@ void DrivenBody::linearize(const LinearizedForce& linearized, const Vec6& freeVe
     state.coupling.freeVelocity = state.damped + state.own.allowed(freeVelocity - state.damped);
 }
 
-void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
-                       const Substep& substep) {
+void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
+                                const Substep& substep) {
     const auto timeStep = static_cast<float>(substep.duration);
     StepState& state = *stepState_;
     // Bullet squares what it is given, so a number need not be infinite to end as NaN there.
     constexpr float fastest = 1e12F;
     const Vec6& free = state.coupling.freeVelocity;
     if (!(dot(meanVelocity, meanVelocity) + dot(free, free) < fastest * fastest)) {
-        fail(
-            "the body's forces, inertia or speed are NaN or beyond all measure; it is left alone "
-            "until that is mended");
-        return;
+        return fail("the body's forces, inertia or speed are NaN or too large");
     }
     const Vec6 target = state.damped + state.own.allowed(meanVelocity - state.damped);
     state.coupling.targetVelocity = target;
     state.lag = state.own.allowed(endVelocity - meanVelocity);
-    body_.suspendGyroscopicTerm();
-    body_.replaceLoad(state.own.momentumOf(target - state.damped) * (1 / timeStep));
-    body_.applyPushes();
-    ignoreSetters();
+    StepResultOf<float> result{};
+    result.push = state.own.momentumOf(target - state.damped) * (1 / timeStep) - body_.load();
+    result.change = target - sleepState_.velocity;
+    if (!isFinite(result.push)) return fail("the body's forces or mass are NaN or too large");
 
-    lastChange_ = target - sleepState_.velocity;
     // A constrained body will not reach its target, so its rest is judged by its last velocity.
     constexpr float contactJitter = 2e-4F;  // m
     const StepTargetOf<float> aim{state.constrained ? sleepState_.velocity : target,
@@ -262,11 +203,12 @@ void DrivenBody::steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool s
                                   static_cast<float>(body_.gravity().length()),
                                   state.slack,
                                   state.constrained ? contactJitter : 0.0F};
-    if (follow(aim, timeStep, sleepState_) > 0) body_.keepAwake();
+    result.moving = follow(aim, timeStep, sleepState_);
     sleepState_.velocity = target;
-    phase_ = Phase::Steered;
-    // From here on such a body is like one in the fast lane.
-    if (floater_ != nullptr && singleStep && !state.constrained) releaseStepState();
+    commit<ForceModel>(result, body_.factorsKind());
+    ignoreSetters();
+    // Such a body needs no more than one that was solved in a BodyBatch.
+    if (batchedModel_ != nullptr && singleStep && !state.constrained) releaseStepState();
 }
 
 FluidCoupling& DrivenBody::couple(btScalar timeStep) {
@@ -276,9 +218,8 @@ FluidCoupling& DrivenBody::couple(btScalar timeStep) {
     if (!linearized || phase_ == Phase::Asleep) {
         // A free or sleeping body keeps only its added mass, which is by far the largest term.
         coupling.fluidMass = {};
-        for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
-            if (model->works()) coupling.fluidMass += model->addedMass();
-        }
+        forEachModel<ForceModel>(
+            [&](ForceModel& model) { coupling.fluidMass += model.addedMass(); });
         coupling.freeVelocity = coupling.targetVelocity = sleepState_.velocity;
     }
     stepState_->constrained = true;
@@ -297,24 +238,25 @@ FluidCoupling& DrivenBody::couple(btScalar timeStep) {
     return coupling;
 }
 
-void DrivenBody::finish(const Substep& substep) {
-    if (phase_ != Phase::Pushed && phase_ != Phase::Steered) return;
-    body_.release();
-    const bool steered = std::exchange(phase_, Phase::Awake) == Phase::Steered;
-    const Vec6 unshared = steered && body_.isAwake() ? settle(substep) : Vec6{};
-    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
-        if (model->prepared_ && model->works()) model->finish(substep);
+void DrivenBody::finishSlowly(const Substep& substep) {
+    const bool committed = std::exchange(phase_, Phase::Awake) == Phase::Committed;
+    const Vec6 unshared = committed && body_.isAwake() ? takeSolverResult(substep) : Vec6{};
+    if (finishNeeded_ != ForceModel::Finish::NotNeeded) {
+        // A callback may have added a model since the others were prepared.
+        forEachModel<ForceModel>([&](ForceModel& model) {
+            if (model.prepared_) model.finish(substep);
+        });
     }
-    if (!steered) return;
+    if (!committed) return;
     lastChange_ += body_.velocity() - unshared - sleepState_.velocity;
     noteMotion(true);
     sleepState_.velocity -= unshared;
-    if (!isConstrained()) releaseStepState();
+    if (batchedModel_ != nullptr && !isConstrained()) releaseStepState();
 }
 
-/// Takes in what Bullet did to a steered body. Returns the change of velocity that neither the
+/// Returns the change of velocity that neither the
 /// fluid nor a contact or joint made. The next substep shares it with the fluid, like any impulse.
-Vec6 DrivenBody::settle(const Substep& substep) {
+Vec6 DrivenBody::takeSolverResult(const Substep& substep) {
     const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
     if (stepState_) {
         stepState_->constrained = std::exchange(stepState_->coupling.solved, false);
@@ -327,7 +269,7 @@ Vec6 DrivenBody::settle(const Substep& substep) {
         lastChange_ += change;
     }
     const Vec6 unshared = body_.velocity() - sleepState_.velocity;
-    if (!wasTouched() || !isFinite(unshared)) return {};
+    if (!missedTarget() || !isFinite(unshared)) return {};
     if (!wasSet) return unshared;
     adoptVelocity();
     return {};
@@ -336,6 +278,60 @@ Vec6 DrivenBody::settle(const Substep& substep) {
 void DrivenBody::draw(btIDebugDraw& drawer) const {
     for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
         if (model->works() && model->valid()) model->draw(drawer);
+    }
+}
+
+void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
+    if (archive.saving() && immersed_ && body_.isAwake()) followSetters(nextSubstep);
+    const Phase phase = archive.choice(phase_, Phase::Awake, "a body's phase");
+    archive.members(immersed_, sleepState_.size, AsDouble{lastPosition_.x},
+                    AsDouble{lastPosition_.y}, AsDouble{lastPosition_.z}, sleepState_.velocity,
+                    lastChange_, sleepState_.drift, sleepState_.stillFor);
+    std::uint32_t signature = isConstrained() ? stepState_->islandSignature : 0;
+    archive.copies(signature);
+    const bool constrained = archive.flag(isConstrained());
+    serializeModels(archive);
+    if (!archive.loading()) return;
+
+    phase_ = phase;
+    releaseStepState();
+    if (constrained) {
+        stepState().constrained = true;
+        stepState_->islandSignature = signature;
+    }
+    enterFluid();
+    if (isAsleep()) watch_.restartAsleep(body_.rigidBody(), nextSubstep);
+    findBatchedModel();
+}
+
+void DrivenBody::serializeModels(Archive& archive) {
+    std::size_t all = 0;
+    std::size_t inUse = 0;
+    for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
+        ++all;
+        if (!model->empty_) ++inUse;
+    }
+    const std::size_t saved =
+        archive.number(inUse, std::numeric_limits<int>::max(), "the number of actions on a body");
+    // A migrated state may include the empty models.
+    const bool includesEmpty = saved == all;
+    if (saved != inUse && !includesEmpty) {
+        archive.refuse("the number of actions and sets of fins on a body was " +
+                       std::to_string(saved) + " and is now " + std::to_string(inUse) +
+                       "; make the scene as it was first");
+    }
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->empty_ && !includesEmpty) {
+            if (archive.loading()) model->restoreEmpty();
+            continue;
+        }
+        if (!archive.match(model->stateName(), "an action")) return;
+        archive.record(model->stateName(), model->stateVersion(), [&] {
+            if (!archive.match(model->hasSettings_ ? 1 : 0, "whether an action has good settings"))
+                return;
+            archive.members(model->enabled_);
+            if (model->hasSettings_) model->serialize(archive);
+        });
     }
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 
-#include "bt_fluid/bullet/body.h"
 #include "bt_fluid/bullet/fluid_coupling.h"
 #include "bt_fluid/bullet/velocity_watch.h"
 #include "bt_fluid/core/object_pool.h"
@@ -16,8 +15,7 @@
 
 namespace bt_fluid::detail {
 
-/// What a body needs to go through a fluid on the general way, and for as long as it is
-/// constrained.
+/// What a body borrows while it is solved outside a BodyBatch, and while it is constrained.
 struct StepState {
     FluidCoupling coupling;
     /// Contacts or joints acted on the body in the last substep that it was awake.
@@ -29,61 +27,90 @@ struct StepState {
     RigidMass own;
     Vec6 damped;  ///< The velocity that Bullet's solver starts from.
     Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
-    float slack;  ///< As StepTargetOf::slack.
+    float slack;  ///< See StepTargetOf::slack.
 };
 
-/// One body with its models, taken through Bullet's substeps.
+/// One body with its force models, and its part in each stage of a substep.
 ///
 /// Bullet clears forces once a frame and runs actions after it has moved the bodies. So the forces
-/// go on before each substep and are taken back after it, which is right at any substep count.
+/// are applied before each substep and removed after it, which is right for any number of substeps.
+///
+/// Some calls take the type of the body's models. That is ForceModel in general. For a body with a
+/// batchedModel() it may be that model's class, which turns the virtual calls into inline ones.
 class DrivenBody {
 public:
-    DrivenBody(btRigidBody& body, std::size_t index, ObjectPool<StepState>& stepStates)
-        : index_(static_cast<std::uint32_t>(index)),
-          body_(body),
-          watch_(body),
-          stepStates_(stepStates) {}
+    DrivenBody(btRigidBody& body, ObjectPool<StepState>& stepStates)
+        : body_(body), watch_(body), stepStates_(stepStates) {}
     ~DrivenBody();
     DrivenBody(const DrivenBody&) = delete;
     DrivenBody& operator=(const DrivenBody&) = delete;
 
     void attach(ForceModel& model);
     void detach(ForceModel& model);
-    void forgetFloater() { floater_ = nullptr; }
-    /// Gives the body back, even within a substep.
-    void abandon();
     bool hasModels() const { return models_ != nullptr; }
+    /// Returns the body's only model if that works and can be evaluated in batches, or else null.
+    ForceModel* batchedModel() const { return batchedModel_; }
+    /// Call this whenever a model starts or stops working.
+    void findBatchedModel();
+    /// Stops acting on the body, even within a substep.
+    void abandon();
     Body& body() { return body_; }
-    /// Its place in the simulation's list.
-    std::uint32_t& index() { return index_; }
-    /// Grows in the order in which bodies got their first action.
-    std::uint64_t& serial() { return serial_; }
+    const Body& body() const { return body_; }
 
-    /// Its place in the contact coupling's list, or −1.
-    int& watchIndex() { return watchIndex_; }
+    // Gather.
 
-    /// Within a substep, tells whether Bullet's solver must reckon with a fluid around the body.
-    bool isInFluid() const {
-        return phase_ == Phase::Steered || (phase_ == Phase::Asleep && immersed_);
-    }
+    template <class Model>
+    bool needsSteppingThread(const Substep& substep);
+    enum class Gathered : std::uint8_t {
+        Nothing,         ///< The body is static, asleep or invalid, or no force acts on it.
+        ExplicitForces,  ///< Its forces are applied, and it only needs finish().
+        ImplicitForces,  ///< It must be evaluated, solved and committed, and then finished.
+    };
+    /// Wakes the body if a model asks for that, and prepares the models of a body that is awake.
+    template <class Model>
+    Gathered gather(const Substep& substep);
+    /// The game has just put the body here, so it meets the fluid without a slam.
+    bool wasPlaced() const { return placed_; }
+    SleepStateOf<float>& sleepState() { return sleepState_; }
+    const SleepStateOf<float>& sleepState() const { return sleepState_; }
+    /// The fluid moves with the velocity in the sleep state, and not with the body's present one.
+    bool isImmersed() const { return immersed_; }
+    bool isAsleep() const { return phase_ == Phase::Asleep; }
+
+    // Evaluate and solve. An ImplicitStepBatch calls these.
+
+    void describe(MotionOf<float>& motion, const Substep& substep);
+    void evaluate(StepPoint& stepPoint);
+    void noteLimits(const LimitsOf<float>& limits);
+    /// Sets the linear law that any contacts and joints will be solved with.
+    void linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
+                   const Substep& substep);
+    /// Commits the force that makes Bullet move the body at `meanVelocity`.
+    void commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
+                        const Substep& substep);
+
+    // Commit.
+
+    template <class Model>
+    void commit(const StepResultOf<float>& result, Body::Factors factors);
+
+    // Bullet's constraint solver, through ContactCoupling.
+
+    bool isInFluid() const { return phase_ == Phase::Committed || (isAsleep() && immersed_); }
     /// Call this when the solver is about to apply contacts or joints to a body in a fluid.
     FluidCoupling& couple(btScalar timeStep);
     bool isConstrained() const { return stepState_ && stepState_->constrained; }
     /// Returns null unless the body is constrained.
     StepState* constrainedState() { return isConstrained() ? stepState_.get() : nullptr; }
     void releaseStepState() { stepStates_.giveBack(stepState_); }
+    /// The body's place in ContactCoupling's list, or −1.
+    int& watchIndex() { return watchIndex_; }
 
-    /// Before Bullet's substep. A body in a fluid goes into the batch, which makes the next calls.
-    void begin(const Substep& substep, ImplicitStepBatch& batch);
-    void evaluate(StepPoint& stepPoint);
-    void noteLimits(const LimitsOf<float>& limits);
-    /// Sets the linear law that any contacts and joints will be solved with.
-    void linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
-                   const Substep& substep);
-    /// Applies the force that makes Bullet move the body at `meanVelocity`.
-    void steer(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
-               const Substep& substep);
-    /// After Bullet's substep.
+    // Finish.
+
+    bool finishNeedsSteppingThread() const {
+        return finishNeeded_ == ForceModel::Finish::OnSteppingThread;
+    }
     void finish(const Substep& substep);
 
     void activateIn(const Substep& substep) {
@@ -91,39 +118,46 @@ public:
     }
     /// The fluid takes on the body's present velocity, whatever that has become.
     void adoptVelocity() { sleepState_.velocity = body_.velocity(); }
-    /// The fluid takes on each velocity that the game has set since the last substep. Any other
-    /// change is an impulse on the body alone. `substeps` is the index of the coming substep.
-    void followSetters(std::uint32_t substeps);
     /// The calls of the body's setters so far were not the game's.
     void ignoreSetters() { watch_.restart(body_.rigidBody()); }
-    /// What its last substep in a fluid did to its velocity.
+    /// The change of velocity in the body's last substep in a fluid.
     const Vec6& lastChange() const { return lastChange_; }
     void draw(btIDebugDraw& drawer) const;
-    void serialize(Archive& archive, std::uint32_t substeps);
+    /// `nextSubstep` is the index of the coming substep.
+    void serialize(Archive& archive, std::uint32_t nextSubstep);
 
 private:
-    friend class BatchBuilder;
-    friend class FastLane;
+    /// The last two occur only within a substep.
+    enum class Phase : std::uint8_t { Idle, Invalid, Asleep, Awake, Pushed, Committed };
 
-    enum class Phase : std::uint8_t { Idle, Invalid, Asleep, Awake, Pushed, Steered };
+    /// Calls `visit` with each model that works.
+    template <class Model, class Visit>
+    BT_FLUID_INLINE void forEachModel(const Visit& visit) {
+        if constexpr (std::is_same_v<Model, ForceModel>) {
+            for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+                if (model->works()) visit(*model);
+            }
+        } else {
+            visit(static_cast<Model&>(*batchedModel_));
+        }
+    }
+    template <class Model>
+    void noteFinishNeeded();
 
-    bool isReady(const Substep& substep);
     void stop(Phase phase);
     void fail(const char* error);
-    void findFloater();
-    StepState& stepState();
-    void describe(MotionOf<float>& motion, const Substep& substep);
-    RigidMass ownMass() const;
-    bool isInWater() const;
+    void fallAsleep(const Substep& substep);
+    /// The fluid takes on each velocity that the game has set since the last substep. Any other
+    /// change of velocity is an impulse on the body alone.
+    void followSetters(std::uint32_t substep);
     void enterFluid();
-    Vec6 settle(const Substep& substep);
+    StepState& stepState();
+    bool isInWater() const;
+    void finishSlowly(const Substep& substep);
+    Vec6 takeSolverResult(const Substep& substep);
+    void serializeModels(Archive& archive);
 
-    void restartRestWatch() {
-        sleepState_.drift = {};
-        sleepState_.stillFor = 0;
-    }
-
-    /// By the game, since the last substep.
+    /// Returns true if the game has moved the body since the last substep.
     bool wasMoved(float size, btScalar timeStep) const {
         const btVector3& place = body_.pose().getOrigin();
         const btScalar distanceSquare =
@@ -134,8 +168,8 @@ private:
         return distanceSquare > reach * reach;
     }
 
-    /// Bullet has not done with a steered body what it would do with a free one.
-    bool wasTouched() const {
+    /// Returns true if Bullet has not given the body the velocity that was committed.
+    bool missedTarget() const {
         return speedOf(body_.velocity() - sleepState_.velocity, sleepState_.size) >
                sleepState_.rounding;
     }
@@ -148,23 +182,110 @@ private:
         if (immersed) ignoreSetters();
     }
 
-    // What a sleeping body reads comes first.
-    BuoyancyModel* floater_ = nullptr;  ///< Its only model, if that is one and works.
+    // The fields that a sleeping body reads come first, to share a cache line.
+    ForceModel* batchedModel_ = nullptr;
     Phase phase_ = Phase::Idle;
     bool immersed_ = false;
-    bool mayHaveEvent_ = false;  ///< The fast lane's substep may make an event.
-    std::uint32_t index_;
+    bool placed_ = false;
+    ForceModel::Finish finishNeeded_ = ForceModel::Finish::NotNeeded;
+    int watchIndex_ = -1;
     Body body_;
     std::unique_ptr<StepState> stepState_;
     SleepStateOf<float> sleepState_{};
     Vec6 lastChange_{};
     Vec3Of<btScalar> lastPosition_{};
     VelocityWatch watch_;
-    int watchIndex_ = -1;
 
     ForceModel* models_ = nullptr;
-    std::uint64_t serial_ = 0;
     ObjectPool<StepState>& stepStates_;
 };
+
+template <class Model>
+BT_FLUID_INLINE bool DrivenBody::needsSteppingThread(const Substep& substep) {
+    bool needed = false;
+    forEachModel<Model>(
+        [&](Model& model) { needed = needed || model.needsSteppingThread(substep); });
+    return needed;
+}
+
+template <class Model>
+BT_FLUID_INLINE void DrivenBody::noteFinishNeeded() {
+    finishNeeded_ = ForceModel::Finish::NotNeeded;
+    forEachModel<Model>(
+        [&](Model& model) { finishNeeded_ = std::max(finishNeeded_, model.finishNeeded()); });
+}
+
+template <class Model>
+BT_FLUID_INLINE DrivenBody::Gathered DrivenBody::gather(const Substep& substep) {
+    if (!body_.isDynamic()) {
+        stop(Phase::Idle);
+        return Gathered::Nothing;
+    }
+    if (!body_.isAwake()) {
+        if (!isAsleep()) fallAsleep(substep);
+        forEachModel<Model>([&](Model& model) {
+            if (model.shouldActivate(substep)) activateIn(substep);
+        });
+        if (!body_.isAwake()) return Gathered::Nothing;
+    } else if (isAsleep() && immersed_) {
+        body_.keepAwake();
+    }
+    if (!body_.hasValidState()) {
+        fail("the body's pose, velocity or mass is NaN, infinite or negative");
+        return Gathered::Nothing;
+    }
+
+    if (immersed_ && (isAsleep() || watch_.sawSetter(body_.rigidBody()))) {
+        followSetters(substep.index);
+    }
+    float size = 0;
+    forEachModel<Model>([&](Model& model) {
+        const float own = model.prepare(substep);
+        model.prepared_ = true;
+        model.evaluates_ = own > 0;
+        size = max(size, own);
+    });
+    if (size == 0) {
+        releaseStepState();
+        noteMotion(false);
+        noteFinishNeeded<Model>();
+        const bool pushed = std::is_same_v<Model, ForceModel> && body_.applyPushes();
+        const bool unfinished = pushed || finishNeeded_ != ForceModel::Finish::NotNeeded;
+        phase_ = unfinished ? Phase::Pushed : Phase::Awake;
+        return unfinished ? Gathered::ExplicitForces : Gathered::Nothing;
+    }
+
+    if (phase_ != Phase::Awake && substep.gravityByFrame) body_.makeUpForMissedGravity();
+    placed_ = phase_ == Phase::Idle || phase_ == Phase::Invalid || wasMoved(size, substep.duration);
+    if (placed_) {
+        immersed_ = false;
+        sleepState_.drift = {};
+        sleepState_.stillFor = 0;
+    }
+    if (!immersed_) enterFluid();
+    sleepState_.size = size;
+    return Gathered::ImplicitForces;
+}
+
+template <class Model>
+BT_FLUID_INLINE void DrivenBody::commit(const StepResultOf<float>& result, Body::Factors factors) {
+    body_.suspendGyroscopicTerm();
+    body_.applyWithPushes(result.push, factors);
+    if (result.moving > 0) body_.keepAwake();
+    lastChange_ = result.change;
+    noteFinishNeeded<Model>();
+    phase_ = Phase::Committed;
+}
+
+BT_FLUID_INLINE void DrivenBody::finish(const Substep& substep) {
+    if (phase_ != Phase::Committed && phase_ != Phase::Pushed) return;
+    body_.release();
+    if (phase_ == Phase::Pushed || finishNeeded_ != ForceModel::Finish::NotNeeded || stepState_ ||
+        missedTarget()) {
+        return finishSlowly(substep);
+    }
+    noteMotion(true);
+    phase_ = Phase::Awake;
+}
 
 }  // namespace bt_fluid::detail

@@ -1,69 +1,68 @@
 #include "bt_fluid/solver/force_model.h"
 
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 
-ForceModel::ForceModel(Environment& environment, btRigidBody& body, const char* name, Lane usual)
-    : simulation_(&Simulation::of(environment)), name_(name), usual_(usual) {
-    simulation_->holdReports();
-    simulation_->drivenBody(body).attach(*this);
-    if (usual_ == Lane::General) simulation_->registry().countGeneralModels(1);
+ForceModel::ForceModel(Environment& environment, btRigidBody& body, const char* name,
+                       Batching batching)
+    : context_(&StepContext::of(environment)), name_(name), batching_(batching) {
+    context_->errors.hold();
+    context_->bodies.add(body).attach(*this);
+    if (batching_ == Batching::No) context_->bodies.countUnbatchedModels(1);
     startedStatic_ = body_->isStatic();
     if (!startedStatic_) return;
-    const std::string error = simulation_->links().errorOf(body);
+    const std::string error = context_->bodies.errorOf(body);
     report(error.empty() ? "the body is static (its mass is 0); give it a mass" : error);
 }
 
 ForceModel::ForceModel(const ForceModel& owner, const char* name)
-    : simulation_(owner.simulation_), name_(name), vacant_(true) {
-    if (simulation_ == nullptr) return;
+    : context_(owner.context_), name_(name), empty_(true) {
+    if (context_ == nullptr) return;
     owner.driven_->attach(*this);
-    simulation_->registry().countGeneralModels(1);
+    context_->bodies.countUnbatchedModels(1);
 }
 
 ForceModel::~ForceModel() {
-    if (simulation_ == nullptr) return;
-    if (usual_ == Lane::General) simulation_->registry().countGeneralModels(-1);
+    if (context_ == nullptr) return;
+    if (batching_ == Batching::No) context_->bodies.countUnbatchedModels(-1);
     driven_->detach(*this);
-    if (!driven_->hasModels()) simulation_->drop(*driven_);
-}
-
-void ForceModel::deliverReports() const {
-    simulation_->deliverReports();
+    if (!driven_->hasModels()) context_->bodies.remove(*driven_);
 }
 
 bool ForceModel::valid() const {
-    return simulation_ != nullptr && hasSettings_ && !(startedStatic_ && body_->isStatic());
+    return context_ != nullptr && hasSettings_ && !(startedStatic_ && body_->isStatic());
 }
 
 void ForceModel::setEnabled(bool enabled) {
     if (enabled == enabled_) return;
     enabled_ = enabled;
-    if (simulation_ == nullptr) return;
-    driven_->forgetFloater();
+    if (context_ == nullptr) return;
+    driven_->findBatchedModel();
+    prepared_ = false;
     reset();
     if (hasSettings_) body_->activate();
 }
 
-void ForceModel::setVacant(bool vacant) {
-    if (vacant == vacant_) return;
-    vacant_ = vacant;
-    if (simulation_ != nullptr) driven_->forgetFloater();
+void ForceModel::setEmpty(bool empty) {
+    empty_ = empty;
+    if (context_ != nullptr) driven_->findBatchedModel();
 }
 
 void ForceModel::report(std::string_view error) const {
-    if (simulation_ != nullptr) simulation_->report(std::string(name_).append(": ").append(error));
+    if (context_ != nullptr) context_->errors.report(std::string(name_).append(": ").append(error));
 }
 
 bool ForceModel::accept(const std::string& error) {
     if (!error.empty()) {
-        // One complaint is enough for an action that is born with two faults.
-        if (hasSettings_ || simulation_ == nullptr || !body_->isStatic()) report(error);
+        // A new action on a static body has already reported that, and one error is enough.
+        if (hasSettings_ || context_ == nullptr || !body_->isStatic()) report(error);
         return false;
     }
     hasSettings_ = true;
-    if (simulation_ != nullptr && enabled_) body_->activate();
+    if (context_ == nullptr) return true;
+    driven_->findBatchedModel();
+    if (enabled_) body_->activate();
     return true;
 }
 

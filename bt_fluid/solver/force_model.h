@@ -7,109 +7,103 @@
 #include <string_view>
 
 #include "bt_fluid/bullet/body.h"
-#include "bt_fluid/environment.h"
+#include "bt_fluid/solver/step_context.h"
 
 namespace bt_fluid::detail {
 
 class Archive;
-class BuoyancyModel;
-class DrivenBody;
-class Simulation;
 class StepPoint;
-
-struct Substep {
-    btScalar duration;
-    btVector3 up;
-    /// Bullet adds gravity once a frame, to the bodies that are awake. Its deformable world does so
-    /// in each substep.
-    bool gravityByFrame = true;
-    /// Counts the substeps, and wraps around.
-    std::uint32_t index = 0;
-    /// How often Bullet's solver calls a setter of each body that is awake.
-    std::uint32_t solverSetterCalls = 0;
-};
 
 /// The working part of an Action: one source of force on one body.
 ///
-/// A gentle force is pushed in prepare(). A fluid that can outweigh the body or stop it within a
-/// step answers respond() instead, and all such answers on a body are solved as one. The hooks are
-/// called only while the model is enabled, its settings are good and its body is dynamic.
+/// A gentle force is applied in prepare(). A force that can outweigh the body or stop it within a
+/// step is linearized in evaluate() instead, and all such forces on a body are solved together. The
+/// hooks are called only while the model is enabled, its settings are good and its body is dynamic.
+/// They may run on any thread, and may then change only the model and its body.
 class ForceModel {
 public:
     virtual ~ForceModel();
     ForceModel(const ForceModel&) = delete;
     ForceModel& operator=(const ForceModel&) = delete;
 
-    /// Before each substep of a body that is awake. To be asked to respond, return the size in
-    /// metres of what meets the fluid; else 0.
-    virtual float prepare(const Substep& substep) = 0;
-    /// Once or more in a substep, at states along the body's way.
-    virtual void evaluate(StepPoint& /*stepPoint*/) {}
-    /// After a substep that prepare() saw, when the body has its own forces back.
-    virtual void finish(const Substep& /*substep*/) {}
-    /// Before each substep of a sleeping body. True wakes it.
+    /// Returns true if, in this substep, the hooks before Bullet's step would call the game's code
+    /// or change something that other bodies share.
+    virtual bool needsSteppingThread(const Substep& substep) { return substep.hasGameFields; }
+    /// Called before each substep of a sleeping body. Returning true wakes the body.
     virtual bool shouldActivate(const Substep& /*substep*/) { return false; }
-    /// The model has stopped acting: clear the read-outs, and all that is carried between steps.
-    virtual void reset() {}
-    /// Saves or restores all that it carries between steps, its controls and its read-outs.
-    virtual void serialize(Archive& /*archive*/) {}
-    virtual void draw(btIDebugDraw& /*drawer*/) const {}
+    /// Called before each substep of a body that is awake. To have evaluate() called, return the
+    /// size in metres of what the force acts on. Otherwise return 0.
+    virtual float prepare(const Substep& substep) = 0;
+    /// Adds the force at one point of the body's path. It is called once for each implicit step.
+    virtual void evaluate(StepPoint& /*stepPoint*/) {}
 
+    enum class Finish : std::uint8_t { NotNeeded, OnAnyThread, OnSteppingThread };
+    /// Tells, once the substep's forces are known, whether and where finish() must be called.
+    virtual Finish finishNeeded() const { return Finish::NotNeeded; }
+    /// Called after Bullet's substep, when the body has its own forces back.
+    virtual void finish(const Substep& /*substep*/) {}
+
+    /// The model has stopped acting. It must clear its read-outs and all that it keeps.
+    virtual void reset() {}
+    virtual void draw(btIDebugDraw& /*drawer*/) const {}
     /// The fluid that moved with the body in its last substep, in world space.
     virtual Sym6 addedMass() const { return {}; }
 
-    /// Itself, for the one kind that has a fast lane.
-    virtual BuoyancyModel* asFloater() { return nullptr; }
+    /// Saves or restores its controls, its read-outs and all that it keeps between substeps.
+    virtual void serialize(Archive& /*archive*/) {}
+    /// Raise this when serialize() gains a field. Archive::version() tells what is being read.
+    virtual std::uint32_t stateVersion() const { return 1; }
+    virtual const char* stateName() const { return name_; }
 
     virtual bool valid() const;
     bool enabled() const { return enabled_; }
     void setEnabled(bool enabled);
-    /// Its constructor's complaints wait for this, since a handler may destroy the environment.
-    void deliverReports() const;
+    /// The constructor's errors wait for this, because a handler may destroy the environment.
+    void deliverErrors() const { context_->errors.deliver(); }
 
 protected:
-    enum class Lane : std::uint8_t { General, Fast };
+    /// Only BuoyancyModel can be evaluated in batches.
+    enum class Batching : std::uint8_t { No, Yes };
 
-    /// `name` opens every complaint, and must be a literal. `usual` is the way that it mostly
-    /// takes.
+    /// `name` starts every error message, and must be a literal.
     ForceModel(Environment& environment, btRigidBody& body, const char* name,
-               Lane usual = Lane::General);
-    /// A further model on the body of `owner`, at first vacant.
+               Batching batching = Batching::No);
+    /// Makes a further model on the body of `owner`. It starts out empty.
     ForceModel(const ForceModel& owner, const char* name);
 
-    /// Null once the environment is gone; never within a hook.
-    Simulation* simulation() const { return simulation_; }
-    /// Only while there is a simulation.
+    /// Returns null once the environment is gone, which is never the case within a hook.
+    StepContext* context() const { return context_; }
+    // These two may be called only while there is a context.
     Body& body() const { return *body_; }
+    DrivenBody& driven() const { return *driven_; }
 
-    /// A vacant model has nothing to act with. It keeps its place on the body, but is not saved
-    /// and does not keep the body out of the fast lane, so a rollback may go back past its making.
-    void setVacant(bool vacant);
-    /// A state was restored that leaves this vacant model out.
-    virtual void forget() {}
+    /// An empty model has nothing to act with. It keeps its place on the body, but it is not saved
+    /// and does not prevent batching, so a rollback may go back to before it was made.
+    void setEmpty(bool empty);
+    /// Called on an empty model when a state is restored that does not include it.
+    virtual void restoreEmpty() {}
 
     void report(std::string_view error) const;
-    /// Reports a fault in some settings, if there is one. If not, the caller is to take them: the
-    /// model works from then on, and its body is woken.
+    /// Reports an error in some settings and returns false, if there is one. Otherwise the caller
+    /// must take the settings: the model works from now on, and its body is woken.
     bool accept(const std::string& error);
 
 private:
     friend class DrivenBody;
-    friend class BatchBuilder;
-    friend class FastLane;
 
     bool works() const { return enabled_ && hasSettings_; }
 
-    Simulation* simulation_;
+    StepContext* context_;
     DrivenBody* driven_ = nullptr;
     Body* body_ = nullptr;
-    ForceModel* next_ = nullptr;  ///< On the same body.
+    ForceModel* next_ = nullptr;  ///< The next model on the same body.
     const char* name_;
-    Lane usual_ = Lane::General;
+    Batching batching_ = Batching::No;
     bool enabled_ = true;
     bool hasSettings_ = false;
-    bool vacant_ = false;
+    bool empty_ = false;
     bool startedStatic_ = false;
+    // These two are of the substep under way.
     bool prepared_ = false;
     bool evaluates_ = false;
 };

@@ -33,22 +33,22 @@ void StepPoint::add(const LinearizedForce& linearized) {
     }
 }
 
-MotionOf<float>& ImplicitStepBatch::add(DrivenBody& body, const btTransform& pose, bool arrived) {
+void ImplicitStepBatch::add(DrivenBody& body) {
     while (count_ == capacity) takeSteps();
     StepPoint& stepPoint = points_[count_];
-    stepPoint.pose_ = pose;
+    stepPoint.pose_ = body.body().pose();
     stepPoint.batch_ = this;
     stepPoint.step_ = &steps_[count_++];
     stepPoint.body_ = &body;
     stepPoint.travel_ = {};
     stepPoint.elapsed_ = 0;
     stepPoint.steps_ = 0;
-    stepPoint.arrived_ = arrived;
+    stepPoint.placed_ = body.wasPlaced();
     MotionOf<float>& motion = stepPoint.step_->motion;
     motion.up = toVec3(substep_.up);
     motion.timeLeft = static_cast<float>(substep_.duration);
     motion.shortest = firstShortest * motion.timeLeft;
-    return motion;
+    body.describe(motion, substep_);
 }
 
 void ImplicitStepBatch::drain() {
@@ -110,7 +110,7 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         stepPoint.body_->noteLimits(linearized.limits);
         stepPoint.body_->linearize(linearized, linearEnd, substep_);
         if (finished || (stepPoint.body_->isConstrained() && !stepPoint.entersFluid_)) {
-            stepPoint.body_->steer(linearEnd, linearEnd, finished, substep_);
+            stepPoint.body_->commitVelocity(linearEnd, linearEnd, finished, substep_);
             return false;
         }
     }
@@ -123,7 +123,7 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         const Vec6 mean = stepPoint.body_->isConstrained()
                               ? motion.velocity
                               : stepPoint.travel_ * (1 / stepPoint.elapsed_);
-        stepPoint.body_->steer(motion.velocity, mean, false, substep_);
+        stepPoint.body_->commitVelocity(motion.velocity, mean, false, substep_);
         return false;
     }
 

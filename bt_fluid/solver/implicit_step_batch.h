@@ -28,7 +28,7 @@ public:
     /// Since the substep's start, s.
     float elapsed() const { return elapsed_; }
     /// The body was put here, rather than having moved here.
-    bool hasArrived() const { return arrived_ && isFirst(); }
+    bool wasPlaced() const { return placed_ && isFirst(); }
 
     /// On the body's axes.
     const Vec3& inertia() const { return step_->motion.inertia; }
@@ -53,7 +53,7 @@ private:
     Vec6 travel_;
     float elapsed_;
     int steps_;
-    bool arrived_;
+    bool placed_;
     bool answered_;
     bool entersFluid_;
 };
@@ -63,8 +63,8 @@ private:
 class ImplicitStepBatch {
 public:
     void begin(const Substep& substep) { substep_ = substep; }
-    /// The caller fills in the motion, all but its times and up, before the next call.
-    MotionOf<float>& add(DrivenBody& body, const btTransform& pose, bool arrived);
+    /// Takes a body that has been gathered.
+    void add(DrivenBody& body);
     /// Finishes every body.
     void drain();
 

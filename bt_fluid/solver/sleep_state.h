@@ -29,6 +29,17 @@ struct StepTargetOf {
     T jitter;  ///< Of Bullet's contacts, m; 0 without any.
 };
 
+/// What a substep's implicit solve gives for one body.
+template <class T>
+struct StepResultOf {
+    Vec6Of<T> push;    ///< The force and torque to add to those that the body has.
+    Vec6Of<T> change;  ///< The change of velocity.
+    T moving;          ///< A value above 0 keeps the body awake.
+    /// A BodyBatch sets this to 0 if one implicit step is not enough, and leaves the body
+    /// unchanged.
+    T solved;
+};
+
 #include "bt_fluid/solver/sleep_state.inc"
 
 }  // namespace bt_fluid::detail

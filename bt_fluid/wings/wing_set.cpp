@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/air/air_mass.h"
@@ -190,6 +191,11 @@ Exposure& WingSet::exposureOf(std::size_t strip) {
     if (even_) std::fill(exposures_.begin(), exposures_.end(), Exposure{});
     even_ = false;
     return exposures_[strip / blockSize];
+}
+
+void serializeControls(Archive& archive, PilotControls& controls) {
+    archive.copies(AsDouble{controls.pitch}, AsDouble{controls.roll}, AsDouble{controls.yaw},
+                   AsDouble{controls.flaps});
 }
 
 }  // namespace bt_fluid::detail

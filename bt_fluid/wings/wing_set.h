@@ -14,7 +14,10 @@
 namespace bt_fluid::detail {
 
 class AirMass;
+class Archive;
 
+/// A check fills in the controls too, so pass a copy and validate it.
+void serializeControls(Archive& archive, PilotControls& controls);
 bool same(const PilotControls& a, const PilotControls& b);
 /// Empty for controls that are finite.
 std::string errorIn(const PilotControls& controls);

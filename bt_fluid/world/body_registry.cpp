@@ -1,53 +1,73 @@
 #include "bt_fluid/world/body_registry.h"
 
-#include <LinearMath/btThreads.h>
-
 #include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
+#include <numeric>
 #include <utility>
+
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/world/link_proxies.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-class BulletsLoop : public btIParallelForBody {
-public:
-    explicit BulletsLoop(const std::function<void(int)>& task) : task_(task) {}
+using Positions = std::vector<btVector3>;
 
-    void forLoop(int begin, int end) const override {
-        for (int i = begin; i < end; ++i) task_(i);
+/// Returns the bits of a position, which can be sorted even if it is NaN.
+std::array<std::uint64_t, 3> bitsOf(const btVector3& position) {
+    const double parts[] = {position.x(), position.y(), position.z()};
+    std::array<std::uint64_t, 3> bits{};
+    std::memcpy(bits.data(), parts, sizeof(parts));
+    return bits;
+}
+
+std::vector<std::size_t> sortedOrderOf(const Positions& positions) {
+    std::vector<std::size_t> order(positions.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        return bitsOf(positions[a]) < bitsOf(positions[b]);
+    });
+    return order;
+}
+
+/// Returns the index of the present body for each saved one. A game that rolls back to before a
+/// body was destroyed makes it again, out of order. So if the bodies stand exactly where the saved
+/// ones did, their positions say which is which.
+std::vector<std::size_t> matchByPosition(const Positions& present, const Positions& saved) {
+    std::vector<std::size_t> inOrder(present.size());
+    std::iota(inOrder.begin(), inOrder.end(), std::size_t{0});
+    if (present == saved) return inOrder;
+    const std::vector<std::size_t> then = sortedOrderOf(saved);
+    const std::vector<std::size_t> now = sortedOrderOf(present);
+    std::vector<std::size_t> matched(present.size());
+    for (std::size_t i = 0; i < present.size(); ++i) {
+        if (bitsOf(saved[then[i]]) != bitsOf(present[now[i]])) return inOrder;
+        matched[then[i]] = now[i];
     }
-
-private:
-    const std::function<void(int)>& task_;
-};
-
-/// Bullet's schedulers serve only its main thread, and one loop at a time.
-bool bulletHasThreads() {
-    const btITaskScheduler* scheduler = btGetTaskScheduler();
-    return scheduler != nullptr && scheduler->getNumThreads() > 1 && btIsMainThread() &&
-           !btThreadsAreRunning();
+    return matched;
 }
 
 }  // namespace
 
 DrivenBody& BodyRegistry::add(btRigidBody& body) {
     if (DrivenBody* known = find(body)) return *known;
-    DrivenBody& driven =
-        *bodies_.emplace_back(std::make_unique<DrivenBody>(body, bodies_.size(), stepStates_));
-    driven.serial() = nextSerial_++;
+    DrivenBody& driven = *bodies_.emplace_back(std::make_unique<DrivenBody>(body, stepStates_));
     byObject_.insert(&driven.body().object(), &driven);
-    if (chunks_.size() * BodyChunk::capacity < bodies_.size()) chunks_.emplace_back();
     reserveStepStates();
     return driven;
 }
 
-void BodyRegistry::countGeneralModels(int change) {
-    generalModels_ += change;
+void BodyRegistry::countUnbatchedModels(int change) {
+    unbatchedModels_ += change;
     if (change > 0) reserveStepStates();
 }
 
 void BodyRegistry::reserveStepStates() {
-    constexpr std::size_t forFloaters = 512;  // Those that are loaded or slamming at one time.
-    stepStates_.reserve(std::min(bodies_.size(), forFloaters + std::size_t(generalModels_)));
+    // This many floating bodies can be constrained or slamming at once without an allocation.
+    constexpr std::size_t forFloatingBodies = 512;
+    stepStates_.reserve(std::min(size(), forFloatingBodies + std::size_t(unbatchedModels_)));
 }
 
 DrivenBody* BodyRegistry::find(const btCollisionObject& body) const {
@@ -55,56 +75,44 @@ DrivenBody* BodyRegistry::find(const btCollisionObject& body) const {
     return found == nullptr ? nullptr : *found;
 }
 
-void BodyRegistry::drop(DrivenBody& body) {
+void BodyRegistry::remove(DrivenBody& body) {
     byObject_.remove(&body.body().object());
-    if (activeChunks_ == 0) return erase(body);
     body.abandon();
-    dropped_.push_back(&body);
+    removed_.push_back(&body);
 }
 
-void BodyRegistry::erase(DrivenBody& body) {
-    const std::uint32_t index = body.index();
-    std::swap(bodies_[index], bodies_.back());
-    bodies_[index]->index() = index;
-    bodies_.pop_back();
+void BodyRegistry::compact() {
+    if (removed_.empty()) return;
+    // Comparing addresses spares a visit to each body's memory.
+    std::sort(removed_.begin(), removed_.end(), std::less<>());
+    const auto isRemoved = [this](const std::unique_ptr<DrivenBody>& body) {
+        return std::binary_search(removed_.begin(), removed_.end(), body.get(), std::less<>());
+    };
+    bodies_.erase(std::remove_if(bodies_.begin(), bodies_.end(), isRemoved), bodies_.end());
+    removed_.clear();
 }
 
-void BodyRegistry::forEachChunk(const std::function<void(int)>& task) const {
-    const auto count = static_cast<int>(activeChunks_);
-    if (count > 1 && parallelFor_) {
-        parallelFor_(count, task);
-    } else if (count > 1 && bulletHasThreads()) {
-        btGetTaskScheduler()->parallelFor(0, count, 1, BulletsLoop(task));
-    } else {
-        for (int i = 0; i < count; ++i) task(i);
+void BodyRegistry::serialize(Archive& archive, LinkProxies& links, std::uint32_t nextSubstep) {
+    compact();
+    links.followGame(*this);
+    if (!archive.match(size(), "the number of bodies with actions")) return;
+    Positions present;
+    for (const auto& body : bodies_) present.push_back(body->body().pose().getOrigin());
+    Positions saved = present;
+    for (btVector3& position : saved) archive.copies(position);
+
+    const std::vector<std::size_t> order = matchByPosition(present, saved);
+    for (const std::size_t index : order) {
+        archive.record("a body", 1, [&] {
+            links.serialize(archive, bodies_[index]->body().object());
+            bodies_[index]->serialize(archive, nextSubstep);
+        });
     }
-}
-
-void BodyRegistry::begin(const Substep& substep, const Waters& waters) {
-    activeChunks_ = (bodies_.size() + BodyChunk::capacity - 1) / BodyChunk::capacity;
-    const FastLane::Weather weather = FastLane::weatherOf(substep, waters);
-    forEachChunk([this, &weather](int shift) {
-        const std::size_t first = static_cast<std::size_t>(shift) * BodyChunk::capacity;
-        FastLane(weather, chunks_[shift])
-            .begin(&bodies_[first], std::min(BodyChunk::capacity, bodies_.size() - first));
-    });
-
-    batch_.begin(substep);
-    for (std::size_t i = 0; i < activeChunks_; ++i) {
-        for (DrivenBody* body : chunks_[i].left) body->begin(substep, batch_);
-    }
-    batch_.drain();
-}
-
-void BodyRegistry::finish(const Substep& substep) {
-    forEachChunk([this](int shift) { FastLane::finish(chunks_[shift]); });
-    for (std::size_t i = 0; i < activeChunks_; ++i) {
-        for (DrivenBody* body : chunks_[i].left) body->finish(substep);
-    }
-    activeChunks_ = 0;
-    for (DrivenBody* body : dropped_) erase(*body);
-    dropped_.clear();
-    stepStates_.trim();
+    if (!archive.loading()) return;
+    Bodies reordered;
+    reordered.reserve(bodies_.capacity());
+    for (const std::size_t index : order) reordered.push_back(std::move(bodies_[index]));
+    bodies_ = std::move(reordered);
 }
 
 }  // namespace bt_fluid::detail

@@ -2,60 +2,56 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 
 #include "bt_fluid/forces/buoyancy/batch_builder.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 
-class Waters;
+/// A run of bodies that one thread takes at a time.
+struct BodyChunk {
+    static constexpr std::size_t capacity = 256;
 
-/// The short way through a substep, for the common body: it has a BuoyancyAction and nothing else,
-/// lies in one water or none, touches nothing, and needs only one stride. It runs the same force
-/// models as the general way, with a body in each lane from Bullet's state to the force.
-///
-/// It writes only to the bodies of its shift. Of one that it leaves, it may have found the strata.
-class FastLane {
-public:
-    /// What holds for every body in a substep.
-    struct Weather {
-        Substep substep;
-        std::uint64_t watersSeen;
-        const WaterBody* only;  ///< The water, if there is just one and it has no bounds.
+    struct List {
+        void add(DrivenBody& body) { bodies[count++] = &body; }
+        DrivenBody* const* begin() const { return bodies.data(); }
+        DrivenBody* const* end() const { return bodies.data() + count; }
+
+        std::size_t count = 0;
+        std::array<DrivenBody*, capacity> bodies;
     };
 
-    static Weather weatherOf(const Substep& substep, const Waters& waters);
+    List unfinished;  ///< The bodies that need finish() after Bullet's substep.
+    List deferred;    ///< The bodies whose present stage must run on the stepping thread.
+};
 
-    FastLane(const Weather& weather, BodyChunk& shift) : weather_(weather), shift_(shift) {}
+/// The stages of a substep for one chunk: gather, evaluate, solve and commit, and later finish.
+///
+/// Every body is gathered, committed and finished in the same way. A free body whose only model is
+/// its buoyancy is evaluated and solved in a BodyBatch. Any other body, and any for which one
+/// implicit step turns out not to be enough, is evaluated and solved in an ImplicitStepBatch.
+class ChunkStep final : private BatchBuilder::Fallback {
+public:
+    ChunkStep(BodyChunk& chunk, const Substep& substep, ObjectPool<ImplicitStepBatch>& pool)
+        : chunk_(chunk), substep_(substep), pool_(pool) {}
+
     void begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count);
-    static void finish(BodyChunk& shift);
+    void beginDeferred();
+    static void finish(BodyChunk& chunk, const Substep& substep);
 
 private:
-    /// The last shape that was found up to date. Bodies that are alike mostly come together.
-    struct Latest {
-        const btCollisionShape* shape = nullptr;
-        const Hull* hull = nullptr;
-        PendingBatch* pending = nullptr;  ///< Its berth in level water, if that is known.
-    };
+    inline void gather(DrivenBody& body);
+    template <class Model>
+    inline void gatherAs(DrivenBody& body);
+    void solveAlone(DrivenBody& body) override;
+    void flush();
 
-    static inline void prefetchAhead(const DrivenBody& driven);
-    static inline void prefetchForFinish(const DrivenBody& driven);
-
-    /// False leaves the body for the general way.
-    inline bool take(DrivenBody& driven);
-    bool isCurrent(const BuoyancyModel& model, const btCollisionShape* shape, const Hull& hull);
-    inline bool isWellClear(const Body& body, const Hull& hull) const;
-    bool survey(BuoyancyModel& model) const;
-    inline void board(PendingBatch& pending, DrivenBody& driven, BuoyancyModel& model,
-                      const Hull& hull);
-
-    const Weather weather_;
-    BodyChunk& shift_;
-    Latest latest_;
-    std::array<const btCollisionShape*, 8> checked_{};
-    std::size_t nextChecked_ = 0;
-    BatchBuilder builder_{weather_.substep, shift_};
+    BodyChunk& chunk_;
+    const Substep& substep_;
+    ObjectPool<ImplicitStepBatch>& pool_;
+    std::unique_ptr<ImplicitStepBatch> implicitSteps_;  ///< It is borrowed when first needed.
+    BatchBuilder batches_{substep_, *this};
 };
 
 }  // namespace bt_fluid::detail

@@ -4,10 +4,11 @@
 
 #include "bt_fluid/bullet/island_signatures.h"
 #include "bt_fluid/bullet/solver_hook.h"
-#include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/solver/substep.h"
 
 namespace bt_fluid::detail {
 
+class DrivenBody;
 class LinkProxies;
 class BodyRegistry;
 

@@ -8,7 +8,7 @@ namespace {
 
 btRigidBody& proxy(Environment& environment, btMultiBody& body, int link) {
     detail::Simulation& simulation = detail::Simulation::of(environment);
-    return simulation.links().proxyFor(body, link, simulation.world().getGravity());
+    return simulation.links().proxyFor(body, link, simulation.context().world.getGravity());
 }
 
 }  // namespace
@@ -28,6 +28,9 @@ BuoyancyAction::BuoyancyAction(Environment& environment, btMultiBody& body, int 
 FloodingAction::FloodingAction(Environment& environment, btMultiBody& body, int link,
                                const FloodingSettings& settings)
     : FloodingAction(environment, proxy(environment, body, link), settings) {}
+
+ForceAction::ForceAction(Environment& environment, btMultiBody& body, int link, Function function)
+    : ForceAction(environment, proxy(environment, body, link), std::move(function)) {}
 
 PropellerAction::PropellerAction(Environment& environment, btMultiBody& body, int link,
                                  const PropellerSettings& settings)

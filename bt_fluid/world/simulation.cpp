@@ -1,113 +1,115 @@
 #include "bt_fluid/world/simulation.h"
 
 #include <cmath>
-#include <cstdio>
-#include <utility>
 
-#include "bt_fluid/bullet/tick_hook.h"
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 
 namespace bt_fluid::detail {
+namespace {
+
+const WaterBody* onlyWaterOf(const Waters& waters) {
+    if (waters.size() != 1) return nullptr;
+    const WaterBody& water = WaterBody::of(waters[0]);
+    const WaterSettings& settings = water.settings();
+    return water.valid() && !water.bounded() && !settings.dry && !settings.source ? &water
+                                                                                  : nullptr;
+}
+
+}  // namespace
+
+StepContext& StepContext::of(Environment& environment) {
+    return Simulation::of(environment).context();
+}
 
 Simulation::Simulation(btDiscreteDynamicsWorld& world, Stepping stepping)
-    : world_(world), stepping_(stepping) {
+    : stepping_(stepping), context_(world, *this, buoyancy_) {
     followGravity();
-    if (stepping_ == Stepping::Automatic) TickHook::add(world_, *this);
+    if (stepping_ == Stepping::Automatic) TickHook::add(world, *this);
 }
 
 Simulation::~Simulation() {
-    if (stepping_ == Stepping::Automatic) TickHook::remove(world_, *this);
+    if (stepping_ == Stepping::Automatic) TickHook::remove(context_.world, *this);
 }
 
-btVector3 Simulation::up() const {
-    return upAgainst(world_.getGravity()).value_or(waters_.levelFrame().up);
+DrivenBody& Simulation::add(btRigidBody& body) {
+    DrivenBody& driven = registry_.add(body);
+    buoyancy_.events.reserveFor(registry_.size());
+    pipeline_.reserveFor(registry_.size());
+    if (DeformableWorld::is(context_.world)) deformable_.reserve(registry_.size());
+    return driven;
 }
 
-void Simulation::setErrorHandler(std::function<void(std::string_view)> handler) {
-    errorHandler_ = handler ? std::make_shared<ErrorHandler>(std::move(handler)) : nullptr;
-}
-
-void Simulation::report(std::string message) {
-    waitingErrors_.push_back(std::move(message));
-    if (!holdingReports_) deliverReports();
-}
-
-void Simulation::deliverReports() {
-    holdingReports_ = false;
-    if (!hasReports()) return;
-    const std::weak_ptr<bool> alive = alive_;
-    for (const std::string& message : std::exchange(waitingErrors_, {})) {
-        if (alive.expired()) return;
-        if (const std::shared_ptr<ErrorHandler> handler = errorHandler_) {
-            (*handler)(message);
-        } else {
-            std::fprintf(stderr, "bt_fluid: %s\n", message.c_str());
-        }
-    }
-}
-
-DrivenBody& Simulation::drivenBody(btRigidBody& body) {
-    events_.reserveFor(registry_.bodies().size() + 1);
-    if (DeformableWorld::is(world_)) deformable_.reserve(registry_.bodies().size() + 1);
-    return registry_.add(body);
-}
-
-void Simulation::drop(DrivenBody& body) {
+void Simulation::remove(DrivenBody& body) {
     const btCollisionObject& object = body.body().object();
     coupling_.forget(body);
-    registry_.drop(body);
+    registry_.remove(body);
     links_.drop(object);
+    if (!inSubstep_ && registry_.isMostlyRemoved()) registry_.compact();
 }
 
-bool Simulation::admits(btScalar timeStep) const {
+bool Simulation::canBegin(btScalar timeStep) const {
     return !inSubstep_ && timeStep > 0 && std::isfinite(timeStep);
 }
 
 void Simulation::beforeSubstep(btScalar timeStep) {
-    if (!admits(timeStep)) {
+    if (!canBegin(timeStep)) {
         if (inSubstep_ || timeStep == 0) return;
-        waitingErrors_.push_back("Environment: " +
-                                 Checks().positive("the time step", timeStep).error());
+        context_.errors.hold();
+        context_.errors.report("Environment: " +
+                               Checks().positive("the time step", timeStep).error());
         return;
     }
-    const bool deformable = DeformableWorld::is(world_);
+    registry_.compact();
+    const bool deformable = DeformableWorld::is(context_.world);
     if (deformable) deformable_.showLoads(registry_);
-    links_.read(world_, registry_);
+    links_.read(context_.world, registry_);
     begin(timeStep);
     links_.write(timeStep);
     if (deformable) deformable_.handOver(registry_, timeStep, true);
-    coupling_.beforeSubstep(substep_);
+    coupling_.beforeSubstep(context_.substep);
 }
 
 void Simulation::begin(btScalar timeStep) {
-    inSubstep_ = true;
+    context_.errors.setInSubstep(inSubstep_ = true);
     followGravity();
-    const bool deformable = DeformableWorld::is(world_);
+    const bool deformable = DeformableWorld::is(context_.world);
+    Waters& waters = context_.waters;
+    Substep& substep = context_.substep;
+    substep.duration = timeStep;
+    substep.up = waters.levelFrame().up;
+    ++substep.index;
     // The solver sets both velocities, and with split impulses the pose. The deformable world's
     // solver sets them in each of its iterations.
-    const std::uint32_t setterCalls =
-        deformable ? UINT32_MAX : 2 + (world_.getSolverInfo().m_splitImpulse != 0);
-    substep_ = {timeStep, waters_.levelFrame().up, !deformable, substep_.index + 1, setterCalls};
-    hulls_->expire();
-    air_.ground().forget();
-    washes_.gather(substep_);
-    registry_.begin(substep_, waters_);
+    substep.solverSetterCalls =
+        deformable ? UINT32_MAX : 2 + (context_.world.getSolverInfo().m_splitImpulse != 0);
+    substep.gravityByFrame = !deformable;
+    substep.hasGameFields = waters.hasSource() || context_.air.settings().windField;
+    substep.waterChanges = waters.changes();
+    substep.onlyWater = onlyWaterOf(waters);
+
+    context_.hulls->expire();
+    context_.ground.forget();
+    context_.washes.gather(substep);
+    pipeline_.begin(registry_.bodies(), substep);
 }
 
 void Simulation::afterSubstep() {
     if (!inSubstep_) return;
-    waters_.setTime(time() + substep_.duration);
+    context_.waters.setTime(context_.waters.time() + context_.substep.duration);
     links_.readResults();
-    registry_.finish(substep_);
-    furtherLayers_.trim();
+    pipeline_.finish(context_.substep);
     links_.finish();
-    coupling_.afterSubstep(substep_);
-    inSubstep_ = false;
+    coupling_.afterSubstep(context_.substep);
+    registry_.trim();
+    buoyancy_.furtherLayers.trim();
+    context_.errors.setInSubstep(inSubstep_ = false);
 }
 
 void Simulation::makeUpSubstep(btScalar timeStep) {
-    if (!admits(timeStep)) return;
-    const bool deformable = DeformableWorld::is(world_);
+    if (!canBegin(timeStep)) return;
+    registry_.compact();
+    const bool deformable = DeformableWorld::is(context_.world);
     if (deformable) deformable_.showLoads(registry_);
     const auto moved = [](const Body& body) { return body.isDynamic() && body.isAwake(); };
     for (const auto& driven : registry_.bodies()) {
@@ -128,6 +130,20 @@ void Simulation::makeUpSubstep(btScalar timeStep) {
 
 void Simulation::draw(btIDebugDraw& drawer) const {
     for (const auto& driven : registry_.bodies()) driven->draw(drawer);
+}
+
+void Simulation::serialize(Archive& archive) {
+    if (archive.loading()) context_.hulls->expire();
+    buoyancy_.events.forgetOwners();
+    archive.record("the world", 1, [&] { archive.members(AsDouble{context_.substep.duration}); });
+    archive.record("the air", 1, [&] { context_.air.serialize(archive); });
+    archive.record("the waters", 1, [&] { context_.waters.serialize(archive); });
+    archive.record("the bodies", 1,
+                   [&] { registry_.serialize(archive, links_, context_.substep.index + 1); });
+    archive.record("the events", 1, [&] { buoyancy_.events.serialize(archive); });
+    for (const auto& body : registry_.bodies()) {
+        if (body->isConstrained()) coupling_.watch(*body);
+    }
 }
 
 }  // namespace bt_fluid::detail

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/error_log.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
 
@@ -20,7 +22,7 @@ std::string AirMass::errorIn(const AirSettings& settings) {
 
 void AirMass::setSettings(const AirSettings& settings) {
     if (const std::string error = errorIn(settings); !error.empty()) {
-        simulation_.report("Air: " + error);
+        errors_.report("Air: " + error);
         return;
     }
     settings_.windField = settings.windField;
@@ -44,16 +46,26 @@ FluidProperties AirMass::propertiesAt(btScalar height) const {
 }
 
 btVector3 AirMass::unevenWindAt(const btVector3& point) {
-    const btVector3 wind = settings_.wind + gusts_.velocityAt(point, simulation_.time());
+    const btVector3 wind = settings_.wind + gusts_.velocityAt(point, clock_.time());
     if (!settings_.windField) return wind;
-    const btVector3 own = settings_.windField(point, simulation_.time());
+    const btVector3 own = settings_.windField(point, clock_.time());
     if (std::isfinite(own.length2())) return wind + own;
     if (!reportedField_) {
         reportedField_ = true;
-        simulation_.report("Air: windField gave " + toText(own) + " at " + toText(point) +
-                           "; it must be finite, and is taken as zero wherever it is not");
+        errors_.report("Air: windField gave " + toText(own) + " at " + toText(point) +
+                       "; it must be finite, and is taken as zero wherever it is not");
     }
     return wind;
+}
+
+void AirMass::serialize(Archive& archive) {
+    AirSettings saved{settings_.wind, settings_.gusts, {}, settings_.density, settings_.seaLevel};
+    Gusts& gusts = saved.gusts;
+    archive.copies(saved.wind, AsDouble{gusts.speed}, AsDouble{gusts.size}, AsDouble{gusts.period},
+                   gusts.seed, AsDouble{saved.seaLevel});
+    saved.density = archive.maybe(saved.density);
+    archive.require(errorIn(saved).empty(), "the air");
+    if (archive.loading()) take(saved);
 }
 
 }  // namespace bt_fluid::detail

@@ -3,19 +3,20 @@
 #include <string>
 
 #include "bt_fluid/air.h"
-#include "bt_fluid/bullet/ground_finder.h"
 #include "bt_fluid/fields/air/atmosphere.h"
 #include "bt_fluid/fields/air/gust_field.h"
 
 namespace bt_fluid::detail {
 
 class Archive;
-class Simulation;
+class ErrorLog;
+class Waters;
 
-/// The air of a Simulation, at its present time.
+/// The air of one environment, at the present time.
 class AirMass {
 public:
-    explicit AirMass(Simulation& simulation) : simulation_(simulation) {}
+    /// The air takes its time from the waters' clock.
+    AirMass(const Waters& clock, ErrorLog& errors) : clock_(clock), errors_(errors) {}
 
     const AirSettings& settings() const { return settings_; }
     /// Bad settings are reported and not taken.
@@ -28,7 +29,6 @@ public:
     }
     /// `height` is along up.
     FluidProperties propertiesAt(btScalar height) const;
-    GroundFinder& ground() { return ground_; }
     void serialize(Archive& archive);
 
 private:
@@ -37,10 +37,10 @@ private:
     void take(const AirSettings& settings);
     btVector3 unevenWindAt(const btVector3& point);
 
-    Simulation& simulation_;
+    const Waters& clock_;
+    ErrorLog& errors_;
     AirSettings settings_;
     GustField gusts_;
-    GroundFinder ground_;
     bool even_ = true;
     bool reportedField_ = false;
 };

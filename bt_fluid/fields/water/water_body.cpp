@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/hash.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/checks.h"
@@ -66,6 +67,37 @@ std::uint64_t hashOf(const WaveState& waveState) {
         }
     }
     return hash.value();
+}
+
+void serializeWaves(Archive& archive, std::vector<Wave>& waves) {
+    waves.resize(archive.number(waves.size(), maxWaves, "the number of waves"));
+    for (Wave& wave : waves) {
+        archive.copies(AsDouble{wave.amplitude}, AsDouble{wave.wavelength}, wave.direction,
+                       AsDouble{wave.phase}, AsDouble{wave.steepness}, AsDouble{wave.veer});
+    }
+}
+
+/// All but the waves, which the swell has, and the game's source.
+void serializeSettings(Archive& archive, WaterSettings& settings) {
+    archive.copies(AsDouble{settings.density}, AsDouble{settings.level}, settings.current,
+                   AsDouble{settings.depth}, AsDouble{settings.viscosity}, settings.dry);
+    if (archive.flag(settings.region.bounded())) {
+        btTransform pose = settings.region.pose();
+        btVector3 halfExtents = settings.region.halfExtents();
+        archive.copies(pose, halfExtents);
+        settings.region = Region::box(pose, halfExtents);
+    } else {
+        settings.region = {};
+    }
+    settings.river.resize(
+        archive.number(settings.river.size(), maxRiverPoints, "the number of river points"));
+    for (RiverPoint& point : settings.river)
+        archive.copies(point.position, AsDouble{point.width}, AsDouble{point.speed},
+                       AsDouble{point.depth});
+}
+
+bool isDuration(double seconds) {
+    return seconds >= 0 && std::isfinite(seconds);
 }
 
 }  // namespace
@@ -186,6 +218,41 @@ bool WaterBody::holds(const btVector3& point) const {
     btScalar surface = 0;
     surfaceAt(&point, 1, &surface, nullptr);
     return height <= surface;
+}
+
+void WaterBody::serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame) {
+    if (archive.loading()) serial_ = serial;
+    if (!archive.match(valid_ ? 1 : 0, "whether a water has good settings") || !valid_) return;
+    archive.match(settings_.source ? 1 : 0, "whether a water has a source");
+
+    std::uint64_t revision = revision_;
+    WaterSettings settings = settings_;
+    WaveState::State waveState = waveState_.state();
+    archive.copies(revision);
+    serializeSettings(archive, settings);
+    for (std::vector<Wave>* waves : {&waveState.leaving, &waveState.coming, &waveState.waiting})
+        serializeWaves(archive, *waves);
+    archive.copies(waveState.start, waveState.seconds);
+    waveState.waitingSeconds = archive.maybe(waveState.waitingSeconds);
+    settings.waves = waveState.waitingSeconds ? waveState.waiting : waveState.coming;
+
+    if (archive.loading()) {
+        settings_ = settings;
+        waveState_.resume(waveState);
+        layOut();
+        revision_ = revision;
+    } else if (!archive.saving()) {
+        archive.require(std::isfinite(waveState.start) && isDuration(waveState.seconds) &&
+                            isDuration(waveState.waitingSeconds.value_or(0)),
+                        "a fade");
+        // Gravity may have turned since they were taken, and left a wave or a river upright.
+        const auto goodUnder = [&](const LevelFrame& level) {
+            return !errorIn(settings, level) &&
+                   !errorIn(waveState.leaving, settings.depth, level) &&
+                   !errorIn(waveState.coming, settings.depth, level);
+        };
+        archive.require(goodUnder(levelFrame) || goodUnder(judgedUnder_), "a water's settings");
+    }
 }
 
 }  // namespace bt_fluid::detail

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "bt_fluid/core/archive.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -36,6 +39,15 @@ void Waters::remove(const Water& water) {
     unfile(*entry);
     erase(fading_, &WaterBody::of(water));
     entries_.erase(entry);
+}
+
+bool Waters::hasSource() {
+    if (std::exchange(sourcesCheckedAt_, revision_ + changes_) != revision_ + changes_) {
+        hasSource_ = std::any_of(entries_.begin(), entries_.end(), [](const Entry& entry) {
+            return entry.water->settings().source != nullptr;
+        });
+    }
+    return hasSource_;
 }
 
 std::size_t Waters::indexOf(std::uint64_t serial) const {
@@ -141,6 +153,57 @@ void NearbyWaters::gather(const Waters& waters) {
     waters.forEachIn(btDbvtVolume::FromCR(center_, radius_),
                      [&](const WaterBody& waterBody) { waterBodies_.push_back(&waterBody); });
     std::sort(waterBodies_.begin(), waterBodies_.end(), isOlder);
+}
+
+void Waters::serialize(Archive& archive) {
+    constexpr double latest = 2e12;  // Twice what setTime takes.
+    double time = time_;
+    btVector3 gravity = gravityVector_;
+    std::uint64_t nextSerial = nextSerial_;
+    std::uint64_t changes = changes_;
+    archive.copies(time, gravity, nextSerial, changes);
+    archive.require(std::abs(time) <= latest, "the time");
+    archive.require(changes >> 63 == 0 && nextSerial >> 63 == 0, "the waters' counters");
+    if (!archive.match(size(), "the number of waters")) return;
+
+    Waters under([](std::string_view /*message*/) {});
+    under.setGravity(gravity);
+    if (archive.loading()) {
+        time_ = time;
+        gravityVector_ = under.gravityVector_;
+        gravity_ = under.gravity_;
+        levelFrame_ = under.levelFrame_;
+        fading_.clear();
+    }
+
+    std::uint64_t previous = 0;
+    std::vector<std::uint64_t> serials;
+    for (const Entry& entry : entries_) {
+        archive.copies(serials.emplace_back(entry.serial));
+        archive.require(serials.back() > previous && serials.back() < nextSerial,
+                        "a water's serial");
+        previous = serials.back();
+    }
+    for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
+    for (const Entry& entry : entries_) {
+        archive.record("a water", 1, [&] {
+            WaterBody::of(*entry.water).serialize(archive, entry.serial, under.levelFrame_);
+        });
+    }
+
+    if (!archive.loading()) return;
+    nextSerial_ = nextSerial;
+    changes_ = changes;
+    sourcesCheckedAt_ = 0;
+    ++revision_;  // It never goes back, since pointers to waters are kept for as long as it stays.
+}
+
+void NearbyWaters::serialize(Archive& archive, const Waters& waters) {
+    const bool current = archive.flag(revision_ == waters.revision());
+    archive.members(center_, AsDouble{radius_});
+    if (!archive.loading()) return;
+    revision_ = 0;
+    if (current) gather(waters);
 }
 
 }  // namespace bt_fluid::detail

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "bt_fluid/fields/water/water_body.h"
-#include "bt_fluid/hydro/density_layers.h"
 
 namespace bt_fluid::detail {
 
@@ -58,8 +57,8 @@ public:
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
 
-    /// Working memory for the thread that steps the world.
-    DensityLayerFinder& layerFinder() { return *layerFinder_; }
+    /// Returns true if the game has given any water a WaterSource.
+    bool hasSource();
 
     // For WaterBody.
     void report(std::string_view message) const { report_(message); }
@@ -84,7 +83,8 @@ private:
     std::vector<Entry> entries_;
     std::vector<const WaterBody*> endless_;
     std::vector<WaterBody*> fading_;
-    std::unique_ptr<DensityLayerFinder> layerFinder_ = std::make_unique<DensityLayerFinder>();
+    bool hasSource_ = false;
+    std::uint64_t sourcesCheckedAt_ = 0;
     btDbvt tree_;
     int filedSinceBalance_ = 0;
     std::uint64_t nextSerial_ = 1;

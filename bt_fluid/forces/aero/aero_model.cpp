@@ -9,8 +9,8 @@
 #include "bt_fluid/fields/water/near_water.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
 #include "bt_fluid/forces/force_drawing.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/trim.h"
-#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -34,9 +34,8 @@ Vec6 inBodyFrame(const Vec6& world, const Mat3& basis) {
 }  // namespace
 
 AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
-    : ForceModel(environment, body, "AeroAction"),
-      hull_(simulation()->hulls()),
-      settings_(settings) {
+    : ForceModel(environment, body, "AeroAction"), hull_(context()->hulls), settings_(settings) {
+    context()->ground.countUsers(1);
     if (!accept(errorIn(settings))) return;
     wings_ = WingSet(settings.wings, settings.up);
     moveSurfaces();
@@ -44,10 +43,14 @@ AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSett
     if (!meetsAir() && ForceModel::valid()) report(hull_.error());
 }
 
+AeroModel::~AeroModel() {
+    if (context() != nullptr) context()->ground.countUsers(-1);
+}
+
 void AeroModel::setSettings(const AeroSettings& settings) {
     std::string error = errorIn(settings);
-    if (simulation() != nullptr && error.empty()) {
-        SharedHull next(simulation()->hulls());
+    if (context() != nullptr && error.empty()) {
+        SharedHull next(context()->hulls);
         next.follow(shapeFor(settings));
         if (settings.wings.empty() && !settings.dragArea) error = next.error();
         if (error.empty()) hull_ = next;
@@ -66,7 +69,7 @@ void AeroModel::setControls(const PilotControls& controls) {
     }
     controls_ = controls;
     moveSurfaces();
-    if (simulation() != nullptr && enabled() && !wind_.isZero()) body().activate();
+    if (context() != nullptr && enabled() && !wind_.isZero()) body().activate();
     if (!reportedUnanswered_ && ForceModel::valid()) reportUnanswered();
 }
 
@@ -91,12 +94,11 @@ void AeroModel::reportUnanswered() {
 
 bool AeroModel::trimFor(btScalar airspeed) {
     if (!valid()) return false;
-    const btScalar height = simulation()->up().dot(body().pose().getOrigin());
-    const FluidProperties air = simulation()->air().propertiesAt(height);
+    const btScalar height = context()->up().dot(body().pose().getOrigin());
+    const FluidProperties air = context()->air.propertiesAt(height);
     // Bullet gives a body its gravity as it joins the world.
-    const btVector3 gravity = body().object().getBroadphaseHandle()
-                                  ? body().gravity()
-                                  : simulation()->world().getGravity();
+    const btVector3 gravity =
+        body().object().getBroadphaseHandle() ? body().gravity() : context()->world.getGravity();
     const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
     const Result<btScalar> trim = trimOf(
         wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls_.flaps, air});
@@ -110,9 +112,9 @@ bool AeroModel::trimFor(btScalar airspeed) {
 }
 
 btVector3 AeroModel::worldUp() const {
-    if (simulation() == nullptr) return {0, 1, 0};
+    if (context() == nullptr) return {0, 1, 0};
     const Planform& planform = wings_.planform();
-    const btVector3 up = simulation()->up() * body().pose().getBasis();
+    const btVector3 up = context()->up() * body().pose().getBasis();
     return up.dot3(planform.forward, planform.up, planform.right);
 }
 
@@ -146,7 +148,7 @@ void AeroModel::reset() {
 void AeroModel::serialize(Archive& archive) {
     hull_.serialize(archive, shapeFor(settings_));
     PilotControls controls = controls_;
-    archive.copies(controls);
+    serializeControls(archive, controls);
     archive.require(errorIn(controls).empty(), "an aircraft's controls");
     archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
@@ -158,7 +160,7 @@ void AeroModel::serialize(Archive& archive) {
 
 float AeroModel::prepare(const Substep& substep) {
     followShape();
-    AirMass& air = simulation()->air();
+    AirMass& air = context()->air;
     const btVector3& origin = body().pose().getOrigin();
     const btScalar height = substep.up.dot(origin);
     air_ = air.propertiesAt(height);
@@ -169,7 +171,7 @@ float AeroModel::prepare(const Substep& substep) {
     const btScalar radius = std::max<btScalar>(planform.reach, hull() ? hull()->radius : 0);
     const btScalar travel = btFabs(substep.up.dot(body().linearVelocity())) * substep.duration;
     const NearWater near =
-        waterNear(simulation()->waters(), origin, substep.up, radius + travel + planform.main.span);
+        waterNear(context()->waters, origin, substep.up, radius + travel + planform.main.span);
     waterLevel_ = near.water != nullptr ? std::optional(near.level) : std::nullopt;
 
     constexpr btScalar vacuum = 1e-12F;
@@ -187,11 +189,11 @@ void AeroModel::exposeWings(const btVector3& up) {
     const btTransform& pose = body().pose();
     const Planform& planform = wings_.planform();
 
-    AirMass& air = simulation()->air();
+    AirMass& air = context()->air;
     wings_.setWinds(air, pose, wind_);
 
-    std::optional<Ground> ground = air.ground().below(simulation()->world(), pose.getOrigin(), up,
-                                                      planform.main.span + planform.reach);
+    std::optional<Ground> ground = context()->ground.below(context()->world, pose.getOrigin(), up,
+                                                           planform.main.span + planform.reach);
     if (waterLevel_) {
         const btScalar clearance = up.dot(pose.getOrigin()) - *waterLevel_;
         if (!ground || clearance < ground->height) ground = Ground{up, clearance};
@@ -245,7 +247,7 @@ void AeroModel::addWings(StepPoint& stepPoint, const Vec6& velocity, LinearizedF
 }
 
 void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance) {
-    const bool joined = std::exchange(fresh_, false) || stepPoint.hasArrived();
+    const bool joined = std::exchange(fresh_, false) || stepPoint.wasPlaced();
     const bool awash = clearance < hull()->radius;
     const float drag = settings_.dragArea ? 0.0F : 1.0F;
 
@@ -266,7 +268,7 @@ void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float cl
 }
 
 bool AeroModel::shouldActivate(const Substep& substep) {
-    AirMass& air = simulation()->air();
+    AirMass& air = context()->air;
     const btVector3& origin = body().pose().getOrigin();
     const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;
     return followShape() || body().inverseMass() != inverseMass_ ||

@@ -15,6 +15,7 @@ namespace bt_fluid::detail {
 class AeroModel final : public ForceModel {
 public:
     AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings);
+    ~AeroModel() override;
 
     const AeroSettings& settings() const { return settings_; }
     void setSettings(const AeroSettings& settings);
@@ -29,6 +30,9 @@ public:
     btVector3 worldUp() const;
     btScalar stalledShare() const { return stalledShare_; }
 
+    bool needsSteppingThread(const Substep& substep) override {
+        return substep.hasGameFields || !hull_.isCurrent(shapeFor(settings_));
+    }
     float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override;
     bool shouldActivate(const Substep& substep) override;

@@ -5,8 +5,8 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/wing_outline.h"
-#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -67,7 +67,7 @@ public:
     float prepare(const Substep& substep) override {
         Body& plane = body();
         const Mat3 basis = toMat3(plane.pose().getBasis());
-        wind_ = toVec3(simulation()->air().windAt(plane.pose().getOrigin()));
+        wind_ = toVec3(context()->air.windAt(plane.pose().getOrigin()));
         const Vec6 motion = plane.velocity();
         const Vec3 velocity = (motion.linear - wind_) * basis;
         const auto timeStep = float(substep.duration);
@@ -105,8 +105,7 @@ public:
 
     bool shouldActivate(const Substep& /*substep*/) override {
         return acceleration_ > 0 ||
-               windHasChanged(simulation()->air().windAt(body().pose().getOrigin()),
-                              toBullet(wind_));
+               windHasChanged(context()->air.windAt(body().pose().getOrigin()), toBullet(wind_));
     }
 
     void reset() override {

@@ -8,7 +8,7 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/force_drawing.h"
 #include "bt_fluid/forces/turning_step_rate.h"
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -31,8 +31,8 @@ FinModel::FinModel(const ForceModel& hull) : ForceModel(hull, "BuoyancyAction"),
 
 void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     accept({});
-    setVacant(fins.empty());
-    if (!sampler_) sampler_.emplace(simulation()->waters());
+    setEmpty(fins.empty());
+    if (!sampler_) sampler_.emplace(context()->waters);
     fins_ = WingSet(fins, up);
     fins_.setControls(controls_);
     surroundings_.resize(fins.size());
@@ -64,7 +64,7 @@ void FinModel::setRudder(btScalar rudder) {
 
 void FinModel::serialize(Archive& archive) {
     PilotControls controls = controls_;
-    archive.copies(controls);
+    serializeControls(archive, controls);
     archive.require(errorIn(controls).empty(), "a boat's controls");
     archive.members(current_, motion_.velocity, motion_.density, motion_.viscosity, load_);
     if (!archive.loading()) return;
@@ -94,7 +94,7 @@ bool FinModel::findWater(const Substep& substep) {
         ends_[2 * i] = pose(fins_.position(i * stripCount));
         ends_[2 * i + 1] = pose(fins_.position(i * stripCount + lastStrip));
     }
-    sampler_->read(simulation()->waters(), pose.getOrigin(), planform.reach + travel, ends_.data(),
+    sampler_->read(context()->waters, pose.getOrigin(), planform.reach + travel, ends_.data(),
                    samples.data(), 2 * count);
 
     const WaterSample* densest = nullptr;
@@ -133,7 +133,7 @@ bool FinModel::findWater(const Substep& substep) {
 void FinModel::addWash() {
     const btTransform& pose = body().pose();
     const Planform& planform = fins_.planform();
-    simulation()->washes().forEachNear(pose.getOrigin(), planform.reach, [&](Wash wash) {
+    context()->washes.forEachNear(pose.getOrigin(), planform.reach, [&](Wash wash) {
         wash.hub = pose.invXform(wash.hub);
         wash.aft = wash.aft * pose.getBasis();
         for (std::size_t strip = 0; strip < fins_.strips(); ++strip) {

@@ -27,6 +27,7 @@ public:
     void evaluate(StepPoint& stepPoint) override;
     void reset() override { load_ = {}; }
     void serialize(Archive& archive) override;
+    const char* stateName() const override { return "Fins"; }
     void draw(btIDebugDraw& drawer) const override;
 
 private:
@@ -36,7 +37,7 @@ private:
         btScalar heaviness;             ///< Its water's density over the densest's; 0 for none.
     };
 
-    void forget() override { controls_ = {}; }
+    void restoreEmpty() override { controls_ = {}; }
     /// False if every fin is clear of the water for the whole substep.
     bool findWater(const Substep& substep);
     void addWash();

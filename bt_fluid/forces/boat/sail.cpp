@@ -6,8 +6,8 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_sampler.h"
 #include "bt_fluid/solver/force_model.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/wing_set.h"
-#include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -93,7 +93,7 @@ public:
     float prepare(const Substep& substep) override {
         const btTransform& pose = body().pose();
         const btVector3 middle = pose(middle_);
-        AirMass& air = simulation()->air();
+        AirMass& air = context()->air;
         air_ = air.propertiesAt(substep.up.dot(middle));
         wind_ = air.windAt(middle);
         apparentWind_ = wind_ - body().linearVelocity() -
@@ -120,7 +120,7 @@ public:
     }
 
     bool shouldActivate(const Substep& /*substep*/) override {
-        return windHasChanged(simulation()->air().windAt(body().pose()(middle_)), wind_);
+        return windHasChanged(context()->air.windAt(body().pose()(middle_)), wind_);
     }
 
     void reset() override {
@@ -167,13 +167,13 @@ private:
 
     void expose(const btTransform& pose, const btVector3& up) {
         wing_.exposeEvenly();
-        wing_.setWinds(simulation()->air(), pose, wind_);
+        wing_.setWinds(context()->air, pose, wind_);
 
         const btVector3 ends[] = {pose(wing_.position(0)), pose(wing_.position(stripCount - 1))};
         const btVector3& lower = ends[up.dot(ends[1] - ends[0]) < 0 ? 1 : 0];
         const btScalar width = 2 * wing_.planform().wings.front().chord;
         WaterSample water{};
-        sampler_.read(simulation()->waters(), lower, width, &lower, &water, 1);
+        sampler_.read(context()->waters, lower, width, &lower, &water, 1);
         if (water.depth < -width) return;
         const btScalar tackDepth = water.depth + up.dot(lower - pose.getOrigin());
         for (std::size_t strip = 0; strip < stripCount; ++strip) {
@@ -183,7 +183,7 @@ private:
 
     SailSettings settings_;
     WingSet wing_;
-    WaterSampler sampler_{simulation()->waters()};
+    WaterSampler sampler_{context()->waters};
     btMatrix3x3 hauledIn_ = btMatrix3x3::getIdentity();  ///< The sail's axes in the body's frame.
     btVector3 middle_{0, 0, 0};
     btScalar bestAngleOfAttack_ = 0;

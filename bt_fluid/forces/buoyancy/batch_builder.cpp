@@ -1,23 +1,21 @@
 #include "bt_fluid/forces/buoyancy/batch_builder.h"
 
-#include "bt_fluid/forces/buoyancy/buoyancy_model.h"
-#include "bt_fluid/solver/driven_body.h"
-
 namespace bt_fluid::detail {
 namespace {
 
 using Hulls = BodyBatch::Hulls;
 
-/// Fewer bodies of one hull are not worth a flotilla of their own.
+/// Fewer bodies of one hull are not worth a batch of their own.
 constexpr std::size_t fewestToShare = 6;
-/// A flotilla reads moving water at float offsets from one of its bodies, m.
+/// A batch reads moving water at float offsets from one of its bodies, m.
 constexpr btScalar widestSpread = 1024;
 constexpr btScalar highestSpread = 64;
 
 }  // namespace
 
-PendingBatch* BatchBuilder::batchFor(const SharedHull& shared, const WaterBody* moving,
-                                     const btVector3& place) {
+BatchBuilder::PendingBatch* BatchBuilder::batchFor(const SharedHull& shared,
+                                                   const WaterBody* moving,
+                                                   const btVector3& place) {
     const Hull& hull = *shared.get();
     if (!hull.tree.empty()) return moving == nullptr ? &various_ : nullptr;
     for (std::size_t i = 0; i < sameCount; ++i) {
@@ -30,13 +28,13 @@ PendingBatch* BatchBuilder::batchFor(const SharedHull& shared, const WaterBody* 
         }
     }
 
-    const HullGrid* grid = moving != nullptr ? shared.heldGrid(moving->spacing()) : nullptr;
-    if (moving != nullptr && (grid == nullptr || grid->nodeCount > HullGrid::mostNodesPerLane)) {
+    const HullGrid* grid = moving != nullptr ? &shared.grid(moving->spacing()) : nullptr;
+    if (grid != nullptr && grid->nodeCount > HullGrid::mostNodesPerLane) {
         return nullptr;
     }
     lastSame_ = (lastSame_ + 1) % sameCount;
     PendingBatch& pending = same_[lastSame_];
-    vacate(pending);
+    evict(pending);
     pending.batch.similarity = Hulls::Same;
     pending.batch.hull = sameHulls_[lastSame_] = &hull;
     pending.batch.waterBody = moving;
@@ -45,7 +43,7 @@ PendingBatch* BatchBuilder::batchFor(const SharedHull& shared, const WaterBody* 
     return &pending;
 }
 
-PendingBatch& BatchBuilder::mixedBatchFor(const Hull& hull) {
+BatchBuilder::PendingBatch& BatchBuilder::mixedBatchFor(const Hull& hull) {
     if (!hull.isBall() && (hull.half.empty() || hull.ballCount > 0)) return various_;
     for (PendingBatch& pending : alike_) {
         if (pending.batch.hull != nullptr && pending.batch.hull->isAlike(hull)) return pending;
@@ -58,12 +56,12 @@ PendingBatch& BatchBuilder::mixedBatchFor(const Hull& hull) {
     return pending;
 }
 
-void BatchBuilder::vacate(PendingBatch& pending) {
+void BatchBuilder::evict(PendingBatch& pending) {
     BodyBatch& few = pending.batch;
     if (few.count >= fewestToShare) solve(pending);
     for (std::size_t lane = 0; lane < few.count; ++lane) {
         if (few.waterBody != nullptr) {
-            shift_.left.add(*pending.bodies[lane]);
+            fallback_.solveAlone(*pending.bodies[lane]);
             continue;
         }
         PendingBatch& mixed = mixedBatchFor(*few.hull);
@@ -75,7 +73,7 @@ void BatchBuilder::vacate(PendingBatch& pending) {
 }
 
 void BatchBuilder::solveAll() {
-    for (PendingBatch& pending : same_) vacate(pending);
+    for (PendingBatch& pending : same_) evict(pending);
     for (PendingBatch& pending : alike_) solve(pending);
     solve(various_);
 }
@@ -84,26 +82,17 @@ void BatchBuilder::solve(PendingBatch& pending) {
     BodyBatch& batch = pending.batch;
     const std::size_t count = batch.count;
     if (count == 0) return;
-    steer(batch, toVec3(substep_.up), static_cast<float>(substep_.duration));
+    evaluateAndSolve(batch, toVec3(substep_.up), static_cast<float>(substep_.duration));
     batch.count = 0;
 
     for (std::size_t lane = 0; lane < count; ++lane) {
         DrivenBody& driven = *pending.bodies[lane];
-        const StepResultOf<float>& steering = batch.results[lane];
-        if (steering.holds == 0) {
-            shift_.left.add(driven);
+        if (batch.results[lane].solved == 0) {
+            fallback_.solveAlone(driven);
             continue;
         }
-        BuoyancyModel& model = *driven.floater_;
-        driven.body_.suspendGyroscopicTerm();
-        driven.body_.applyOnly(steering.push);
-        if (steering.restless > 0) driven.body_.keepAwake();
-        driven.lastChange_ = steering.change;
-        model.layers_[0].joined = false;
-        model.prepared_ = true;
-        driven.mayHaveEvent_ = model.mayHaveEvent();
-        driven.phase_ = DrivenBody::Phase::Steered;
-        shift_.steered.add(driven);
+        static_cast<BuoyancyModel&>(*driven.batchedModel()).noteEvaluatedInBatch();
+        driven.commit<BuoyancyModel>(batch.results[lane], Body::Factors::AllOne);
     }
 }
 

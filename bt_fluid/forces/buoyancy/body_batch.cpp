@@ -60,7 +60,7 @@ bool isQuickerTogether(const Hull& hull, std::size_t count) {
 }
 
 BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, std::size_t count,
-                                    const BatchInput& floater, Conditions& conditions,
+                                    const BatchInput& input, Conditions& conditions,
                                     HullIntegrals& integrals) {
     const Hull* hull = batch.hull;
     if (batch.waterBody != nullptr) {
@@ -70,8 +70,8 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
         integrateInMovingWater<BodyPerLane>({*batch.waterBody,
                                              *batch.grid,
                                              batch.origin,
-                                             floater.currentOrOffset,
-                                             floater.basis,
+                                             input.currentOrOffset,
+                                             input.basis,
                                              conditions.up,
                                              {edge, edge, edge, 0, 0, 0},
                                              0,
@@ -79,7 +79,7 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
                                             conditions.velocity, integrals);
         conditions.velocity = integrals.velocity;
     } else {
-        conditions.velocity.linear -= floater.currentOrOffset * floater.basis;
+        conditions.velocity.linear -= input.currentOrOffset * input.basis;
         if (batch.similarity == BodyBatch::Hulls::Various || !isQuickerTogether(*hull, count)) {
             return integrateEach(&batch.hulls[first], count, conditions, integrals);
         }
@@ -94,47 +94,40 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
     conditions.shallowest = integrals.soundings.shallowest;
 }
 
-BT_FLUID_INLINE void step(const BatchInput& floater, const Conditions& conditions,
+BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                           const LinearizedForceOf<Real>& linearized, const Vec3Of<float>& up,
                           float timeStep, SleepStateOf<Real>& sleepState,
-                          StepResultOf<Real>& steering) {
-    const Vec3& yield = floater.inverseInertia;
+                          StepResultOf<Real>& result) {
+    const Vec3& yield = input.inverseInertia;
     Motion motion;
-    motion.basis = floater.basis;
+    motion.basis = input.basis;
     motion.velocity = sleepState.velocity;
     motion.mass = conditions.bodyMass;
     motion.inertia = {1.0F / yield.x, 1.0F / yield.y, 1.0F / yield.z};
-    motion.load = floater.load;
+    motion.load = input.load;
     motion.impulse =
-        momentumOf(floater.damped - motion.velocity, motion.mass, motion.inertia, motion.basis);
+        momentumOf(input.damped - motion.velocity, motion.mass, motion.inertia, motion.basis);
     motion.up = broadcast(up);
-    motion.gyroscopic = floater.gyroscopic;
+    motion.gyroscopic = input.gyroscopic;
     motion.stepRate = 0.0F;
 
     Sym6 mobility;
-    solveFor<Axes::Free>(motion, linearized, timeStep, steering.change, mobility);
-    const Vec6 velocity = motion.velocity + steering.change;
-    steering.push =
-        momentumOf(velocity - floater.damped, motion.mass, motion.inertia, motion.basis) *
-            (1 / timeStep) -
-        floater.load;
+    solveFor<Axes::Free>(motion, linearized, timeStep, result.change, mobility);
+    const Vec6 velocity = motion.velocity + result.change;
+    result.push = momentumOf(velocity - input.damped, motion.mass, motion.inertia, motion.basis) *
+                      (1 / timeStep) -
+                  input.load;
 
-    const Real stayed = 1.0F - floater.arrived;
-    sleepState.drift = sleepState.drift * stayed;
-    sleepState.stillFor = sleepState.stillFor * stayed;
-    sleepState.size = conditions.hullDiameter;
     const Real slack = min(linearized.limits.sink, linearized.limits.rise);
-    steering.restless =
-        max(follow({velocity, floater.damped, motion.up, length(floater.gravity), slack, 0.0F},
+    result.moving =
+        max(follow({velocity, input.damped, motion.up, length(input.gravity), slack, 0.0F},
                    timeStep, sleepState),
-            gamesShare(floater.load, floater.gravity * motion.mass, sleepState.size));
+            gamesShare(input.load, input.gravity * motion.mass, sleepState.size));
 
     // A NaN fails every comparison, and an axis that cannot be turned about makes one.
-    const Mask sound =
-        hn::And(speedOf(steering.push, 1.0F) < unlimited, floater.inverseMass > 0.0F);
-    const Mask gentle =
-        stepRateNeeded(motion, linearized.limits, steering.change) * timeStep < 1.0F;
-    steering.holds = select(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
+    const Mask sound = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);
+    const Mask gentle = stepRateNeeded(motion, linearized.limits, result.change) * timeStep < 1.0F;
+    result.solved = select(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
 }
 
 /// A ball in level water is spared a quarter of the work.
@@ -143,21 +136,21 @@ enum class Figure { Any, Ball };
 template <Figure figure>
 HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
                              float timeStep) {
-    InLanes<BatchInputOf> floater;
+    InLanes<BatchInputOf> input;
     InLanes<SleepStateOf> sleepState;
-    gather(placesIn<BatchInputOf>(&batch.inputs[first]), floater);
+    gather(placesIn<BatchInputOf>(&batch.inputs[first]), input);
     gather(batch.sleepStates, sleepState, first);
-    const Mask tracked = floater.tracked > 0.0F;
-    sleepState.velocity = {select(tracked, sleepState.velocity.linear, floater.damped.linear),
-                           select(tracked, sleepState.velocity.angular, floater.damped.angular)};
+    const Mask immersed = input.immersed > 0.0F;
+    sleepState.velocity = {select(immersed, sleepState.velocity.linear, input.damped.linear),
+                           select(immersed, sleepState.velocity.angular, input.damped.angular)};
 
     Conditions conditions;
-    conditions.gravity = floater.gravity;
-    conditions.depth = floater.depth;
-    conditions.density = floater.density;
-    conditions.viscosity = floater.viscosity;
-    conditions.bodyMass = 1.0F / floater.inverseMass;
-    conditions.scales = floater.scales;
+    conditions.gravity = input.gravity;
+    conditions.depth = input.depth;
+    conditions.density = input.density;
+    conditions.viscosity = input.viscosity;
+    conditions.bodyMass = 1.0F / input.inverseMass;
+    conditions.scales = input.scales;
     conditions.sign = 1.0F;
     conditions.continuing = 0.0F;
     describeHulls(batch, first, conditions);
@@ -173,39 +166,39 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         const Real radius = 0.5F * conditions.hullDiameter;
         recall();
         conditions.up = broadcast(up);
-        conditions.velocity = {sleepState.velocity.linear - floater.currentOrOffset,
+        conditions.velocity = {sleepState.velocity.linear - input.currentOrOffset,
                                sleepState.velocity.angular};
-        conditions.deepest = floater.depth + radius;
-        conditions.shallowest = floater.depth - radius;
+        conditions.deepest = input.depth + radius;
+        conditions.shallowest = input.depth - radius;
         HullSumsOf<Real> sums;
-        integrateBall(radius, conditions.up, floater.depth, conditions.velocity, sums);
+        integrateBall(radius, conditions.up, input.depth, conditions.velocity, sums);
         evaluate(conditions, BallsBasis{}, sums, nullptr, hydroState.entrained, hydroState.readOut,
                  linearized);
     } else {
-        conditions.up = broadcast(up) * floater.basis;
-        conditions.velocity = {sleepState.velocity.linear * floater.basis,
-                               sleepState.velocity.angular * floater.basis};
+        conditions.up = broadcast(up) * input.basis;
+        conditions.velocity = {sleepState.velocity.linear * input.basis,
+                               sleepState.velocity.angular * input.basis};
         HullIntegrals integrals;
-        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), floater, conditions,
+        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, conditions,
                        integrals);
         Flow flow;
         const bool moving = batch.waterBody != nullptr;
         if (moving)
             findFlow(integrals.flow, integrals.sums.wetted.layer, conditions.hullDiameter, flow);
         recall();
-        evaluate(conditions, floater.basis, integrals.sums, moving ? &flow : nullptr,
+        evaluate(conditions, input.basis, integrals.sums, moving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);
     }
 
-    InLanes<StepResultOf> steering;
-    step(floater, conditions, linearized, up, timeStep, sleepState, steering);
-    scatter(steering, placesIn<StepResultOf>(&batch.results[first]));
+    InLanes<StepResultOf> result;
+    step(input, conditions, linearized, up, timeStep, sleepState, result);
+    scatter(result, placesIn<StepResultOf>(&batch.results[first]));
 
     HydroStateOf<float> discardedHydroState;
     SleepStateOf<float> discardedSleepState;
-    if (!all(steering.holds > 0.0F)) {
+    if (!all(result.solved > 0.0F)) {
         for (std::size_t i = first; i < first + laneCount; ++i) {
-            if (batch.results[i].holds > 0) continue;
+            if (batch.results[i].solved > 0) continue;
             batch.hydroStates.set(i, discardedHydroState);
             batch.sleepStates.set(i, discardedSleepState);
         }
@@ -238,7 +231,7 @@ namespace bt_fluid::detail {
 
 HWY_EXPORT(solveBodyBatch);
 
-void steer(BodyBatch& batch, const Vec3& up, float timeStep) {
+void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep) {
     BT_FLUID_DISPATCH(solveBodyBatch)(batch, up, timeStep);
 }
 

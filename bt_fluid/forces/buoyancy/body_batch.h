@@ -23,18 +23,9 @@ struct BatchInputOf {
     T density;
     T viscosity;
     ScalesOf<T> scales;
-    // 1 or 0.
-    T gyroscopic;
-    T tracked;  ///< Its water knows of its track's velocity.
-    T arrived;  ///< It was put here.
-};
-
-template <class T>
-struct StepResultOf {
-    Vec6Of<T> push;    ///< The force and torque to apply.
-    Vec6Of<T> change;  ///< Of velocity.
-    T restless;        ///< Above 0 keeps it awake.
-    T holds;  ///< 0 if one stride will not do. Nothing of the body's has been written then.
+    T gyroscopic;  ///< 1 if Bullet's gyroscopic term is on, or else 0.
+    /// 1 if the water moves with the velocity in the sleep state, or 0 if with the body's own.
+    T immersed;
 };
 
 /// Bodies that go through a substep side by side, one in each lane.
@@ -68,7 +59,8 @@ struct BodyBatch {
     std::array<Padded<StepResultOf<float>>, capacity> results;
 };
 
-/// Fills in the steerings, and moves the soaks and the tracks on.
-void steer(BodyBatch& batch, const Vec3& up, float timeStep);
+/// Evaluates and solves each body. Fills in the results, and advances the hydrodynamic and sleep
+/// states of the bodies that were solved.
+void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep);
 
 }  // namespace bt_fluid::detail

@@ -1,11 +1,15 @@
 #include "bt_fluid/forces/buoyancy/buoyancy_model.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/buoyancy/water_drawing.h"
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/solver/driven_body.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -14,15 +18,39 @@ Load toLoad(const Vec6& load) {
     return {toBullet(load.linear), toBullet(load.angular)};
 }
 
+/// Provides a finder that no other thread is using, and that need not allocate.
+class BorrowedLayerFinder {
+public:
+    BorrowedLayerFinder(BuoyancyResources& resources, std::size_t waterCount)
+        : pool_(resources.layerFinders) {
+        if (waterCount > Footprint::usualWaters) large_ = pool_.take();
+    }
+    ~BorrowedLayerFinder() { pool_.giveBack(large_); }
+    BorrowedLayerFinder(const BorrowedLayerFinder&) = delete;
+    BorrowedLayerFinder& operator=(const BorrowedLayerFinder&) = delete;
+
+    DensityLayerFinder& get() { return large_ ? *large_ : small_; }
+
+private:
+    ObjectPool<DensityLayerFinder>& pool_;
+    std::unique_ptr<DensityLayerFinder> large_;
+    DensityLayerFinder small_;
+};
+
+bool anyHasSource(const std::vector<const WaterBody*>& waters) {
+    return std::any_of(waters.begin(), waters.end(),
+                       [](const WaterBody* water) { return water->settings().source != nullptr; });
+}
+
 }  // namespace
 
 BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
                              const BuoyancySettings& settings)
-    : ForceModel(environment, body, "BuoyancyAction", Lane::Fast),
-      hull_(simulation()->hulls()),
+    : ForceModel(environment, body, "BuoyancyAction", Batching::Yes),
+      hull_(context()->hulls),
       origin_(body.getCenterOfMassPosition()),
-      nearby_(simulation()->waters()) {
-    const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up());
+      nearby_(context()->waters) {
+    const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), context()->up());
     firstUp_ = {std::int8_t(up.x()), std::int8_t(up.y()), std::int8_t(up.z())};
     std::string error;
     if (BuoyancyConfig::areNeededFor(settings)) {
@@ -35,28 +63,29 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
     if (hull() == nullptr && ForceModel::valid()) report(hull_.error());
     if (hull() == nullptr) return;
 
-    // So that the first substep need not allocate.
-    if (simulation()->waters().size() > 1) {
-        constexpr std::size_t acrossEdges = 128;  // Bodies in several strata at one time.
-        simulation()->furtherLayers().reserve(
-            btMin(simulation()->registry().bodies().size(), acrossEdges));
+    // The rest reserves memory, so that the first substep need not allocate.
+    if (context()->waters.size() > 1) {
+        constexpr std::size_t acrossEdges =
+            128;  // This many bodies can be in several layers at once.
+        context()->buoyancy.furtherLayers.reserve(
+            btMin(context()->bodies.bodyCount(), acrossEdges));
     }
     if (!std::isfinite(origin_.length2())) return;
     const HullBox box = boxAround(0);
-    bool hasSource = false;
-    for (const WaterBody* waterBody : waterBodiesNear(box)) {
-        if (!waterBody->flat()) hull_.grid(waterBody->spacing());
-        hasSource = hasSource || waterBody->settings().source;
+    const std::vector<const WaterBody*>& waters = waterBodiesNear(box);
+    for (const WaterBody* water : waters) {
+        if (!water->flat()) hull_.grid(water->spacing());
     }
-    if (!hasSource && waterBodiesNear(box).size() > Footprint::usualWaters) {
-        simulation()->waters().layerFinder().findLayers(waterBodiesNear(box), box);
+    if (waters.size() > Footprint::usualWaters && !anyHasSource(waters)) {
+        context()->buoyancy.layerFinders.reserve(1);
+        BorrowedLayerFinder(context()->buoyancy, waters.size()).get().findLayers(waters, box);
     }
 }
 
 BuoyancyModel::~BuoyancyModel() {
-    if (simulation() == nullptr) return;
-    simulation()->events().withdraw(watch_.ticket());
-    layers_.clear(simulation()->furtherLayers());
+    if (context() == nullptr) return;
+    context()->buoyancy.events.withdraw(watch_.ticket());
+    layers_.clear(context()->buoyancy.furtherLayers);
 }
 
 const BuoyancySettings& BuoyancyModel::settings() const {
@@ -74,10 +103,10 @@ BuoyancyConfig& BuoyancyModel::config() {
 
 void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
     std::string error = BuoyancyConfig::errorIn(settings);
-    if (error.empty() && simulation() == nullptr) {
+    if (error.empty() && context() == nullptr) {
         config().keep(settings);
     } else if (error.empty()) {
-        SharedHull next(simulation()->hulls());
+        SharedHull next(context()->hulls);
         next.follow(settings.shape != nullptr ? settings.shape : body().shape());
         if (!settings.floats) error = next.error();
         if (error.empty()) error = config().fit(settings, body().mass());
@@ -90,7 +119,7 @@ void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
 }
 
 void BuoyancyModel::refreshShape() {
-    if (simulation() != nullptr) hull_.rebuild(shape());
+    if (context() != nullptr) hull_.rebuild(shape());
 }
 
 bool BuoyancyModel::followShape() {
@@ -108,57 +137,47 @@ HullBox BuoyancyModel::boxAround(btScalar travel) const {
 }
 
 const std::vector<const WaterBody*>& BuoyancyModel::waterBodiesNear(const HullBox& box) {
-    return nearby_.find(simulation()->waters(), box.center, box.halfExtents.length() + box.travel);
+    return nearby_.find(context()->waters, box.center, box.halfExtents.length() + box.travel);
 }
 
 void BuoyancyModel::reset() {
-    layers_.clear(simulation()->furtherLayers());
+    layers_.clear(context()->buoyancy.furtherLayers);
     fresh_ = true;
     watersSeen_ = 0;
     watch_.forget();
 }
 
-float BuoyancyModel::prepare(const Substep& substep) {
-    followShape();
-    if (hull() == nullptr) {
-        reset();
-        return 0;
-    }
-    survey(substep, Lane::General);
-    noteStart(body());
-    return layers_.empty() ? 0 : hull()->diameter;
-}
-
-bool BuoyancyModel::survey(const Substep& substep, Lane lane) {
+HullBox BuoyancyModel::sweptBox(const Substep& substep) const {
     const Body& floating = body();
     const btScalar gain = substep.up.dot(toBullet(floating.load().linear)) *
                           floating.inverseMass() * substep.duration;
     const btScalar speed = btFabs(gain) + btFabs(substep.up.dot(floating.linearVelocity())) +
                            floating.angularVelocity().length() * hull()->turnRadius;
-    const HullBox box = boxAround(speed * substep.duration);
-    const std::vector<const WaterBody*>& waterBodies = waterBodiesNear(box);
-    Waters& waters = simulation()->waters();
-    // The fast lane runs on many threads, so it works in memory on its own stack.
-    DensityLayerFinder onStack;
-    if (lane == Lane::Fast) {
-        if (layers_.size() > 1 || waterBodies.size() > Footprint::usualWaters) return false;
-        for (const WaterBody* waterBody : waterBodies) {
-            if (waterBody->settings().source) return false;
-        }
-    }
-    const DensityLayers& densityLayers =
-        (lane == Lane::Fast ? onStack : waters.layerFinder()).findLayers(waterBodies, box);
-    if (lane == Lane::Fast && densityLayers.size() > 1) return false;
+    return boxAround(speed * substep.duration);
+}
 
+bool BuoyancyModel::isNearSource(const Substep& substep) {
+    if (hull() == nullptr) return false;
+    // An earlier model may yet push the body, so only a body with no other can be sure of its path.
+    if (driven().batchedModel() == nullptr || !body().hasValidState()) return true;
+    return anyHasSource(waterBodiesNear(sweptBox(substep)));
+}
+
+void BuoyancyModel::findLayers(const Substep& substep) {
+    const HullBox box = sweptBox(substep);
+    const std::vector<const WaterBody*>& waterBodies = waterBodiesNear(box);
+    const Waters& waters = context()->waters;
+    BorrowedLayerFinder finder(context()->buoyancy, waterBodies.size());
+    const DensityLayers& densityLayers = finder.get().findLayers(waterBodies, box);
     sleep_.noteWaters(waterBodies, densityLayers, waters);
     watersSeen_ = waters.changes();
     volume_ = hull()->volume;
-    layers_.take(densityLayers, std::exchange(fresh_, false), simulation()->furtherLayers());
-    return true;
+    layers_.take(densityLayers, std::exchange(fresh_, false), context()->buoyancy.furtherLayers);
 }
 
-float BuoyancyModel::densityScale(float mass) const {
-    if (!config_ || !config_->floatingFraction()) return 1;
+float BuoyancyModel::floatingFractionScale() const {
+    if (!config_->floatingFraction()) return 1;
+    const auto mass = static_cast<float>(body().mass());
     const btScalar density = layers_[0].densityLayer.waterBody->settings().density;
     return static_cast<float>(mass / (*config_->floatingFraction() * volume_ * density));
 }
@@ -169,7 +188,7 @@ void BuoyancyModel::evaluate(StepPoint& stepPoint) {
         if (dot(stepPoint.velocity().linear, toVec3(stepPoint.substep().up)) > 0)
             watch_.foreseeRise();
     }
-    const float scale = densityScale(stepPoint.mass());
+    const float scale = densityScale();
     for (std::size_t i = 0; i < layers_.size(); ++i) immerse(stepPoint, layers_[i], scale);
 }
 
@@ -182,7 +201,7 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
 
     FlowSource flow;
     if (densityLayer.moving) {
-        // The water's pattern has drifted since its time, much as the body has.
+        // The waves are read at the substep's start, and they drift much as the body does.
         const btVector3 drift = origin - origin_;
         flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()),
                 origin_ + up * up.dot(drift), stepPoint.elapsed()};
@@ -200,8 +219,7 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
     conditions.density = std::abs(densityLayer.density) * densityScale;
     conditions.viscosity = static_cast<float>(densityLayer.waterBody->settings().viscosity);
     conditions.scales = scales();
-    if (std::exchange(layer.joined, false) || stepPoint.hasArrived())
-        conditions.scales.slamming = 0;
+    if (std::exchange(layer.joined, false) || stepPoint.wasPlaced()) conditions.scales.slamming = 0;
     if (densityLayer.density < 0) {
         conditions.sign = -1;
         conditions.scales.addedMass = conditions.scales.waveDamping = conditions.scales.underWay =
@@ -211,20 +229,19 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
 
 void BuoyancyModel::finish(const Substep& /*substep*/) {
     if (hull() == nullptr || !mayHaveEvent()) return;
-    watch_.observe(wetting(), simulation()->waters(), simulation()->events());
+    watch_.observe(wetting(), context()->waters, context()->buoyancy.events);
 }
 
 void BuoyancyModel::noteApproach() {
-    watch_.approach(body(), body().pose().getOrigin() != origin_, simulation()->timeStep());
+    watch_.approach(body(), body().pose().getOrigin() != origin_, context()->substep.duration);
 }
 
 Wetting BuoyancyModel::wetting() const {
-    // The game may have removed a water since the strata were found.
+    // The game may have removed a water since the layers were found.
     const Water* water = nullptr;
     for (std::size_t i = 0; i < layers_.size() && water == nullptr; ++i) {
         const DensityLayer& densityLayer = layers_[i].densityLayer;
-        if (densityLayer.density > 0)
-            water = simulation()->waters().withSerial(serialOf(densityLayer));
+        if (densityLayer.density > 0) water = context()->waters.withSerial(serialOf(densityLayer));
     }
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
@@ -239,32 +256,33 @@ Wetting BuoyancyModel::wetting() const {
             sum.pressureDrag.linear + sum.friction.linear,
             entrained.addedMass.linear,
             dot(entrained.slamImpulse, entrained.slamImpulse) > 0,
-            simulation()->timeStep()};
+            context()->substep.duration};
 }
 
-bool BuoyancyModel::shouldActivate(const Substep& /*substep*/) {
-    if (followShape()) return true;
+bool BuoyancyModel::feelsChange() {
     if (hull() == nullptr) return false;
     const HullBox box = boxAround(0);
-    Waters& waters = simulation()->waters();
+    const Waters& waters = context()->waters;
     const bool watersChanged =
         std::exchange(watersSleptIn_, waters.changes()) != waters.changes() &&
         watersSeen_ != waters.changes();
+    const std::vector<const WaterBody*>& near = waterBodiesNear(box);
+    BorrowedLayerFinder finder(context()->buoyancy, near.size());
     return sleep_.isUpset({*hull(), box, body().pose().getOrigin(), body().inverseMass(), layers_,
-                           waterBodiesNear(box), waters},
+                           near, waters, finder.get()},
                           watersChanged);
 }
 
 btVector3 BuoyancyModel::centerOfBuoyancy() const {
     const ReadOutOf<float> sum = readOut();
     if (sum.volume > 0) return origin_ + toBullet(sum.volumeMoment) / sum.volume;
-    return simulation() != nullptr ? body().pose().getOrigin() : origin_;
+    return context() != nullptr ? body().pose().getOrigin() : origin_;
 }
 
 WaterLoads BuoyancyModel::loads() const {
     if (layers_.empty()) return {};
-    const auto perSecond = static_cast<float>(1 / simulation()->timeStep());
-    const Vec6& change = simulation()->find(body().object())->lastChange();
+    const auto perSecond = static_cast<float>(1 / context()->substep.duration);
+    const Vec6& change = driven().lastChange();
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
     return {toLoad(sum.buoyancy),
@@ -278,13 +296,13 @@ WaterLoads BuoyancyModel::loads() const {
 
 void BuoyancyModel::draw(btIDebugDraw& drawer) const {
     if (!(layers_.volume() > 0)) return;
-    const btVector3 up = simulation()->up();
+    const btVector3 up = context()->up();
     for (std::size_t i = 0; i < layers_.size(); ++i) {
         const DensityLayer& densityLayer = layers_[i].densityLayer;
         if (!densityLayer.moving) {
             drawWaterline(drawer, *hull(), body().pose(), up,
                           [&](const btVector3& /*point*/) { return densityLayer.level; });
-        } else if (const Water* water = simulation()->waters().withSerial(serialOf(densityLayer))) {
+        } else if (const Water* water = context()->waters.withSerial(serialOf(densityLayer))) {
             for (const HullGrid::Cell& cell : hull_.grid(WaterBody::of(*water).spacing()).cells) {
                 drawWaterline(drawer, cell.pieces, body().pose(), up,
                               [&](const btVector3& point) { return water->heightAt(point); });
@@ -292,6 +310,22 @@ void BuoyancyModel::draw(btIDebugDraw& drawer) const {
         }
     }
     drawWaterLoads(drawer, loads(), centerOfBuoyancy(), body(), hull()->diameter);
+}
+
+void BuoyancyModel::serialize(Archive& archive) {
+    const Waters& waters = context()->waters;
+    hull_.serialize(archive, shape());
+    const bool seen = archive.flag(watersSeen_ == waters.changes());
+    const bool sleptIn = archive.flag(watersSleptIn_ == waters.changes());
+    if (archive.loading()) {
+        watersSeen_ = seen ? waters.changes() : 0;
+        watersSleptIn_ = sleptIn ? waters.changes() : 0;
+    }
+    archive.members(fresh_, origin_, volume_);
+    sleep_.serialize(archive);
+    nearby_.serialize(archive, waters);
+    layers_.serialize(archive, seen ? &waters : nullptr, context()->buoyancy.furtherLayers);
+    watch_.serialize(archive, body(), context()->buoyancy.events);
 }
 
 }  // namespace bt_fluid::detail

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
@@ -65,6 +67,41 @@ std::optional<WaterEvent> EventQueue::pop(const Waters& waters) {
     dropFirst(entries_.size());
     reportLoss(waters);
     return std::nullopt;
+}
+
+void serializeEvent(Archive& archive, WaitingEvent& waiting) {
+    WaterEvent& event = waiting.event;
+    event.kind = archive.choice(event.kind, WaterEvent::Kind::Left, "an event's kind");
+    archive.copies(waiting.waterSerial, event.time, event.position, event.velocity,
+                   AsDouble{event.speed}, AsDouble{event.energy});
+}
+
+void EventQueue::serialize(Archive& archive) {
+    std::vector<std::pair<std::size_t, WaitingEvent>> events;
+    if (archive.saving() && taken_ < entries_.size()) {
+        std::unordered_map<const EventTicket*, std::size_t> places;
+        for (std::size_t i = 0; i < owners_.size(); ++i) places[owners_[i].ticket] = i;
+        for (std::size_t i = taken_; i < entries_.size(); ++i) {
+            const auto place = places.find(entries_[i].ticket);
+            if (place != places.end()) events.emplace_back(place->second, entries_[i].waiting);
+        }
+    }
+    constexpr std::size_t bytesEach = 88;
+    events.resize(
+        archive.number(events.size(), archive.bytesLeft() / bytesEach, "the number of events"));
+    for (auto& [owner, waiting] : events) {
+        owner = archive.number(owner, owners_.size(), "an event's action");
+        archive.require(owner < owners_.size(), "an event's action");
+        serializeEvent(archive, waiting);
+    }
+
+    if (!archive.loading()) return;
+    dropFirst(entries_.size());
+    lost_ = 0;
+    for (auto& [owner, waiting] : events) {
+        waiting.event.body = owners_[owner].body;
+        append(waiting, *owners_[owner].ticket);
+    }
 }
 
 }  // namespace bt_fluid::detail

@@ -17,6 +17,8 @@ struct WaitingEvent {
     std::uint64_t waterSerial = 0;
 };
 
+void serializeEvent(Archive& archive, WaitingEvent& waiting);
+
 /// Held by an action, to find its events by when it goes.
 struct EventTicket {
     std::uint64_t last = 0;  ///< The number of its latest event; they count from 1.
@@ -33,6 +35,12 @@ public:
     void withdraw(const EventTicket& ticket);
     /// When it gives none it may report a loss, and the handler may then destroy anything.
     std::optional<WaterEvent> pop(const Waters& waters);
+
+    // A saved event names its action by the order in which the actions were serialized.
+    void forgetOwners() { owners_.clear(); }
+    void addOwner(EventTicket& ticket, btCollisionObject* body) {
+        owners_.push_back({&ticket, body});
+    }
     void serialize(Archive& archive);
 
 private:
@@ -42,11 +50,17 @@ private:
         std::uint64_t earlier;      ///< The number of the same action's event before it.
     };
 
+    struct Owner {
+        EventTicket* ticket;
+        btCollisionObject* body;
+    };
+
     void append(const WaitingEvent& event, EventTicket& ticket);
     void dropFirst(std::size_t count);
     void reportLoss(const Waters& waters);
 
     std::vector<Entry> entries_;
+    std::vector<Owner> owners_;
     std::uint64_t dropped_ = 0;  ///< All that came before the entries.
     std::size_t taken_ = 0;
     std::size_t most_ = 0;

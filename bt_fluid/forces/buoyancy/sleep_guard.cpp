@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/hash.h"
 #include "bt_fluid/fields/water/waters.h"
 
@@ -79,7 +80,7 @@ bool SleepGuard::isUpset(const Sleeper& sleeper, bool watersChanged) {
         return true;
     }
     const DensityLayers& densityLayers =
-        sleeper.waters.layerFinder().findLayers(sleeper.waterBodies, sleeper.box);
+        sleeper.layerFinder.findLayers(sleeper.waterBodies, sleeper.box);
     return (watersChanged && feelsNewSettings(sleeper, densityLayers)) ||
            feelsMotion(sleeper, densityLayers);
 }
@@ -140,6 +141,13 @@ bool SleepGuard::feelsMotion(const Sleeper& sleeper, const DensityLayers& densit
     constexpr float noticeableFlow = 0.02F;  // m/s
     return std::abs(motion.exposure - asleepIn_.exposure) > 2e-3F * reach ||
            length(motion.velocity - asleepIn_.velocity) > noticeableFlow;
+}
+
+void SleepGuard::serialize(Archive& archive) {
+    archive.members(revisions_, properties_, AsDouble{inverseMass_}, steady_);
+    const bool asleep = archive.flag(asleep_);
+    if (asleep) archive.members(asleepIn_.exposure, asleepIn_.velocity);
+    if (archive.loading()) asleep_ = asleep;
 }
 
 }  // namespace bt_fluid::detail

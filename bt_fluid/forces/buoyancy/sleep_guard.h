@@ -16,7 +16,8 @@ struct Sleeper {
     btScalar inverseMass;
     const WetLayers& layers;  ///< As they were in its last substep awake.
     const std::vector<const WaterBody*>& waterBodies;
-    Waters& waters;
+    const Waters& waters;
+    DensityLayerFinder& layerFinder;
 };
 
 /// Tells when the water has changed in a way that a sleeping body can feel.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/archive.h"
 #include "bt_fluid/fields/water/near_water.h"
 #include "bt_fluid/fields/water/waters.h"
 
@@ -253,6 +254,22 @@ void WaterWatch::observe(const Wetting& wetting, const Waters& waters, EventQueu
         crossing_ = describe(wetting, submergenceOf(wetting), waters);
         queue.push(eventOf(Kind::WentUnder, crossing_, wetting.body), ticket_, waters);
     }
+}
+
+void WaterWatch::serialize(Archive& archive, const Body& body, EventQueue& events) {
+    WaitingEvent departure = eventOf(WaterEvent::Kind::Left, crossing_, body);
+    events.addOwner(ticket_, departure.event.body);
+    const Stage stage = archive.choice(stage_, Stage::Under, "a body's stage of wetness");
+    archive.members(leaving_, lastUnder_);
+    serializeEvent(archive, departure);
+    archive.members(velocity_);
+    if (!archive.loading()) return;
+    stage_ = stage;
+    falling_ = false;
+    forecast_ = Forecast::None;
+    crossing_ = {departure.waterSerial, departure.event.time, {}, {}, departure.event.energy};
+    copy(departure.event.position, crossing_.position);
+    copy(departure.event.velocity, crossing_.velocity);
 }
 
 }  // namespace bt_fluid::detail

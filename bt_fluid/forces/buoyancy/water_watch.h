@@ -57,7 +57,7 @@ public:
     void forget();
     const EventTicket& ticket() const { return ticket_; }
 
-    void serialize(Archive& archive, const Body& body);
+    void serialize(Archive& archive, const Body& body, EventQueue& events);
 
 private:
     enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/archive.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -99,6 +101,29 @@ EntrainedOf<float> WetLayers::entrained() const {
         sum.slamImpulse += (*this)[i].hydroState.entrained.slamImpulse;
     }
     return sum;
+}
+
+void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<FurtherLayers>& pool) {
+    constexpr std::size_t bytesEach = 302;
+    const std::size_t count =
+        archive.number(count_, archive.bytesLeft() / bytesEach, "the number of strata");
+    if (archive.loading()) resize(count, pool);
+    for (std::size_t i = 0; i < count; ++i) {
+        WetLayer layer = archive.saving() ? (*this)[i] : WetLayer{};
+        DensityLayer& densityLayer = layer.densityLayer;
+        archive.copies(layer.hydroState.entrained, layer.hydroState.readOut, layer.joined,
+                       densityLayer.moving, AsDouble{densityLayer.level}, densityLayer.current,
+                       densityLayer.density, densityLayer.share, densityLayer.key);
+        if (waters != nullptr) {
+            const std::size_t index = archive.number(
+                archive.saving() ? waters->indexOf(densityLayer.waterBody->serial()) : 0,
+                waters->size(), "a stratum's water");
+            const bool exists = index < waters->size() && WaterBody::of((*waters)[index]).valid();
+            archive.require(exists, "a stratum's water");
+            if (exists) densityLayer.waterBody = &WaterBody::of((*waters)[index]);
+        }
+        if (archive.loading()) (*this)[i] = layer;
+    }
 }
 
 }  // namespace bt_fluid::detail

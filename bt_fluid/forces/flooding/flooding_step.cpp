@@ -5,7 +5,7 @@
 
 #include "bt_fluid/fields/water/near_water.h"
 #include "bt_fluid/forces/flooding/flooding_model.h"
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -17,7 +17,7 @@ constexpr double trickle = 1e-4;
 }  // namespace
 
 FloodingModel::Sea FloodingModel::seaAt(const btVector3& point) const {
-    const Water* water = simulation()->waters().at(point);
+    const Water* water = context()->waters.at(point);
     if (water == nullptr) return {};
     Probes probes;
     probes.count = 1;
@@ -34,7 +34,7 @@ FloodingModel::Sea FloodingModel::seaAtIntake(const btVector3& up) const {
     const btVector3 center = pose(toVector(layout_.bounds.center()));
     const btVector3 half = toVector(layout_.bounds.high - layout_.bounds.low) / 2;
     const NearWater near =
-        waterNear(simulation()->waters(), center, up, (up * pose.getBasis()).absolute().dot(half));
+        waterNear(context()->waters, center, up, (up * pose.getBasis()).absolute().dot(half));
     if (near.water == nullptr) return {};
     return {0, near.water->settings().density, toVec3(near.water->velocityAt(center))};
 }

@@ -11,7 +11,7 @@
 #include "bt_fluid/forces/propeller/propeller_thrust.h"
 #include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/solver/force_model.h"
-#include "bt_fluid/world/simulation.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -34,12 +34,12 @@ public:
     PropellerModel(Environment& environment, btRigidBody& body, const PropellerSettings& settings)
         : ForceModel(environment, body, "PropellerAction"),
           settings_(settings),
-          bodyUp_(axisNearestUp(body.getWorldTransform().getBasis(), simulation()->up())) {
+          bodyUp_(axisNearestUp(body.getWorldTransform().getBasis(), context()->up())) {
         setSettings(settings);
-        simulation()->washes().add(*this);
+        context()->washes.add(*this);
     }
     ~PropellerModel() override {
-        if (simulation() != nullptr) simulation()->washes().remove(*this);
+        if (context() != nullptr) context()->washes.remove(*this);
     }
 
     const PropellerSettings& settings() const { return settings_; }
@@ -170,12 +170,12 @@ private:
     Stream streamAt(const btVector3& hub, const btVector3& axis, const btVector3& up) {
         const btScalar radius = settings_.diameter / 2;
         WaterSample water{};
-        sampler_.read(simulation()->waters(), hub, radius, &hub, &water, 1);
+        sampler_.read(context()->waters, hub, radius, &hub, &water, 1);
         // A level disc still has the depth of its blades.
         const btScalar reach = radius * btMax<btScalar>(axis.cross(up).length(), 0.1F);
         const btScalar wet = discImmersion(water.depth, reach);
         if (settings_.medium == Medium::Air) {
-            AirMass& air = simulation()->air();
+            AirMass& air = context()->air;
             return {air.windAt(hub), air.propertiesAt(up.dot(hub)).density, 1 - wet};
         }
         if (wet == 0) return {};
@@ -197,11 +197,11 @@ private:
         btVector3 high;
         body().rigidBody().getAabb(low, high);
         const btScalar size = low.distance(high);
-        const btVector3 up = simulation()->up();
+        const btVector3 up = context()->up();
         const btVector3 points[] = {hub,
                                     low.lerp(high, 0.5F) - up * up.absolute().dot(high - low) / 2};
         WaterSample water[2]{};
-        sampler_.read(simulation()->waters(), hub, size, points, water, 2);
+        sampler_.read(context()->waters, hub, size, points, water, 2);
         if (water[0].waterBody == nullptr || water[1].depth <= 0) {
             racingFor_ = 0;
             return;
@@ -210,7 +210,7 @@ private:
                toText(-water[0].depth) + " m above the water and gives no thrust; lower it");
     }
 
-    WaterSampler sampler_{simulation()->waters()};
+    WaterSampler sampler_{context()->waters};
     OutboardLeg leg_{};
     bool reportedFixed_ = false;
     /// Seconds under power. None once it has reached its medium, or has said that it cannot.

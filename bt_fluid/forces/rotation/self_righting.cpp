@@ -88,6 +88,8 @@ public:
         return 0;
     }
 
+    Finish finishNeeded() const override { return Finish::OnAnyThread; }
+
     void finish(const Substep& /*substep*/) override {
         if (rocks_) body().keepAwake();
     }

@@ -62,6 +62,8 @@ public:
         return 0;
     }
 
+    Finish finishNeeded() const override { return Finish::OnAnyThread; }
+
     void finish(const Substep& substep) override {
         btVector3 spin = body().angularVelocity();
         if (gyroscopic_) {

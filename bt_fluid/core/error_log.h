@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bt_fluid::detail {
+
+/// Passes error messages to the game's handler. The handler may destroy anything, this log
+/// included, so messages wait while the library is in the middle of something.
+class ErrorLog {
+public:
+    using Handler = std::function<void(std::string_view)>;
+
+    void setHandler(Handler handler);
+    /// Unless messages are waiting for a reason below, the caller must touch nothing afterwards.
+    /// Within a substep, any thread may call this.
+    void report(std::string message);
+    /// Makes messages wait until the next `deliver`.
+    void hold() { holding_ = true; }
+    /// Within a substep, messages wait and `deliver` does nothing.
+    void setInSubstep(bool inSubstep) { inSubstep_ = inSubstep; }
+    bool hasMessages() const { return !inSubstep_ && !waiting_.empty(); }
+    /// This log may have been destroyed when the call returns.
+    void deliver();
+
+private:
+    /// It is shared with a call under way, during which the handler may be replaced.
+    std::shared_ptr<Handler> handler_;
+    std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+    bool holding_ = false;
+    bool inSubstep_ = false;
+    std::mutex mutex_;
+    std::vector<std::string> waiting_;
+};
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <LinearMath/btVector3.h>
+
+#include <cstdint>
+
+namespace bt_fluid::detail {
+
+class WaterBody;
+
+/// What holds for every body during one of Bullet's substeps.
+struct Substep {
+    btScalar duration = 0;
+    btVector3 up{0, 1, 0};
+    /// Counts the substeps, and wraps around.
+    std::uint32_t index = 0;
+    /// How many setters Bullet's solver calls on each body that is awake.
+    std::uint32_t solverSetterCalls = 0;
+    /// Bullet adds gravity once a frame, to the bodies that are awake. Only its deformable world
+    /// adds it in each substep.
+    bool gravityByFrame = true;
+    /// The game has given a WaterSource or a wind field, which only the stepping thread may call.
+    bool hasGameFields = false;
+    /// False while chunks of bodies may be running on several threads.
+    bool onSteppingThread = true;
+    /// The value of Waters::changes().
+    std::uint64_t waterChanges = 0;
+    /// The world's water, if it has just one, without bounds or a source. Otherwise it is null.
+    const WaterBody* onlyWater = nullptr;
+};
+
+}  // namespace bt_fluid::detail

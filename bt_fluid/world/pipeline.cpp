@@ -1,0 +1,87 @@
+#include "bt_fluid/world/pipeline.h"
+
+#include <LinearMath/btThreads.h>
+
+#include <algorithm>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+namespace bt_fluid::detail {
+namespace {
+
+class BulletLoopBody : public btIParallelForBody {
+public:
+    explicit BulletLoopBody(const std::function<void(int)>& task) : task_(task) {}
+
+    void forLoop(int begin, int end) const override {
+        for (int i = begin; i < end; ++i) task_(i);
+    }
+
+private:
+    const std::function<void(int)>& task_;
+};
+
+/// Bullet's schedulers serve only its main thread, and only one loop at a time.
+bool bulletHasThreads() {
+    const btITaskScheduler* scheduler = btGetTaskScheduler();
+    return scheduler != nullptr && scheduler->getNumThreads() > 1 && btIsMainThread() &&
+           !btThreadsAreRunning();
+}
+
+std::size_t chunksFor(std::size_t bodyCount) {
+    return (bodyCount + BodyChunk::capacity - 1) / BodyChunk::capacity;
+}
+
+}  // namespace
+
+void Pipeline::setParallelFor(ParallelFor parallelFor) {
+    parallelFor_ = std::move(parallelFor);
+}
+
+void Pipeline::reserveFor(std::size_t bodyCount) {
+    if (chunks_.size() >= chunksFor(bodyCount)) return;
+    chunks_.emplace_back();
+    // Each chunk that is running may need one.
+    implicitSteps_.reserve(
+        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, chunks_.size()));
+}
+
+void Pipeline::forEachChunk(const std::function<void(int)>& task) const {
+    const auto count = static_cast<int>(activeChunks_);
+    if (count > 1 && parallelFor_) {
+        parallelFor_(count, task);
+    } else if (count > 1 && bulletHasThreads()) {
+        btGetTaskScheduler()->parallelFor(0, count, 1, BulletLoopBody(task));
+    } else {
+        for (int i = 0; i < count; ++i) task(i);
+    }
+}
+
+void Pipeline::begin(const BodyRegistry::Bodies& bodies, const Substep& substep) {
+    activeChunks_ = chunksFor(bodies.size());
+    // A std::function holds two pointers without an allocation.
+    const auto arguments = std::tie(bodies, substep);
+    forEachChunk([this, &arguments](int index) {
+        const auto& [all, common] = arguments;
+        Substep onAnyThread = common;
+        onAnyThread.onSteppingThread = false;
+        const std::size_t first = static_cast<std::size_t>(index) * BodyChunk::capacity;
+        ChunkStep(chunks_[index], onAnyThread, implicitSteps_)
+            .begin(&all[first], std::min(BodyChunk::capacity, all.size() - first));
+    });
+    for (std::size_t i = 0; i < activeChunks_; ++i) {
+        if (chunks_[i].deferred.count == 0) continue;
+        ChunkStep(chunks_[i], substep, implicitSteps_).beginDeferred();
+    }
+}
+
+void Pipeline::finish(const Substep& substep) {
+    forEachChunk([this, &substep](int index) { ChunkStep::finish(chunks_[index], substep); });
+    for (std::size_t i = 0; i < activeChunks_; ++i) {
+        for (DrivenBody* body : chunks_[i].deferred) body->finish(substep);
+    }
+    activeChunks_ = 0;
+}
+
+}  // namespace bt_fluid::detail
