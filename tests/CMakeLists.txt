@@ -42,7 +42,7 @@ function(add_test_program name)
 endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "thread")
-  add_test_program(threads SOURCES step/fast_lane_test.cpp shipping/worlds_test.cpp FILTER *Threads*)
+  add_test_program(threads SOURCES step/pipeline_test.cpp shipping/worlds_test.cpp FILTER *Threads*)
   return()
 endif()
 
@@ -53,7 +53,8 @@ list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders benchmarks consumer fuzz shader support)
 if(BT_FLUID_SANITIZER)
   # These only take longer over what others do too: two minutes, under a sanitizer.
-  set(filter FILTER -DroppedCube.OfFiftyMetresSettles:Soak.LaunchesNoneOfTenThousandBodies)
+  set(filter FILTER
+    -DroppedCube.OfFiftyMetresSettles:Soak.LaunchesNoneOfTenThousandBodies:Soak.*MooredBoats)
 elseif(CMAKE_CROSSCOMPILING_EMULATOR)
   list(REMOVE_ITEM folders scenes)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS too_slow_to_emulate.txt)
@@ -74,6 +75,7 @@ if(TARGET test_scenes)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Bullet's soft-body headers trip it, system headers though they are.
+  target_compile_options(test_coupling PRIVATE -Wno-maybe-uninitialized)
   target_compile_options(test_shipping PRIVATE -Wno-maybe-uninitialized)
 endif()
 
@@ -94,6 +96,15 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(fuzz)
 if(NOT BT_FLUID_SANITIZER)
+  set(check_layers -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+  add_test(NAME ${prefix}.layers COMMAND ${CMAKE_COMMAND} -D "ROOT=${PROJECT_SOURCE_DIR}" ${check_layers})
+  set(bad_tree "${CMAKE_CURRENT_BINARY_DIR}/bad_layers")
+  file(WRITE "${bad_tree}/bt_fluid/core/low.h" "#include \"bt_fluid/world/high.h\"\n")
+  add_test(NAME ${prefix}.layers_catch_an_upward_include
+    COMMAND ${CMAKE_COMMAND} -D "ROOT=${bad_tree}" ${check_layers})
+  set_tests_properties(${prefix}.layers_catch_an_upward_include PROPERTIES
+    PASS_REGULAR_EXPRESSION "core/low.h includes bt_fluid/world/high.h")
+
   add_subdirectory(benchmarks)
   add_subdirectory(validation/page)
   include(consumer/tests.cmake)

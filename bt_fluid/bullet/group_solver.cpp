@@ -3,9 +3,9 @@
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
-#include <cmath>
 #include <utility>
 
+#include "bt_fluid/bullet/mobility.h"
 #include "bt_fluid/bullet/solver_members.h"
 
 namespace bt_fluid::detail {
@@ -13,25 +13,6 @@ namespace {
 
 constexpr int notLookedUp = -2;
 constexpr int notInFluid = -1;
-
-btVector3 squareRootOf(const btVector3& v) {
-    return {btSqrt(btFabs(v.x())), btSqrt(btFabs(v.y())), btSqrt(btFabs(v.z()))};
-}
-
-/// Returns S, where S·Sᵀ is the inverse of the sum of the body's own mass matrix and the fluid's.
-/// It starts from a factor L of the body's own inverse, so that a locked axis is just a zero:
-/// (L⁻ᵀL⁻¹ + F)⁻¹ = L (1 + LᵀFL)⁻¹ Lᵀ.
-Matrix6 mobilityFactorOf(const btRigidBody& body, const Matrix6& fluidMass) {
-    const btMatrix3x3& identity = btMatrix3x3::getIdentity();
-    const Matrix6 own =
-        blockDiagonal(identity.scaled(squareRootOf(body.getLinearFactor() * body.getInvMass())),
-                      identity.scaled(squareRootOf(body.getAngularFactor())) *
-                          body.getWorldTransform().getBasis().scaled(
-                              squareRootOf(body.getInvInertiaDiagLocal())));
-    Matrix6 relative = transposed(own) * fluidMass * own;
-    for (int i = 0; i < 6; ++i) relative[i][i] += 1;
-    return own * inverseFactor(relative, 1);
-}
 
 /// Returns the velocity that a solver body would end with if no constraint acted.
 Vector6 freeVelocityOf(const btSolverBody& body) {
@@ -78,9 +59,8 @@ GroupSolver::RigidBody* GroupSolver::rigidBodyOf(int solverBody) {
     const Matrix6 factor = mobilityFactorOf(*original, fluidMass);
     // The fluid also resists whatever the game has done to the body since its forces were applied.
     const Vector6 target = toVector6(coupling->targetVelocity);
-    const Vector6 resistance = fluidMass * (freeVelocityOf(body) - target);
-    const Vector6 correction =
-        toVector6(coupling->freeVelocity) - target - factor * (resistance * factor);
+    const Vector6 correction = toVector6(coupling->freeVelocity) - target -
+                               lossToFluid(factor, fluidMass, freeVelocityOf(body) - target);
     body.m_externalForceImpulse += correction.linear();
     body.m_externalTorqueImpulse += correction.angular();
     // Each row adds its warm start again, in the new coordinates.
@@ -208,14 +188,8 @@ void GroupSolver::setUp(btSequentialImpulseConstraintSolver& solver, const Solve
     rigidBodyIndices_.resizeNoInitialize(0);
     rigidBodyIndices_.resize((solver.*SolverMembers::bodies).size(), notLookedUp);
 
-    // Bullet computes a joint's feedback from its rows, so they are restored afterwards.
     btConstraintArray& jointRows = solver.*SolverMembers::jointRows;
-    jointJacobians_.resizeNoInitialize(jointRows.size());
-    for (int i = 0; i < jointRows.size(); ++i) {
-        const btSolverConstraint& row = jointRows[i];
-        jointJacobians_[i] = {row.m_contactNormal1, row.m_relpos1CrossNormal, row.m_contactNormal2,
-                              row.m_relpos2CrossNormal};
-    }
+    jointRows_.save(jointRows);
     rewrite(jointRows, Omitted::Nothing, Softness::Apart);
     rewrite(solver.*SolverMembers::contactRows, Omitted::Nothing, Softness::InMass);
     // Without the torque in its target, friction would let cargo creep across a heeled deck.
@@ -230,11 +204,24 @@ void GroupSolver::iterate(const SolverGroup& group) {
         body.m_invMass = body.m_linearFactor = body.m_angularFactor = {1, 1, 1};
         body.m_originalBody = &unitMass_;
     }
+    jointRows_.adapt(solver_->*SolverMembers::jointRows, bodies, unitMass_, group.info);
     rebuildMatrixOf(*solver_, group.info);
 
-    (solver_->*SolverMembers::iterate)(group.bodies, group.bodyCount, group.manifolds,
-                                       group.manifoldCount, group.joints, group.jointCount,
-                                       group.info, group.drawer);
+    // Water makes the ratios of mass between joined bodies far larger than the game's own, and an
+    // iterative solver slower. So it gets further rounds for as long as they help.
+    constexpr int mostRounds = 10;
+    constexpr btScalar negligibleError = 1e-3F;  // m/s or rad/s
+    constexpr btScalar leastProgress = 0.9F;
+    const int rounds = solver_->getSolverType() == BT_MLCP_SOLVER ? 1 : mostRounds;
+    btScalar error = BT_LARGE_FLOAT;
+    for (int round = 0; round < rounds; ++round) {
+        (solver_->*SolverMembers::iterate)(group.bodies, group.bodyCount, group.manifolds,
+                                           group.manifoldCount, group.joints, group.jointCount,
+                                           group.info, group.drawer);
+        const btScalar before = std::exchange(
+            error, jointRows_.largestError(solver_->*SolverMembers::jointRows, bodies));
+        if (!(error > negligibleError && error < leastProgress * before)) break;
+    }
 
     for (int i = 0; i < rigidBodies_.size(); ++i) {
         const RigidBody& inFluid = rigidBodies_[i];
@@ -260,14 +247,7 @@ void GroupSolver::leaveOutAppliedForces() {
 }
 
 void GroupSolver::finish(const SolverGroup& group) {
-    btConstraintArray& jointRows = solver_->*SolverMembers::jointRows;
-    for (int i = 0; i < jointRows.size(); ++i) {
-        const JointJacobian& jacobian = jointJacobians_[i];
-        jointRows[i].m_contactNormal1 = jacobian.linearA;
-        jointRows[i].m_relpos1CrossNormal = jacobian.angularA;
-        jointRows[i].m_contactNormal2 = jacobian.linearB;
-        jointRows[i].m_relpos2CrossNormal = jacobian.angularB;
-    }
+    jointRows_.restore(solver_->*SolverMembers::jointRows);
     (solver_->*SolverMembers::finish)(group.bodies, group.bodyCount, group.info);
 }
 

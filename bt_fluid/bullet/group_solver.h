@@ -5,6 +5,7 @@
 
 #include "bt_fluid/bullet/articulations.h"
 #include "bt_fluid/bullet/fluid_coupling.h"
+#include "bt_fluid/bullet/joint_rows.h"
 
 namespace bt_fluid::detail {
 
@@ -55,10 +56,6 @@ private:
         Vector6 correction;
     };
 
-    struct JointJacobian {
-        btVector3 linearA, angularA, linearB, angularB;
-    };
-
     /// One body's part in a row, before and after it is rewritten.
     struct RowSide {
         double oldMobility = 0;
@@ -90,7 +87,7 @@ private:
     // Like the solver's own arrays, these grow with the largest group and use Bullet's allocator.
     btAlignedObjectArray<RigidBody> rigidBodies_;
     btAlignedObjectArray<int> rigidBodyIndices_;  ///< For each solver body.
-    btAlignedObjectArray<JointJacobian> jointJacobians_;
+    JointRows jointRows_;
     Articulations articulations_;
     /// Where the solver keeps each articulation's change of velocity, or −1 if it has no rows.
     btAlignedObjectArray<int> linkVelocityIndices_;

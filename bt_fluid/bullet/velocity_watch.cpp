@@ -28,20 +28,22 @@ bool VelocityWatch::takeSettingsChange(const btRigidBody& body) {
 VelocityWatch::SetParts VelocityWatch::setParts(const btRigidBody& body) {
     const std::uint32_t calls = revisionOf(body) - revision_;
     if (calls == 0) return {};
-    const SetParts unmarked{!std::signbit(body.getLinearVelocity().w()),
-                            !std::signbit(body.getAngularVelocity().w())};
+    const bool linear = !std::signbit(body.getLinearVelocity().w());
+    const bool angular = !std::signbit(body.getAngularVelocity().w());
     // A game that reads a velocity, changes one component and sets it again keeps the mark. That is
-    // assumed when nothing else explains a call. Bullet keeps the pose of its last step apart.
+    // possible when nothing else explains a call. Bullet keeps the pose of its last step apart.
     const bool moved = !(body.getWorldTransform() == body.getInterpolationWorldTransform());
-    const unsigned explained = unsigned(unmarked.linear) + unsigned(unmarked.angular) + moved;
-    return takeSettingsChange(body) || calls <= explained ? unmarked : SetParts{true, true};
+    const bool explained =
+        takeSettingsChange(body) || calls <= unsigned(linear) + unsigned(angular) + unsigned(moved);
+    const Evidence ifMarked = explained ? Evidence::NotSet : Evidence::MaybeSet;
+    return {linear ? Evidence::Set : ifMarked, angular ? Evidence::Set : ifMarked};
 }
 
 VelocityWatch::SetParts VelocityWatch::setPartsAfterSleep(const btRigidBody& body,
                                                           std::uint32_t substeps) {
     const auto calls = static_cast<std::int32_t>(revisionOf(body) - revision_ - 2 * substeps);
-    const bool set = calls > 0 && !takeSettingsChange(body);
-    return {set, set};
+    if (calls <= 0 || takeSettingsChange(body)) return {};
+    return {Evidence::MaybeSet, Evidence::MaybeSet};
 }
 
 }  // namespace bt_fluid::detail

@@ -13,9 +13,15 @@ namespace bt_fluid::detail {
 /// a negative zero, which equals zero, survives an impulse and is overwritten by a setter.
 class VelocityWatch {
 public:
+    enum class Evidence : std::uint8_t {
+        NotSet,
+        /// Some setter was called, perhaps with this velocity after reading and changing it.
+        MaybeSet,
+        Set,
+    };
     struct SetParts {
-        bool linear = false;
-        bool angular = false;
+        Evidence linear = Evidence::NotSet;
+        Evidence angular = Evidence::NotSet;
     };
 
     explicit VelocityWatch(const btRigidBody& body) : settingsHash_(hashSettings(body)) {}
@@ -30,7 +36,7 @@ public:
     bool sawMoreSetterCalls(const btRigidBody& body, std::uint32_t expected) const {
         return revisionOf(body) - revision_ > expected;
     }
-    /// Returns the parts that were set since the restart.
+    /// Tells which parts were set since the restart.
     SetParts setParts(const btRigidBody& body);
 
     // Bullet itself sets both velocities of a sleeping body in every substep. So these two take the

@@ -1,11 +1,13 @@
 #include "bt_fluid/solver/driven_body.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <string>
 #include <utility>
 
 #include "bt_fluid/bullet/island_signatures.h"
+#include "bt_fluid/bullet/mobility.h"
 #include "bt_fluid/core/archive.h"
 
 namespace bt_fluid::detail {
@@ -31,6 +33,7 @@ StepState& DrivenBody::stepState() {
     if (!stepState_) {
         stepState_ = stepStates_.take();
         stepState_->coupling.solved = stepState_->constrained = stepState_->mustActivate = false;
+        stepState_->lightlyConstrained = false;
         stepState_->islandSignature = IslandSignatures::unknown;
     }
     return *stepState_;
@@ -92,7 +95,7 @@ void DrivenBody::fallAsleep(const Substep& substep) {
     watch_.restartAsleep(body_.rigidBody(), substep.index);
 }
 
-void DrivenBody::followSetters(std::uint32_t substep) {
+void DrivenBody::followSetters(std::uint32_t substep, btScalar timeStep) {
     const btRigidBody& body = body_.rigidBody();
     VelocityWatch::SetParts set;
     if (phase_ != Phase::Asleep) {
@@ -103,8 +106,8 @@ void DrivenBody::followSetters(std::uint32_t substep) {
     } else {
         set = watch_.setPartsAfterSleep(body, substep);
     }
-    if (set.linear) sleepState_.velocity.linear = body_.velocity().linear;
-    if (set.angular) sleepState_.velocity.angular = body_.velocity().angular;
+    sleepState_.velocity = setters_.follow(sleepState_.velocity, body_.velocity(), set, substep,
+                                           static_cast<float>(timeStep));
     body_.updateInertiaTensor();
     ignoreSetters();
 }
@@ -175,6 +178,34 @@ void DrivenBody::linearize(const LinearizedForce& linearized, const Vec6& freeVe
     state.coupling.fluidMass =
         linearized.addedMass + linearized.damping * h + linearized.stiffness * (0.5F * h * h);
     state.coupling.freeVelocity = state.damped + state.own.allowed(freeVelocity - state.damped);
+    state.fluidVelocity = state.coupling.freeVelocity;
+    state.fluidShare = 1;
+}
+
+/// Bullet moves a constrained body at its final velocity. A light body that the water stops within
+/// the substep would then hover above it. So such a body keeps its mean velocity instead, and meets
+/// only as much of the fluid as gives the same momentum. It meets the rest in the next substep.
+Vec6 DrivenBody::linearizeEntry(const LinearizedForce& linearized, const Vec6& endVelocity,
+                                const Vec6& meanVelocity, const Substep& substep) {
+    linearize(linearized, endVelocity, substep);
+    StepState& state = *stepState_;
+    FluidCoupling& coupling = state.coupling;
+    const Vec3 up = toVec3(substep.up);
+    const auto throughSurface = [&](const Vec6& v) {
+        return Vec6{up * (dot(v.linear, up) - linearized.limits.surfaceRise),
+                    v.angular - up * dot(v.angular, up)};
+    };
+    const Vec6 momentum = coupling.fluidMass * throughSurface(endVelocity);
+    const auto shareFor = [&](const Vec6& velocity) {
+        const Vec6 motion = throughSurface(velocity);
+        const float whole = dot(motion, coupling.fluidMass * motion);
+        return whole > tiny ? std::clamp(dot(motion, momentum) / whole, 0.0F, 1.0F) : 1.0F;
+    };
+    coupling.freeVelocity +=
+        state.own.allowed(meanVelocity - endVelocity) * (1 - shareFor(meanVelocity));
+    state.fluidShare = shareFor(coupling.freeVelocity);
+    coupling.fluidMass = coupling.fluidMass * state.fluidShare;
+    return coupling.freeVelocity;
 }
 
 void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
@@ -221,21 +252,44 @@ FluidCoupling& DrivenBody::couple(btScalar timeStep) {
         forEachModel<ForceModel>(
             [&](ForceModel& model) { coupling.fluidMass += model.addedMass(); });
         coupling.freeVelocity = coupling.targetVelocity = sleepState_.velocity;
+        stepState_->fluidVelocity = sleepState_.velocity;
+        stepState_->fluidShare = 1;
     }
     stepState_->constrained = true;
     if (phase_ == Phase::Asleep) return coupling;
 
     // A contact callback may have set a velocity.
     const VelocityWatch::SetParts set = watch_.setParts(body_.rigidBody());
-    if (!set.linear && !set.angular) return coupling;
+    constexpr auto notSet = VelocityWatch::Evidence::NotSet;
+    if (set.linear == notSet && set.angular == notSet) return coupling;
     Vec6 shift = body_.velocity() + body_.changeFromForces(timeStep) - coupling.targetVelocity;
-    if (!set.linear) shift.linear = {};
-    if (!set.angular) shift.angular = {};
+    if (set.linear == notSet) shift.linear = {};
+    if (set.angular == notSet) shift.angular = {};
     coupling.freeVelocity += shift;
     coupling.targetVelocity += shift;
+    stepState_->fluidVelocity += shift;
     sleepState_.velocity += shift;
     ignoreSetters();
     return coupling;
+}
+
+bool DrivenBody::shareSoftBodyImpulse(btScalar timeStep) {
+    if (phase_ != Phase::Committed || !body_.isAwake()) return false;
+    const bool solved = stepState_ && stepState_->coupling.solved;
+    const Vec6 expected = solved ? stepState_->coupling.solvedVelocity : sleepState_.velocity;
+    const Vec6 change = body_.velocity() - expected;
+    if (!(speedOf(change, sleepState_.size) > 4 * sleepState_.rounding) || !isFinite(change))
+        return false;
+
+    ignoreSetters();
+    FluidCoupling& coupling = solved ? stepState_->coupling : couple(timeStep);
+    const Matrix6 fluidMass = toMatrix6(coupling.fluidMass);
+    const Vec6 loss = toVec6(
+        lossToFluid(mobilityFactorOf(body_.rigidBody(), fluidMass), fluidMass, toVector6(change)));
+    body_.changeVelocity((solved ? Vec6{} : coupling.freeVelocity - expected) - loss);
+    coupling.solvedVelocity = body_.velocity();
+    coupling.solved = true;
+    return true;
 }
 
 void DrivenBody::finishSlowly(const Substep& substep) {
@@ -259,12 +313,21 @@ void DrivenBody::finishSlowly(const Substep& substep) {
 Vec6 DrivenBody::takeSolverResult(const Substep& substep) {
     const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
     if (stepState_) {
-        stepState_->constrained = std::exchange(stepState_->coupling.solved, false);
-        const Vec6 change = stepState_->constrained
-                                ? stepState_->coupling.solvedVelocity - sleepState_.velocity
-                                : stepState_->lag;
+        StepState& state = *stepState_;
+        const FluidCoupling& coupling = state.coupling;
+        state.constrained = std::exchange(state.coupling.solved, false);
+        Vec6 change = state.lag;
+        if (state.constrained) {
+            const Vec6 byConstraints = coupling.solvedVelocity - coupling.freeVelocity;
+            change = state.fluidVelocity + byConstraints * state.fluidShare - sleepState_.velocity;
+            const auto mass = static_cast<float>(body_.mass());
+            const auto weight =
+                static_cast<float>(body_.gravity().length() * substep.duration) * mass;
+            state.lightlyConstrained = length((coupling.fluidMass * byConstraints).linear +
+                                              byConstraints.linear * mass) < 2 * weight;
+        }
         if (!isFinite(change)) return {};
-        if (!stepState_->constrained && !wasSet) body_.changeVelocity(change);
+        if (!state.constrained && !wasSet) body_.changeVelocity(change);
         sleepState_.velocity += change;
         lastChange_ += change;
     }
@@ -282,7 +345,15 @@ void DrivenBody::draw(btIDebugDraw& drawer) const {
 }
 
 void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
-    if (archive.saving() && immersed_ && body_.isAwake()) followSetters(nextSubstep);
+    if (archive.saving() && immersed_ && body_.isAwake()) {
+        followSetters(nextSubstep, models_->context_->substep.duration);
+    }
+    // A restore cannot know of setters that were called before it, so the original forgets them
+    // too.
+    if (archive.saving() && isAsleep() && !body_.isAwake()) {
+        watch_ = VelocityWatch(body_.rigidBody());
+        watch_.restartAsleep(body_.rigidBody(), nextSubstep);
+    }
     const Phase phase = archive.choice(phase_, Phase::Awake, "a body's phase");
     archive.members(immersed_, sleepState_.size, AsDouble{lastPosition_.x},
                     AsDouble{lastPosition_.y}, AsDouble{lastPosition_.z}, sleepState_.velocity,
@@ -290,6 +361,8 @@ void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
     std::uint32_t signature = isConstrained() ? stepState_->islandSignature : 0;
     archive.copies(signature);
     const bool constrained = archive.flag(isConstrained());
+    const bool lightlyConstrained = archive.flag(isLightlyConstrained());
+    setters_.serialize(archive, nextSubstep);
     serializeModels(archive);
     if (!archive.loading()) return;
 
@@ -297,6 +370,7 @@ void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
     releaseStepState();
     if (constrained) {
         stepState().constrained = true;
+        stepState_->lightlyConstrained = lightlyConstrained;
         stepState_->islandSignature = signature;
     }
     enterFluid();

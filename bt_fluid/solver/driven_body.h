@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "bt_fluid/bullet/fluid_coupling.h"
+#include "bt_fluid/bullet/setter_history.h"
 #include "bt_fluid/bullet/velocity_watch.h"
 #include "bt_fluid/core/object_pool.h"
 #include "bt_fluid/solver/force_model.h"
@@ -20,6 +21,8 @@ struct StepState {
     FluidCoupling coupling;
     /// Contacts or joints acted on the body in the last substep that it was awake.
     bool constrained;
+    /// Their impulse was small enough for the body to have followed nearly its free path.
+    bool lightlyConstrained;
     bool mustActivate;
     std::uint32_t islandSignature;
 
@@ -28,6 +31,10 @@ struct StepState {
     Vec6 damped;  ///< The velocity that Bullet's solver starts from.
     Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
     float slack;  ///< See StepTargetOf::slack.
+    /// The fluid ends the substep with `fluidVelocity`, plus `fluidShare` of the constraints'
+    /// change.
+    Vec6 fluidVelocity;
+    float fluidShare;
 };
 
 /// One body with its force models, and its part in each stage of a substep.
@@ -85,6 +92,10 @@ public:
     /// Sets the linear law that any contacts and joints will be solved with.
     void linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
                    const Substep& substep);
+    /// The same for a body that enters a fluid in several steps, from the last one's force. Returns
+    /// the velocity at which the body moves if it is constrained.
+    Vec6 linearizeEntry(const LinearizedForce& linearized, const Vec6& endVelocity,
+                        const Vec6& meanVelocity, const Substep& substep);
     /// Commits the force that makes Bullet move the body at `meanVelocity`.
     void commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
                         const Substep& substep);
@@ -100,6 +111,10 @@ public:
     /// Call this when the solver is about to apply contacts or joints to a body in a fluid.
     FluidCoupling& couple(btScalar timeStep);
     bool isConstrained() const { return stepState_ && stepState_->constrained; }
+    bool isLightlyConstrained() const { return isConstrained() && stepState_->lightlyConstrained; }
+    /// Call this before the bodies move, to share with the fluid what soft bodies have just done.
+    /// Returns true if they did anything.
+    bool shareSoftBodyImpulse(btScalar timeStep);
     /// Returns null unless the body is constrained.
     StepState* constrainedState() { return isConstrained() ? stepState_.get() : nullptr; }
     void releaseStepState() { stepStates_.giveBack(stepState_); }
@@ -149,7 +164,7 @@ private:
     void fallAsleep(const Substep& substep);
     /// The fluid takes on each velocity that the game has set since the last substep. Any other
     /// change of velocity is an impulse on the body alone.
-    void followSetters(std::uint32_t substep);
+    void followSetters(std::uint32_t substep, btScalar timeStep);
     void enterFluid();
     StepState& stepState();
     bool isInWater() const;
@@ -197,6 +212,7 @@ private:
     VelocityWatch watch_;
 
     ForceModel* models_ = nullptr;
+    SetterHistory setters_;
     ObjectPool<StepState>& stepStates_;
 };
 
@@ -236,7 +252,7 @@ BT_FLUID_INLINE DrivenBody::Gathered DrivenBody::gather(const Substep& substep) 
     }
 
     if (immersed_ && (isAsleep() || watch_.sawSetter(body_.rigidBody()))) {
-        followSetters(substep.index);
+        followSetters(substep.index, substep.duration);
     }
     float size = 0;
     forEachModel<Model>([&](Model& model) {

@@ -18,16 +18,24 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 
 using Motion = MotionOf<Real>;
 
+/// Returns 1 for each axis that is free and 0 for each that is locked.
 BT_FLUID_INLINE Vec3 freeAxes(const Vec3& factors) {
-    const Real one = 1.0F;
-    const Real zero = 0.0F;
-    return {select(abs(factors.x) > zero, one, zero), select(abs(factors.y) > zero, one, zero),
-            select(abs(factors.z) > zero, one, zero)};
+    const auto isFree = [](Real factor)
+                            HWY_ATTR { return select(abs(factor) > 0.0F, Real(1.0F), Real(0.0F)); };
+    return {isFree(factors.x), isFree(factors.y), isFree(factors.z)};
 }
 
-/// Clears the rows and columns of locked axes.
-BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
-    const Sym6 mask = square(free, 1.0F);
+/// A factor f divides the body's own mass on its axis. Returns 1/√f, or 1 for a locked axis.
+BT_FLUID_INLINE Vec3 massScales(const Vec3& factors) {
+    const auto scale = [](Real factor) HWY_ATTR {
+        return select(abs(factor) > 0.0F, 1.0F / sqrt(max(abs(factor), 1e-8F)), Real(1.0F));
+    };
+    return {scale(factors.x), scale(factors.y), scale(factors.z)};
+}
+
+/// Multiplies each row and each column by its element of `scales`.
+BT_FLUID_INLINE Sym6 scaled(const Sym6& m, const Vec6& scales) {
+    const Sym6 mask = square(scales, 1.0F);
     const Sym3 &a = m.linear, &p = mask.linear, &b = m.angular, &q = mask.angular;
     return {{a.xx * p.xx, a.yy * p.yy, a.zz * p.zz, a.xy * p.xy, a.xz * p.xz, a.yz * p.yz},
             {times(m.coupling.x, mask.coupling.x), times(m.coupling.y, mask.coupling.y),
@@ -35,18 +43,18 @@ BT_FLUID_INLINE Sym6 onFreeAxes(const Sym6& m, const Vec6& free) {
             {b.xx * q.xx, b.yy * q.yy, b.zz * q.zz, b.xy * q.xy, b.xz * q.xz, b.yz * q.yz}};
 }
 
-/// With free axes, a motion's factors are not read.
+/// With `Free`, the motion's factors are not read.
 enum class Axes { Free, ByFactors };
 
 template <Axes axes>
 BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real>& fluid,
-                              const Real& duration, Vec6& change, Sym6& mobility) {
+                              const Real& duration, Vec6& change) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
     const Vec3 momentum = times(inertia, spin);
 
     // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
-    // It is held down past half a radian a stride, where no step could follow it.
+    // The torque is limited past half a radian a step, where no step could follow it.
     const Real share = motion.gyroscopic * min(ratio(0.5F, duration * length(spin)), 1.0F);
     const Vec3 gyroscopic = cross(momentum, spin) * share;
     const Vec3 turning{gyroscopic.x / inertia.x, gyroscopic.y / inertia.y,
@@ -55,31 +63,52 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
 
     Vec6 load = fluid.load;
     load.angular += motion.basis * (gyroscopic - momentum * loss);
-    Vec6 impulse = load * duration + fluid.impulse;
-    if constexpr (axes == Axes::ByFactors) impulse = times(impulse, motion.factors);
-    impulse = impulse + motion.load * duration + motion.impulse;
-
+    Vec6 ownImpulse = motion.load * duration + motion.impulse;
+    const Sym3 ownInertia = turnedDiagonal(motion.basis, inertia * (1.0F + loss * duration));
     Sym6 mass =
         fluid.addedMass + fluid.damping * duration + fluid.stiffness * (0.5F * duration * duration);
     mass.linear = plusDiagonal(mass.linear, motion.mass);
-    mass.angular += turnedDiagonal(motion.basis, inertia * (1.0F + loss * duration));
-    Vec6 free{};
-    bool locked = false;
+    mass.angular += ownInertia;
+    const Real leastMass = motion.mass;
+    const Real leastInertia = min(inertia.x, min(inertia.y, inertia.z));
+
     if constexpr (axes == Axes::ByFactors) {
-        free = {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)};
-        locked = any(dot(free, free) < 5.5F);
+        const Vec6 offOne = motion.factors - Vec6{{1.0F, 1.0F, 1.0F}, {1.0F, 1.0F, 1.0F}};
+        if (any(dot(offOne, offOne) > 0.0F)) {
+            const Vec6 scales{massScales(motion.factors.linear),
+                              massScales(motion.factors.angular)};
+            const Sym6 own{plusDiagonal(Sym3{}, motion.mass), {}, ownInertia};
+            mass += scaled(own, scales) + own * -1.0F;
+            // Without a fluid, the body's own loads must have the effect that they have in Bullet.
+            const Vec3 local = ownImpulse.angular * motion.basis;
+            const Vec6 unresisted{
+                ownImpulse.linear * (1.0F / motion.mass),
+                motion.basis * Vec3{local.x / inertia.x, local.y / inertia.y, local.z / inertia.z}};
+            ownImpulse = times(
+                scales, momentumOf(times(scales, unresisted), motion.mass, inertia, motion.basis));
+
+            const Vec6 free{freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)};
+            mass = scaled(mass, free) +
+                   scaled(own, Vec6{{1.0F, 1.0F, 1.0F}, {1.0F, 1.0F, 1.0F}} - free);
+            // A factor above 1 lowers the mass, and with it the bounds on the pivots.
+            const Vec6 squares = times(scales, scales);
+            const auto least = [](const Vec3& v)
+                                   HWY_ATTR { return min(min(v.x, v.y), min(v.z, 1.0F)); };
+            change = scaled(inverse(mass, leastMass * least(squares.linear),
+                                    leastInertia * least(squares.angular)),
+                            free) *
+                     (load * duration + fluid.impulse + ownImpulse);
+            return;
+        }
     }
-    if (locked) mass = onFreeAxes(mass, free);
-    mobility = inverse(mass, motion.mass, min(inertia.x, min(inertia.y, inertia.z)));
-    if (locked) mobility = onFreeAxes(mobility, free);
-    change = mobility * impulse;
+    change =
+        inverse(mass, leastMass, leastInertia) * (load * duration + fluid.impulse + ownImpulse);
 }
 
 /// One copy for both calls.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                         const Real& duration, Vec6& change) {
-    Sym6 mobility;
-    solveFor<Axes::ByFactors>(motion, fluid, duration, change, mobility);
+    solveFor<Axes::ByFactors>(motion, fluid, duration, change);
 }
 
 /// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.

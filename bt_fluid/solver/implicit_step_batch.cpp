@@ -101,16 +101,20 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
     const OutcomeOf<float>& outcome = stepPoint.step_->outcome;
     const LinearizedForce& linearized = stepPoint.step_->linearized;
     const bool finished = !(outcome.duration < motion.timeLeft);
+    DrivenBody& body = *stepPoint.body_;
     // Contacts and joints need one linear law for the whole substep. That of the start is exact for
-    // a body that they hold still, but it knows nothing of the fluid that a body is about to enter.
+    // a body that they hold still. But it knows nothing of the fluid that a body is about to enter,
+    // and is too coarse for a small aircraft that only carries a load.
     if (stepPoint.isFirst()) {
+        const ImplicitStep& step = *stepPoint.step_;
         const Vec6 linearEnd = motion.velocity + outcome.wholeChange;
-        stepPoint.entersFluid_ = !finished && (sinksTooFar(*stepPoint.step_, motion.velocity) ||
-                                               sinksTooFar(*stepPoint.step_, linearEnd));
-        stepPoint.body_->noteLimits(linearized.limits);
-        stepPoint.body_->linearize(linearized, linearEnd, substep_);
-        if (finished || (stepPoint.body_->isConstrained() && !stepPoint.entersFluid_)) {
-            stepPoint.body_->commitVelocity(linearEnd, linearEnd, finished, substep_);
+        stepPoint.linearizesAtEnd_ =
+            !finished && (sinksTooFar(step, motion.velocity) || sinksTooFar(step, linearEnd) ||
+                          (motion.stepRate * motion.timeLeft > 1 && body.isLightlyConstrained()));
+        body.noteLimits(linearized.limits);
+        body.linearize(linearized, linearEnd, substep_);
+        if (finished || (body.isConstrained() && !stepPoint.linearizesAtEnd_)) {
+            body.commitVelocity(linearEnd, linearEnd, finished, substep_);
             return false;
         }
     }
@@ -118,12 +122,13 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
     stepPoint.travel_ += motion.velocity * outcome.duration;
     stepPoint.elapsed_ += outcome.duration;
     if (finished) {
-        if (stepPoint.entersFluid_)
-            stepPoint.body_->linearize(linearized, motion.velocity, substep_);
-        const Vec6 mean = stepPoint.body_->isConstrained()
-                              ? motion.velocity
-                              : stepPoint.travel_ * (1 / stepPoint.elapsed_);
-        stepPoint.body_->commitVelocity(motion.velocity, mean, false, substep_);
+        Vec6 mean = stepPoint.travel_ * (1 / stepPoint.elapsed_);
+        if (stepPoint.linearizesAtEnd_) {
+            const Vec6 constrained =
+                body.linearizeEntry(linearized, motion.velocity, mean, substep_);
+            if (body.isConstrained()) mean = constrained;
+        }
+        body.commitVelocity(motion.velocity, mean, false, substep_);
         return false;
     }
 

@@ -55,7 +55,8 @@ private:
     int steps_;
     bool placed_;
     bool answered_;
-    bool entersFluid_;
+    /// Contacts and joints will be solved with the force of the last step instead of the first.
+    bool linearizesAtEnd_;
 };
 
 /// Takes bodies through a substep in their fluids, a register's worth at a time. A body that needs

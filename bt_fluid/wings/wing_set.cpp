@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/air/air_mass.h"
-#include "bt_fluid/forces/force_drawing.h"
 
 namespace bt_fluid::detail {
 namespace {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bt_fluid/world/body_registry.h"
+#include "bt_fluid/world/deformable_world.h"
 #include "bt_fluid/world/link_proxies.h"
 
 namespace bt_fluid::detail {
@@ -47,6 +48,13 @@ void ContactCoupling::forget(DrivenBody& body) {
 }
 
 void ContactCoupling::afterSolve() {
+    if (DeformableWorld::is(world_)) {
+        for (const auto& body : registry_.bodies()) {
+            // A link's proxy is not in the world.
+            if (!body->hasModels() || body->body().object().getWorldArrayIndex() < 0) continue;
+            if (body->shareSoftBodyImpulse(timeStep_)) watch(*body);
+        }
+    }
     if (watched_.size() == 0) return;
     signatures_.update(world_);
     for (int i = watched_.size() - 1; i >= 0; --i) {

@@ -133,7 +133,8 @@ private:
         skip(4 * f32);
         output_.copies(std::uint32_t{0});  // The island's signature is not known.
         copyFlag();
-        skip(flag + 20 * f32);  // The estimate of the constraint force.
+        output_.copies(false, false);  // It is not lightly constrained, and has no setter history.
+        skip(flag + 20 * f32);         // The estimate of the constraint force.
     }
 
     void action() {

@@ -73,6 +73,58 @@ TEST(ApplyImpulse, IsSharedWithTheWaterWhateverElseIsSet) {
     EXPECT_NEAR(keptUpright, shared, 0.2 * shared);
 }
 
+TEST(ApplyImpulse, InEveryFrameActsAsAForceThoughASetterIsCalledToo) {
+    const std::function<void(btRigidBody&)> setters[] = {
+        [](btRigidBody& body) { body.setLinearVelocity(body.getLinearVelocity()); },
+        [](btRigidBody& body) { body.setLinearVelocity(vec(1, body.getLinearVelocity().y(), 0)); },
+        [](btRigidBody& body) { body.setFriction(body.getFriction()); },
+        [](btRigidBody& body) { body.setWorldTransform(body.getWorldTransform()); },
+    };
+    for (const auto& setter : setters) {
+        Rig rig;
+        const Part& raft = addFoamRaft(rig);
+        rig.run(Seconds{15}, [&] {
+            raft.object->activate();
+            setter(raft.rigid());
+            raft.rigid().applyCentralImpulse(vec(0, -300 * gravity * rig.timeStep, 0));
+        });
+        EXPECT_NEAR(1000 * raft.buoyancy->submergedVolume(), 381, 8) << &setter - setters;
+    }
+}
+
+TEST(SetLinearVelocity, InEveryFrameMovesALightWetBodyAlongThatPath) {
+    for (const bool readsFirst : {false, true}) {
+        Rig rig;
+        const Part& raft = rig.add(box(3, 0.3, 3), Kilograms{2600}, at(0, -5, 0));
+        double expected = -5;
+        for (int step = 0; step < 120; ++step) {
+            const double speed = readsFirst ? -0.5 : 0.2 * std::cos(3 * step * rig.timeStep);
+            btVector3 velocity = readsFirst ? raft.rigid().getLinearVelocity() : vec(0, 0, 0);
+            velocity.setY(btScalar(speed));
+            raft.rigid().setLinearVelocity(velocity);
+            rig.step();
+            expected += speed * rig.timeStep;
+        }
+        EXPECT_NEAR(raft.position().y(), expected, 0.02) << readsFirst;
+    }
+}
+
+TEST(SetAngularFactor, BetweenZeroAndOneLetsARaftSettleAtItsDraft) {
+    for (const btVector3& factor : {vec(0.5, 0.5, 0.5), vec(0.1, 1, 0.1), vec(0, 1, 0.3)}) {
+        for (const double mass : {30, 600}) {
+            Rig rig;
+            const Part& raft =
+                rig.add(box(4, 0.5, 3), Kilograms{mass}, at(0, 0.2, 0, vec(0, 0, 1), 10));
+            raft.rigid().setAngularFactor(factor);
+            double fastest = 0;
+            rig.run(Seconds{60},
+                    [&] { fastest = std::max<double>(fastest, raft.velocity().length()); });
+            EXPECT_LT(fastest, 2) << mass;
+            EXPECT_NEAR(1000 * raft.buoyancy->submergedVolume() / mass, 1, 0.02) << mass;
+        }
+    }
+}
+
 /// Calls a function once, from the next contact callback.
 class ContactCallback {
 public:

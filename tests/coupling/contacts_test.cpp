@@ -131,6 +131,113 @@ TEST(BreakableJoint, HoldsJustAboveTheSteadyPullAndBreaksJustBelow) {
     }
 }
 
+TEST(BreakableJoint, OnATiltedPlateHoldsAndBreaksAtTheSameRatings) {
+    for (const double rating : {0.9, 1.15}) {
+        Rig rig;
+        const Part& held = rig.add(box(2, 0.2, 2), Kilograms{8}, at(0, -3, 0, vec(1, 0, 1), 40));
+        auto& joint = rig.join<btPoint2PointConstraint>(held.rigid(), vec(0, 0, 0));
+        joint.setBreakingImpulseThreshold(btScalar(rating * (800 - 8) * gravity * rig.timeStep));
+        rig.run(Seconds{1});
+        EXPECT_EQ(joint.isEnabled(), rating > 1) << rating;
+    }
+}
+
+TEST(Spring, UnderALightFloatStretchesByHookesLaw) {
+    for (const double step : everyStep) {
+        Rig rig(step);
+        const Part& pontoon = rig.add(box(2, 1, 2), Kilograms{10}, at(0, 0.2, 0));
+        const Part& weight = rig.add(box(0.6, 0.6, 0.6), Kilograms{1500}, at(0, -3, 0));
+        auto& spring = rig.join<btGeneric6DofSpring2Constraint>(pontoon.rigid(), weight.rigid(),
+                                                                at(0, -3.2, 0), at(0, 0, 0));
+        spring.setLimit(1, 1, -1);
+        spring.enableSpring(1, true);
+        spring.setStiffness(1, 20000);
+        spring.setDamping(1, 3000);
+        rig.run(Seconds{20});
+        const double stretch = pontoon.position().y() - weight.position().y() - 3.2;
+        EXPECT_NEAR(stretch, (1500 - 216) * gravity / 20000, 0.01) << step;
+    }
+}
+
+TEST(Gear, KeepsTwoPaddlesInStepSoThatTheBoatRunsStraight) {
+    for (const double step : everyStep) {
+        Rig rig(step);
+        const Part& hull = rig.add(box(4, 0.5, 2), Kilograms{100}, at(0, 0.24, 0));
+        const btVector3 axis = vec(0, 0, 1);
+        for (const double side : {-1.4, 1.4}) {
+            const Part& paddle = rig.add(box(1.6, 0.05, 0.6), Kilograms{2}, at(0, 0.3, side));
+            rig.join<btHingeConstraint>(hull.rigid(), paddle.rigid(), vec(0, 0.06, side),
+                                        vec(0, 0, 0), axis, axis)
+                .enableAngularMotor(side < 0, 4, btScalar(6000 * step));
+        }
+        rig.join<btGearConstraint>(rig.parts[1].rigid(), rig.parts[2].rigid(), axis, axis, -1);
+        rig.run(Seconds{20});
+        EXPECT_LT(std::abs(hull.position().z()), 0.1 * std::abs(hull.position().x())) << step;
+    }
+}
+
+TEST(HingedSheets, SettleAtTheirDraftAndSleep) {
+    for (const double thickness : {0.001, 0.004}) {
+        Rig rig(1.0 / 30);
+        for (std::size_t i = 0; i < 5; ++i) {
+            const Shape sheet = box(1, thickness, 1);
+            sheet->setMargin(btScalar(thickness / 4));
+            const Part& part =
+                rig.add(sheet, Kilograms{300 * thickness}, at(1.05 * double(i), 0.4, 0));
+            if (i == 0) continue;
+            rig.join<btHingeConstraint>(rig.parts[i - 1].rigid(), part.rigid(), vec(0.525, 0, 0),
+                                        vec(-0.525, 0, 0), vec(0, 0, 1), vec(0, 0, 1));
+        }
+        rig.run(Seconds{20});
+        for (const Part& part : rig.parts) {
+            EXPECT_NEAR(part.position().y() / thickness, 0.5 - 0.3, 0.01) << thickness;
+            EXPECT_FALSE(part.object->isActive()) << thickness;
+        }
+    }
+}
+
+TEST(Glider, TurnsAlikeWithATinyLoadOnAJoint) {
+    std::vector<btVector3> ends;
+    for (const bool loaded : {false, true}) {
+        Rig rig(1.0 / 30);
+        const Part& glider = rig.add(box(0.6, 0.05, 0.05), Kilograms{0.5}, at(0, 1000, 0));
+        glider.rigid().setMassProps(0.5F, vec(0.02, 0.035, 0.015));
+        AeroAction flying(rig.environment, glider.rigid(), airframe(1, 0.15F));
+        ASSERT_TRUE(flying.trimFor(11));
+        flying.setControls({0, 0.05F});
+        glider.setVelocity(vec(11, 0, 0));
+        if (loaded) {
+            const Part& load = rig.add(sphere(0.01), Kilograms{5e-4}, at(0, 1000, 0));
+            load.setVelocity(vec(11, 0, 0));
+            rig.join<btFixedConstraint>(glider.rigid(), load.rigid(), at(0, 0, 0), at(0, 0, 0));
+        }
+        rig.run(Seconds{10});
+        ends.push_back(glider.position());
+    }
+    EXPECT_GT(std::abs(ends[0].z()), 10) << "it has not turned";
+    EXPECT_LT(ends[0].distance(ends[1]), 0.03 * 110);
+}
+
+TEST(Cloth, AnchoredToALightRaftWeighsWhatItWeighs) {
+    Rig rig(1.0 / 240, Kind::Deformable);
+    const Part& raft = rig.add(box(3, 0.4, 3), Kilograms{10}, at(0, 0.197, 0));
+    auto& world = static_cast<btDeformableMultiBodyDynamicsWorld&>(rig.world());
+    const std::unique_ptr<btSoftBody> cloth(
+        btSoftBodyHelpers::CreatePatch(world.getWorldInfo(), vec(-0.5, 2, 0), vec(0.5, 2, 0),
+                                       vec(-0.5, 1, 0), vec(0.5, 1, 0), 3, 3, 0, true));
+    cloth->setTotalMass(20);
+    cloth->m_cfg.collisions = 0;
+    world.addSoftBody(cloth.get());
+    btDeformableMassSpringForce threads(1000, 10, true);
+    btDeformableGravityForce weight(vec(0, -gravity, 0));
+    world.addForce(cloth.get(), &threads);
+    world.addForce(cloth.get(), &weight);
+    for (const int node : {0, 1, 2}) cloth->appendDeformableAnchor(node, &raft.rigid());
+    rig.run(Seconds{10});
+    EXPECT_NEAR(1000 * raft.buoyancy->submergedVolume(), 30, 1.5);
+    world.removeSoftBody(cloth.get());
+}
+
 /// Returns the speed at which a floating cube leaves a wall over the speed at which it met it.
 double reboundOverApproach(double step, Form form, double gap) {
     Rig rig(step, worldFor(form));
@@ -189,7 +296,6 @@ TEST(Chain, MovesAlikeAsAMultibodyAndAsJoinedRigidBodies) {
     Rig articulated(1.0 / 240, Kind::MultiBody);
     articulated.addMultiBodyChain(plank, masses, 1, Rig::Joint::Hinge, start);
     Rig joined(1.0 / 240);
-    joined.world().getSolverInfo().m_numIterations = 200;
     for (std::size_t i = 0; i < masses.size(); ++i) {
         const Part& part = joined.add(plank, Kilograms{masses[i]}, start * at(double(i), 0, 0));
         if (i == 0) continue;

@@ -219,8 +219,6 @@ TEST(Coupling, ReportsATethersPullFromTheFirstSubstep) {
                              dice.turnedAt(0, -10, 0));
         btJointFeedback feedback;
         rig.join<btPoint2PointConstraint>(held.rigid(), vec(0, 0, 0)).setJointFeedback(&feedback);
-        // A tilted plate couples the joint's rows, which Bullet then needs more iterations for.
-        rig.world().getSolverInfo().m_numIterations = 200;
         for (int step = 0; step < 5; ++step) {
             rig.step();
             const double pull = (density - 1000) * volume * gravity;
@@ -235,9 +233,8 @@ TEST(Coupling, LeavesVelocitiesThatObeyAMotorizedHinge) {
         Dice dice(trial + 5000);
         const double step = randomStep(dice);
         Rig rig(step, Kind::Discrete, trial % 2 == 0 ? WaterSettings{} : randomSea(dice));
-        // Without error correction, and with iterations to spare, the joint's rows hold exactly.
+        // Without error correction, the joint allows no relative velocity at all.
         rig.world().getSolverInfo().m_erp = 0;
-        rig.world().getSolverInfo().m_numIterations = 500;
         const Part& hull = rig.add(box(3, 0.6, 2), Kilograms{dice.scale(100, 2000)}, at(0, 0, 0));
         const Part& paddle = rig.add(box(dice.between(0.4, 1.4), 0.05, 1),
                                      Kilograms{hull.mass * dice.scale(1e-3, 0.1)}, at(-2.3, 0, 0));

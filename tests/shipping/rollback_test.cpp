@@ -286,8 +286,12 @@ TEST_F(Restoring, RefusesBytesThatAreCutOrChanged) {
 }
 
 TEST_F(Restoring, RefusesALaterVersion) {
-    saved[4] = std::byte{2};
-    EXPECT_THAT(refusalOf(resealed(saved)), HasSubstr("version 2"));
+    Bytes later = saved;
+    later[4] = std::byte{3};
+    EXPECT_THAT(refusalOf(resealed(later)), HasSubstr("version 3"));
+    later = saved;
+    later[8] = std::byte{9};  // The first record follows the head, and starts with its version.
+    EXPECT_THAT(refusalOf(resealed(later)), HasSubstr("record of the world is of version 9"));
 }
 
 TEST_F(Restoring, RefusesAnotherScene) {

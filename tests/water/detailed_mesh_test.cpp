@@ -91,7 +91,7 @@ Immersion summed(const Hull& hull, int trial, const Water* sea = nullptr,
     immersion.hull = &hull;
     immersion.entrained = &entrained;
     immersion.readOut = &readOut;
-    immersion.response = &response;
+    immersion.linearized = &response;
     if (sea != nullptr) {
         immersion.flow = {&detail::WaterBody::of(*sea), grid, vec(3 * trial, -depth, 0), 0};
     }
@@ -106,7 +106,7 @@ Immersion summed(const Hull& hull, int trial, const Water* sea = nullptr,
     detail::evaluate(&immersion, 1);
     immersion.entrained = nullptr;
     immersion.readOut = nullptr;
-    immersion.response = nullptr;
+    immersion.linearized = nullptr;
     return immersion;
 }
 

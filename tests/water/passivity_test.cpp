@@ -28,7 +28,7 @@ TEST(Damping, IsNeverNegativeOnAFlatBottomThatIsBarelyWet) {
         immersion.hull = &hull;
         immersion.entrained = &entrained;
         immersion.readOut = &readOut;
-        immersion.response = &response;
+        immersion.linearized = &response;
         auto& conditions = immersion.conditions;
         conditions.basis =
             detail::toMat3(btMatrix3x3(btQuaternion(upTo(3), upTo(0.1F), upTo(0.1F))));

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/near_water.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
-#include "bt_fluid/forces/force_drawing.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/trim.h"
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/forces/force_drawing.h"
 #include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 

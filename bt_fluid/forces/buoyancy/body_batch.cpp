@@ -111,8 +111,7 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
     motion.gyroscopic = input.gyroscopic;
     motion.stepRate = 0.0F;
 
-    Sym6 mobility;
-    solveFor<Axes::Free>(motion, linearized, timeStep, result.change, mobility);
+    solveFor<Axes::Free>(motion, linearized, timeStep, result.change);
     const Vec6 velocity = motion.velocity + result.change;
     result.push = momentumOf(velocity - input.damped, motion.mass, motion.inertia, motion.basis) *
                       (1 / timeStep) -

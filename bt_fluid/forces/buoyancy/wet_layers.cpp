@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
 namespace {
