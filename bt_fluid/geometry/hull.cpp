@@ -5,7 +5,7 @@
 #include <optional>
 #include <tuple>
 
-#include "bt_fluid/geometry/hull_layer.h"
+#include "bt_fluid/geometry/added_mass_thickness.h"
 #include "bt_fluid/geometry/moments.h"
 
 namespace bt_fluid::detail {

@@ -1,4 +1,4 @@
-#include "bt_fluid/geometry/hull_layer.h"
+#include "bt_fluid/geometry/added_mass_thickness.h"
 
 #include <algorithm>
 #include <cmath>
