@@ -9,12 +9,12 @@
 namespace bt_fluid::detail {
 namespace {
 
-// Normals are gathered on a lattice, which bounds the work for a detailed mesh and keeps the
-// shape's mirror symmetries.
+// Normals are binned on a lattice, which bounds the work for a detailed mesh and keeps the shape's
+// mirror symmetries.
 constexpr int halfLattice = 5;
 constexpr std::size_t lattice = 2 * halfLattice + 1;
 
-std::size_t placeOf(const Point& direction) {
+std::size_t latticeIndexOf(const Point& direction) {
     const double scale = halfLattice / length(direction);
     const auto cell = [&](double x) {
         return static_cast<std::size_t>(std::lround(x * scale) + halfLattice);
@@ -22,7 +22,7 @@ std::size_t placeOf(const Point& direction) {
     return (cell(direction.x) * lattice + cell(direction.y)) * lattice + cell(direction.z);
 }
 
-/// Of the ellipse across `normal` that has this covariance.
+/// Returns the semi-axes of the ellipse perpendicular to `normal` that has this covariance.
 std::pair<double, double> semiAxesOf(const Matrix& covariance, const Point& normal) {
     const Point u = perpendicularTo(normal);
     const Point v = cross(normal, u);
@@ -35,7 +35,7 @@ std::pair<double, double> semiAxesOf(const Matrix& covariance, const Point& norm
 
 }  // namespace
 
-HullLayer::HullLayer(const Solid& solid) : numbers_(lattice * lattice * lattice) {
+AddedMassThickness::AddedMassThickness(const Solid& solid) : numbers_(lattice * lattice * lattice) {
     for (const Part& part : solid.parts) {
         for (const Triangle& triangle : part.triangles) {
             const Point face = areaVector(triangle);
@@ -53,8 +53,8 @@ HullLayer::HullLayer(const Solid& solid) : numbers_(lattice * lattice * lattice)
     }
 }
 
-HullLayer::Bin& HullLayer::binOf(const Point& direction) {
-    std::uint16_t& number = numbers_[placeOf(direction)];
+AddedMassThickness::Bin& AddedMassThickness::binOf(const Point& direction) {
+    std::uint16_t& number = numbers_[latticeIndexOf(direction)];
     if (number == 0) {
         bins_.emplace_back();
         number = static_cast<std::uint16_t>(bins_.size());
@@ -62,39 +62,41 @@ HullLayer::Bin& HullLayer::binOf(const Point& direction) {
     return bins_[number - 1U];
 }
 
-double HullLayer::along(const Point& normal) {
+double AddedMassThickness::along(const Point& normal) {
     Bin& bin = binOf(normal);
-    if (bin.layer < 0) {
+    if (bin.thickness < 0) {
         const double area = length(bin.areaVector);
-        bin.layer = layerFor(area > 0 ? bin.areaVector * (1 / area) : normal);
+        bin.thickness = thicknessFor(area > 0 ? bin.areaVector * (1 / area) : normal);
     }
-    return bin.layer;
+    return bin.thickness;
 }
 
-double HullLayer::layerFor(const Point& normal) const {
-    Moments shadow;
+double AddedMassThickness::thicknessFor(const Point& normal) const {
+    Moments projection;
     double sides = 0;
     for (const Bin& bin : bins_) {
         if (!(bin.area.amount > 0)) continue;
-        shadow =
-            shadow + bin.area * (std::abs(dot(bin.areaVector, normal)) / (2 * bin.area.amount));
+        projection =
+            projection + bin.area * (std::abs(dot(bin.areaVector, normal)) / (2 * bin.area.amount));
         sides += length(cross(bin.areaVector, normal));
     }
-    const double section = shadow.amount;
+    const double section = projection.amount;
     if (!(volume_ > 0 && section > 0)) return 0;
 
-    // Exact for a prism or several alike, but too small for a wide flange on a thick stem.
-    const double ofDisc = std::sqrt(section / SIMD_PI);  // No section has a greater one.
+    // The estimate from the sides is exact for one prism or several equal ones, but too small for a
+    // wide flange on a thick stem.
+    const double ofDisc = std::sqrt(section / SIMD_PI);  // A disc has the greatest radius.
     const double bySides = 2 * volume_ < ofDisc * sides ? 2 * volume_ / sides : ofDisc;
-    // That of the shadow's ellipse, the less the more of the ellipse is empty. The factor is what
-    // the first way gives a sphere.
-    const auto [major, minor] = semiAxesOf(shadow.spread() * (1 / section), normal);
+    // The second estimate is the hydraulic radius of the projection's ellipse, reduced if the
+    // ellipse is partly empty. The factor makes both estimates agree for a sphere.
+    const auto [major, minor] = semiAxesOf(projection.spread() * (1 / section), normal);
     const double filled = std::min(section / (SIMD_PI * major * minor), 1.0);
     const double perimeter =
         4 * (major + minor) - (16 - 4 * SIMD_PI) * major * minor / (major + minor);
-    const double byShadow = 0.85 * 2 * SIMD_PI * major * minor / perimeter * std::pow(filled, 1.25);
+    const double byProjection =
+        0.85 * 2 * SIMD_PI * major * minor / perimeter * std::pow(filled, 1.25);
 
-    const double radius = std::max(bySides, byShadow);
+    const double radius = std::max(bySides, byProjection);
     const double slenderness = volume_ / (section * radius);
     return radius * (0.44 + 0.23 * slenderness / (slenderness + 0.4));
 }

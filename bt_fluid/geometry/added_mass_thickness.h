@@ -7,31 +7,32 @@
 
 namespace bt_fluid::detail {
 
-/// How thick a layer of fluid a face of a solid carries along when it moves on its normal.
+/// The thickness of the fluid that a face carries along when it moves along its normal. The face's
+/// added mass is this thickness times its area and the fluid's density.
 ///
-/// Seen along a direction, a prism has the hydraulic radius R = 2·section / perimeter, and
-/// potential flow gives each end a layer from 0.44 R for a plate to 0.67 R for a long rod. R is
-/// found from integrals over the surface, so it does not depend on how the solid is put together.
-class HullLayer {
+/// Seen along its axis, a prism has the hydraulic radius R = 2·section / perimeter. Potential flow
+/// gives each end a thickness from 0.44 R for a plate to 0.67 R for a long rod. R is found from
+/// integrals over the surface, so it does not depend on how the solid is divided into parts.
+class AddedMassThickness {
 public:
-    explicit HullLayer(const Solid& solid);
+    explicit AddedMassThickness(const Solid& solid);
 
-    /// In metres, for a unit normal.
+    /// Returns the thickness in metres for a face with this unit normal.
     double along(const Point& normal);
 
 private:
-    /// All faces with much the same normal.
+    /// All faces with nearly the same normal.
     struct Bin {
         Point areaVector;
         Moments area;
-        double layer = -1;
+        double thickness = -1;
     };
 
     Bin& binOf(const Point& direction);
-    double layerFor(const Point& normal) const;
+    double thicknessFor(const Point& normal) const;
 
     std::vector<Bin> bins_;
-    std::vector<std::uint16_t> numbers_;  ///< Of each place on the lattice, from 1; 0 for no bin.
+    std::vector<std::uint16_t> numbers_;  ///< Each lattice point's bin, counted from 1; 0 for none.
     double volume_ = 0;
 };
 

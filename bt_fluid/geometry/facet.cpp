@@ -8,11 +8,11 @@
 namespace bt_fluid::detail {
 namespace {
 
-using Spot = SpotOf<double>;
+using PlanePoint = PlanePointOf<double>;
 using PlaneMoments = PlaneMomentsOf<double>;
 
 /// The midpoints of the edges integrate a quadratic exactly.
-PlaneMoments momentsOf(const std::array<Spot, 3>& corners, double area) {
+PlaneMoments momentsOf(const std::array<PlanePoint, 3>& corners, double area) {
     const double third = area / 3;
     PlaneMoments sum{area};
     for (std::size_t i = 0; i < 3; ++i) {
@@ -31,8 +31,8 @@ float narrowed(double x) {
     return static_cast<float>(x);
 }
 
-SpotOf<float> narrowed(const Spot& spot) {
-    return {narrowed(spot.s), narrowed(spot.t)};
+PlanePointOf<float> narrowed(const PlanePoint& point) {
+    return {narrowed(point.s), narrowed(point.t)};
 }
 
 PlaneMomentsOf<float> narrowed(const PlaneMoments& m, double scale = 1) {
@@ -59,16 +59,16 @@ Point perpendicularTo(const Point& unit) {
     return normalized(cross(unit, std::abs(unit.x) < 0.6 ? Point{1, 0, 0} : Point{0, 1, 0}));
 }
 
-FacetOf<float> facetOf(const Quad& corners, const Point& normal, double layer) {
+FacetOf<float> facetOf(const Quad& corners, const Point& normal, double addedThickness) {
     const auto& [a, b, c, d] = corners;
     const Point alongS = perpendicularTo(normal);
     const Point alongT = cross(normal, alongS);
-    const auto spot = [&](const Point& r) { return Spot{dot(r, alongS), dot(r, alongT)}; };
+    const auto point = [&](const Point& r) { return PlanePoint{dot(r, alongS), dot(r, alongT)}; };
 
     const PlaneMoments first =
-        momentsOf({spot(a), spot(b), spot(c)}, length(areaVector({a, b, c})));
+        momentsOf({point(a), point(b), point(c)}, length(areaVector({a, b, c})));
     const PlaneMoments second =
-        momentsOf({spot(a), spot(c), spot(d)}, c == d ? 0 : length(areaVector({a, c, d})));
+        momentsOf({point(a), point(c), point(d)}, c == d ? 0 : length(areaVector({a, c, d})));
     const PlaneMoments whole{first.area + second.area, first.s + second.s,   first.t + second.t,
                              first.ss + second.ss,     first.st + second.st, first.tt + second.tt};
     return {
@@ -77,12 +77,12 @@ FacetOf<float> facetOf(const Quad& corners, const Point& normal, double layer) {
         narrowed(c),
         narrowed(d),
         {narrowed(alongS), narrowed(alongT), narrowed(normal), narrowed(dot(a + c, normal) / 2)},
-        narrowed(layer),
-        narrowed(spot(a)),
-        narrowed(spot(b)),
-        narrowed(spot(c)),
+        narrowed(addedThickness),
+        narrowed(point(a)),
+        narrowed(point(b)),
+        narrowed(point(c)),
         narrowed(first),
-        narrowed(spot(d)),
+        narrowed(point(d)),
         narrowed(second),
         faceOf(whole)};
 }

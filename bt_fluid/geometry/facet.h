@@ -7,30 +7,30 @@
 
 namespace bt_fluid::detail {
 
-/// The plane of the places r = s·alongS + t·alongT + offset·normal. Its axes are right-handed.
+/// The plane of the points r = s·alongS + t·alongT + offset·normal. Its axes are right-handed.
 template <class T>
 struct PlaneOf {
     Vec3Of<T> alongS, alongT, normal;
     T offset;
 };
 
-/// A place in a plane.
+/// A point in a plane's coordinates.
 template <class T>
-struct SpotOf {
+struct PlanePointOf {
     T s, t;
 };
 
-/// The integrals of 1, s, t and their products over some of a plane.
+/// The integrals of 1, s, t and their products over a region of a plane.
 template <class T>
 struct PlaneMomentsOf {
     T area, s, t, ss, st, tt;
 };
 
-/// Some of a plane as drag sees it.
+/// A region of a plane, in the form that the drag formulas use.
 template <class T>
 struct FaceOf {
     T area;
-    T s, t, ss, st, tt;  ///< Means.
+    T s, t, ss, st, tt;  ///< The means over the region.
     T gyration;          ///< The mean square of the distance from its centre.
 };
 
@@ -39,20 +39,20 @@ template <class T>
 struct FacetOf {
     Vec3Of<T> a, b, c, d;
     PlaneOf<T> plane;
-    T layer;  ///< Of fluid that moves with the facet, m.
-    SpotOf<T> spotA, spotB, spotC;
+    T addedThickness;  ///< The added mass per unit area and density, m; see AddedMassThickness.
+    PlanePointOf<T> pointA, pointB, pointC;
     PlaneMomentsOf<T> first;
-    SpotOf<T> spotD;
+    PlanePointOf<T> pointD;
     PlaneMomentsOf<T> second;
     FaceOf<T> whole;
 };
 
 using Quad = std::array<Point, 4>;
 
-/// A unit vector at right angles to one, which is on an axis if that is.
+/// Returns a unit vector perpendicular to `unit`. If `unit` is along an axis, so is the result.
 Point perpendicularTo(const Point& unit);
 
-FacetOf<float> facetOf(const Quad& corners, const Point& normal, double layer);
+FacetOf<float> facetOf(const Quad& corners, const Point& normal, double addedThickness);
 Vec3Of<float> centerOf(const FacetOf<float>& facet);
 
 inline Vec3Of<float> narrowed(const Point& p) {

@@ -15,7 +15,7 @@ using Facet = FacetOf<float>;
 
 #include "bt_fluid/geometry/plane_sums.inc"
 
-/// The corners abcd, if the two triangles are abc and acd in one plane.
+/// Returns the corners abcd, if the two triangles are abc and acd in one plane.
 std::optional<Quad> quadOf(const Triangle& first, const Triangle& second) {
     const Point one = areaVector(first);
     const Point other = areaVector(second);
@@ -34,7 +34,7 @@ std::optional<Quad> quadOf(const Triangle& first, const Triangle& second) {
 
 std::vector<Facet> facetsOf(const Solid& solid) {
     std::vector<Facet> facets;
-    HullLayer layer(solid);
+    AddedMassThickness thickness(solid);
     for (const Part& part : solid.parts) {
         const std::vector<Triangle>& triangles = part.triangles;
         for (std::size_t i = 0; i < triangles.size(); ++i) {
@@ -43,15 +43,15 @@ std::vector<Facet> facetsOf(const Solid& solid) {
             const auto quad = i + 1 < triangles.size() ? quadOf(t, triangles[i + 1]) : std::nullopt;
             const Point normal =
                 normalized(areaVector(t) + (quad ? areaVector(triangles[i + 1]) : Point{}));
-            facets.push_back(
-                facetOf(quad.value_or(Quad{t[0], t[1], t[2], t[2]}), normal, layer.along(normal)));
+            facets.push_back(facetOf(quad.value_or(Quad{t[0], t[1], t[2], t[2]}), normal,
+                                     thickness.along(normal)));
             if (quad) ++i;
         }
     }
     return facets;
 }
 
-/// Visits balls, and corners as balls of no radius.
+/// Visits each ball, and each corner as a ball of zero radius.
 template <class Visit>
 void forEachExtreme(const Solid& solid, Visit visit) {
     for (const Ball& ball : solid.balls) visit(ball.center, ball.radius);
@@ -89,14 +89,15 @@ void measure(const Solid& solid, Hull& hull) {
     hull.boxHalfExtents = toVec3(high - low) * 0.5F;
 }
 
-/// What a hull that is wholly under needs of its facets.
-void sumUp(const std::vector<Facet>& facets, Hull& hull) {
+/// Precomputes the added mass and the corners, which a fully submerged hull needs.
+void precomputeSubmergedSums(const std::vector<Facet>& facets, Hull& hull) {
     std::vector<Vec3> corners;
     for (const Facet& f : facets) {
         const FaceOf<float>& face = f.whole;
-        const float mass = f.layer * face.area;
-        hull.facetLayer += layerOf(f.plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
-                                             face.st * mass, face.tt * mass});
+        const float mass = f.addedThickness * face.area;
+        hull.facetAddedMass += faceAddedMassOf(
+            f.plane,
+            {mass, face.s * mass, face.t * mass, face.ss * mass, face.st * mass, face.tt * mass});
         corners.insert(corners.end(), {f.a, f.b, f.c, f.d});
     }
     const auto key = [](const Vec3& v) { return std::tie(v.x, v.y, v.z); };
@@ -116,10 +117,11 @@ bool areTwins(const Facet& f, const Facet& g, float tolerance) {
     };
     return dot(f.plane.normal, g.plane.normal) < -0.999F &&
            (f.second.area > 0) == (g.second.area > 0) && hasImage(f.a) && hasImage(f.b) &&
-           hasImage(f.c) && hasImage(f.d) && std::abs(f.layer - g.layer) <= 1e-4F * f.layer;
+           hasImage(f.c) && hasImage(f.d) &&
+           std::abs(f.addedThickness - g.addedThickness) <= 1e-4F * f.addedThickness;
 }
 
-/// As Hull::half. The tolerance is for a float's rounding.
+/// Returns the value of Hull::half. The tolerance allows for float rounding.
 std::vector<Padded<Facet>> halfOf(std::vector<Facet> facets, float radius) {
     std::vector<Padded<Facet>> half;
     half.reserve(facets.size() / 2);
@@ -148,8 +150,8 @@ Hull hullOf(const Solid& solid) {
         balls.push_back({narrowed(ball.center), static_cast<float>(ball.radius)});
     }
     std::vector<Facet> facets = facetsOf(solid);
-    sumUp(facets, hull);
-    if (facets.size() < fewestFacetsInTree) hull.half = halfOf(facets, hull.radius);
+    precomputeSubmergedSums(facets, hull);
+    if (facets.size() < minFacetsInTree) hull.half = halfOf(facets, hull.radius);
     hull.pack(std::move(facets), balls);
     return hull;
 }

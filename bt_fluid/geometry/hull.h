@@ -5,9 +5,9 @@
 
 namespace bt_fluid::detail {
 
-/// A solid as the force models see it, in its shape's frame.
+/// A solid prepared for the force models, in its shape's frame.
 struct Hull : HullPieces {
-    /// One can be worked on beside the other, piece by piece.
+    /// Returns true if both hulls have the same counts of pieces, and so can share a BodyBatch.
     bool isAlike(const Hull& other) const {
         return facetCount == other.facetCount && quadCount == other.quadCount &&
                half.size() == other.half.size() && ballCount == other.ballCount &&
@@ -15,12 +15,13 @@ struct Hull : HullPieces {
     }
     bool isBall() const { return facetCount == 0 && ballCount == 1 && turnRadius == 0; }
 
-    /// If every facet has a twin, its image through the origin, one of each two; else none.
-    std::vector<Padded<FacetOf<float>>> half;  ///< Those of two triangles come first.
-    /// Each corner of the facets once.
+    /// One facet of each pair, if every facet has a twin (its reflection through the origin).
+    /// Otherwise it is empty.
+    std::vector<Padded<FacetOf<float>>> half;  ///< Quads come first.
+    /// The facets' corners, without duplicates.
     std::vector<Vec3Of<Column>> corners;
     std::size_t cornerCount = 0;
-    Sym6 facetLayer{};  ///< As WettedOf::layer, over all facets.
+    Sym6 facetAddedMass{};  ///< WettedOf::faceAddedMass for all facets.
     Vec3 volumeMoment{};
     float volume = 0;
     float area = 0;

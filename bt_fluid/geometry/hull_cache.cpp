@@ -17,7 +17,7 @@ HullCache::Entry::~Entry() {
 
 void HullCache::Entry::rebuild() {
     ++version;
-    const std::shared_ptr<Form> last = std::move(form);  // It may be wanted again.
+    const std::shared_ptr<SolidHull> last = std::move(solidHull);  // Kept alive for reuse.
     if (shape == nullptr) {
         error = "the body has no collision shape; give it one";
         return;
@@ -27,13 +27,13 @@ void HullCache::Entry::rebuild() {
     error = solid.error();
     if (!solid) return;
     const std::uint64_t key = fingerprintOf(*solid);
-    std::weak_ptr<Form>& known = cache->forms_[key];
-    form = known.lock();
-    if (!form) known = form = std::make_shared<Form>(*cache, key, *solid);
+    std::weak_ptr<SolidHull>& known = cache->solidHulls_[key];
+    solidHull = known.lock();
+    if (!solidHull) known = solidHull = std::make_shared<SolidHull>(*cache, key, *solid);
 }
 
 SharedHull::SharedHull(const std::shared_ptr<HullCache>& cache) {
-    hold(cache, nullptr);
+    acquire(cache, nullptr);
 }
 
 void SharedHull::rebuild(const btCollisionShape* shape) {
@@ -42,14 +42,15 @@ void SharedHull::rebuild(const btCollisionShape* shape) {
 }
 
 const HullGrid& SharedHull::grid(float spacing) const {
-    HullCache::Form& form = *entry_->form;
-    const std::size_t fineness = finenessFor(form.hull, spacing);
-    if (!form.isCut[fineness]) {
-        const std::lock_guard lock(form.cutting);
-        if (!form.isCut[fineness]) form.grids[fineness] = gridOf(form.hull, fineness);
-        form.isCut[fineness] = true;
+    HullCache::SolidHull& solidHull = *entry_->solidHull;
+    const std::size_t fineness = finenessFor(solidHull.hull, spacing);
+    if (!solidHull.isCut[fineness]) {
+        const std::lock_guard lock(solidHull.cutting);
+        if (!solidHull.isCut[fineness])
+            solidHull.grids[fineness] = gridOf(solidHull.hull, fineness);
+        solidHull.isCut[fineness] = true;
     }
-    return form.grids[fineness];
+    return solidHull.grids[fineness];
 }
 
 bool SharedHull::check() const {
@@ -58,8 +59,8 @@ bool SharedHull::check() const {
     return true;
 }
 
-bool SharedHull::catchUp(const btCollisionShape* shape) {
-    if (entry_->shape != shape) hold(entry_->cache, shape);
+bool SharedHull::update(const btCollisionShape* shape) {
+    if (entry_->shape != shape) acquire(entry_->cache, shape);
     HullCache::Entry& entry = *entry_;
     if (entry.checkedIn != entry.cache->epoch_) {
         if (shape != nullptr && entry.isStale()) entry.rebuild();
@@ -68,11 +69,11 @@ bool SharedHull::catchUp(const btCollisionShape* shape) {
     return std::exchange(version_, entry.version) != entry.version;
 }
 
-void SharedHull::hold(const std::shared_ptr<HullCache>& cache, const btCollisionShape* shape) {
+void SharedHull::acquire(const std::shared_ptr<HullCache>& cache, const btCollisionShape* shape) {
     std::weak_ptr<HullCache::Entry>& known = cache->entries_[shape];
     std::shared_ptr<HullCache::Entry> entry = known.lock();
     if (!entry) known = entry = std::make_shared<HullCache::Entry>(cache, shape);
-    entry->checkedIn = 0;  // The game may have changed it since the last substep.
+    entry->checkedIn = 0;  // The game may have changed the shape since the last substep.
     entry_ = std::move(entry);
     version_ = 0;
 }

@@ -15,30 +15,30 @@ namespace bt_fluid::detail {
 
 class Archive;
 
-/// The hulls of the shapes in use. Shapes that enclose the same solid share one, since many games
-/// make a shape for each body. A hull dies with its last SharedHull.
+/// The hulls of the shapes in use. Shapes that enclose the same solid share one hull, since many
+/// games make a shape for each body. A hull is destroyed with its last SharedHull.
 class HullCache {
 public:
-    /// From here on each shape is looked at once more, when it is next asked for.
+    /// Causes each shape to be checked for changes once, when its hull is next requested.
     void expire() { ++epoch_; }
 
 private:
     friend class SharedHull;
     struct Entry;
-    struct Form;
+    struct SolidHull;
 
     std::unordered_map<const btCollisionShape*, std::weak_ptr<Entry>> entries_;
-    std::unordered_map<std::uint64_t, std::weak_ptr<Form>>
-        forms_;  ///< By their solids' fingerprints.
+    /// The key is the solid's fingerprint.
+    std::unordered_map<std::uint64_t, std::weak_ptr<SolidHull>> solidHulls_;
     std::uint64_t epoch_ = 1;
 };
 
-struct HullCache::Form {
-    Form(HullCache& owner, std::uint64_t solidsFingerprint, const Solid& solid)
+struct HullCache::SolidHull {
+    SolidHull(HullCache& owner, std::uint64_t solidsFingerprint, const Solid& solid)
         : hull(hullOf(solid)), cache(owner), fingerprint(solidsFingerprint) {}
-    ~Form() { cache.forms_.erase(fingerprint); }
-    Form(const Form&) = delete;
-    Form& operator=(const Form&) = delete;
+    ~SolidHull() { cache.solidHulls_.erase(fingerprint); }
+    SolidHull(const SolidHull&) = delete;
+    SolidHull& operator=(const SolidHull&) = delete;
 
     Hull hull;
     std::array<HullGrid, HullGrid::divisions.size()> grids;  ///< Each is cut when first needed.
@@ -63,11 +63,11 @@ struct HullCache::Entry {
     std::atomic<std::uint64_t> checkedIn{0};
     std::uint64_t fingerprint = 0;
     std::uint32_t version = 0;
-    std::shared_ptr<Form> form;  ///< Null with an error.
+    std::shared_ptr<SolidHull> solidHull;  ///< Null if there is an error.
     std::string error;
 };
 
-/// One user's hold on the hull of a shape that the game may change or replace.
+/// A handle to the hull of a shape that the game may change or replace.
 class SharedHull {
 public:
     explicit SharedHull(const std::shared_ptr<HullCache>& cache);
@@ -78,24 +78,24 @@ public:
                (entry_->checkedIn.load(std::memory_order_relaxed) == entry_->cache->epoch_ ||
                 check());
     }
-    /// Brings the hull up to date with `shape`. Returns true if it differs from the last call's.
-    bool follow(const btCollisionShape* shape) { return !isCurrent(shape) && catchUp(shape); }
+    /// Updates the hull to match `shape`. Returns true if it has changed since the last call.
+    bool follow(const btCollisionShape* shape) { return !isCurrent(shape) && update(shape); }
     /// Reads the shape again, for all its users.
     void rebuild(const btCollisionShape* shape);
 
     /// Null when the shape encloses nothing.
-    const Hull* get() const { return entry_->form ? &entry_->form->hull : nullptr; }
+    const Hull* get() const { return entry_->solidHull ? &entry_->solidHull->hull : nullptr; }
     /// Returns the hull in cells of about `spacing` metres. Any thread may call this.
     const HullGrid& grid(float spacing) const;
     const std::string& error() const { return entry_->error; }
-    /// `shape` is the one that it is to follow.
+    /// `shape` is the shape that the handle follows after loading.
     void serialize(Archive& archive, const btCollisionShape* shape);
 
 private:
     /// Returns true if the shape still has its fingerprint, and notes that for this epoch.
     bool check() const;
-    bool catchUp(const btCollisionShape* shape);
-    void hold(const std::shared_ptr<HullCache>& cache, const btCollisionShape* shape);
+    bool update(const btCollisionShape* shape);
+    void acquire(const std::shared_ptr<HullCache>& cache, const btCollisionShape* shape);
 
     std::shared_ptr<HullCache::Entry> entry_;
     std::uint32_t version_ = 0;

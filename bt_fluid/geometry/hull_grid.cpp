@@ -36,12 +36,13 @@ Lattice latticeOf(const Hull& hull, std::size_t fineness) {
     Index counts{};
     std::array<double, 3> sides{};
     for (int axis = 0; axis < 3; ++axis) {
-        // A sheet still needs some depth for the pressure to differ across it.
+        // A thin sheet still needs cells of some thickness, so that the pressure can differ across
+        // it.
         sides[axis] = std::max(2 * widened(hull.boxHalfExtents)[axis], 0.02 * longest);
         const double cells = sides[axis] / longest * HullGrid::divisions[fineness];
         counts[axis] = std::max(static_cast<int>(std::ceil(cells - 0.25)), 1);
     }
-    if (counts[0] * counts[1] * counts[2] > static_cast<int>(HullGrid::mostCells)) {
+    if (counts[0] * counts[1] * counts[2] > static_cast<int>(HullGrid::maxCells)) {
         return latticeOf(hull, fineness - 1);
     }
     return {counts,
@@ -49,19 +50,19 @@ Lattice latticeOf(const Hull& hull, std::size_t fineness) {
             {sides[0] / counts[0], sides[1] / counts[1], sides[2] / counts[2]}};
 }
 
-/// Deals the pieces of a hull into the cells of a lattice.
-class Cutter {
+/// Cuts the pieces of a hull into the cells of a lattice.
+class GridCutter {
 public:
     struct Contents {
         std::vector<FacetOf<float>> facets;
         std::vector<BallOf<float>> balls;
     };
 
-    explicit Cutter(const Lattice& lattice) : lattice_(lattice) {}
+    explicit GridCutter(const Lattice& lattice) : lattice_(lattice) {}
 
     void add(const FacetOf<float>& facet) {
         normal_ = widened(facet.plane.normal);
-        layer_ = facet.layer;
+        addedThickness_ = facet.addedThickness;
         const Point a = widened(facet.a);
         const Point b = widened(facet.b);
         const Point c = widened(facet.c);
@@ -74,7 +75,7 @@ public:
         if (facet.second.area > 0) cut({a, c, d}, 0, {});
     }
 
-    /// A ball stays exact while one cell can tell the flow around it.
+    /// A ball that fits in one cell stays exact. A larger one is replaced by facets.
     void add(const BallOf<float>& ball) {
         const Point center = widened(ball.center);
         const Point& step = lattice_.step;
@@ -84,7 +85,7 @@ public:
                 .balls.push_back(ball);
             return;
         }
-        layer_ = 0.5 * ball.radius;
+        addedThickness_ = 0.5 * ball.radius;
         for (const Triangle& t : facetsOf(Round{Round::Kind::Capsule, ball.radius, 0}, 1)) {
             normal_ = normalized(areaVector(t));
             cut({t[0] + center, t[1] + center, t[2] + center}, 0, {});
@@ -94,7 +95,7 @@ public:
     std::map<Index, Contents>& cells() { return cells_; }
 
 private:
-    /// Leaves in `rest` what lies beyond the plane, and gives what lies before it.
+    /// Returns the part of `rest` before the plane, and leaves in `rest` the part beyond it.
     static Outline takeBefore(Outline& rest, int axis, double plane) {
         Outline before;
         Outline beyond;
@@ -133,14 +134,14 @@ private:
         for (std::size_t i = 1; i + 1 < outline.size(); i += 2) {
             const Point& last = outline[std::min(i + 2, outline.size() - 1)];
             facets.push_back(
-                facetOf({outline[0], outline[i], outline[i + 1], last}, normal_, layer_));
+                facetOf({outline[0], outline[i], outline[i + 1], last}, normal_, addedThickness_));
         }
     }
 
     Lattice lattice_;
     std::map<Index, Contents> cells_;
     Point normal_;
-    double layer_ = 0;
+    double addedThickness_ = 0;
 };
 
 }  // namespace
@@ -157,7 +158,7 @@ std::size_t finenessFor(const Hull& hull, float spacing) {
 
 HullGrid gridOf(const Hull& hull, std::size_t fineness) {
     const Lattice lattice = latticeOf(hull, fineness);
-    Cutter cutter(lattice);
+    GridCutter cutter(lattice);
     for (std::size_t i = 0; i < hull.facetCount; ++i) cutter.add(hull.facet(i));
     for (std::size_t i = 0; i < hull.ballCount; ++i) cutter.add(hull.ball(i));
 

@@ -11,17 +11,17 @@ namespace bt_fluid::detail {
 template <class T>
 struct GridNodeOf {
     Vec3Of<T> position;
-    T share;  ///< Of an average over the nodes.
+    T share;  ///< The node's weight in an average over the nodes.
 };
 
-/// A hull cut into the cells of a grid. A moving fluid is read at the nodes and interpolated
-/// between them, so that neither its cost nor its accuracy depends on how the hull was meshed.
+/// A hull cut into the cells of a grid. A moving fluid is sampled at the nodes and interpolated
+/// between them, so that neither cost nor accuracy depends on how the hull was meshed.
 struct HullGrid {
-    static constexpr std::size_t mostCells = 64;
-    static constexpr std::size_t mostNodes = 192;
-    /// With a body in each lane. A finer grid fills the lanes by itself.
-    static constexpr std::size_t mostNodesPerLane = 27;
-    /// Along the longest side, for each fineness.
+    static constexpr std::size_t maxCells = 64;
+    static constexpr std::size_t maxNodes = 192;
+    /// The limit with a body in each lane. A finer grid has enough nodes to fill the lanes alone.
+    static constexpr std::size_t maxNodesPerLane = 27;
+    /// The number of cells along the longest side, for each fineness.
     static constexpr std::array<int, 8> divisions{1, 2, 3, 4, 6, 8, 12, 16};
 
     struct Cell {
@@ -31,17 +31,17 @@ struct HullGrid {
         std::array<std::uint8_t, 8> nodes;
     };
 
-    std::vector<Cell> cells;  ///< Those that hold any surface.
+    std::vector<Cell> cells;  ///< Only the cells that hold some of the surface.
     std::vector<GridNodeOf<Column>> nodes;
     std::size_t nodeCount = 0;
     Vec3 cellSize{};
     float spacing = 0;  ///< The longest side of a cell.
 };
 
-/// The least fineness whose cells are no longer than `spacing`, or else the greatest.
+/// Returns the least fineness whose cells are no longer than `spacing`, or else the greatest.
 std::size_t finenessFor(const Hull& hull, float spacing);
 
-/// Coarser than asked if it would have too many cells.
+/// Returns a coarser grid than requested if it would otherwise have too many cells.
 HullGrid gridOf(const Hull& hull, std::size_t fineness);
 
 }  // namespace bt_fluid::detail

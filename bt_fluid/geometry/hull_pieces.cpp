@@ -11,7 +11,7 @@ void HullPieces::pack(std::vector<FacetOf<float>> looseFacets,
                               [](const FacetOf<float>& f) { return f.second.area > 0; });
     facetCount = looseFacets.size();
     quadCount = static_cast<std::size_t>(triangles - looseFacets.begin());
-    if (facetCount >= fewestFacetsInTree) {
+    if (facetCount >= minFacetsInTree) {
         tree = treeOver(looseFacets);
         quadCount = facetCount;
     }

@@ -16,14 +16,14 @@ struct BallOf {
     T radius;
 };
 
-/// Facets and balls laid out for the vector kernel. Spare lanes hold pieces of no size.
+/// Facets and balls laid out for the SIMD kernel. Spare lanes hold pieces of zero size.
 struct HullPieces {
     void pack(std::vector<FacetOf<float>> looseFacets,
               const std::vector<BallOf<float>>& looseBalls);
     FacetOf<float> facet(std::size_t index) const { return fromColumns(facets, index); }
     BallOf<float> ball(std::size_t index) const { return fromColumns(balls, index); }
 
-    std::vector<FacetOf<Column>> facets;  ///< None past `quadCount` has two triangles.
+    std::vector<FacetOf<Column>> facets;  ///< Those from `quadCount` on are single triangles.
     HullTree tree;                        ///< Empty unless there are many facets.
     std::vector<BallOf<Column>> balls;
     std::size_t facetCount = 0;

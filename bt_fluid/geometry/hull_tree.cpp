@@ -26,11 +26,11 @@ namespace {
 using Facet = FacetOf<float>;
 
 /// The least length of a cluster's mean normal: that of a cone of 37° about it.
-constexpr double leastFlatness = 0.9;
-/// Of the normals. A normal distribution has 3 along a line and 2 over a plane.
-constexpr double greatestKurtosis = 3.5;
-/// The most that a cluster may have of the whole's area, and of its mean square radius.
-constexpr double greatestShare = 1.0 / 24;
+constexpr double minFlatness = 0.9;
+/// The limit on the normals' kurtosis. A normal distribution has 3 on a line and 2 in a plane.
+constexpr double maxKurtosis = 3.5;
+/// A cluster's greatest share of the hull's area, and of the hull's mean square radius.
+constexpr double maxShare = 1.0 / 24;
 
 Vec3 wide(const Vec3Of<float>& v) {
     return {v.x, v.y, v.z};
@@ -50,14 +50,14 @@ ClusterOf<float> narrow(const ClusterOf<double>& cluster) {
     return narrowed;
 }
 
-/// A facet as the ordering sees it.
+/// A facet's sort key.
 struct Key {
     std::array<float, 6> place;  ///< Its centre, then its normal.
     float area;
     std::size_t index;
 };
 
-/// Where a facet lies along a split.
+/// A direction along which facets are sorted and divided.
 struct Split {
     float of(const Key& key) const {
         return key.place[placeAxis] + normalWeight * key.place[normalAxis];
@@ -67,8 +67,7 @@ struct Split {
     float normalWeight;  ///< m
 };
 
-/// Facets that face many ways are parted by their normals, and those that face alike by their
-/// centres.
+/// Facets whose normals differ widely are split by normal, and the others by position.
 Split splitOf(const Key* keys, std::size_t count) {
     std::array<double, 6> sums{};
     std::array<double, 6> squares{};
@@ -82,7 +81,7 @@ Split splitOf(const Key* keys, std::size_t count) {
         }
     }
     const auto variance = [&](std::size_t k) { return squares[k] - sums[k] * sums[k] / area; };
-    const bool flat = length(Vec3{sums[3], sums[4], sums[5]}) > leastFlatness * area;
+    const bool flat = length(Vec3{sums[3], sums[4], sums[5]}) > minFlatness * area;
     const auto widest = [&](std::size_t first) {
         return std::max({first, first + 1, first + 2},
                         [&](std::size_t a, std::size_t b) { return variance(a) < variance(b); });
@@ -91,7 +90,7 @@ Split splitOf(const Key* keys, std::size_t count) {
     return {widest(0), widest(3), flat ? 0 : static_cast<float>(10 * width)};
 }
 
-/// A k-d tree whose splits fall between the clusters of every level.
+/// Sorts the keys into a k-d tree whose splits fall between the clusters of every level.
 void order(Key* keys, std::size_t count) {
     if (count <= widestLaneCount) return;
     std::size_t unit = widestLaneCount;
@@ -145,7 +144,7 @@ struct AreaMoments {
     Sym3 second{};
 };
 
-/// About the origin, so that a cluster's are the sum of its children's.
+/// These are taken about the origin, so that a cluster's sums are the total of its children's.
 struct Sums {
     void add(const Facet& f) {
         AreaMoments own;
@@ -159,7 +158,7 @@ struct Sums {
         const Sym6 squares{square(n, own.area), outer(n, cross(own.first, n)),
                            turned(crossMatrix(n), own.second)};
         facingSquares += squares;
-        layer += squares * f.layer;
+        faceAddedMass += squares * f.addedThickness;
     }
     void add(const Sums& other) {
         surface.add(other.surface, 1);
@@ -167,16 +166,16 @@ struct Sums {
         byNormal.y.add(other.byNormal.y, 1);
         byNormal.z.add(other.byNormal.z, 1);
         facingSquares += other.facingSquares;
-        layer += other.layer;
+        faceAddedMass += other.faceAddedMass;
     }
 
     AreaMoments surface;
     Vec3Of<AreaMoments> byNormal;  ///< Weighted by each component of the normal.
     Sym6 facingSquares{};          ///< ∫ N Nᵀ, with N = (n, r × n).
-    Sym6 layer{};
+    Sym6 faceAddedMass{};
 };
 
-/// From N = (n, r × n) to (n, r × n − center × n).
+/// Converts a matrix from N = (n, r × n) to (n, r × n − center × n).
 Sym6 about(const Vec3& center, const Sym6& m) {
     const Mat3 turn = crossMatrix(-center);
     const Mat3 coupling = m.coupling + full(m.linear) * transposed(turn);
@@ -199,11 +198,11 @@ ClusterOf<double> clusterOf(const Sums& sums) {
     cluster.facing = Vec6{{x.area, y.area, z.area}, arm} * perArea;
     cluster.facingCovariance =
         about(cluster.center, sums.facingSquares) * perArea + square(cluster.facing, -1);
-    cluster.layer = sums.layer;
+    cluster.faceAddedMass = sums.faceAddedMass;
     return cluster;
 }
 
-/// Along the principal axes, so that the box of a flat cluster is thin however it lies.
+/// Fits a box along the principal axes, so that a flat cluster has a thin box in any orientation.
 void enclose(const Facet* facets, std::size_t count, ClusterOf<double>& cluster) {
     const Mat3 spread = full(cluster.spread * (1 / max(trace(cluster.spread), tiny)));
     const auto row = [](const Vec3& v) { return toVector({v.x, v.y, v.z}); };
@@ -225,22 +224,21 @@ void enclose(const Facet* facets, std::size_t count, ClusterOf<double>& cluster)
     cluster.boxHalfEdges = {axes.x * half.x, axes.y * half.y, axes.z * half.z};
 }
 
-/// A mean and a variance say little of normals of which a few stand far from the rest, as at a
-/// crease; yet in a flow along the rest, those few have all the drag.
+/// Returns true if a few normals differ greatly from the rest. A mean and a variance describe that
+/// badly, and in a flow along the other facets those few have all the drag.
 bool hasCrease(const Facet* facets, std::size_t count, const ClusterOf<double>& cluster) {
     double fourthPowers = 0;
     for (const Facet* f = facets; f != facets + count; ++f) {
-        const Vec3 stray = wide(f->plane.normal) - cluster.facing.linear;
-        fourthPowers += f->whole.area * dot(stray, stray) * dot(stray, stray);
+        const Vec3 deviation = wide(f->plane.normal) - cluster.facing.linear;
+        fourthPowers += f->whole.area * dot(deviation, deviation) * dot(deviation, deviation);
     }
     const double variance = trace(cluster.facingCovariance.linear);
-    return fourthPowers > cluster.area * (greatestKurtosis * variance * variance + 1e-5);
+    return fourthPowers > cluster.area * (maxKurtosis * variance * variance + 1e-5);
 }
 
 bool isFlatAndSmall(const ClusterOf<double>& cluster, const ClusterOf<double>& whole) {
-    return length(cluster.facing.linear) > leastFlatness &&
-           cluster.area < greatestShare * whole.area &&
-           trace(cluster.spread) < greatestShare * trace(whole.spread);
+    return length(cluster.facing.linear) > minFlatness && cluster.area < maxShare * whole.area &&
+           trace(cluster.spread) < maxShare * trace(whole.spread);
 }
 
 template <class Item>
@@ -265,7 +263,7 @@ HullTree treeOverOrdered(const std::vector<Facet>& facets) {
             const Facet* const first = &facets[i * span];
             const std::size_t count = std::min(span, facets.size() - i * span);
             enclose(first, count, cluster);
-            cluster.standsIn =
+            cluster.replacesFacets =
                 isFlatAndSmall(cluster, whole) && !hasCrease(first, count, cluster) ? 1 : 0;
             clusters.push_back(narrow(cluster));
         }

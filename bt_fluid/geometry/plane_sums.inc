@@ -1,8 +1,8 @@
-// From a facet's plane to its hull's frame, for the `Real` of the namespace that includes this
-// file.
+// Converts moments from a facet's plane to its hull's frame. It uses the `Real` of the namespace
+// that includes this file.
 
 /// ∫ (r × n)(r × n)ᵀ, where r × n = t·alongS − s·alongT.
-BT_FLUID_INLINE Sym3 leverageOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
+BT_FLUID_INLINE Sym3 armMomentsOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
     const Vec3& u = plane.alongS;
     const Vec3& v = plane.alongT;
     const Vec3 p = u * m.tt - v * m.st;
@@ -11,8 +11,8 @@ BT_FLUID_INLINE Sym3 leverageOf(const PlaneOf<Real>& plane, const PlaneMomentsOf
             u.x * p.y + v.x * q.y, u.x * p.z + v.x * q.z, u.y * p.z + v.y * q.z};
 }
 
-/// ∫ N Nᵀ with N = (n, r × n), as in WettedOf::layer.
-BT_FLUID_INLINE Sym6 layerOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
+/// ∫ N Nᵀ with N = (n, r × n), as in WettedOf::faceAddedMass.
+BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const PlaneMomentsOf<Real>& m) {
     return {square(plane.normal, m.area),
-            outer(plane.normal, plane.alongS * m.t - plane.alongT * m.s), leverageOf(plane, m)};
+            outer(plane.normal, plane.alongS * m.t - plane.alongT * m.s), armMomentsOf(plane, m)};
 }

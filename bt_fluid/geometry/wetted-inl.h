@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// Up, and two level axes that make a right-handed set with it.
+/// The up direction, and two level axes that form a right-handed basis with it.
 struct SurfaceFrame {
     Vec3 x, y, up;
 };
@@ -30,18 +30,18 @@ BT_FLUID_INLINE SurfaceFrame frameAround(const Vec3& up) {
 }
 
 using Plane = PlaneOf<Real>;
-using Spot = SpotOf<Real>;
+using PlanePoint = PlanePointOf<Real>;
 using PlaneMoments = PlaneMomentsOf<Real>;
 
 #include "bt_fluid/geometry/plane_sums.inc"
 
-template <class Field, class Way>
-BT_FLUID_INLINE Plane planeOf(const PlaneOf<Field>& plane, Reader<Way> read) {
+template <class Field, class Layout>
+BT_FLUID_INLINE Plane planeOf(const PlaneOf<Field>& plane, Reader<Layout> read) {
     return {read(plane.alongS), read(plane.alongT), read(plane.normal), read(plane.offset)};
 }
 
-template <class Field, class Way>
-BT_FLUID_INLINE PlaneMoments momentsOf(const PlaneMomentsOf<Field>& m, Reader<Way> read) {
+template <class Field, class Layout>
+BT_FLUID_INLINE PlaneMoments momentsOf(const PlaneMomentsOf<Field>& m, Reader<Layout> read) {
     return {read(m.area), read(m.s), read(m.t), read(m.ss), read(m.st), read(m.tt)};
 }
 
@@ -61,7 +61,7 @@ struct Linear {
     Real atOrigin, perS, perT;
 };
 
-/// The integrals of a quantity over some of a plane: alone, times s and times t.
+/// The integrals of a pressure p over a region of a plane: ∫ p, ∫ p·s and ∫ p·t.
 struct PressureMoments {
     Real total, s, t;
 };
@@ -73,9 +73,10 @@ BT_FLUID_INLINE PressureMoments operator*(const PlaneMoments& m, const Linear& f
 }
 
 /// Adds the force and the torque of a pressure along the normal.
-BT_FLUID_INLINE void addThrust(const Plane& plane, const PressureMoments& thrust, Vec6& sum) {
-    sum.linear += plane.normal * thrust.total;
-    sum.angular = sum.angular + plane.alongS * thrust.t - plane.alongT * thrust.s;
+BT_FLUID_INLINE void addPressureLoad(const Plane& plane, const PressureMoments& pressure,
+                                     Vec6& sum) {
+    sum.linear += plane.normal * pressure.total;
+    sum.angular = sum.angular + plane.alongS * pressure.t - plane.alongT * pressure.s;
 }
 
 struct Corner {
@@ -89,18 +90,18 @@ BT_FLUID_INLINE Corner select(Mask mask, const Corner& yes, const Corner& no) {
 }
 
 /// The wet part of one facet.
-struct Patch {
+struct WetPart {
     PlaneMoments moments;
-    Spot halfWaterline;  ///< A vector along it.
-    // Only under a surface that is not level.
+    PlanePoint halfWaterline;  ///< Half of the vector along the waterline.
+    // These two are set only under a surface that is not level.
     PressureMoments depth;
     Real depthSquare;
 };
 
 /// How the waterline divides a triangle over which the depth is linear. It cuts off one corner, so
-/// the wet part is that corner, or the whole less the corner: the same work in every lane.
-struct Division {
-    BT_FLUID_INLINE Division(const Corner& a, const Corner& b, const Corner& c) {
+/// the wet part is that corner or the whole minus the corner. Every lane does the same work.
+struct TriangleSplit {
+    BT_FLUID_INLINE TriangleSplit(const Corner& a, const Corner& b, const Corner& c) {
         const Mask wetA = a.depth > 0.0F;
         const Mask differAB = hn::Xor(wetA, b.depth > 0.0F);
         const Mask differAC = hn::Xor(wetA, c.depth > 0.0F);
@@ -117,141 +118,142 @@ struct Division {
 
 /// The corner that is cut off. The midpoints of its edges integrate a quadratic exactly.
 struct Tip {
-    BT_FLUID_INLINE Tip(const Corner& a, const Corner& b, const Corner& c, const Division& division,
-                        Real triangleArea) {
-        const Corner tip = select(division.loneA, a, select(division.loneB, b, c));
-        const Corner one = select(division.loneA, b, a);
-        const Corner other = select(division.loneC, b, c);
-        const Mask cut = hn::And(division.cut, triangleArea > 0.0F);
-        // Half of the way to the waterline along each edge.
+    BT_FLUID_INLINE Tip(const Corner& a, const Corner& b, const Corner& c,
+                        const TriangleSplit& split, Real triangleArea) {
+        const Corner tip = select(split.loneA, a, select(split.loneB, b, c));
+        const Corner one = select(split.loneA, b, a);
+        const Corner other = select(split.loneC, b, c);
+        const Mask cut = hn::And(split.cut, triangleArea > 0.0F);
+        // These are half of the fraction of each edge up to the waterline.
         const Real half = 0.5F * tip.depth;
         const Real toOne = select(cut, half / (tip.depth - one.depth), Real(0.0F));
         const Real toOther = select(cut, half / (tip.depth - other.depth), Real(0.0F));
-        const Spot edge{(other.s - tip.s) * toOther, (other.t - tip.t) * toOther};
+        const PlanePoint edge{(other.s - tip.s) * toOther, (other.t - tip.t) * toOther};
         midOne = {tip.s + (one.s - tip.s) * toOne, tip.t + (one.t - tip.t) * toOne};
         midOther = {tip.s + edge.s, tip.t + edge.t};
         midWaterline = {midOne.s + edge.s, midOne.t + edge.t};
-        const Real sign = 1.0F - 2.0F * division.whole;
+        const Real sign = 1.0F - 2.0F * split.whole;
         third = sign * triangleArea * (4.0F / 3) * toOne * toOther;
-        sense = select(division.loneB, -sign, sign);
+        sense = select(split.loneB, -sign, sign);
         depth = tip.depth;
     }
 
-    Spot midOne, midOther, midWaterline;
-    Real third;  ///< Of its area; negative if it is dry, and 0 if nothing is cut.
-    Real sense;  ///< Turns midOne − midOther the way that the waterline runs.
+    PlanePoint midOne, midOther, midWaterline;
+    Real third;  ///< A third of its area; negative if it is dry, and 0 if nothing is cut.
+    Real sense;  ///< The sign that orients midOne − midOther along the waterline.
     Real depth;
 };
 
-BT_FLUID_INLINE void addMidpoint(const Spot& spot, Real weight, PlaneMoments& sum) {
-    const Real s = spot.s * weight;
-    const Real t = spot.t * weight;
+BT_FLUID_INLINE void addMidpoint(const PlanePoint& point, Real weight, PlaneMoments& sum) {
+    const Real s = point.s * weight;
+    const Real t = point.t * weight;
     sum.s += s;
     sum.t += t;
-    sum.ss += s * spot.s;
-    sum.st += s * spot.t;
-    sum.tt += t * spot.t;
+    sum.ss += s * point.s;
+    sum.st += s * point.t;
+    sum.tt += t * point.t;
 }
 
 /// Adds the wet part of a triangle, whose moments are `whole`.
 template <bool withDepths>
 BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner& c,
-                                 const PlaneMoments& whole, Patch& patch) {
-    const Division division(a, b, c);
-    PlaneMoments& wet = patch.moments;
-    wet.area += whole.area * division.whole;
-    wet.s += whole.s * division.whole;
-    wet.t += whole.t * division.whole;
-    wet.ss += whole.ss * division.whole;
-    wet.st += whole.st * division.whole;
-    wet.tt += whole.tt * division.whole;
+                                 const PlaneMoments& whole, WetPart& part) {
+    const TriangleSplit split(a, b, c);
+    PlaneMoments& wet = part.moments;
+    wet.area += whole.area * split.whole;
+    wet.s += whole.s * split.whole;
+    wet.t += whole.t * split.whole;
+    wet.ss += whole.ss * split.whole;
+    wet.st += whole.st * split.whole;
+    wet.tt += whole.tt * split.whole;
     if constexpr (withDepths) {
-        const Real twelfth = whole.area * division.whole * (1.0F / 12);
+        const Real twelfth = whole.area * split.whole * (1.0F / 12);
         const Real sum = a.depth + b.depth + c.depth;
         const Vec3 weights = Vec3{a.depth + sum, b.depth + sum, c.depth + sum} * twelfth;
-        patch.depth.total += weights.x + weights.y + weights.z;
-        patch.depth.s += dot(weights, {a.s, b.s, c.s});
-        patch.depth.t += dot(weights, {a.t, b.t, c.t});
-        patch.depthSquare += dot(weights, {a.depth, b.depth, c.depth});
+        part.depth.total += weights.x + weights.y + weights.z;
+        part.depth.s += dot(weights, {a.s, b.s, c.s});
+        part.depth.t += dot(weights, {a.t, b.t, c.t});
+        part.depthSquare += dot(weights, {a.depth, b.depth, c.depth});
     }
-    if (!any(division.cut)) return;
+    if (!any(split.cut)) return;
 
-    const Tip tip(a, b, c, division, whole.area);
-    patch.halfWaterline.s += (tip.midOne.s - tip.midOther.s) * tip.sense;
-    patch.halfWaterline.t += (tip.midOne.t - tip.midOther.t) * tip.sense;
+    const Tip tip(a, b, c, split, whole.area);
+    part.halfWaterline.s += (tip.midOne.s - tip.midOther.s) * tip.sense;
+    part.halfWaterline.t += (tip.midOne.t - tip.midOther.t) * tip.sense;
     wet.area += 3.0F * tip.third;
     addMidpoint(tip.midOne, tip.third, wet);
     addMidpoint(tip.midOther, tip.third, wet);
     addMidpoint(tip.midWaterline, tip.third, wet);
     if constexpr (withDepths) {
         const Real halfDepth = 0.5F * tip.third * tip.depth;
-        patch.depth.total += 2.0F * halfDepth;
-        patch.depth.s += (tip.midOne.s + tip.midOther.s) * halfDepth;
-        patch.depth.t += (tip.midOne.t + tip.midOther.t) * halfDepth;
-        patch.depthSquare += halfDepth * tip.depth;
+        part.depth.total += 2.0F * halfDepth;
+        part.depth.s += (tip.midOne.s + tip.midOther.s) * halfDepth;
+        part.depth.t += (tip.midOne.t + tip.midOther.t) * halfDepth;
+        part.depthSquare += halfDepth * tip.depth;
     }
 }
 
-/// The integrals of 1, r and r rᵀ over the wet faces, each weighted by how far it looks down. Seen
-/// along up, that is the waterplane.
-struct Shadow {
+/// The integrals of 1, r and r rᵀ over the wet faces, each weighted by the downward component of
+/// its normal. Projected on the level plane, they are the moments of the waterplane.
+struct Projection {
     Real area;
     Vec3 first;
     Sym3 second;
 };
 
 /// Adds to the first moment.
-BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, Real downward,
-                               Vec3& first) {
+BT_FLUID_INLINE void addProjection(const Plane& plane, const PlaneMoments& m, Real downward,
+                                   Vec3& first) {
     first = first + plane.alongS * (m.s * downward) + plane.alongT * (m.t * downward) +
             plane.normal * (m.area * downward * plane.offset);
 }
 
-/// Adds to the rest. With p the part of r in the plane, p pᵀ is |p|² (1 − n nᵀ) less the leverage.
-BT_FLUID_INLINE void addShadow(const Plane& plane, const PlaneMoments& m, const Sym3& leverage,
-                               Real downward, Shadow& shadow) {
+/// Adds to the area and second moment. With p the part of r in the plane, p pᵀ is |p|² (1 − n nᵀ)
+/// minus `armMoments`.
+BT_FLUID_INLINE void addProjection(const Plane& plane, const PlaneMoments& m,
+                                   const Sym3& armMoments, Real downward, Projection& projection) {
     const Vec3& n = plane.normal;
-    const Real control = downward * plane.offset;
+    const Real weightedOffset = downward * plane.offset;
     const Real spread = (m.ss + m.tt) * downward;
-    const Vec3 p = plane.alongS * (m.s * control) + plane.alongT * (m.t * control);
-    const Vec3 q = p + n * (m.area * control * plane.offset - spread);
-    shadow.area += m.area * downward;
-    const Sym3 s = plusDiagonal(shadow.second - leverage * downward, spread);
-    shadow.second = {s.xx + n.x * (q.x + p.x),     s.yy + n.y * (q.y + p.y),
-                     s.zz + n.z * (q.z + p.z),     s.xy + n.x * q.y + p.x * n.y,
-                     s.xz + n.x * q.z + p.x * n.z, s.yz + n.y * q.z + p.y * n.z};
+    const Vec3 p = plane.alongS * (m.s * weightedOffset) + plane.alongT * (m.t * weightedOffset);
+    const Vec3 q = p + n * (m.area * weightedOffset * plane.offset - spread);
+    projection.area += m.area * downward;
+    const Sym3 s = plusDiagonal(projection.second - armMoments * downward, spread);
+    projection.second = {s.xx + n.x * (q.x + p.x),     s.yy + n.y * (q.y + p.y),
+                         s.zz + n.z * (q.z + p.z),     s.xy + n.x * q.y + p.x * n.y,
+                         s.xz + n.x * q.z + p.x * n.z, s.yz + n.y * q.z + p.y * n.z};
 }
 
-BT_FLUID_INLINE void addWaterplane(const Shadow& shadow, const SurfaceFrame& frame,
+BT_FLUID_INLINE void addWaterplane(const Projection& projection, const SurfaceFrame& frame,
                                    WaterplaneOf<Real>& plane) {
-    const Vec3 alongX = shadow.second * frame.x;
-    plane.area += shadow.area;
-    plane.x += dot(frame.x, shadow.first);
-    plane.y += dot(frame.y, shadow.first);
+    const Vec3 alongX = projection.second * frame.x;
+    plane.area += projection.area;
+    plane.x += dot(frame.x, projection.first);
+    plane.y += dot(frame.y, projection.first);
     plane.xx += dot(frame.x, alongX);
     plane.xy += dot(frame.y, alongX);
-    plane.yy += dot(frame.y, shadow.second * frame.y);
+    plane.yy += dot(frame.y, projection.second * frame.y);
 }
 
-/// The volume is that of the columns between the wet faces and the surface, here a level one that
-/// is `depth` above the origin.
-BT_FLUID_INLINE void addColumns(const Shadow& shadow, const Vec3& up, Real depth,
+/// Adds the volume of the columns between the wet faces and a level surface at `depth` above the
+/// origin.
+BT_FLUID_INLINE void addColumns(const Projection& projection, const Vec3& up, Real depth,
                                 WettedOf<Real>& wetted) {
-    const Real volume = depth * shadow.area - dot(up, shadow.first);
-    const Vec3 depthMoment = shadow.first * depth - shadow.second * up;
+    const Real volume = depth * projection.area - dot(up, projection.first);
+    const Vec3 depthMoment = projection.first * depth - projection.second * up;
     wetted.volume += volume;
     wetted.volumeMoment += depthMoment + up * (0.5F * (depth * volume - dot(up, depthMoment)));
 }
 
-/// The same for one patch, under any surface.
-BT_FLUID_INLINE void addColumn(const Plane& plane, const Patch& patch, Real downward,
+/// Adds the column above one wet part, under any surface.
+BT_FLUID_INLINE void addColumn(const Plane& plane, const WetPart& part, Real downward,
                                const Vec3& up, WettedOf<Real>& wetted) {
-    const Real volume = downward * patch.depth.total;
+    const Real volume = downward * part.depth.total;
     wetted.volume += volume;
-    wetted.volumeMoment = wetted.volumeMoment + plane.alongS * (downward * patch.depth.s) +
-                          plane.alongT * (downward * patch.depth.t) +
+    wetted.volumeMoment = wetted.volumeMoment + plane.alongS * (downward * part.depth.s) +
+                          plane.alongT * (downward * part.depth.t) +
                           plane.normal * (volume * plane.offset) +
-                          up * (0.5F * downward * patch.depthSquare);
+                          up * (0.5F * downward * part.depthSquare);
 }
 
 /// The wet cap of a ball.
@@ -260,7 +262,7 @@ struct Cap {
     Real area;
     Real section;  ///< Area of the waterplane.
     Real volume;
-    Real cosine;  ///< Of the angle from the lowest point to the waterline.
+    Real cosine;  ///< The cosine of the angle from the lowest point to the waterline.
     Sym3 facing;  ///< ∫ n nᵀ
 };
 
@@ -277,12 +279,12 @@ BT_FLUID_INLINE Cap capOf(Real radius, Real centerDepth, const Vec3& up) {
             plusDiagonal(square(up, area - 3.0F * sideways), sideways)};
 }
 
-/// Potential flow gives a sphere a layer of half its radius.
-BT_FLUID_INLINE Sym3 layerOf(Real radius, const Cap& cap) {
+/// Potential flow gives a sphere an added mass thickness of half its radius.
+BT_FLUID_INLINE Sym3 faceAddedMassOf(Real radius, const Cap& cap) {
     return cap.facing * (0.5F * radius);
 }
 
-/// As for a ball at the origin.
+/// Adds the cap of a ball at the origin.
 BT_FLUID_INLINE void addCap(Real radius, const Cap& cap, const Vec3& up, WettedOf<Real>& wetted) {
     const Real ownMoment = cap.section * cap.section * (0.25F / piF);
     wetted.volume += cap.volume;
@@ -300,7 +302,7 @@ BT_FLUID_INLINE void addCap(Real radius, const Cap& cap, const Vec3& up, WettedO
     plane.perimeter += sqrt(4 * piF * cap.section);
 }
 
-/// Adds what its being at `center` makes of that.
+/// Adds the terms that move that cap from the origin to `center`.
 BT_FLUID_INLINE void moveCap(const Vec3& center, const Cap& cap, const SurfaceFrame& frame,
                              WettedOf<Real>& wetted) {
     const Real x = dot(center, frame.x);

@@ -4,7 +4,7 @@
 
 namespace bt_fluid::detail {
 
-/// The section of a hull in the surface, with its moments about the origin on two level axes.
+/// The section of a hull at the surface, with its moments about the origin on two level axes.
 template <class T>
 struct WaterplaneOf {
     T area;
@@ -19,11 +19,11 @@ struct WettedOf {
     T volume;
     Vec3Of<T> volumeMoment;
     T area;
-    T footprint;      ///< Of the faces that look down, seen from below.
+    T footprint;      ///< The area of the downward faces, projected on the level plane.
     T flatFootprint;  ///< The same, each face weighted by the cosine of its slope.
     WaterplaneOf<T> waterplane;
-    /// ∫ layer · N Nᵀ dA with N = (n, r × n): the inertia of the layer on the faces, over density.
-    Sym6Of<T> layer;
+    /// The added mass per unit density: ∫ addedThickness · N Nᵀ dA, with N = (n, r × n).
+    Sym6Of<T> faceAddedMass;
 };
 
 }  // namespace bt_fluid::detail

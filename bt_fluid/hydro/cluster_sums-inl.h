@@ -1,6 +1,6 @@
-// Sums over a detailed hull by its tree (hull_tree.h), with a cluster in each lane. A dry cluster
-// is passed over. Over a wet one the depth is linear, so its volume and moment are polynomials in
-// the plane, with coefficients that were summed beforehand. Only the rest are opened.
+// Integrates a detailed hull through its tree (hull_tree.h), with a cluster in each lane. A dry
+// cluster is skipped. Over a submerged cluster the depth is linear, so its volume and moment follow
+// from precomputed sums. Only the remaining clusters are opened to visit their children.
 
 #if defined(BT_FLUID_HYDRO_CLUSTER_SUMS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_HYDRO_CLUSTER_SUMS_INL_H
@@ -19,7 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// One register's worth of a block of clusters.
+/// As many clusters of a block as fit in one register.
 struct Clusters {
     BT_FLUID_INLINE Mat3 matrix(const Mat3Of<Column>& m) const {
         return {read(m.x), read(m.y), read(m.z)};
@@ -32,7 +32,7 @@ struct Clusters {
     Reader<PiecePerLane> read;
 };
 
-BT_FLUID_INLINE Vec3 magnitudes(const Vec3& v) {
+BT_FLUID_INLINE Vec3 absolute(const Vec3& v) {
     return {abs(v.x), abs(v.y), abs(v.z)};
 }
 
@@ -47,38 +47,38 @@ BT_FLUID_INLINE DepthRange depthRangeOf(const Clusters& clusters, const Field& f
     const Mat3 edges = clusters.matrix(clusters.block.boxHalfEdges);
     if constexpr (Field::flows) {
         const Expansion depth = field.about(Depth, center);
-        const Vec3 along = magnitudes(edges * depth.gradient);
-        const Vec3 e = magnitudes(edges.x) + magnitudes(edges.y) + magnitudes(edges.z);
-        const Real bend = dot(magnitudes(depth.twist), {e.y * e.z, e.x * e.z, e.x * e.y}) +
+        const Vec3 along = absolute(edges * depth.gradient);
+        const Vec3 e = absolute(edges.x) + absolute(edges.y) + absolute(edges.z);
+        const Real bend = dot(absolute(depth.twist), {e.y * e.z, e.x * e.z, e.x * e.y}) +
                           abs(depth.warp) * e.x * e.y * e.z;
         return {depth.value, along.x + along.y + along.z + bend};
     } else {
-        const Vec3 along = magnitudes(edges * field.up);
+        const Vec3 along = absolute(edges * field.up);
         return {field.depthAt(center), along.x + along.y + along.z};
     }
 }
 
-/// A head of water that is linear over a cluster.
+/// A pressure head that is linear over a cluster.
 struct Head {
     Real mean;
     Vec3 gradient;
 };
 
-BT_FLUID_INLINE Head headOf(Reading reading, const Clusters& clusters,
+BT_FLUID_INLINE Head headOf(FlowQuantity quantity, const Clusters& clusters,
                             const CellField<PiecePerLane>& field) {
     const Sym3 spread = clusters.read(clusters.block.spread);
-    const Expansion head = field.about(reading, clusters.read(clusters.block.center));
+    const Expansion head = field.about(quantity, clusters.read(clusters.block.center));
     return {head.value + dot(head.twist, {spread.yz, spread.xz, spread.xy}), head.gradient};
 }
 
-/// With h a head and s the place from a cluster's centre.
+/// Here h is a pressure head and s is the position relative to the cluster's centre.
 struct ClusterPressureMoments {
     Vec3 total;   ///< ∫ h n
     Mat3 moment;  ///< ∫ h n sᵀ
 };
 
-BT_FLUID_INLINE ClusterPressureMoments thrustOf(const Head& head, const Clusters& clusters,
-                                                Real weight) {
+BT_FLUID_INLINE ClusterPressureMoments pressureMomentsOf(const Head& head, const Clusters& clusters,
+                                                         Real weight) {
     const auto& [block, read] = clusters;
     const Real mean = head.mean * weight;
     const Vec3 gradient = head.gradient * weight;
@@ -89,8 +89,9 @@ BT_FLUID_INLINE ClusterPressureMoments thrustOf(const Head& head, const Clusters
                                 read(second.z) * gradient}};
 }
 
-/// The moments of the faces about the origin, each weighted by its normal along `down`.
-BT_FLUID_INLINE void addShadowOf(const Clusters& clusters, const Vec3& down, Shadow& shadow) {
+/// Adds the moments of the faces about the origin, each weighted by its normal along `down`.
+BT_FLUID_INLINE void addProjectionOf(const Clusters& clusters, const Vec3& down,
+                                     Projection& projection) {
     const auto& [block, read] = clusters;
     const Vec3 c = read(block.center);
     const Real area = dot(down, read(block.facing.linear)) * read(block.area);
@@ -98,23 +99,25 @@ BT_FLUID_INLINE void addShadowOf(const Clusters& clusters, const Vec3& down, Sha
     const Vec3 first = own + c * area;
     const Mat3 shift = outer(c, first) + outer(own, c);
     const auto& second = block.normalSecondMoment;
-    shadow.area += area;
-    shadow.first += first;
-    shadow.second += read(second.x) * down.x + read(second.y) * down.y + read(second.z) * down.z +
-                     Sym3{shift.x.x, shift.y.y, shift.z.z, shift.x.y, shift.x.z, shift.y.z};
+    projection.area += area;
+    projection.first += first;
+    projection.second += read(second.x) * down.x + read(second.y) * down.y +
+                         read(second.z) * down.z +
+                         Sym3{shift.x.x, shift.y.y, shift.z.z, shift.x.y, shift.x.z, shift.y.z};
 }
 
-// Two means over a cluster of an x that is known by its mean and variance. Each is exact where x
-// keeps its sign well, and where it does not lies between an even and a normal distribution's.
+// The next two functions estimate a mean over a cluster from the mean and variance of x. They are
+// exact if x stays far from zero. Otherwise they lie between the values for a uniform and a normal
+// distribution.
 
-/// Of |x|.
+/// Returns the mean of |x|.
 BT_FLUID_INLINE Real meanMagnitude(Real mean, Real variance) {
     const Real square = mean * mean;
     const Real half = 0.5F * variance;
     return sqrt(square + half * ratio(half, square + half));
 }
 
-/// Of x·|x|.
+/// Returns the mean of x·|x|.
 BT_FLUID_INLINE Real meanSignedSquare(Real mean, Real variance) {
     const Real square = mean * mean;
     return mean * sqrt(square + variance * (2.0F + 0.75F * ratio(variance, square + variance)));
@@ -124,9 +127,9 @@ struct ClusterDrag {
     Vec6 pressure, suction, friction;
 };
 
-/// In the units of drag-inl.h. The normal flow u is linear in N = (n, s × n), so the mean of a
-/// pressure p(u)·N is that of p times that of N, plus that of p′ times the covariance of u and N
-/// (Stein's lemma). Friction takes the root mean square of the sliding, as a face's does.
+/// Returns the drag in the units of drag-inl.h. The normal flow u is linear in N = (n, s × n), so
+/// by Stein's lemma mean(p(u)·N) = mean(p)·mean(N) + mean(p′)·cov(u, N) for a pressure p. Friction
+/// uses the root mean square of the sliding speed, as on a face.
 BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Vec6& velocity) {
     const auto& [block, read] = clusters;
     const Vec3 center = read(block.center);
@@ -156,7 +159,7 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
             {friction.linear, friction.angular + cross(center, friction.linear)}};
 }
 
-/// The sums of facet_sums-inl.h for the clusters whose weight is 1, which are all wet.
+/// Adds the sums of facet_sums-inl.h for the clusters whose weight is 1, which must be submerged.
 template <class Field>
 BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const Field& field,
                                     HullIntegrals& integrals) {
@@ -165,12 +168,12 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
     const Vec3 center = read(block.center);
     const Vec3 normal = read(block.facing.linear);
     const Real area = read(block.area) * weight;
-    const Sym6 layer = clusters.matrix(block.layer) * weight;
+    const Sym6 faceAddedMass = clusters.matrix(block.faceAddedMass) * weight;
 
     WettedOf<Real>& wetted = integrals.sums.wetted;
     wetted.area += area;
-    wetted.layer += layer;
-    addShadowOf(clusters, up * -weight, integrals.shadow);
+    wetted.faceAddedMass += faceAddedMass;
+    addProjectionOf(clusters, up * -weight, integrals.projection);
     const Real downward = -dot(normal, up);
     const Real variance = max(dot(up, read(block.facingCovariance.linear) * up), 0.0F);
     wetted.footprint += 0.5F * area * (meanMagnitude(downward, variance) + downward);
@@ -180,7 +183,7 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
     Vec6 velocity = integrals.velocity;
     if constexpr (Field::flows) {
         const Head depth = headOf(Depth, clusters, field);
-        const ClusterPressureMoments columns = thrustOf(depth, clusters, weight);
+        const ClusterPressureMoments columns = pressureMomentsOf(depth, clusters, weight);
         const Real volume = -dot(up, columns.total);
         const Vec3 moment = -(up * columns.moment);
         wetted.volume += volume;
@@ -190,11 +193,11 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
         const Vec3 unit = normal * ratio(1.0F, length(normal));
         const Vec6 flow = field.motionAt(Velocity, center, unit);
         velocity -= flow;
-        integrals.flow.velocity += layer * flow;
-        integrals.flow.acceleration += layer * field.motionAt(Acceleration, center, unit);
-        addLead(center, volume, field, integrals);
+        integrals.flow.velocity += faceAddedMass * flow;
+        integrals.flow.acceleration += faceAddedMass * field.motionAt(Acceleration, center, unit);
+        addRiseExcess(center, volume, field, integrals);
         const ClusterPressureMoments extra =
-            thrustOf(headOf(ExtraHead, clusters, field), clusters, weight);
+            pressureMomentsOf(headOf(ExtraHead, clusters, field), clusters, weight);
         const Vec3 force = columns.total + extra.total;
         const Mat3 m = columns.moment + extra.moment;
         integrals.flow.pressure -=
@@ -206,30 +209,32 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
 }
 
 template <class First, class... Rest>
-BT_FLUID_INLINE void fetchColumns(const First& first, const Rest&... rest) {
+BT_FLUID_INLINE void prefetchColumns(const First& first, const Rest&... rest) {
     constexpr std::size_t size = sizeof(First);
     for (std::size_t byte = 0; byte < size; byte += sizeof(Column)) {
         hwy::Prefetch(bytesOf(first) + byte);
     }
-    (fetchColumns(rest), ...);
+    (prefetchColumns(rest), ...);
 }
 
 BT_FLUID_INLINE std::size_t clustersIn(const ClusterLevel& level, std::size_t block) {
     return HWY_MIN(level.count - block * widestLaneCount, widestLaneCount);
 }
 
-/// Adds one block of a level, and calls `open` with each block of facets that it cannot stand for.
+/// Adds one block of a level, and calls `open` for each block of facets that no cluster can
+/// replace.
 template <class Field, class Open>
 HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* level,
                               std::size_t block, const Field& field, HullIntegrals& integrals,
                               const Open& open) {
     const std::size_t count = clustersIn(*level, block);
-    fetchColumns(level->blocks[block]);
+    prefetchColumns(level->blocks[block]);
     Column opened;
     for (std::size_t i = 0; i < count; i += laneCount) {
         const Clusters clusters{level->blocks[block], Reader<PiecePerLane>(i)};
         const auto [middle, reach] = depthRangeOf(clusters, field);
-        const Real whole = select(middle > reach, clusters.read(clusters.block.standsIn), 0.0F);
+        const Real whole =
+            select(middle > reach, clusters.read(clusters.block.replacesFacets), 0.0F);
         if (any(whole > 0.0F)) addWetClusters(clusters, whole, field, integrals);
         hn::Store(select(middle > -reach, 1.0F - whole, 0.0F).raw(), Tag{}, opened.lane + i);
     }
@@ -243,27 +248,28 @@ HWY_NOINLINE void addClusters(const ClusterLevel* first, const ClusterLevel* lev
     }
 }
 
-/// The greatest of `best` and of `sign` times the depth of each corner under one block of a level.
-/// It opens the most promising cluster first, and none that cannot do better.
+/// Returns the maximum of `best` and of `sign` times the depth of each corner in one block of a
+/// level. The search is by branch and bound, and opens the cluster with the greatest bound first.
 template <class Field>
 HWY_NOINLINE float farthestCorner(const HullPieces& pieces, std::size_t level, std::size_t block,
                                   const Field& field, float sign, float best) {
-    // Of a cluster's size. Without it, rounding would open every cluster of a level bottom.
+    // This is a share of a cluster's size. Without it, rounding would open every cluster of a level
+    // bottom.
     constexpr float slack = 1e-5F;
     const std::size_t count = clustersIn(pieces.tree[level], block);
-    Column promise;
+    Column bounds;
     for (std::size_t i = 0; i < count; i += laneCount) {
         const Clusters clusters{pieces.tree[level].blocks[block], Reader<PiecePerLane>(i)};
         const auto [middle, reach] = depthRangeOf(clusters, field);
         const Mat3 edges = clusters.matrix(clusters.block.boxHalfEdges);
         const Real margin = slack * length(edges.x + edges.y + edges.z);
-        hn::Store((sign * middle + reach - margin).raw(), Tag{}, promise.lane + i);
+        hn::Store((sign * middle + reach - margin).raw(), Tag{}, bounds.lane + i);
     }
     for (;;) {
-        float* const next = std::max_element(promise.lane, promise.lane + count);
+        float* const next = std::max_element(bounds.lane, bounds.lane + count);
         if (!(*next > best)) return best;
         *next = -unlimited;
-        const std::size_t child = block * widestLaneCount + std::size_t(next - promise.lane);
+        const std::size_t child = block * widestLaneCount + std::size_t(next - bounds.lane);
         if (level > 0) {
             best = farthestCorner(pieces, level - 1, child, field, sign, best);
             continue;
@@ -279,20 +285,20 @@ HWY_NOINLINE float farthestCorner(const HullPieces& pieces, std::size_t level, s
     }
 }
 
-/// The columns that clipping reads of triangles.
-BT_FLUID_INLINE void fetchFacets(const FacetOf<Column>& block) {
-    fetchColumns(block.a, block.b, block.c, block.plane, block.layer, block.spotA, block.spotB,
-                 block.spotC, block.first, block.second.area);
+/// Prefetches the columns that are read when triangles are clipped.
+BT_FLUID_INLINE void prefetchFacets(const FacetOf<Column>& block) {
+    prefetchColumns(block.a, block.b, block.c, block.plane, block.addedThickness, block.pointA,
+                    block.pointB, block.pointC, block.first, block.second.area);
 }
 
 /// `add` adds a block of facets. The blocks along a waterline are scattered in memory, so each is
-/// fetched while the one before it is added.
+/// prefetched while the one before it is added.
 template <class Field, class Add>
 BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, HullIntegrals& integrals,
                              const Add& add) {
     const FacetOf<Column>* waiting = nullptr;
     const auto open = [&](std::size_t block) HWY_ATTR {
-        fetchFacets(pieces.facets[block]);
+        prefetchFacets(pieces.facets[block]);
         if (waiting != nullptr) add(*waiting);
         waiting = &pieces.facets[block];
     };
@@ -300,10 +306,10 @@ BT_FLUID_INLINE void addTree(const HullPieces& pieces, const Field& field, HullI
     if (waiting != nullptr) add(*waiting);
 
     const std::size_t top = pieces.tree.size() - 1;
-    integrals.soundings.deepest =
-        farthestCorner(pieces, top, 0, field, 1, maxOfLanes(integrals.soundings.deepest));
-    integrals.soundings.shallowest =
-        -farthestCorner(pieces, top, 0, field, -1, -minOfLanes(integrals.soundings.shallowest));
+    integrals.extremes.deepest =
+        farthestCorner(pieces, top, 0, field, 1, maxOfLanes(integrals.extremes.deepest));
+    integrals.extremes.shallowest =
+        -farthestCorner(pieces, top, 0, field, -1, -minOfLanes(integrals.extremes.shallowest));
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

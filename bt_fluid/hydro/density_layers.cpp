@@ -9,10 +9,10 @@
 namespace bt_fluid::detail {
 namespace {
 
-constexpr btScalar endless = std::numeric_limits<btScalar>::infinity();
+constexpr btScalar infinity = std::numeric_limits<btScalar>::infinity();
 
-/// Sets the heights of a box's bottom and lid on the vertical through the hull's centre, and adds
-/// its sides to the outline. Gives false if the hull is beside the box.
+/// Finds the heights of a region's bottom and lid on the vertical through the hull's centre, and
+/// adds its sides to the outline. Returns false if the hull is beside the region.
 bool boundByRegion(const Region& region, const btVector3& center, const LevelFrame& levelFrame,
                    const Footprint& footprint, btScalar& bottom, btScalar& lid,
                    Footprint::Outline& outline) {
@@ -37,7 +37,7 @@ bool boundByRegion(const Region& region, const btVector3& center, const LevelFra
     return true;
 }
 
-/// The same for a river's bed, and for its nearest bank or end, which is taken as straight.
+/// Does the same for a river's bed and its nearest bank or end, which is treated as straight.
 bool boundByRiver(const WaterBody& waterBody, const HullBox& box, const Footprint& footprint,
                   btScalar& bottom, Footprint::Outline& outline) {
     const RiverPath& riverPath = waterBody.riverPath();
@@ -56,7 +56,7 @@ bool boundByRiver(const WaterBody& waterBody, const HullBox& box, const Footprin
     return footprint.bound(outline, section.inset, {slopeAlong(step, 0), slopeAlong(0, step)});
 }
 
-std::uint64_t placeOf(const WaterBody& owner, bool atTop) {
+std::uint64_t boundaryIdOf(const WaterBody& owner, bool atTop) {
     return 2 * owner.serial() + (atTop ? 1 : 0);
 }
 
@@ -74,7 +74,7 @@ const DensityLayers& DensityLayerFinder::findLayers(
     tolerance_ = btScalar(4e-5) * reach;
     footprint_.reset(box, levelFrame);
     spans_.clear();
-    readings_.clear();
+    samples_.clear();
     boundaries_.clear();
 
     const bool alone = waterBodies.size() == 1;
@@ -83,11 +83,11 @@ const DensityLayers& DensityLayerFinder::findLayers(
         Span span;
         Footprint::Outline outline;
         if (!findSpan(waterBody, alone, span, outline)) continue;
-        if (alone && outline.count == 0 && span.open && span.bottom == -endless) {
-            densityLayers_.add({&waterBody, (placeOf(waterBody, true) << 32) + waterBody.serial(),
-                                waterBody.settings().current, span.top,
-                                static_cast<float>(waterBody.settings().density), 1,
-                                !waterBody.flat()});
+        if (alone && outline.count == 0 && span.open && span.bottom == -infinity) {
+            densityLayers_.add(
+                {&waterBody, (boundaryIdOf(waterBody, true) << 32) + waterBody.serial(),
+                 waterBody.settings().current, span.top,
+                 static_cast<float>(waterBody.settings().density), 1, !waterBody.flat()});
             return densityLayers_;
         }
         spans_.add(span);
@@ -97,18 +97,18 @@ const DensityLayers& DensityLayerFinder::findLayers(
 
     footprint_.forEachCell(*this);
     std::sort(boundaries_.begin(), boundaries_.end(), [](const Boundary& a, const Boundary& b) {
-        return a.height != b.height ? a.height > b.height : a.place > b.place;
+        return a.height != b.height ? a.height > b.height : a.id > b.id;
     });
     for (const Boundary& boundary : boundaries_) addDensityLayers(boundary);
     return densityLayers_;
 }
 
-/// Gives false if the water cannot touch the hull.
+/// Returns false if the water cannot touch the hull.
 bool DensityLayerFinder::findSpan(const WaterBody& waterBody, bool alone, Span& span,
                                   Footprint::Outline& outline) {
     const bool dry = waterBody.settings().dry;
     if (!dry && waterBody.highest() < low_) return false;
-    span = {&waterBody, -endless, endless, false};
+    span = {&waterBody, -infinity, infinity, false};
     outline.count = 0;
     if (waterBody.region().bounded() &&
         !boundByRegion(waterBody.region(), box_->center, waterBody.waters().levelFrame(),
@@ -122,36 +122,37 @@ bool DensityLayerFinder::findSpan(const WaterBody& waterBody, bool alone, Span& 
 
     if (!dry) {
         const bool needsHeight = !waterBody.flat() && (!alone || span.top < waterBody.highest());
-        const btScalar surface = needsHeight ? read(waterBody).surface : waterBody.highest();
-        // A hull that is wholly under a lid feels the water as it would without one.
+        const btScalar surface =
+            needsHeight ? sampleAtCenter(waterBody).surface : waterBody.highest();
+        // A lid has no effect on a hull that is entirely below it.
         span.open = surface <= span.top || span.top >= high_;
         // A crest may reach another part of the hull than its centre.
         if (span.open) span.top = btMax(surface, low_);
     }
     if (span.top < low_ || span.bottom >= btMin(high_, span.top)) return false;
-    if (span.bottom <= low_) span.bottom = -endless;
+    if (span.bottom <= low_) span.bottom = -infinity;
     return true;
 }
 
-DensityLayerFinder::Reading DensityLayerFinder::read(const WaterBody& waterBody) {
-    for (const Reading& reading : readings_) {
-        if (reading.pattern == waterBody.pattern()) return reading;
+DensityLayerFinder::CenterSample DensityLayerFinder::sampleAtCenter(const WaterBody& waterBody) {
+    for (const CenterSample& sample : samples_) {
+        if (sample.pattern == waterBody.pattern()) return sample;
     }
-    Reading reading{waterBody.pattern(), 0, {0, 0, 0}};
-    waterBody.surfaceAt(&box_->center, 1, &reading.surface, nullptr);
-    waterBody.velocitiesAt(&box_->center, 1, &reading.velocity);
-    return readings_.add(reading);
+    CenterSample sample{waterBody.pattern(), 0, {0, 0, 0}};
+    waterBody.surfaceAt(&box_->center, 1, &sample.surface, nullptr);
+    waterBody.velocitiesAt(&box_->center, 1, &sample.velocity);
+    return samples_.add(sample);
 }
 
-/// Goes down through one cell. At each height the latest water that spans it fills the cell.
+/// Walks down through one cell. Where waters overlap, the one that was added last fills the cell.
 void DensityLayerFinder::visit(double share, const std::uint32_t* first,
                                const std::uint32_t* last) {
     const Span* above = nullptr;
-    for (btScalar height = high_; height > -endless;) {
-        // A sliver that is thinner than the tolerance is passed over.
+    for (btScalar height = high_; height > -infinity;) {
+        // An interval that is thinner than the tolerance is skipped.
         const btScalar under = height - tolerance_;
         const Span* below = nullptr;
-        btScalar next = -endless;
+        btScalar next = -infinity;
         for (const std::uint32_t* index = first; index != last; ++index) {
             const Span& span = spans_[*index];
             if (below == nullptr && under <= span.top && under > span.bottom) below = &span;
@@ -192,7 +193,7 @@ void DensityLayerFinder::addBoundary(btScalar height, bool atTop, const Span* ab
     if (boundary == boundaries_.end()) {
         boundary = &boundaries_.add({moving, 0, height, viscosity, {}, {}});
     }
-    boundary->place = std::max(boundary->place, placeOf(*owner.waterBody, atTop));
+    boundary->id = std::max(boundary->id, boundaryIdOf(*owner.waterBody, atTop));
     if (isWater(above)) mix(above, share, moving != nullptr, boundary->above);
     if (isWater(below)) mix(below, share, moving != nullptr, boundary->below);
 }
@@ -203,15 +204,15 @@ void DensityLayerFinder::mix(const Span* span, double share, bool moving, Mixtur
         mixture.waterBody = &waterBody;
     }
     const double density = share * waterBody.settings().density;
-    const btVector3 current =
-        moving || waterBody.flat() ? waterBody.settings().current : read(waterBody).velocity;
+    const btVector3 current = moving || waterBody.flat() ? waterBody.settings().current
+                                                         : sampleAtCenter(waterBody).velocity;
     mixture.share += share;
     mixture.density += density;
     for (int i = 0; i < 3; ++i) mixture.momentum[i] += density * current[i];
 }
 
-/// The water below a boundary is added and the water above it is taken away. If they flow alike,
-/// one stratum of the difference does for both.
+/// Adds the water below a boundary and subtracts the water above it. If both have the same current,
+/// one layer holds the difference of their densities.
 void DensityLayerFinder::addDensityLayers(const Boundary& boundary) {
     const auto currentOf = [](const Mixture& mixture) {
         return btVector3(btScalar(mixture.momentum[0] / mixture.density),
@@ -219,7 +220,7 @@ void DensityLayerFinder::addDensityLayers(const Boundary& boundary) {
                          btScalar(mixture.momentum[2] / mixture.density));
     };
     const auto add = [&](const Mixture& mixture, double density, double share) {
-        densityLayers_.add({mixture.waterBody, (boundary.place << 32) + mixture.waterBody->serial(),
+        densityLayers_.add({mixture.waterBody, (boundary.id << 32) + mixture.waterBody->serial(),
                             currentOf(mixture), boundary.height, static_cast<float>(density),
                             static_cast<float>(share), boundary.moving != nullptr});
     };

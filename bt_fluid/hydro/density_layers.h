@@ -8,38 +8,40 @@
 
 namespace bt_fluid::detail {
 
-/// All that lies under one surface, filled with a step in density. Any arrangement of waters is a
-/// sum of these: oil over water is oil under its surface, plus the difference under the other.
+/// The space below one surface, filled with a difference in density. Any arrangement of waters is a
+/// sum of such layers. Oil on water is a layer of oil below the oil's surface, plus a layer of the
+/// density difference below the water's surface.
 struct DensityLayer {
-    const WaterBody* waterBody;  ///< Good only within the substep.
-    /// Names the water whose top or bottom the surface is, and `waterBody`. On adjoining waters it
-    /// changes as the hull moves.
+    const WaterBody* waterBody;  ///< Valid only within the substep.
+    /// Identifies the surface (the top or bottom of a water) and `waterBody`. Where waters adjoin,
+    /// it changes as the hull moves.
     std::uint64_t key;
     btVector3 current;  ///< In moving water, only the uniform part of the flow.
     btScalar level;     ///< Exact only in a water that is not moving.
     float density;      ///< Negative under the bottom of a water.
-    float share;        ///< The step in how much of the space is water at all.
-    bool moving;        ///< The surface and flow are the liquid's.
+    float share;        ///< The change across the surface in the share of the space that is water.
+    bool moving;        ///< True if the surface and the flow must be sampled from `waterBody`.
 };
 
-/// The serial number of the stratum's liquid, which can be looked up after the waters have changed.
+/// Returns the serial number of the layer's water. Unlike the pointer, it is still safe to use
+/// after waters were added or removed.
 inline std::uint64_t serialOf(const DensityLayer& densityLayer) {
     return densityLayer.key & 0xFFFFFFFFU;
 }
 
-/// A hull is seldom in more strata than this. More take memory from the heap.
+/// A hull is seldom in more layers than this. Further layers are allocated on the heap.
 inline constexpr std::size_t usualLayerCount = 4;
 using DensityLayers = SmallVector<DensityLayer, usualLayerCount>;
 
-/// Resolves the waters around a hull into strata. Surfaces and bottoms cut the hull exactly; a side
-/// takes the share of the hull's footprint that is inside it. Adjoining waters with one surface
-/// give one stratum, however many they are.
+/// Converts the waters around a hull into density layers. Surfaces and bottoms cut the hull
+/// exactly. At its sides, a water is weighted by the share of the hull's footprint that is inside
+/// it. Adjoining waters with a common surface give one layer.
 ///
-/// The object is only working memory. One that is kept allocates only for a new peak.
+/// The object holds only working memory. When it is reused, it allocates only if it must grow.
 class DensityLayerFinder final : Footprint::CellVisitor {
 public:
-    /// Takes the waters in the order added, and gives the strata from the top down. They are good
-    /// until the next call.
+    /// Takes the waters in the order in which they were added, and returns the layers from the top
+    /// down. The result is valid until the next call.
     const DensityLayers& findLayers(const std::vector<const WaterBody*>& waterBodies,
                                     const HullBox& box);
 
@@ -49,31 +51,31 @@ private:
         const WaterBody* waterBody;
         btScalar bottom;
         btScalar top;
-        bool open;  ///< The top is its own surface, and not its region's lid.
+        bool open;  ///< True if the top is the water's surface, and not its region's lid.
     };
     /// The waters on one side of a boundary, each weighted by its share of the footprint.
     struct Mixture {
-        const WaterBody* waterBody;  ///< The latest of them; null if there are none.
+        const WaterBody* waterBody;  ///< The one that was added last; null if there are none.
         double share, density;
         double momentum[3];
     };
     /// The tops and bottoms of waters that meet at one height, or on one moving surface.
     struct Boundary {
         const WaterBody* moving;  ///< Null if it is level.
-        std::uint64_t place;      ///< Names the latest top or bottom in it.
+        std::uint64_t id;         ///< Identifies the top or bottom that was added last.
         btScalar height;
-        btScalar viscosity;  ///< Waters that lie side by side and differ in it are kept apart.
+        btScalar viscosity;  ///< Adjoining waters of different viscosity get separate boundaries.
         Mixture above, below;
     };
-    /// What a pattern of waves and flow gives at the hull's centre.
-    struct Reading {
+    /// The surface height and velocity of one wave pattern at the hull's centre.
+    struct CenterSample {
         std::uint64_t pattern;
         btScalar surface;
         btVector3 velocity;
     };
 
     bool findSpan(const WaterBody& waterBody, bool alone, Span& span, Footprint::Outline& outline);
-    Reading read(const WaterBody& waterBody);
+    CenterSample sampleAtCenter(const WaterBody& waterBody);
     void visit(double share, const std::uint32_t* first, const std::uint32_t* last) override;
     void addBoundary(btScalar height, bool atTop, const Span* above, const Span* below,
                      double share);
@@ -82,10 +84,11 @@ private:
 
     const HullBox* box_ = nullptr;
     btScalar low_ = 0, high_ = 0;  ///< The heights between which the hull stays.
-    btScalar tolerance_ = 0;       ///< Heights that differ by no more than this are one, m.
+    btScalar tolerance_ = 0;       ///< Heights that are this close count as equal, m.
     Footprint footprint_;
-    SmallVector<Span, Footprint::usualWaters> spans_;  ///< The latest water comes first.
-    SmallVector<Reading, Footprint::usualWaters> readings_;
+    /// The water that was added last comes first.
+    SmallVector<Span, Footprint::usualWaters> spans_;
+    SmallVector<CenterSample, Footprint::usualWaters> samples_;
     SmallVector<Boundary, Footprint::usualWaters> boundaries_;
     DensityLayers densityLayers_;
 };

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-// Pressure over ½ρu² of the flow along a face's normal. Together they make a cube's 1.05.
+// Pressure coefficients, for the flow u along a face's normal. Their sum is a cube's 1.05.
 inline constexpr float windwardPressure = 0.9F;
 inline constexpr float leewardSuction = 0.15F;
 inline constexpr float meanPressure = (windwardPressure + leewardSuction) / 2;
@@ -20,13 +20,13 @@ inline constexpr float pressureBias = (windwardPressure - leewardSuction) / 2;
 
 using Face = FaceOf<Real>;
 
-template <class Field, class Way>
-BT_FLUID_INLINE Face faceOf(const FaceOf<Field>& face, Reader<Way> read) {
+template <class Field, class Layout>
+BT_FLUID_INLINE Face faceOf(const FaceOf<Field>& face, Reader<Layout> read) {
     return {read(face.area), read(face.s),  read(face.t),       read(face.ss),
             read(face.st),   read(face.tt), read(face.gyration)};
 }
 
-/// `least` is an area below which the moments are mostly rounding.
+/// `least` is the area below which the moments are mostly rounding error.
 BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
     const Real perArea = ratio(1.0F, max(wet.area, least));
     const Real s = wet.s * perArea;
@@ -40,7 +40,7 @@ BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
             max(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
 }
 
-/// A hull's velocity on the axes of a plane: s, t and the normal.
+/// Returns a hull's velocity on the axes of a plane: s, t and the normal.
 BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity) {
     const Mat3 axes{plane.alongS, plane.alongT, plane.normal};
     return turned(axes, velocity);
@@ -49,8 +49,8 @@ BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity) {
 /// How a face moves through the fluid, on the axes of its plane.
 struct FaceMotion {
     Linear outward;
-    Spot slide;  ///< Of its centre.
-    Real twist;  ///< About its normal.
+    PlanePoint slide;  ///< The tangential velocity of its centre.
+    Real twist;        ///< The angular velocity about its normal.
 };
 
 BT_FLUID_INLINE FaceMotion motionOf(const Face& face, Real offset, const Vec3& velocity,
@@ -61,19 +61,18 @@ BT_FLUID_INLINE FaceMotion motionOf(const Face& face, Real offset, const Vec3& v
             spin.z};
 }
 
-/// The drag on a face, on the axes of its plane. Pressure is over ½ρ, and friction over that and
+/// The drag on a face, on the axes of its plane. Pressure is divided by ½ρ, and friction by ½ρ and
 /// the friction coefficient.
 struct FaceDrag {
     PressureMoments pressure;
-    PressureMoments suction;  ///< The same if the face is in the lee, else none.
-    Spot friction;
+    PressureMoments suction;  ///< Equals `pressure` on a leeward face, and is zero otherwise.
+    PlanePoint friction;
     Vec3 frictionTorque;
-    Real pressurePower, frictionPower;  ///< What each dissipates.
+    Real pressurePower, frictionPower;  ///< The power that each dissipates.
 };
 
-/// The normal flow u is linear over a face, and its moments are taken exactly; of the pressure's
-/// u·|u|, the second factor is the face's root mean square. Friction opposes the face's sliding and
-/// its twisting.
+/// The normal flow u is linear over a face, and its moments are exact. In the pressure u·|u|, |u|
+/// is replaced by its root mean square over the face. Friction opposes sliding and twisting.
 BT_FLUID_INLINE FaceDrag dragOn(const Face& face, Real offset, const FaceMotion& motion) {
     const auto& [outward, slide, twist] = motion;
     const PressureMoments mean =
@@ -105,8 +104,8 @@ BT_FLUID_INLINE void addFriction(const Plane& plane, const FaceDrag& drag, Vec6&
         sum.angular + plane.alongS * torque.x + plane.alongT * torque.y + plane.normal * torque.z;
 }
 
-/// The drag on a face and on a twin, its image through the origin, whose own face is `twin`. The
-/// twin meets the flow as the face would with the velocity reversed, and feels the reverse force.
+/// Returns the drag on a facet and on its twin, which is its reflection through the origin. The
+/// twin meets the flow as the facet would with the velocity reversed, and gets the reverse force.
 BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real offset,
                                      const Vec6& velocity) {
     const Vec3& spin = velocity.angular;
@@ -123,8 +122,9 @@ BT_FLUID_INLINE FaceDrag dragOnTwins(const Face& face, const Face& twin, Real of
             a.frictionPower + b.frictionPower};
 }
 
-/// Over ½ρ. The pressure's even part has a closed form; the odd part is taken like a patch's,
-/// times the factor that makes it exact for a half and a whole ball.
+/// Returns the pressure drag on a ball's cap, divided by ½ρ. The part that is even in the flow has
+/// a closed form. The odd part is treated as on a face, and scaled to be exact for a half and a
+/// whole ball.
 BT_FLUID_INLINE Vec3 pressureDrag(const Cap& cap, const Vec3& up, const Vec3& flow) {
     const Vec3 facingFlow = cap.facing * flow;
     const Real speed = sqrt(max(ratio(dot(flow, facingFlow), cap.area), 0.0F));
@@ -140,7 +140,7 @@ BT_FLUID_INLINE Vec3 pressureDrag(const Cap& cap, const Vec3& up, const Vec3& fl
     return even * pressureBias - facingFlow * (meanPressure * roundness * speed);
 }
 
-/// About the ball's centre, whose velocity is `flow`.
+/// Returns the friction about the ball's centre, whose velocity is `flow`.
 BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, const Vec3& flow,
                                   const Vec3& spin) {
     const Sym3 tangential = plusDiagonal(cap.facing * -1.0F, cap.area);
@@ -151,13 +151,14 @@ BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, c
     return {slide * grip, twist * grip};
 }
 
-/// The ITTC 1957 line, held at its value for a Reynolds number of 1,000 below that.
+/// The ITTC 1957 friction line, held constant below a Reynolds number of 1,000.
 BT_FLUID_INLINE Real frictionCoefficient(Real reynolds) {
     const Real decades = 0.30103F * roughLog2(clamped(reynolds, 1e3F, 1e12F)) - 2.0F;
     return 0.075F / (decades * decades);
 }
 
-/// The power that a load takes from a motion, kept clear of the rounding in its terms.
+/// Returns the power that a load dissipates, with a lower limit above the rounding error of its
+/// terms.
 BT_FLUID_INLINE Real dissipation(const Vec6& load, const Vec6& velocity) {
     const Vec6 terms = times(load, velocity);
     const Real size = abs(terms.linear.x) + abs(terms.linear.y) + abs(terms.linear.z) +

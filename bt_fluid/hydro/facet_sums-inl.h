@@ -4,8 +4,9 @@
 // There are more sums than registers. So the facets are clipped a run at a time, and each group of
 // sums then has a short loop of its own over the run.
 //
-// In a hull that is its own image through its origin, each facet has a twin. The twin's wet part is
-// the image of a part of the same facet, so the two are turned into the hull's frame as one.
+// In a hull that is symmetric through its origin, each facet has a twin on the opposite side. The
+// twin's wet part is the reflection of a part of the same facet, so the two are rotated into the
+// hull's frame together.
 
 #if defined(BT_FLUID_HYDRO_FACET_SUMS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_HYDRO_FACET_SUMS_INL_H
@@ -20,7 +21,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// The quantity that has this value at a face's centre, and this gradient.
+/// Returns the linear function that has this value at a face's centre, and this gradient.
 BT_FLUID_INLINE Linear linearOver(const Plane& plane, const Face& face, Real value,
                                   const Vec3& gradient) {
     const Real perS = dot(gradient, plane.alongS);
@@ -28,76 +29,78 @@ BT_FLUID_INLINE Linear linearOver(const Plane& plane, const Face& face, Real val
     return {value - perS * face.s - perT * face.t, perS, perT};
 }
 
-/// Adds what moving water does to a patch, and takes the water's motion from the face's.
+/// Adds the sums of moving water for a wet part, and subtracts the water's velocity from `motion`.
 template <class Field>
-BT_FLUID_INLINE void addFlow(const Plane& plane, const Patch& patch, const Face& face, Real layer,
-                             const Field& field, FaceMotion& motion, HullIntegrals& integrals) {
+BT_FLUID_INLINE void addFlow(const Plane& plane, const WetPart& part, const Face& face,
+                             Real thickness, const Field& field, FaceMotion& motion,
+                             HullIntegrals& integrals) {
     const Vec3& normal = plane.normal;
     const Vec3 center = plane.alongS * face.s + plane.alongT * face.t + normal * plane.offset;
     const Real downward = -dot(normal, integrals.frame.up);
-    addColumn(plane, patch, downward, integrals.frame.up, integrals.sums.wetted);
-    addLead(center, downward * patch.depth.total, field, integrals);
+    addColumn(plane, part, downward, integrals.frame.up, integrals.sums.wetted);
+    addRiseExcess(center, downward * part.depth.total, field, integrals);
 
     const PressureMoments extra =
-        patch.moments *
+        part.moments *
         linearOver(plane, face, field.at(ExtraHead, center), field.gradient(ExtraHead));
-    const PressureMoments& depth = patch.depth;
-    addThrust(plane, {-depth.total - extra.total, -depth.s - extra.s, -depth.t - extra.t},
-              integrals.flow.pressure);
+    const PressureMoments& depth = part.depth;
+    addPressureLoad(plane, {-depth.total - extra.total, -depth.s - extra.s, -depth.t - extra.t},
+                    integrals.flow.pressure);
 
     const Vec3 velocity = field.vectorAt(Velocity, center);
     const Linear outward =
         linearOver(plane, face, dot(normal, velocity), normal * field.gradients(Velocity));
-    const Linear gain = linearOver(plane, face, dot(normal, field.vectorAt(Acceleration, center)),
-                                   normal * field.gradients(Acceleration));
-    const PlaneMoments moving = patch.moments * layer;
-    addThrust(plane, moving * outward, integrals.flow.velocity);
-    addThrust(plane, moving * gain, integrals.flow.acceleration);
+    const Linear acceleration =
+        linearOver(plane, face, dot(normal, field.vectorAt(Acceleration, center)),
+                   normal * field.gradients(Acceleration));
+    const PlaneMoments moving = part.moments * thickness;
+    addPressureLoad(plane, moving * outward, integrals.flow.velocity);
+    addPressureLoad(plane, moving * acceleration, integrals.flow.acceleration);
     motion.outward = {motion.outward.atOrigin - outward.atOrigin,
                       motion.outward.perS - outward.perS, motion.outward.perT - outward.perT};
     motion.slide = {motion.slide.s - dot(plane.alongS, velocity),
                     motion.slide.t - dot(plane.alongT, velocity)};
 }
 
-/// The wet part of a facet with these depths at its corners.
-template <bool withDepths, class Stored, class Way>
-BT_FLUID_INLINE Patch clip(const FacetOf<Stored>& block, Reader<Way> read, bool hasQuads,
-                           Real depthA, Real depthB, Real depthC, Real depthD) {
-    const auto corner = [&](const SpotOf<Stored>& spot, Real depth) HWY_ATTR {
-        return Corner{read(spot.s), read(spot.t), depth};
+/// Returns the wet part of a facet with these depths at its corners.
+template <bool withDepths, class Stored, class Layout>
+BT_FLUID_INLINE WetPart clip(const FacetOf<Stored>& block, Reader<Layout> read, bool hasQuads,
+                             Real depthA, Real depthB, Real depthC, Real depthD) {
+    const auto corner = [&](const PlanePointOf<Stored>& point, Real depth) HWY_ATTR {
+        return Corner{read(point.s), read(point.t), depth};
     };
-    Patch patch{};
-    const Corner a = corner(block.spotA, depthA);
-    const Corner c = corner(block.spotC, depthC);
-    addTriangle<withDepths>(a, corner(block.spotB, depthB), c, momentsOf(block.first, read), patch);
+    WetPart part{};
+    const Corner a = corner(block.pointA, depthA);
+    const Corner c = corner(block.pointC, depthC);
+    addTriangle<withDepths>(a, corner(block.pointB, depthB), c, momentsOf(block.first, read), part);
     if (hasQuads) {
-        addTriangle<withDepths>(a, c, corner(block.spotD, depthD), momentsOf(block.second, read),
-                                patch);
+        addTriangle<withDepths>(a, c, corner(block.pointD, depthD), momentsOf(block.second, read),
+                                part);
     }
-    return patch;
+    return part;
 }
 
-BT_FLUID_INLINE Real waterlineOf(const Patch& patch) {
-    const Spot& half = patch.halfWaterline;
+BT_FLUID_INLINE Real waterlineOf(const WetPart& part) {
+    const PlanePoint& half = part.halfWaterline;
     return 2.0F * sqrt(half.s * half.s + half.t * half.t);
 }
 
 enum class Facets { Single, Twinned };
 
-template <class Way, class Field, Facets facets>
+template <class Layout, class Field, Facets facets>
 class FacetRun {
 public:
-    using Block = typename Way::template Block<FacetOf>;
+    using Block = typename Layout::template Block<FacetOf>;
 
     BT_FLUID_INLINE FacetRun(const Field& field, HullIntegrals& integrals)
         : field_(field), integrals_(integrals) {}
 
-    /// Takes `count` facets, which must stay until `finish`. Those from `quadCount` on are
+    /// Adds `count` facets, which must stay valid until `finish`. Those from `quadCount` on are
     /// triangles.
     BT_FLUID_INLINE void add(const Block* blocks, std::size_t count, std::size_t quadCount) {
         for (std::size_t first = 0; first < count;) {
             if (count_ == capacity) finish();
-            const std::size_t end = HWY_MIN(count, first + (capacity - count_) * Way::stride);
+            const std::size_t end = HWY_MIN(count, first + (capacity - count_) * Layout::stride);
             addClipped(blocks, first, end, quadCount);
             first = end;
         }
@@ -105,8 +108,8 @@ public:
 
     BT_FLUID_INLINE void finish() {
         if (count_ == 0) return;
-        addLayers();
-        addShadows();
+        addFaceAddedMasses();
+        addProjections();
         addDrags();
         count_ = 0;
     }
@@ -115,20 +118,20 @@ private:
     static constexpr std::size_t capacity = widestLaneCount;
     static constexpr bool twinned = facets == Facets::Twinned;
 
-    struct Wet {
-        BT_FLUID_INLINE Reader<Way> reader() const { return Reader<Way>(index); }
+    struct ClippedFacet {
+        BT_FLUID_INLINE Reader<Layout> reader() const { return Reader<Layout>(index); }
         BT_FLUID_INLINE Plane plane() const { return planeOf(block->plane, reader()); }
-        // For the sums to which a twin adds, and those from which it takes.
+        // A twin adds to the sums that are even under reflection, and subtracts from the odd ones.
         BT_FLUID_INLINE PlaneMoments even() const {
-            return twinned ? patch.moments + twin : patch.moments;
+            return twinned ? part.moments + twin : part.moments;
         }
         BT_FLUID_INLINE PlaneMoments odd() const {
-            return twinned ? patch.moments - twin : patch.moments;
+            return twinned ? part.moments - twin : part.moments;
         }
 
-        Patch patch;
+        WetPart part;
         PlaneMoments twin;
-        Sym3 leverage;  ///< Of `odd`.
+        Sym3 armMoments;  ///< Computed from `odd()`.
         const Block* block;
         std::size_t index;
     };
@@ -136,97 +139,97 @@ private:
     HWY_NOINLINE void addClipped(const Block* blocks, std::size_t first, std::size_t end,
                                  std::size_t quadCount) {
         std::size_t count = count_;
-        Soundings soundings = integrals_.soundings;
+        DepthExtremes extremes = integrals_.extremes;
         Real perimeter = integrals_.sums.wetted.waterplane.perimeter;
-        for (std::size_t i = first; i < end; i += Way::stride) {
-            const Block& block = blocks[i / Way::perBlock];
-            const Reader<Way> read(i);
+        for (std::size_t i = first; i < end; i += Layout::stride) {
+            const Block& block = blocks[i / Layout::perBlock];
+            const Reader<Layout> read(i);
             const bool hasQuads = i < quadCount;
             const Real a = field_.depthAt(read(block.a));
             const Real b = field_.depthAt(read(block.b));
             const Real c = field_.depthAt(read(block.c));
             const Real d = hasQuads ? field_.depthAt(read(block.d)) : c;
             const Real deepest = max(max(a, b), max(c, d));
-            soundings.add(deepest, min(min(a, b), min(c, d)));
+            extremes.add(deepest, min(min(a, b), min(c, d)));
             if (!twinned && !any(deepest > 0.0F)) continue;
 
-            Wet& wet = wet_[count++];
+            ClippedFacet& wet = wet_[count++];
             wet.block = &block;
             wet.index = i;
-            Patch patch = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
-            perimeter += waterlineOf(patch);
-            wet.patch.moments = patch.moments;
+            WetPart part = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
+            perimeter += waterlineOf(part);
+            wet.part.moments = part.moments;
             if constexpr (Field::flows) {
-                wet.patch.depth = patch.depth;
-                wet.patch.depthSquare = patch.depthSquare;
+                wet.part.depth = part.depth;
+                wet.part.depthSquare = part.depthSquare;
             }
             if constexpr (twinned) {
                 const auto image = [&](const auto& corner)
                                        HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
-                patch = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
-                                    image(block.c), image(block.d));
-                perimeter += waterlineOf(patch);
-                wet.twin = patch.moments;
+                part = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
+                                   image(block.c), image(block.d));
+                perimeter += waterlineOf(part);
+                wet.twin = part.moments;
             }
         }
-        if constexpr (twinned) field_.addImages(soundings);
-        integrals_.soundings = soundings;
+        if constexpr (twinned) field_.addImages(extremes);
+        integrals_.extremes = extremes;
         integrals_.sums.wetted.waterplane.perimeter = perimeter;
         count_ = count;
     }
 
-    HWY_NOINLINE void addLayers() {
-        Sym6 layer = integrals_.sums.wetted.layer;
-        for (Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+    HWY_NOINLINE void addFaceAddedMasses() {
+        Sym6 faceAddedMass = integrals_.sums.wetted.faceAddedMass;
+        for (ClippedFacet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
-            const Real thickness = wet->reader()(wet->block->layer);
+            const Real thickness = wet->reader()(wet->block->addedThickness);
             PlaneMoments even = wet->even();
             PlaneMoments odd = wet->odd();
-            Sym6 own = layerOf(plane, {even.area * thickness, odd.s * thickness, odd.t * thickness,
-                                       even.ss, even.st, even.tt});
-            wet->leverage = leverageOf(plane, odd);
-            layer += Sym6{own.linear, own.coupling, own.angular * thickness};
+            Sym6 own = faceAddedMassOf(plane, {even.area * thickness, odd.s * thickness,
+                                               odd.t * thickness, even.ss, even.st, even.tt});
+            wet->armMoments = armMomentsOf(plane, odd);
+            faceAddedMass += Sym6{own.linear, own.coupling, own.angular * thickness};
         }
-        integrals_.sums.wetted.layer = layer;
+        integrals_.sums.wetted.faceAddedMass = faceAddedMass;
     }
 
-    HWY_NOINLINE void addShadows() {
+    HWY_NOINLINE void addProjections() {
         WettedOf<Real>& wetted = integrals_.sums.wetted;
         const Vec3 down = -integrals_.frame.up;
-        Shadow shadow = integrals_.shadow;
+        Projection projection = integrals_.projection;
         Real area = wetted.area;
         Real footprint = wetted.footprint;
         Real flatFootprint = wetted.flatFootprint;
-        for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+        for (const ClippedFacet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
             const Real downward = dot(plane.normal, down);
-            addShadow(plane, wet->even(), downward, shadow.first);
-            addShadow(plane, wet->odd(), wet->leverage, downward, shadow);
+            addProjection(plane, wet->even(), downward, projection.first);
+            addProjection(plane, wet->odd(), wet->armMoments, downward, projection);
             const Real above = twinned ? wet->twin.area : Real(0.0F);
             const Real underside =
-                abs(downward) * select(downward > 0.0F, wet->patch.moments.area, above);
+                abs(downward) * select(downward > 0.0F, wet->part.moments.area, above);
             area += wet->even().area;
             footprint += underside;
             flatFootprint += underside * abs(downward);
         }
-        integrals_.shadow = shadow;
+        integrals_.projection = projection;
         wetted.area = area;
         wetted.footprint = footprint;
         wetted.flatFootprint = flatFootprint;
     }
 
-    BT_FLUID_INLINE FaceDrag dragOf(const Wet& wet, const Plane& plane) {
+    BT_FLUID_INLINE FaceDrag dragOf(const ClippedFacet& wet, const Plane& plane) {
         const Real least =
             1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
-        const Face face = faceOf(wet.patch.moments, least);
+        const Face face = faceOf(wet.part.moments, least);
         const Vec6 velocity = onAxesOf(plane, integrals_.velocity);
         if constexpr (twinned) {
             return dragOnTwins(face, faceOf(wet.twin, least), plane.offset, velocity);
         } else {
             FaceMotion motion = motionOf(face, plane.offset, velocity.linear, velocity.angular);
             if constexpr (Field::flows) {
-                addFlow(plane, wet.patch, face, wet.reader()(wet.block->layer), field_, motion,
-                        integrals_);
+                addFlow(plane, wet.part, face, wet.reader()(wet.block->addedThickness), field_,
+                        motion, integrals_);
             }
             return dragOn(face, plane.offset, motion);
         }
@@ -234,11 +237,11 @@ private:
 
     HWY_NOINLINE void addDrags() {
         HullSumsOf<Real>& sums = integrals_.sums;
-        for (const Wet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+        for (const ClippedFacet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
             const Plane plane = wet->plane();
             const FaceDrag drag = dragOf(*wet, plane);
-            addThrust(plane, drag.pressure, sums.pressureDrag);
-            addThrust(plane, drag.suction, sums.suction);
+            addPressureLoad(plane, drag.pressure, sums.pressureDrag);
+            addPressureLoad(plane, drag.suction, sums.suction);
             addFriction(plane, drag, sums.friction);
             if constexpr (Field::flows) {
                 integrals_.flow.pressurePower += drag.pressurePower;
@@ -247,29 +250,29 @@ private:
         }
     }
 
-    Wet wet_[capacity];
+    ClippedFacet wet_[capacity];
     const Field& field_;
     HullIntegrals& integrals_;
     std::size_t count_ = 0;
 };
 
-template <class Way, Facets facets, class Block, class Field>
+template <class Layout, Facets facets, class Block, class Field>
 BT_FLUID_INLINE void addFacets(const Block* blocks, std::size_t count, std::size_t quadCount,
                                const Field& field, HullIntegrals& integrals) {
-    FacetRun<Way, Field, facets> run(field, integrals);
+    FacetRun<Layout, Field, facets> run(field, integrals);
     run.add(blocks, count, quadCount);
     run.finish();
 }
 
-/// Wholly under, only the drag is not known beforehand.
-template <class Way, Facets facets, class Block>
+/// Adds the drag of a fully submerged hull, whose other sums are precomputed.
+template <class Layout, Facets facets, class Block>
 BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count,
                                   HullIntegrals& integrals) {
     Vec6 pressure = integrals.sums.pressureDrag;
     Vec6 friction = integrals.sums.friction;
-    for (std::size_t i = 0; i < count; i += Way::stride) {
-        const Block& block = blocks[i / Way::perBlock];
-        const Reader<Way> read(i);
+    for (std::size_t i = 0; i < count; i += Layout::stride) {
+        const Block& block = blocks[i / Layout::perBlock];
+        const Reader<Layout> read(i);
         Plane plane = planeOf(block.plane, read);
         Face face = faceOf(block.whole, read);
         Vec6 velocity = onAxesOf(plane, integrals.velocity);
@@ -278,7 +281,7 @@ BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count,
                 ? dragOnTwins(face, face, plane.offset, velocity)
                 : dragOn(face, plane.offset,
                          motionOf(face, plane.offset, velocity.linear, velocity.angular));
-        addThrust(plane, drag.pressure, pressure);
+        addPressureLoad(plane, drag.pressure, pressure);
         addFriction(plane, drag, friction);
     }
     integrals.sums.pressureDrag = pressure;

@@ -1,4 +1,4 @@
-// Moving water over a hull: read at the nodes of its grid, and interpolated within each cell.
+// Moving water is sampled at the nodes of a hull's grid, and interpolated within each cell.
 
 #if defined(BT_FLUID_HYDRO_FLOW_FIELD_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_HYDRO_FLOW_FIELD_INL_H
@@ -16,48 +16,48 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// What is known of the water at a place, in the hull's frame. Vectors take three entries.
-enum Reading : std::size_t {
+/// The quantities that are sampled at a node, in the hull's frame. A vector takes three entries.
+enum FlowQuantity : std::size_t {
     Depth = 0,
-    ExtraHead = 1,  ///< Pressure over ρg, less the depth.
-    Velocity = 2,   ///< Less the mean over the nodes.
+    ExtraHead = 1,  ///< Pressure divided by ρg, minus the depth.
+    Velocity = 2,   ///< Relative to the mean over the nodes.
     Acceleration = 5,
-    ReadingCount = 8
+    FlowQuantityCount = 8
 };
 
-/// Where hulls lie in a moving water.
-struct Placing {
+/// The position and orientation of hulls in a moving water.
+struct HullPlacement {
     const WaterBody& waterBody;
     const HullGrid& grid;
     const btVector3& origin;
-    Vec3 offset;  ///< Of the hull from `origin`, in world axes.
+    Vec3 offset;  ///< The hull's position relative to `origin`, in world axes.
     const Mat3& basis;
     const Vec3& up;      ///< In the hull's frame.
     Sym3Of<float> cell;  ///< As Probes::cell.
-    float elapsed;       ///< Since the liquid's time, s.
+    float elapsed;       ///< The time since the water's current time, s.
     float hullRadius;
 };
 
-template <class Way>
-struct NodeReadings {
-    static constexpr std::size_t mostNodes =
-        std::is_same_v<Way, PiecePerLane> ? HullGrid::mostNodes : HullGrid::mostNodesPerLane;
+template <class Layout>
+struct NodeSamples {
+    static constexpr std::size_t maxNodes =
+        std::is_same_v<Layout, PiecePerLane> ? HullGrid::maxNodes : HullGrid::maxNodesPerLane;
 
-    Real values[ReadingCount][mostNodes / Way::stride];
+    Real values[FlowQuantityCount][maxNodes / Layout::stride];
     Vec3 meanVelocity;
-    Real depthLeftOut;  ///< To keep the digits of a hull that is far down.
+    Real depthLeftOut;  ///< Subtracted from the depths of a deep hull, to keep their precision.
 };
 
-template <class Way>
+template <class Layout>
 BT_FLUID_INLINE Vec3 nodeAt(const HullGrid& grid, std::size_t group) {
-    const std::size_t node = group * Way::stride;
-    return Reader<Way>(node)(grid.nodes[node / widestLaneCount].position);
+    const std::size_t node = group * Layout::stride;
+    return Reader<Layout>(node)(grid.nodes[node / widestLaneCount].position);
 }
 
-/// Later in a substep the water is where its flow has carried it.
-template <class Way>
-BT_FLUID_INLINE void probeNodes(const Placing& placing, std::size_t groups,
-                                NodeReadings<Way>& readings) {
+/// Samples the water at the nodes, and extrapolates its depth and velocity by `elapsed`.
+template <class Layout>
+BT_FLUID_INLINE void probeNodes(const HullPlacement& placement, std::size_t groups,
+                                NodeSamples<Layout>& samples) {
     constexpr std::size_t groupsPerCall = probeCapacity / laneCount;
     const auto get = [](const ProbeColumn& column, std::size_t i)
                          HWY_ATTR { return Real(hn::Load(Tag{}, &column[i * laneCount])); };
@@ -65,102 +65,104 @@ BT_FLUID_INLINE void probeNodes(const Placing& placing, std::size_t groups,
                          HWY_ATTR { hn::Store(value.raw(), Tag{}, &column[i * laneCount]); };
 
     Probes probes;
-    probes.cell = placing.cell;
+    probes.cell = placement.cell;
     for (std::size_t first = 0; first < groups; first += groupsPerCall) {
         const std::size_t count = HWY_MIN(groups - first, groupsPerCall);
         probes.count = static_cast<int>(count * laneCount);
         for (std::size_t i = 0; i < count; ++i) {
             const Vec3 offset =
-                placing.offset + placing.basis * nodeAt<Way>(placing.grid, first + i);
+                placement.offset + placement.basis * nodeAt<Layout>(placement.grid, first + i);
             put(offset.x, probes.offset.x, i);
             put(offset.y, probes.offset.y, i);
             put(offset.z, probes.offset.z, i);
         }
-        placing.waterBody.probe(placing.origin, placing.grid.spacing, probes);
+        placement.waterBody.probe(placement.origin, placement.grid.spacing, probes);
         for (std::size_t i = 0; i < count; ++i) {
             const auto inHullFrame = [&](const ProbeVectors& v) HWY_ATTR {
-                return Vec3{get(v.x, i), get(v.y, i), get(v.z, i)} * placing.basis;
+                return Vec3{get(v.x, i), get(v.y, i), get(v.z, i)} * placement.basis;
             };
             const Vec3 acceleration = inHullFrame(probes.acceleration);
-            const Vec3 velocity = inHullFrame(probes.velocity) + acceleration * placing.elapsed;
+            const Vec3 velocity = inHullFrame(probes.velocity) + acceleration * placement.elapsed;
             const Real depth = get(probes.depth, i);
-            const Real values[ReadingCount] = {depth + dot(velocity, placing.up) * placing.elapsed,
-                                               get(probes.head, i) - depth,
-                                               velocity.x,
-                                               velocity.y,
-                                               velocity.z,
-                                               acceleration.x,
-                                               acceleration.y,
-                                               acceleration.z};
-            for (std::size_t k = 0; k < ReadingCount; ++k)
-                readings.values[k][first + i] = values[k];
+            const Real values[FlowQuantityCount] = {
+                depth + dot(velocity, placement.up) * placement.elapsed,
+                get(probes.head, i) - depth,
+                velocity.x,
+                velocity.y,
+                velocity.z,
+                acceleration.x,
+                acceleration.y,
+                acceleration.z};
+            for (std::size_t k = 0; k < FlowQuantityCount; ++k)
+                samples.values[k][first + i] = values[k];
         }
     }
 }
 
-template <class Way>
-BT_FLUID_INLINE void readFlow(const Placing& placing, NodeReadings<Way>& readings) {
-    const HullGrid& grid = placing.grid;
-    const std::size_t groups = (grid.nodeCount + Way::stride - 1) / Way::stride;
-    probeNodes(placing, groups, readings);
-    auto& values = readings.values;
+template <class Layout>
+BT_FLUID_INLINE void sampleFlow(const HullPlacement& placement, NodeSamples<Layout>& samples) {
+    const HullGrid& grid = placement.grid;
+    const std::size_t groups = (grid.nodeCount + Layout::stride - 1) / Layout::stride;
+    probeNodes(placement, groups, samples);
+    auto& values = samples.values;
 
     Real mean[3] = {0.0F, 0.0F, 0.0F};
     Real head = 0.0F;
     Real shallowest = unlimited;
     for (std::size_t i = 0; i < groups; ++i) {
-        const std::size_t node = i * Way::stride;
-        const Real share = Reader<Way>(node)(grid.nodes[node / widestLaneCount].share);
+        const std::size_t node = i * Layout::stride;
+        const Real share = Reader<Layout>(node)(grid.nodes[node / widestLaneCount].share);
         for (std::size_t k = 0; k < 3; ++k) mean[k] += values[Velocity + k][i] * share;
         head += (values[Depth][i] + values[ExtraHead][i]) * share;
         shallowest = min(shallowest, values[Depth][i]);
     }
     for (std::size_t k = 0; k < 3; ++k) {
-        mean[k] = Way::total(mean[k]);
+        mean[k] = Layout::total(mean[k]);
         for (std::size_t i = 0; i < groups; ++i) values[Velocity + k][i] += -mean[k];
     }
-    readings.meanVelocity = {mean[0], mean[1], mean[2]};
-    readings.depthLeftOut = 0.0F;
-    const Real cover = Way::least(shallowest);
+    samples.meanVelocity = {mean[0], mean[1], mean[2]};
+    samples.depthLeftOut = 0.0F;
+    const Real cover = Layout::least(shallowest);
     const Mask under = cover > 0.0F;
     if (!any(under)) return;
 
-    // Wholly under, the shape of the surface must not matter: put a level one just overhead.
-    const Real meanHead = Way::total(head);
+    // The shape of the surface must not affect a fully submerged hull, so it is replaced by a level
+    // surface just above the hull.
+    const Real meanHead = Layout::total(head);
     Real least = unlimited;
     for (std::size_t i = 0; i < groups; ++i) {
-        const Real height = dot(nodeAt<Way>(grid, i), placing.up);
-        const Real level = 2 * placing.hullRadius - height;
+        const Real height = dot(nodeAt<Layout>(grid, i), placement.up);
+        const Real level = 2 * placement.hullRadius - height;
         least = min(least, level);
         values[ExtraHead][i] += select(under, values[Depth][i] - meanHead + height, Real(0.0F));
         values[Depth][i] = select(under, level, values[Depth][i]);
     }
-    readings.depthLeftOut = select(under, cover - Way::least(least), Real(0.0F));
+    samples.depthLeftOut = select(under, cover - Layout::least(least), Real(0.0F));
 }
 
-/// A trilinear field about a place.
+/// The Taylor expansion of a trilinear field about a point.
 struct Expansion {
     Real value;
     Vec3 gradient;
-    Vec3 twist;  ///< The factors of yz, xz and xy.
-    Real warp;   ///< Of xyz.
+    Vec3 twist;  ///< The coefficients of yz, xz and xy.
+    Real warp;   ///< The coefficient of xyz.
 };
 
-/// The trilinear interpolation of the readings over one cell.
-template <class Way>
+/// The trilinear interpolation of the samples over one cell.
+template <class Layout>
 class CellField {
 public:
     static constexpr bool flows = true;
 
     BT_FLUID_INLINE CellField(const HullGrid& grid, const HullGrid::Cell& cell,
-                              const NodeReadings<Way>& readings)
+                              const NodeSamples<Layout>& samples)
         : center_(cell.center) {
         for (std::size_t corner = 0; corner < 8; ++corner) {
-            for (std::size_t k = 0; k < ReadingCount; ++k) {
-                terms_[corner][k] = Way::valueOf(readings.values[k], cell.nodes[corner]);
+            for (std::size_t k = 0; k < FlowQuantityCount; ++k) {
+                terms_[corner][k] = Layout::valueOf(samples.values[k], cell.nodes[corner]);
             }
         }
-        // Axis by axis, two values become their mean and their slope.
+        // Along each axis in turn, pairs of values are replaced by their mean and slope.
         const float perSide[] = {1 / grid.cellSize.x, 1 / grid.cellSize.y, 1 / grid.cellSize.z};
         HWY_UNROLL(3)
         for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -189,7 +191,7 @@ public:
         return {at(k, position), gradient(k) + turn, twist, terms_[7][k]};
     }
 
-    /// At the centre.
+    /// Returns the gradient at the cell's centre.
     BT_FLUID_INLINE Vec3 gradient(std::size_t k) const {
         return {terms_[1][k], terms_[2][k], terms_[4][k]};
     }
@@ -200,19 +202,19 @@ public:
         return {at(k, position), at(k + 1, position), at(k + 2, position)};
     }
 
-    /// The rigid motion that matches a vector field at a point of a flat patch, and matches its
-    /// normal part all over the patch.
+    /// Returns the rigid motion that matches a vector field at one point of a flat face, and
+    /// matches its normal component over the whole face.
     BT_FLUID_INLINE Vec6 motionAt(std::size_t k, const Vec3& position, const Vec3& normal) const {
         const Vec3 spin = cross(normal * gradients(k), normal);
         return {vectorAt(k, position) - cross(spin, position), spin};
     }
 
 private:
-    using Value = typename Way::Value;
+    using Value = typename Layout::Value;
 
     static BT_FLUID_INLINE void meanAndSlope(Value* HWY_RESTRICT low, Value* HWY_RESTRICT high,
                                              float perSide) {
-        for (std::size_t k = 0; k < ReadingCount; ++k) {
+        for (std::size_t k = 0; k < FlowQuantityCount; ++k) {
             const Value mean = (low[k] + high[k]) * 0.5F;
             high[k] = (high[k] - low[k]) * perSide;
             low[k] = mean;
@@ -220,7 +222,7 @@ private:
     }
 
     /// The bits of the first index tell which of x, y and z multiply the term.
-    alignas(64) Value terms_[8][ReadingCount];
+    alignas(64) Value terms_[8][FlowQuantityCount];
     Vec3Of<float> center_;
 };
 

@@ -29,8 +29,8 @@ bool Footprint::bound(Outline& outline, double inset, const MapPoint& inward) co
     return true;
 }
 
-/// The outline of a box seen from above is each of its three edges, in the order of their
-/// directions, and then each of them reversed.
+/// Seen from above, a box's outline is its three edges in the order of their directions, followed
+/// by the same edges reversed.
 void Footprint::addCorners() {
     std::array<Corner, 3> edges = halfEdges_;
     Corner corner{0, 0};

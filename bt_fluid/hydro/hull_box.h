@@ -4,7 +4,7 @@
 
 namespace bt_fluid::detail {
 
-/// A box that holds a hull, and how far up or down it may get in a substep.
+/// A hull's bounding box. `travel` is how far the hull may move up or down in a substep.
 struct HullBox {
     btVector3 center;
     btMatrix3x3 basis;

@@ -1,4 +1,4 @@
-// The sums over the pieces of a hull, while they are being added up.
+// The accumulators for the sums over the pieces of a hull.
 
 #if defined(BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H
@@ -14,8 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// The extremes of some depths.
-struct Soundings {
+/// The greatest and least of a set of depths.
+struct DepthExtremes {
     BT_FLUID_INLINE void add(Real greatest, Real least) {
         deepest = max(deepest, greatest);
         shallowest = min(shallowest, least);
@@ -32,31 +32,31 @@ struct LevelField {
     Real depth;
 
     BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return depth - dot(position, up); }
-    // Images are through the hull's origin.
+    // An image is the reflection of a point through the hull's origin.
     BT_FLUID_INLINE Real depthAtImageOf(const Vec3& position) const {
         return depth + dot(position, up);
     }
-    BT_FLUID_INLINE void addImages(Soundings& soundings) const {
-        soundings.add(2.0F * depth - soundings.shallowest, 2.0F * depth - soundings.deepest);
+    BT_FLUID_INLINE void addImages(DepthExtremes& extremes) const {
+        extremes.add(2.0F * depth - extremes.shallowest, 2.0F * depth - extremes.deepest);
     }
 };
 
 struct HullIntegrals {
     SurfaceFrame frame;
     Vec6 velocity;
-    Soundings soundings;
-    Shadow shadow;
+    DepthExtremes extremes;
+    Projection projection;
     InLanes<HullSumsOf> sums;
     InLanes<FlowSumsOf> flow;
 };
 
 template <class Field>
-BT_FLUID_INLINE void addLead(const Vec3& place, Real volume, const Field& field,
-                             HullIntegrals& integrals) {
+BT_FLUID_INLINE void addRiseExcess(const Vec3& place, Real volume, const Field& field,
+                                   HullIntegrals& integrals) {
     const Vec3& up = integrals.frame.up;
-    const Real lead = volume * dot(up, field.gradients(Velocity) * up);
-    integrals.flow.lead += lead;
-    integrals.flow.leadMoment += place * lead;
+    const Real riseExcess = volume * dot(up, field.gradients(Velocity) * up);
+    integrals.flow.riseExcess += riseExcess;
+    integrals.flow.riseExcessMoment += place * riseExcess;
 }
 
 template <class Field>

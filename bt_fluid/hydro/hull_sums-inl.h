@@ -18,12 +18,12 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field,
                               HullIntegrals& integrals) {
     const Vec3& up = integrals.frame.up;
     const Real depth = field.depthAt(ball.center);
-    integrals.soundings.add(depth + ball.radius, depth - ball.radius);
+    integrals.extremes.add(depth + ball.radius, depth - ball.radius);
     const Cap cap = capOf(ball.radius, depth, up);
     addCap(ball.radius, cap, up, integrals.sums.wetted);
     moveCap(ball.center, cap, integrals.frame, integrals.sums.wetted);
-    const Sym6 layer = actingAt(ball.center, layerOf(ball.radius, cap));
-    integrals.sums.wetted.layer += layer;
+    const Sym6 faceAddedMass = actingAt(ball.center, faceAddedMassOf(ball.radius, cap));
+    integrals.sums.wetted.faceAddedMass += faceAddedMass;
 
     Vec6 velocity = integrals.velocity;
     if constexpr (Field::flows) {
@@ -31,10 +31,12 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field,
             ball.center - up * ratio(cap.section * cap.section * (0.25F / piF), cap.volume);
         const Vec6 flow{field.vectorAt(Velocity, center), {}};
         velocity -= flow;
-        integrals.flow.velocity += layer * flow;
-        integrals.flow.acceleration += layer * Vec6{field.vectorAt(Acceleration, center), {}};
-        addLead(ball.center, cap.volume, field, integrals);
-        // Pressure on a ball passes through its centre, and by Gauss is its gradient's.
+        integrals.flow.velocity += faceAddedMass * flow;
+        integrals.flow.acceleration +=
+            faceAddedMass * Vec6{field.vectorAt(Acceleration, center), {}};
+        addRiseExcess(ball.center, cap.volume, field, integrals);
+        // Pressure acts through a ball's centre. By Gauss's theorem, the force is minus the
+        // pressure gradient times the volume.
         integrals.flow.pressure -=
             actingAt(ball.center, (field.gradient(Depth) + field.gradient(ExtraHead)) * cap.volume);
     }
@@ -45,27 +47,27 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field,
                    integrals);
 }
 
-template <class Way, class Field>
+template <class Layout, class Field>
 BT_FLUID_INLINE void addAllBalls(const HullPieces& pieces, const Field& field,
                                  HullIntegrals& integrals) {
-    for (std::size_t i = 0; i < pieces.ballCount; i += Way::stride) {
+    for (std::size_t i = 0; i < pieces.ballCount; i += Layout::stride) {
         const BallOf<Column>& block = pieces.balls[i / widestLaneCount];
-        const Reader<Way> read(i);
+        const Reader<Layout> read(i);
         addBalls({read(block.center), read(block.radius)}, field, integrals);
     }
 }
 
-/// Not inlined, so that its run is not on the stack while the waves are read.
-template <class Way, class Field>
+/// This is not inlined, so that its FacetRun is not on the stack while the waves are sampled.
+template <class Layout, class Field>
 HWY_NOINLINE void addAllFacets(const HullPieces& pieces, const Field& field,
                                HullIntegrals& integrals) {
     if (pieces.tree.empty()) {
-        return addFacets<Way, Facets::Single>(pieces.facets.data(), pieces.facetCount,
-                                              pieces.quadCount, field, integrals);
+        return addFacets<Layout, Facets::Single>(pieces.facets.data(), pieces.facetCount,
+                                                 pieces.quadCount, field, integrals);
     }
-    if constexpr (std::is_same_v<Way, PiecePerLane>) {
-        FacetRun<Way, Field, Facets::Single> run(field, integrals);
-        // A tree's facets of two triangles may be anywhere.
+    if constexpr (std::is_same_v<Layout, PiecePerLane>) {
+        FacetRun<Layout, Field, Facets::Single> run(field, integrals);
+        // In a hull with a tree, the quads are not sorted to the front, so each block is checked.
         addTree(pieces, field, integrals, [&](const FacetOf<Column>& block) HWY_ATTR {
             Real second = 0.0F;
             for (std::size_t i = 0; i < widestLaneCount; i += laneCount)
@@ -76,43 +78,45 @@ HWY_NOINLINE void addAllFacets(const HullPieces& pieces, const Field& field,
     }
 }
 
-/// With a piece in each lane, the few facets that have twins would leave lanes idle.
-template <class Way>
-inline constexpr bool usesTwins = std::is_same_v<Way, BodyPerLane>;
+/// Twins are used only with a body in each lane. A symmetric hull has so few facets that half of
+/// them would leave lanes idle.
+template <class Layout>
+inline constexpr bool usesTwins = std::is_same_v<Layout, BodyPerLane>;
 
-template <class Way>
+template <class Layout>
 BT_FLUID_INLINE void addLevelFacets(const Hull& hull, const LevelField& field,
                                     HullIntegrals& integrals) {
-    if constexpr (usesTwins<Way>) {
+    if constexpr (usesTwins<Layout>) {
         if (!hull.half.empty()) {
             return addFacets<BodyPerLaneInRows, Facets::Twinned>(
                 hull.half.data(), hull.half.size(), hull.quadCount / 2, field, integrals);
         }
     }
-    addAllFacets<Way>(hull, field, integrals);
+    addAllFacets<Layout>(hull, field, integrals);
 }
 
-template <class Way>
+template <class Layout>
 BT_FLUID_INLINE void addWholeFacets(const Hull& hull, const LevelField& field,
                                     HullIntegrals& integrals) {
-    if (usesTwins<Way> && !hull.half.empty()) {
+    if (usesTwins<Layout> && !hull.half.empty()) {
         addWholeDrag<BodyPerLaneInRows, Facets::Twinned>(hull.half.data(), hull.half.size(),
                                                          integrals);
     } else {
-        addWholeDrag<Way, Facets::Single>(hull.facets.data(), hull.facetCount, integrals);
+        addWholeDrag<Layout, Facets::Single>(hull.facets.data(), hull.facetCount, integrals);
     }
-    Soundings soundings = integrals.soundings;
-    for (std::size_t i = 0; i < hull.cornerCount; i += Way::stride) {
-        const Real depth = field.depthAt(Reader<Way>(i)(hull.corners[i / widestLaneCount]));
-        soundings.add(depth, depth);
+    DepthExtremes extremes = integrals.extremes;
+    for (std::size_t i = 0; i < hull.cornerCount; i += Layout::stride) {
+        const Real depth = field.depthAt(Reader<Layout>(i)(hull.corners[i / widestLaneCount]));
+        extremes.add(depth, depth);
     }
-    integrals.soundings = soundings;
+    integrals.extremes = extremes;
 
     WettedOf<Real>& wetted = integrals.sums.wetted;
-    const Real once = select(hn::FirstN(Tag{}, laneCount / Way::stride), Real(1.0F), Real(0.0F));
-    const Sym6Of<float>& layer = hull.facetLayer;
-    wetted.layer +=
-        Sym6{broadcast(layer.linear), broadcast(layer.coupling), broadcast(layer.angular)} * once;
+    const Real once = select(hn::FirstN(Tag{}, laneCount / Layout::stride), Real(1.0F), Real(0.0F));
+    const Sym6Of<float>& faceAddedMass = hull.facetAddedMass;
+    wetted.faceAddedMass += Sym6{broadcast(faceAddedMass.linear), broadcast(faceAddedMass.coupling),
+                                 broadcast(faceAddedMass.angular)} *
+                            once;
     wetted.volume = once * hull.volume;
     wetted.volumeMoment = broadcast(hull.volumeMoment) * once;
     wetted.area = once * hull.area;
@@ -121,41 +125,43 @@ BT_FLUID_INLINE void addWholeFacets(const Hull& hull, const LevelField& field,
 BT_FLUID_INLINE void start(HullIntegrals& integrals, const Vec3& up, const Vec6& velocity) {
     integrals.frame = frameAround(up);
     integrals.velocity = velocity;
-    integrals.soundings.deepest = -unlimited;
-    integrals.soundings.shallowest = unlimited;
-    clear(integrals.shadow);
+    integrals.extremes.deepest = -unlimited;
+    integrals.extremes.shallowest = unlimited;
+    clear(integrals.projection);
     clear<HullSumsOf<Real>>(integrals.sums);
 }
 
-/// `up` and `velocity` are in the hull's frame, and `depth` is its origin's.
-template <class Way>
+/// `up` and `velocity` are in the hull's frame, and `depth` is the depth of its origin.
+template <class Layout>
 HWY_NOINLINE void integrateInLevelFluid(const Hull& hull, const Vec3& up, const Real& depth,
                                         const Vec6& velocity,
                                         HullIntegrals& HWY_RESTRICT integrals) {
     start(integrals, up, velocity);
-    // Any deeper changes nothing but the number of digits lost.
+    // A greater depth gives the same result, but with more rounding error.
     const LevelField field{up, min(depth, 1.01F * hull.radius)};
     if (all(depth > hull.radius) && hull.tree.empty()) {
-        addAllBalls<Way>(hull, field, integrals);
-        addWholeFacets<Way>(hull, field, integrals);
+        addAllBalls<Layout>(hull, field, integrals);
+        addWholeFacets<Layout>(hull, field, integrals);
     } else {
-        addLevelFacets<Way>(hull, field, integrals);
-        addAllBalls<Way>(hull, field, integrals);
+        addLevelFacets<Layout>(hull, field, integrals);
+        addAllBalls<Layout>(hull, field, integrals);
         WettedOf<Real>& wetted = integrals.sums.wetted;
         if (all(depth > hull.radius)) {
-            // Free of the rounding in long columns, so that a neutral body stays neutral.
-            wetted.volume = hull.volume / Way::stride;
-            wetted.volumeMoment = broadcast(hull.volumeMoment) * (1.0F / Way::stride);
+            // The exact volume avoids rounding error, so that a neutrally buoyant body stays
+            // neutral.
+            wetted.volume = hull.volume / Layout::stride;
+            wetted.volumeMoment = broadcast(hull.volumeMoment) * (1.0F / Layout::stride);
         } else if (hull.facetCount > 0) {
-            addWaterplane(integrals.shadow, integrals.frame, wetted.waterplane);
-            addColumns(integrals.shadow, up, field.depth, wetted);
+            addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
+            addColumns(integrals.projection, up, field.depth, wetted);
         }
     }
-    integrals.soundings.deepest += depth - field.depth;
-    integrals.soundings.shallowest += depth - field.depth;
+    integrals.extremes.deepest += depth - field.depth;
+    integrals.extremes.shallowest += depth - field.depth;
 }
 
-/// The same for a hull of its own in each lane. They are alike, and all their pieces have twins.
+/// Integrates a different hull in each lane. The hulls must be alike (Hull::isAlike), and all their
+/// facets must have twins.
 inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
                                              const ConditionsOf<Real>& conditions,
                                              HullIntegrals& HWY_RESTRICT integrals) {
@@ -164,11 +170,11 @@ inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
     const LevelField field{conditions.up, min(conditions.depth, 1.01F * radius)};
     const std::size_t count = hulls[0]->half.size();
     const std::size_t quadCount = hulls[0]->quadCount / 2;
-    constexpr std::size_t most =
-        3;  // Gathered at once: a box's, and few enough to stay in the cache.
-    for (std::size_t first = 0; first < count; first += most) {
-        InLanes<FacetOf> facets[most];
-        const std::size_t gathered = HWY_MIN(count - first, most);
+    // Three facets cover a box, and are few enough to stay in the cache.
+    constexpr std::size_t groupSize = 3;
+    for (std::size_t first = 0; first < count; first += groupSize) {
+        InLanes<FacetOf> facets[groupSize];
+        const std::size_t gathered = HWY_MIN(count - first, groupSize);
         for (std::size_t i = 0; i < gathered; ++i) {
             Places<FacetOf> places;
             for (std::size_t lane = 0; lane < laneCount; ++lane)
@@ -180,51 +186,51 @@ inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
     }
 
     WettedOf<Real>& wetted = integrals.sums.wetted;
-    addWaterplane(integrals.shadow, integrals.frame, wetted.waterplane);
-    addColumns(integrals.shadow, field.up, field.depth, wetted);
+    addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
+    addColumns(integrals.projection, field.up, field.depth, wetted);
     const Mask under = conditions.depth > radius;
     wetted.volume = select(under, conditions.hullVolume, wetted.volume);
     wetted.volumeMoment = select(under, Vec3{0.0F, 0.0F, 0.0F}, wetted.volumeMoment);
-    integrals.soundings.deepest += conditions.depth - field.depth;
-    integrals.soundings.shallowest += conditions.depth - field.depth;
+    integrals.extremes.deepest += conditions.depth - field.depth;
+    integrals.extremes.shallowest += conditions.depth - field.depth;
 }
 
-/// The same for a hull that is one ball at its origin, which may be taken on any axes.
+/// Integrates a hull that is one ball at its origin. The vectors may be in any frame.
 BT_FLUID_INLINE void integrateBall(Real radius, const Vec3& up, Real depth, const Vec6& velocity,
                                    HullSumsOf<Real>& sums) {
     const Cap cap = capOf(radius, depth, up);
     sums.wetted = {};
     addCap(radius, cap, up, sums.wetted);
-    sums.wetted.layer.linear = layerOf(radius, cap);
+    sums.wetted.faceAddedMass.linear = faceAddedMassOf(radius, cap);
     sums.pressureDrag = {pressureDrag(cap, up, velocity.linear), {}};
     sums.suction = {};
     sums.friction = skinFriction(radius, cap, up, velocity.linear, velocity.angular);
 }
 
-/// `velocity` is the hull's own. The sweep's is that less the water's mean.
-template <class Way>
-HWY_NOINLINE void integrateInMovingWater(const Placing& placing, const Vec6& velocity,
+/// `velocity` is the hull's own. `integrals.velocity` becomes that minus the water's mean velocity.
+template <class Layout>
+HWY_NOINLINE void integrateInMovingWater(const HullPlacement& placement, const Vec6& velocity,
                                          HullIntegrals& HWY_RESTRICT integrals) {
-    NodeReadings<Way> readings;
-    readFlow(placing, readings);
-    start(integrals, placing.up, {velocity.linear - readings.meanVelocity, velocity.angular});
+    NodeSamples<Layout> samples;
+    sampleFlow(placement, samples);
+    start(integrals, placement.up, {velocity.linear - samples.meanVelocity, velocity.angular});
     clear<FlowSumsOf<Real>>(integrals.flow);
-    for (const HullGrid::Cell& cell : placing.grid.cells) {
-        const CellField<Way> field(placing.grid, cell, readings);
-        addAllFacets<Way>(cell.pieces, field, integrals);
-        addAllBalls<Way>(cell.pieces, field, integrals);
+    for (const HullGrid::Cell& cell : placement.grid.cells) {
+        const CellField<Layout> field(placement.grid, cell, samples);
+        addAllFacets<Layout>(cell.pieces, field, integrals);
+        addAllBalls<Layout>(cell.pieces, field, integrals);
     }
-    integrals.soundings.deepest += readings.depthLeftOut;
-    integrals.soundings.shallowest += readings.depthLeftOut;
+    integrals.extremes.deepest += samples.depthLeftOut;
+    integrals.extremes.shallowest += samples.depthLeftOut;
 
     WettedOf<Real>& wetted = integrals.sums.wetted;
-    addWaterplane(integrals.shadow, integrals.frame, wetted.waterplane);
-    const Vec3& up = placing.up;
-    const auto gravity = static_cast<float>(placing.waterBody.waters().gravity());
+    addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
+    const Vec3& up = placement.up;
+    const auto gravity = static_cast<float>(placement.waterBody.waters().gravity());
     integrals.flow.pressure =
         (integrals.flow.pressure - Vec6{up * wetted.volume, cross(wetted.volumeMoment, up)}) *
         gravity;
-    integrals.flow.meanRise = dot(readings.meanVelocity, up) * (1.0F / Way::stride);
+    integrals.flow.meanRise = dot(samples.meanVelocity, up) * (1.0F / Layout::stride);
 }
 
 template <class Conditions>

@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-void sumUp(Immersion& immersion) {
+void integrateHull(Immersion& immersion) {
     const Hull& hull = *immersion.hull;
     const FlowSource& flow = immersion.flow;
     ConditionsOf<float>& conditions = immersion.conditions;
@@ -42,8 +42,8 @@ void sumUp(Immersion& immersion) {
                                       hn::GetLane(through.z.raw())};
     }
     sumLanes(integrals.sums, immersion.sums);
-    conditions.deepest = maxOfLanes(integrals.soundings.deepest);
-    conditions.shallowest = minOfLanes(integrals.soundings.shallowest);
+    conditions.deepest = maxOfLanes(integrals.extremes.deepest);
+    conditions.shallowest = minOfLanes(integrals.extremes.shallowest);
     describeHull(hull, conditions);
 }
 
@@ -52,7 +52,7 @@ void sumUp(Immersion& immersion) {
 void evaluateImmersions(Immersion* immersions, std::size_t count) {
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
-        sumUp(immersions[i]);
+        integrateHull(immersions[i]);
         immersions[i].hydroState.entrained = *immersions[i].entrained;
         anyMoving = anyMoving || immersions[i].flow.waterBody != nullptr;
     }
@@ -70,11 +70,11 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
         gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
         gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
         gather<fieldCount<EntrainedOf>>(hydroStates, hydroState);
-        Flow flow;
+        WaterMotion flow;
         if (anyMoving) {
             InLanes<FlowSumsOf> flowSums;
             gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
-            findFlow(flowSums, sums.wetted.layer, conditions.hullDiameter, flow);
+            fitWaterMotion(flowSums, sums.wetted.faceAddedMass, conditions.hullDiameter, flow);
         }
         evaluate(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);

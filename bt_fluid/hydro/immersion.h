@@ -12,7 +12,7 @@ namespace bt_fluid::detail {
 class Archive;
 class WaterBody;
 
-/// A designer's factors on each force; 1 is the real thing.
+/// The game's factors on each force; 1 is physically correct.
 template <class T>
 struct ScalesOf {
     T pressureDrag, friction, addedMass, waveDamping, slamming, underWay;
@@ -20,34 +20,34 @@ struct ScalesOf {
 
 inline constexpr ScalesOf<float> trueScales{1, 1, 1, 1, 1, 1};
 
-/// How a hull lies and moves in a fluid.
+/// The pose and motion of a hull in a fluid.
 template <class T>
 struct ConditionsOf {
     Mat3Of<T> basis;     ///< From the hull's frame to the world's.
-    Vec3Of<T> up;        ///< Out of the fluid, in the hull's frame.
-    Vec6Of<T> velocity;  ///< Through the fluid, in the hull's frame.
-    Vec3Of<T> gravity;   ///< On the body, in world space.
-    T depth;             ///< Of the hull's origin under the surface, m; may be `unlimited`.
+    Vec3Of<T> up;        ///< Points out of the fluid, in the hull's frame.
+    Vec6Of<T> velocity;  ///< Relative to the fluid, in the hull's frame.
+    Vec3Of<T> gravity;   ///< The body's gravity, in world space.
+    T depth;             ///< The depth of the hull's origin, m; may be `unlimited`.
     T density;           ///< kg/m³
     T viscosity;         ///< Kinematic, m²/s.
     T bodyMass;          ///< kg
     ScalesOf<T> scales;
-    T sign;  ///< −1 takes the load away, for fluid that another immersion counted and is not there.
-    T continuing;  ///< 1 after a substep's first trial, else 0.
+    T sign;        ///< −1 subtracts the load, to cancel fluid that another immersion counted.
+    T continuing;  ///< 0 in a substep's first evaluation, and 1 in later ones.
 
-    // The batch fills in the rest.
+    // The remaining fields are set when the hull is integrated.
     T hullVolume, hullArea, hullDiameter, hullTurnRadius;
     T deepest, shallowest;  ///< The depths of the hull's extremes.
 };
 
-/// What an immersion carries from one trial to the next, in world space.
+/// The state that an immersion keeps between evaluations, in world space.
 template <class T>
 struct EntrainedOf {
     Sym6Of<T> addedMass;
-    Vec6Of<T> slamImpulse;  ///< So far in this substep.
+    Vec6Of<T> slamImpulse;  ///< The sum so far in this substep.
 };
 
-/// What the fluid did, in world space about the centre of mass.
+/// The loads and wetted geometry that are reported, in world space about the centre of mass.
 template <class T>
 struct ReadOutOf {
     Vec6Of<T> buoyancy, pressureDrag, friction, waveDamping, underWay;
@@ -57,7 +57,7 @@ struct ReadOutOf {
     T deepest;
 };
 
-/// All that a hull keeps of one fluid. It fills four registers.
+/// The state of one hull in one fluid. It fills exactly four of the widest SIMD registers.
 template <class T>
 struct HydroStateOf {
     EntrainedOf<T> entrained;
@@ -69,31 +69,33 @@ struct HydroStateOf {
 template <class T>
 struct HullSumsOf {
     WettedOf<T> wetted;
-    Vec6Of<T> pressureDrag;  ///< Over ½ρ.
-    Vec6Of<T> suction;       ///< The part of that on the flat faces in the lee.
-    Vec6Of<T> friction;      ///< Over ½ρ times the friction coefficient.
+    Vec6Of<T> pressureDrag;  ///< Divided by ½ρ.
+    Vec6Of<T> suction;       ///< The part of `pressureDrag` that acts on leeward facets.
+    Vec6Of<T> friction;      ///< Divided by ½ρ and by the friction coefficient.
 };
 
-/// The further sums of a hull in moving water, in its frame.
+/// The additional sums of a hull in moving water, in its frame.
 template <class T>
 struct FlowSumsOf {
-    Vec6Of<T> pressure;  ///< Over ρ, less that of still water on the same volume.
-    /// The layer on the faces, times the water's velocity about its mean and its acceleration.
+    Vec6Of<T> pressure;  ///< The pressure load minus still water's buoyancy, divided by ρ.
+    /// The faces' added mass times the water's velocity (minus its mean), and times its
+    /// acceleration.
     Vec6Of<T> velocity, acceleration;
-    T pressurePower, frictionPower;  ///< What drag dissipates, in the units of its sums.
-    /// ∫ ∂(rise)/∂(height) over the wet volume, and its moment: the waterplane's area times how
-    /// much faster the surface rises than the water at the faces does.
-    T lead;
-    Vec3Of<T> leadMoment;
-    T meanRise;  ///< The water's mean velocity along up.
+    T pressurePower, frictionPower;  ///< The power that drag dissipates, in the units of its sums.
+    /// ∫ ∂w/∂z over the wet volume, where w is the water's upward velocity. It is the waterplane's
+    /// area times how much faster the surface rises than the water at the faces.
+    T riseExcess;
+    Vec3Of<T> riseExcessMoment;
+    T meanRise;  ///< The water's mean upward velocity.
 };
 
-/// Moving water. With it, the conditions give the hull's own velocity, and no depth.
+/// The moving water around a hull. If there is one, the conditions hold the hull's own velocity,
+/// and their depth is not used.
 struct FlowSource {
     const WaterBody* waterBody;  ///< Null for a level surface and a uniform flow.
     const HullGrid* grid;
-    btVector3 origin;  ///< Of the hull, in world space.
-    float elapsed;     ///< Since the liquid's time, s.
+    btVector3 origin;  ///< The hull's origin, in world space.
+    float elapsed;     ///< The time since the water's current time, s.
 };
 
 using Entrained = EntrainedOf<float>;
@@ -115,7 +117,7 @@ struct Immersion {
     LinearizedForce* linearized;
 };
 
-/// Works out each immersion's response, entrained fluid and read-out.
+/// Computes each immersion's linearized force, entrained fluid and read-out.
 void evaluate(Immersion* immersions, std::size_t count);
 
 }  // namespace bt_fluid::detail

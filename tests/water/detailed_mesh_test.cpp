@@ -135,7 +135,8 @@ void expectAlike(const Immersion& found, const Immersion& truth, double volumeSh
     EXPECT_NEAR(found.conditions.shallowest, truth.conditions.shallowest, 1e-5 * hull.diameter);
 
     const Vec6& motion = truth.conditions.velocity;
-    EXPECT_LT(errorOf(wet.layer * motion, trulyWet.layer * motion, hull.radius), 1e-4);
+    EXPECT_LT(errorOf(wet.faceAddedMass * motion, trulyWet.faceAddedMass * motion, hull.radius),
+              1e-4);
     EXPECT_LT(errorOf(found.sums.pressureDrag, truth.sums.pressureDrag, hull.radius), 0.04);
     EXPECT_LT(errorOf(found.sums.friction, truth.sums.friction, hull.radius), 0.03);
 }

@@ -44,7 +44,8 @@ TEST(Damping, IsNeverNegativeOnAFlatBottomThatIsBarelyWet) {
         // In waves the bottom can be wet while the sides are dry. Here their layer is taken away.
         detail::Hull bottomOnly = hull;
         for (std::size_t i = 0; i < hull.facetCount; ++i) {
-            if (hull.facet(i).plane.normal.y > -0.5F) bottomOnly.facets[0].layer.lane[i] = 0;
+            if (hull.facet(i).plane.normal.y > -0.5F)
+                bottomOnly.facets[0].addedThickness.lane[i] = 0;
         }
         if (trial % 2 == 0) immersion.hull = &bottomOnly;
         detail::evaluate(&immersion, 1);

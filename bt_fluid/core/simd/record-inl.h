@@ -261,13 +261,13 @@ struct OwnPiecePerLane {
 };
 
 /// Reads the fields of the pieces from `index` on.
-template <class Way>
+template <class Layout>
 struct Reader {
-    BT_FLUID_INLINE explicit Reader(std::size_t index) : lane(index % Way::perBlock) {}
+    BT_FLUID_INLINE explicit Reader(std::size_t index) : lane(index % Layout::perBlock) {}
 
     template <class Field>
     BT_FLUID_INLINE Real operator()(const Field& field) const {
-        return Way::get(field, lane);
+        return Layout::get(field, lane);
     }
     template <class Field>
     BT_FLUID_INLINE Vec3 operator()(const Vec3Of<Field>& v) const {

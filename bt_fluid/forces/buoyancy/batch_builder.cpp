@@ -29,7 +29,7 @@ BatchBuilder::PendingBatch* BatchBuilder::batchFor(const SharedHull& shared,
     }
 
     const HullGrid* grid = moving != nullptr ? &shared.grid(moving->spacing()) : nullptr;
-    if (grid != nullptr && grid->nodeCount > HullGrid::mostNodesPerLane) {
+    if (grid != nullptr && grid->nodeCount > HullGrid::maxNodesPerLane) {
         return nullptr;
     }
     lastSame_ = (lastSame_ + 1) % sameCount;

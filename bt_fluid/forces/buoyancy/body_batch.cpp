@@ -47,8 +47,8 @@ HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Con
             sumLanes(integrals.sums, sums[i]);
         }
         places.set(i, sums[HWY_MIN(i, count - 1)]);
-        setLane(conditions.deepest, i, maxOfLanes(integrals.soundings.deepest));
-        setLane(conditions.shallowest, i, minOfLanes(integrals.soundings.shallowest));
+        setLane(conditions.deepest, i, maxOfLanes(integrals.extremes.deepest));
+        setLane(conditions.shallowest, i, minOfLanes(integrals.extremes.shallowest));
     }
     gather(places, integrals.sums);
 }
@@ -90,8 +90,8 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
                                                conditions.velocity, integrals);
         }
     }
-    conditions.deepest = integrals.soundings.deepest;
-    conditions.shallowest = integrals.soundings.shallowest;
+    conditions.deepest = integrals.extremes.deepest;
+    conditions.shallowest = integrals.extremes.shallowest;
 }
 
 BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
@@ -171,8 +171,8 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         conditions.shallowest = input.depth - radius;
         HullSumsOf<Real> sums;
         integrateBall(radius, conditions.up, input.depth, conditions.velocity, sums);
-        evaluate(conditions, BallsBasis{}, sums, nullptr, hydroState.entrained, hydroState.readOut,
-                 linearized);
+        evaluate(conditions, IdentityBasis{}, sums, nullptr, hydroState.entrained,
+                 hydroState.readOut, linearized);
     } else {
         conditions.up = broadcast(up) * input.basis;
         conditions.velocity = {sleepState.velocity.linear * input.basis,
@@ -180,10 +180,11 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         HullIntegrals integrals;
         integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, conditions,
                        integrals);
-        Flow flow;
+        WaterMotion flow;
         const bool moving = batch.waterBody != nullptr;
         if (moving)
-            findFlow(integrals.flow, integrals.sums.wetted.layer, conditions.hullDiameter, flow);
+            fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass,
+                           conditions.hullDiameter, flow);
         recall();
         evaluate(conditions, input.basis, integrals.sums, moving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);
