@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "bt_fluid/geometry/enclosure.h"
-#include "bt_fluid/geometry/mesh_repair/patches.h"
+#include "bt_fluid/geometry/mesh_repair/face_groups.h"
 #include "bt_fluid/geometry/mesh_repair/residue.h"
 
 namespace bt_fluid::detail {

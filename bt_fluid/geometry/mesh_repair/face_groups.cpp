@@ -1,4 +1,4 @@
-#include "bt_fluid/geometry/mesh_repair/patches.h"
+#include "bt_fluid/geometry/mesh_repair/face_groups.h"
 
 #include <algorithm>
 
