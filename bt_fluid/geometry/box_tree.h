@@ -7,7 +7,7 @@
 
 namespace bt_fluid::detail {
 
-/// An axis-aligned box, at first empty.
+/// An axis-aligned box, which is empty by default.
 struct Bounds {
     static constexpr double huge = std::numeric_limits<double>::max();
 
@@ -30,7 +30,7 @@ struct Bounds {
     Point center() const { return (low + high) * 0.5; }
     double diagonal() const { return length(high - low); }
 
-    /// A distance that single-precision rounding of what is in the box stays well under.
+    /// Returns a distance well above the single-precision rounding error of points in the box.
     double noise() const { return 1.3e-6 * diagonal() + 3e-7 * length(center()); }
 };
 
@@ -41,12 +41,13 @@ Bounds boundsOf(const Range& range) {
     return bounds;
 }
 
-/// Finds, among many boxes, those near a place. Bullet's trees are in btScalar, and slow to build.
+/// A bounding volume hierarchy of boxes. Bullet's own trees use btScalar, and are slow to build.
 class BoxTree {
 public:
     explicit BoxTree(const std::vector<Bounds>& boxes);
 
-    /// Calls `visit(index)` for each box that passes `test`, as any box around it must too.
+    /// Calls `visit(index)` for each box that passes `test`. If a box passes, any box that contains
+    /// it must pass too.
     template <class Test, class Visit>
     void search(Test test, Visit visit) const {
         for (std::size_t i = 0; i < nodes_.size();) {
@@ -63,7 +64,7 @@ public:
     }
 
 private:
-    /// Stored depth first, so that a branch is skipped by its size.
+    /// Nodes are stored depth first, so a branch can be skipped by its size.
     struct Node {
         Bounds bounds;
         int leaves = 1;

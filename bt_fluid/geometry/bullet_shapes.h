@@ -6,7 +6,7 @@
 
 #include "bt_fluid/geometry/mesh_reader.h"
 
-// Where Bullet's shapes keep their children and their meshes.
+// Access to the children and meshes of Bullet's shapes.
 
 namespace bt_fluid::detail {
 
@@ -14,7 +14,8 @@ namespace bt_fluid::detail {
 constexpr int maxDepth = 32;
 constexpr int maxChildren = 100'000;
 
-/// The shape type has been checked; games build without RTTI.
+/// The caller must have checked the shape type. This is a static_cast because games may disable
+/// RTTI.
 template <class Shape>
 const Shape& as(const btCollisionShape& shape) {
     return static_cast<const Shape&>(shape);
@@ -45,7 +46,7 @@ void forEachChild(const btCollisionShape& shape, Visit visit) {
     }
 }
 
-/// Nothing for a shape that is not made from a triangle mesh.
+/// Returns no value for a shape that is not made from a triangle mesh.
 std::optional<MeshView> meshOf(const btCollisionShape& shape);
 
 }  // namespace bt_fluid::detail

@@ -11,12 +11,13 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Points thinner than this, over their length, are a plane as single precision rounds it.
+/// Points count as coplanar if their thickness is less than this share of their length.
 constexpr double flatness = 1e-6;
 
-/// Takes the points to about a unit cube, by axes along their length, width and thickness.
-/// Bullet rounds a hull to a ten-thousandth of its bounds, which would ruin a tilted plate.
-std::optional<Matrix> roundingFrame(const std::vector<Point>& points) {
+/// Returns a matrix that maps the points to about a unit cube, along their length, width and
+/// thickness. Bullet rounds a hull to 1/10,000 of its bounds, which would ruin a thin, tilted
+/// plate.
+std::optional<Matrix> normalizingFrame(const std::vector<Point>& points) {
     std::array<Point, 3> axes{};
     std::array<double, 3> extents{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -34,9 +35,9 @@ std::optional<Matrix> roundingFrame(const std::vector<Point>& points) {
         .transposed();
 }
 
-/// Bullet's rounding splits many flat quads, and leaves the halves anywhere. Side by side they are
-/// one facet, as a box's faces are.
-Surface inPairs(const Surface& surface) {
+/// Bullet's rounding splits many flat quads, and lists the two triangles far apart. This puts them
+/// next to each other, so that they become one facet.
+Surface withQuadsAdjacent(const Surface& surface) {
     using Edge = std::array<double, 6>;
     const auto edgeOf = [](const Point& a, const Point& b) {
         return Edge{a.x, a.y, a.z, b.x, b.y, b.z};
@@ -55,9 +56,7 @@ Surface inPairs(const Surface& surface) {
         for (std::size_t j = 0; j < 3; ++j) {
             const auto beyond = owners.find(edgeOf(surface[i][(j + 1) % 3], surface[i][j]));
             if (beyond == owners.end() || taken[beyond->second]) continue;
-            const Point one = areaVector(surface[i]);
-            const Point other = areaVector(surface[beyond->second]);
-            if (!(length(cross(one, other)) < flatness * dot(one, other))) continue;
+            if (!haveSameNormal(surface[i], surface[beyond->second])) continue;
             taken[beyond->second] = true;
             paired.push_back(surface[beyond->second]);
             break;
@@ -83,7 +82,7 @@ Surface boxSurface(const Point& halfExtents) {
 
 Surface convexHull(const std::vector<Point>& points) {
     if (points.size() < 4) return {};
-    const std::optional<Matrix> frame = roundingFrame(points);
+    const std::optional<Matrix> frame = normalizingFrame(points);
     if (!frame) return {};
     std::vector<double> coordinates;
     for (const Point& point : points) {
@@ -104,7 +103,7 @@ Surface convexHull(const std::vector<Point>& points) {
                                original(edge->getTargetVertex())});
         }
     }
-    return inPairs(surface);
+    return withQuadsAdjacent(surface);
 }
 
 }  // namespace bt_fluid::detail

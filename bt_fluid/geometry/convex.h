@@ -6,7 +6,7 @@ namespace bt_fluid::detail {
 
 Surface boxSurface(const Point& halfExtents);
 
-/// Empty if the points lie in one plane. They must be finite.
+/// Returns an empty surface if the points lie in one plane. They must be finite.
 Surface convexHull(const std::vector<Point>& points);
 
 }  // namespace bt_fluid::detail

@@ -3,19 +3,21 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// No modelled edge lines up with this, so a ray along it meets faces in their interior.
+/// No modelled edge is likely to be parallel to this, so a ray along it meets faces in their
+/// interior.
 constexpr Point ray{0.5377193, 0.3183099, 0.7807353};
 
 bool rayMeets(const Bounds& box, const Point& from) {
-    constexpr Point slowness{1 / ray.x, 1 / ray.y, 1 / ray.z};
+    constexpr Point inverseRay{1 / ray.x, 1 / ray.y, 1 / ray.z};
     const Point low = box.low - from;
     const Point high = box.high - from;
     const double enters =
-        std::max({0.0, low.x * slowness.x, low.y * slowness.y, low.z * slowness.z});
-    return enters <= std::min({high.x * slowness.x, high.y * slowness.y, high.z * slowness.z});
+        std::max({0.0, low.x * inverseRay.x, low.y * inverseRay.y, low.z * inverseRay.z});
+    return enters <=
+           std::min({high.x * inverseRay.x, high.y * inverseRay.y, high.z * inverseRay.z});
 }
 
-/// 1 if the ray leaves through the triangle, −1 if it enters, 0 if it misses.
+/// Returns 1 if the ray leaves through the triangle, −1 if it enters and 0 if it misses.
 int crossing(const Triangle& triangle, const Point& from) {
     const Point a = triangle[0] - from;
     const Point b = triangle[1] - from;
@@ -52,7 +54,7 @@ void Enclosure::forEachCrossing(const Point& point,
     if (!bounds_.overlaps({point, point})) return;
     tree().search([&](const Bounds& box) { return rayMeets(box, point); },
                   [&](int index) {
-                      --effort_->left;
+                      --budget_->left;
                       const Triangle& triangle = (*surface_)[index];
                       if (const int sign = crossing(triangle, point)) visit(triangle, sign);
                   });

@@ -8,32 +8,33 @@
 
 namespace bt_fluid::detail {
 
-/// How many more triangles may be looked at. Tangled geometry would otherwise take hours.
-struct Effort {
+/// The number of triangles that may still be examined. Without a limit, tangled geometry could take
+/// hours.
+struct WorkBudget {
     std::int64_t left = 0;
 
-    /// Some seconds' work, and more for a large shape.
-    static Effort forTriangles(std::size_t count) {
+    /// Allows a few seconds of work, and more for a large shape.
+    static WorkBudget forTriangles(std::size_t count) {
         return {50'000'000 + 400 * std::int64_t(count)};
     }
     bool exhausted() const { return left < 0; }
 };
 
-/// Answers where things lie against a closed surface, which must outlive it.
+/// Containment and distance queries against a closed surface, which must outlive this object.
 class Enclosure {
 public:
-    Enclosure(const Surface& surface, Effort& effort)
-        : surface_(&surface), effort_(&effort), bounds_(boundsOf(surface)) {}
+    Enclosure(const Surface& surface, WorkBudget& budget)
+        : surface_(&surface), budget_(&budget), bounds_(boundsOf(surface)) {}
 
     const Bounds& bounds() const { return bounds_; }
-    Effort& effort() const { return *effort_; }
+    WorkBudget& budget() const { return *budget_; }
     bool contains(const Point& point);
     bool comesWithin(double distance, const Point& point);
 
     template <class Visit>
     void forEachTriangleNear(const Bounds& place, Visit visit) {
         tree().forEachNear(place, [&](int index) {
-            --effort_->left;
+            --budget_->left;
             visit((*surface_)[index]);
         });
     }
@@ -44,11 +45,11 @@ public:
                          const std::function<void(const Triangle&, int)>& visit);
 
 private:
-    /// Built on first use: most surfaces have nothing near them.
+    /// The tree is built on first use, because most surfaces have nothing near them.
     const BoxTree& tree();
 
     const Surface* surface_;
-    Effort* effort_;
+    WorkBudget* budget_;
     Bounds bounds_;
     std::optional<BoxTree> tree_;
 };

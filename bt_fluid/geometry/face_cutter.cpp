@@ -5,7 +5,7 @@ namespace {
 
 using Cut = FaceCutter::Cut;
 
-/// The part of the cut that is below the plane.
+/// Returns the part of the cut that is below the plane.
 std::optional<Cut> clipped(Cut cut, const Plane& plane) {
     const double from = plane.heightOf(cut.from);
     const double to = plane.heightOf(cut.to);
@@ -31,7 +31,7 @@ std::optional<Cut> cutBy(const Triangle& triangle, const Plane& face, double off
     const Point slope = normal - face.normal * cosine;
     const double sine = length(slope);
     if (sine == 0) return {};
-    // Faces that cross at a real angle are cut where they truly meet, which leaves no crack.
+    // Faces that cross at a clear angle are cut where they meet exactly, which leaves no crack.
     const Point slide =
         sine > FaceCutter::flushSine ? slope * (offset * cosine / (sine * sine)) : Point{};
     const Point back = slide - face.normal * offset;
@@ -43,7 +43,7 @@ struct Fragment {
     Polygon polygon;
     std::vector<Cut> cuts;
     std::size_t parent = 0;
-    std::optional<FaceCutter::Fate> fate;
+    std::optional<FaceCutter::Outcome> outcome;
 };
 
 /// Splits the fragment along its longest cut that leaves something on both sides.
@@ -94,31 +94,32 @@ void FaceCutter::cutAround(const Triangle& other) {
     }
 }
 
-FaceCutter::Fate FaceCutter::sort(const std::function<Fate(const Point&)>& fateAt, Effort& effort,
-                                  std::vector<Polygon>& staying) && {
-    // The longest go first, and so are taken from the back.
+FaceCutter::Outcome FaceCutter::classify(const std::function<Outcome(const Point&)>& outcomeAt,
+                                         WorkBudget& budget, std::vector<Polygon>& kept) && {
+    // The longest cuts are made first, and cuts are taken from the back.
     std::stable_sort(cuts_.begin(), cuts_.end(), [](const Cut& a, const Cut& b) {
         return dot(a.to - a.from, a.to - a.from) < dot(b.to - b.from, b.to - b.from);
     });
     std::vector<Fragment> fragments{{face_, std::move(cuts_), 0, {}}};
     for (std::size_t i = 0; i < fragments.size(); ++i) {
-        effort.left -= std::int64_t(fragments[i].cuts.size() + fragments[i].polygon.size());
-        if (effort.exhausted()) return Fate::Dropped;
+        budget.left -= std::int64_t(fragments[i].cuts.size() + fragments[i].polygon.size());
+        if (budget.exhausted()) return Outcome::Dropped;
         if (!splitFragment(fragments, i, tolerance_ / 2))
-            fragments[i].fate = fateAt(middleOf(fragments[i].polygon));
+            fragments[i].outcome = outcomeAt(middleOf(fragments[i].polygon));
     }
     for (std::size_t i = fragments.size() - 1; i > 0; --i) {
-        std::optional<Fate>& whole = fragments[fragments[i].parent].fate;
-        whole = !whole || whole == fragments[i].fate ? fragments[i].fate : Fate::Mixed;
+        std::optional<Outcome>& whole = fragments[fragments[i].parent].outcome;
+        whole = !whole || whole == fragments[i].outcome ? fragments[i].outcome : Outcome::Mixed;
     }
-    // A fragment with one fate on both sides of its cut goes out whole.
+    // A fragment with the same outcome on both sides of its cut is output in one piece.
     for (std::size_t i = 0; i < fragments.size(); ++i) {
-        auto& [polygon, cuts, parent, fate] = fragments[i];
-        if (i > 0 && fragments[parent].fate != Fate::Mixed) continue;
-        if (fate == Fate::Reversed) std::reverse(polygon.begin(), polygon.end());
-        if (fate == Fate::Kept || fate == Fate::Reversed) staying.push_back(std::move(polygon));
+        auto& [polygon, cuts, parent, outcome] = fragments[i];
+        if (i > 0 && fragments[parent].outcome != Outcome::Mixed) continue;
+        if (outcome == Outcome::Reversed) std::reverse(polygon.begin(), polygon.end());
+        if (outcome == Outcome::Kept || outcome == Outcome::Reversed)
+            kept.push_back(std::move(polygon));
     }
-    return *fragments[0].fate;
+    return *fragments[0].outcome;
 }
 
 }  // namespace bt_fluid::detail

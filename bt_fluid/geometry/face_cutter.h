@@ -7,37 +7,38 @@
 
 namespace bt_fluid::detail {
 
-/// Cuts a face where other triangles meet it, and sorts the fragments.
+/// Cuts a face where other triangles meet it, and classifies the fragments.
 ///
-/// What matters to a fragment is what lies just in front of it and just behind it. Cutting along
-/// the outlines in those two offset planes turns touching and flush faces into the general case, so
-/// that one point can speak for each fragment.
+/// A fragment is classified by what lies just in front of it and just behind it. Cutting along the
+/// outlines in those two offset planes makes touching and coplanar faces ordinary cases, so that
+/// one point is enough to classify each fragment.
 class FaceCutter {
 public:
-    enum class Fate : std::uint8_t { Kept, Reversed, Dropped, Mixed };
+    enum class Outcome : std::uint8_t { Kept, Reversed, Dropped, Mixed };
 
-    /// Faces at an angle with a smaller sine than this may lie on each other.
+    /// Two faces may be coincident if the sine of their angle is below this.
     static constexpr double flushSine = 0.01;
 
-    /// A stretch of an outline, in the face's plane.
+    /// A segment of an outline, in the face's plane.
     struct Cut {
         Point from, to;
-        Point across;  ///< Of length 1, in that plane.
+        Point across;  ///< The segment's unit normal in that plane.
     };
 
-    /// The face must outlive it. Faces closer than `tolerance` touch.
+    /// The face must outlive the cutter. Faces closer than `tolerance` count as touching.
     FaceCutter(const Polygon& face, const Point& normal, double tolerance)
         : face_(face), plane_{normal, face[0]}, tolerance_(tolerance) {}
 
     void cutInFront(const Triangle& other);
     void cutBehind(const Triangle& other);
-    /// Along the edges of a triangle that lies on the face.
+    /// Cuts along the edges of a triangle that lies on the face.
     void cutAround(const Triangle& other);
 
-    /// Adds the fragments that stay, as `fateAt` decides from a point of each, and gives the fate
-    /// of the whole. It gives up when the effort is exhausted.
-    Fate sort(const std::function<Fate(const Point&)>& fateAt, Effort& effort,
-              std::vector<Polygon>& staying) &&;
+    /// Classifies each fragment by calling `outcomeAt` with a point in it, and appends those that
+    /// are not dropped to `kept`. Returns the outcome for the whole face. Stops when the budget
+    /// runs out.
+    Outcome classify(const std::function<Outcome(const Point&)>& outcomeAt, WorkBudget& budget,
+                     std::vector<Polygon>& kept) &&;
 
 private:
     void add(std::optional<Cut> cut);

@@ -111,7 +111,7 @@ private:
             addShape(child, depth + 1);
             return true;
         });
-        addNumber(depth);  // marks the end of the list
+        addNumber(depth);  // This marks the end of the list.
     }
 
     void addSpheres(const btMultiSphereShape& shape) {
@@ -137,7 +137,8 @@ private:
         addBounds(shape);
     }
 
-    /// Cached, and renewed by a game that edits points in place, since collisions need it.
+    /// Bullet caches the bounds. A game that edits points in place must update them for collisions,
+    /// so they reveal such an edit.
     void addBounds(const btCollisionShape& shape) {
         btVector3 low;
         btVector3 high;

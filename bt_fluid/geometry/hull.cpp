@@ -17,9 +17,7 @@ using Facet = FacetOf<float>;
 
 /// Returns the corners abcd, if the two triangles are abc and acd in one plane.
 std::optional<Quad> quadOf(const Triangle& first, const Triangle& second) {
-    const Point one = areaVector(first);
-    const Point other = areaVector(second);
-    if (!(length(cross(one, other)) < 1e-6 * dot(one, other))) return std::nullopt;
+    if (!haveSameNormal(first, second)) return std::nullopt;
     for (std::size_t i = 0; i < 3; ++i) {
         const Point& a = first[i];
         const Point& c = first[(i + 2) % 3];
@@ -49,17 +47,6 @@ std::vector<Facet> facetsOf(const Solid& solid) {
         }
     }
     return facets;
-}
-
-/// Visits each ball, and each corner as a ball of zero radius.
-template <class Visit>
-void forEachExtreme(const Solid& solid, Visit visit) {
-    for (const Ball& ball : solid.balls) visit(ball.center, ball.radius);
-    for (const Part& part : solid.parts) {
-        for (const Triangle& triangle : part.triangles) {
-            for (const Point& corner : triangle) visit(corner, 0.0);
-        }
-    }
 }
 
 void measure(const Solid& solid, Hull& hull) {

@@ -9,7 +9,7 @@
 
 namespace bt_fluid::detail {
 
-/// The most triangles, or hull points, that one shape may have, its children's counted in.
+/// The limit on the triangles or hull points of one shape, including its children.
 constexpr std::size_t maxTriangles = 2'000'000;
 
 /// A Bullet mesh, or one part of it, and the scale at which a shape collides with it.
@@ -19,7 +19,7 @@ struct MeshView {
     std::optional<int> part;
 };
 
-/// The arrays of one part of a Bullet mesh, locked for as long as this lives.
+/// The arrays of one part of a Bullet mesh, which stay locked while this object exists.
 class MeshPart {
 public:
     MeshPart(const btStridingMeshInterface& mesh, int part);
@@ -29,7 +29,7 @@ public:
 
     int triangleCount() const { return triangleCount_; }
 
-    /// Unscaled. The error ends a sentence that begins "triangle 7 ".
+    /// Returns the unscaled triangle. An error is the rest of a sentence that begins "triangle 7 ".
     Result<Triangle> triangle(int number) const;
 
 private:
@@ -41,7 +41,7 @@ private:
     PHY_ScalarType vertexType_ = PHY_FLOAT, indexType_ = PHY_INTEGER;
 };
 
-/// The triangles as they are stored, scaled.
+/// Returns the scaled triangles, without any repair.
 Result<Surface> readTriangles(const MeshView& view);
 
 }  // namespace bt_fluid::detail

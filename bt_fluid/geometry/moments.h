@@ -5,7 +5,7 @@
 
 namespace bt_fluid::detail {
 
-/// The integrals of 1, x and x xᵀ over a volume, a skin or a mass. Those of parts add up.
+/// The integrals of 1, x and x xᵀ over a volume, a surface or a mass. They add up over parts.
 struct Moments {
     double amount = 0;
     Point first;
@@ -22,10 +22,11 @@ struct Moments {
     Moments operator-(const Moments& m) const { return *this + m * -1; }
 };
 
-/// Of a volume after it is moved and stretched.
+/// Returns the moments of a volume after it is moved and stretched.
 Moments placed(const Moments& moments, const Placement& placement);
 
-/// Of the cone from `apex` to the triangles. Over a closed surface the apex only affects rounding.
+/// Returns the moments of the cone from `apex` to the triangles. For a closed surface, the apex
+/// affects only rounding.
 Moments volumeMoments(const Surface& surface, const Point& apex);
 Moments volumeMoments(const Surface& closed);
 Moments volumeMoments(const Solid& solid);

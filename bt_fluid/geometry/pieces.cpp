@@ -23,16 +23,16 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The farthest from its origin that a shape may reach, m. Its moments still fit a float.
-constexpr double maxReach = 1e7;
+/// The greatest distance of a shape from its origin, m. Its moments then still fit in a float.
+constexpr double maxExtent = 1e7;
 
-/// Turns z to the given axis.
+/// Returns a rotation from z to the given axis.
 Matrix alongAxis(int axis) {
     const std::array<Point, 3> unit{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     return {unit[(axis + 1) % 3], unit[(axis + 2) % 3], unit[axis]};
 }
 
-/// Turns z to the given direction, if there is one.
+/// Returns a rotation from z to the given direction, or the identity if that is zero.
 Matrix along(const Point& direction) {
     if (length(direction) == 0) return Matrix::scaling(1);
     const Point z = normalized(direction);
@@ -40,7 +40,7 @@ Matrix along(const Point& direction) {
     return {x, cross(z, x), z};
 }
 
-/// By how much the matrix scales, if it does so equally in all directions.
+/// Returns the matrix's scale, if it is the same in all directions.
 std::optional<double> uniformScale(const Matrix& basis) {
     const Matrix metric = basis.transposed() * basis;
     const double mean = metric.trace() / 3;
@@ -52,14 +52,14 @@ std::optional<double> uniformScale(const Matrix& basis) {
 std::string whyNoVolume(const btCollisionShape& shape) {
     if (hasChildren(shape)) return "it has no child with a volume; add one";
     if (shape.isConvex()) return "it is flat or of size 0; give it length, width and thickness";
-    if (meshOf(shape)) return "its triangles form no more than a flat sheet; use a hull with depth";
+    if (meshOf(shape)) return "its triangles form only a flat sheet; use a hull with depth";
     return "this kind of shape has no inside; use a convex shape, a compound or a triangle mesh";
 }
 
-/// Walks a shape and its children. A child without a volume is passed over; a fault ends the walk.
-class Collector {
+/// Visits a shape and its children. A child without a volume is skipped; an error ends the visit.
+class PieceCollector {
 public:
-    explicit Collector(const PieceOptions& options) : options_(options) {}
+    explicit PieceCollector(const PieceOptions& options) : options_(options) {}
 
     Result<std::vector<Piece>> collect(const btCollisionShape& shape) {
         add(&shape, {}, 0);
@@ -75,7 +75,7 @@ private:
         if (depth > maxDepth) {
             tooLarge_ = true;
             return fail("it is nested more than " + std::to_string(maxDepth) +
-                        " deep; flatten it, and see that no compound contains itself");
+                        " deep; flatten it, and make sure that no compound contains itself");
         }
         switch (shape->getShapeType()) {
             case BOX_SHAPE_PROXYTYPE:
@@ -174,11 +174,11 @@ private:
     }
 
     void addMesh(const btCollisionShape& shape, const MeshView& view, const Placement& at) {
-        if (addAgain(shape, at)) return;
+        if (addCached(shape, at)) return;
         if (!isFinite(view.scale)) return failNotFinite();
         const Result<Surface> triangles = readTriangles(view);
         if (!triangles) return fail(triangles.error());
-        if (!isInReach(*triangles)) return;
+        if (!checkExtent(*triangles)) return;
         std::vector<Piece> pieces;
         if (shape.isConvex()) {
             std::vector<Point> points;
@@ -191,7 +191,7 @@ private:
             if (!shells) return fail(shells.error());
             for (Surface& shell : *shells) pieces.push_back({std::move(shell), {}, {}});
         }
-        addAndKeep(shape, std::move(pieces), at);
+        cacheAndAdd(shape, std::move(pieces), at);
     }
 
     void addSpheres(const btMultiSphereShape& shape, Placement at) {
@@ -207,7 +207,7 @@ private:
             return addRound({Round::Kind::Capsule, balls.front().radius, length(half)},
                             at * Placement{along(half), balls.front().center + half});
         }
-        if (addAgain(shape, at)) return;
+        if (addCached(shape, at)) return;
         const auto support = [&](const Point& direction) {
             const Ball& farthest =
                 *std::max_element(balls.begin(), balls.end(), [&](const Ball& a, const Ball& b) {
@@ -215,13 +215,13 @@ private:
                 });
             return farthest.center + direction * farthest.radius;
         };
-        addAndKeep(shape, {pieceOf(support, options_.refinement)}, at);
+        cacheAndAdd(shape, {pieceOf(support, options_.refinement)}, at);
     }
 
-    /// A margin is left out, as a hull's is, unless it is part of the shape: a Minkowski sum keeps
-    /// its spheres' radii there.
+    /// The collision margin is ignored, as for a convex hull, unless it is part of the shape: a
+    /// Minkowski sum stores its spheres' radii in the margin.
     void addSupported(const btConvexShape& shape, const Placement& at) {
-        if (addAgain(shape, at)) return;
+        if (addCached(shape, at)) return;
         const auto bare = [&](const Point& direction) {
             return toPoint(shape.localGetSupportingVertexWithoutMargin(toVector(direction)));
         };
@@ -234,18 +234,19 @@ private:
             piece = pieceOf(bare, options_.refinement);
         }
         if (piece.surface.empty()) piece = pieceOf(padded, options_.refinement);
-        addAndKeep(shape, {std::move(piece)}, at);
+        cacheAndAdd(shape, {std::move(piece)}, at);
     }
 
-    /// A costly shape is worked out once, however many children use it.
-    void addAndKeep(const btCollisionShape& shape, std::vector<Piece> pieces, const Placement& at) {
-        kept_[&shape] = std::move(pieces);
-        addAgain(shape, at);
+    /// An expensive shape is computed once, however many children use it.
+    void cacheAndAdd(const btCollisionShape& shape, std::vector<Piece> pieces,
+                     const Placement& at) {
+        cache_[&shape] = std::move(pieces);
+        addCached(shape, at);
     }
 
-    bool addAgain(const btCollisionShape& shape, const Placement& at) {
-        const auto entry = kept_.find(&shape);
-        if (entry == kept_.end()) return false;
+    bool addCached(const btCollisionShape& shape, const Placement& at) {
+        const auto entry = cache_.find(&shape);
+        if (entry == cache_.end()) return false;
         for (const Piece& piece : entry->second) addPiece(piece, at);
         return true;
     }
@@ -254,7 +255,7 @@ private:
         if (!error_.empty()) return;
         piece.surface = placed(std::move(piece.surface), at);
         if (piece.exact) piece.exact = placed(*piece.exact, at);
-        if (!isInReach(piece.surface)) return;
+        if (!checkExtent(piece.surface)) return;
         double area = 0;
         for (const Triangle& triangle : piece.surface) area += length(areaVector(triangle));
         const double volume = volumeMoments(piece.surface).amount;
@@ -262,16 +263,16 @@ private:
         triangles_ += piece.surface.size();
         if (triangles_ > maxTriangles * std::size_t(options_.refinement * options_.refinement)) {
             tooLarge_ = true;
-            return fail("it comes to more than " + std::to_string(maxTriangles) +
+            return fail("it has more than " + std::to_string(maxTriangles) +
                         " triangles in all; use a simpler shape");
         }
         pieces_.push_back(std::move(piece));
     }
 
-    bool isInReach(const Surface& surface) {
+    bool checkExtent(const Surface& surface) {
         for (const Triangle& triangle : surface) {
             for (const Point& corner : triangle) {
-                if (length(corner) <= maxReach) continue;
+                if (length(corner) <= maxExtent) continue;
                 fail("it reaches more than 10,000 km from its origin; use metres");
                 if (!isFinite(corner)) failNotFinite();
                 return false;
@@ -287,9 +288,9 @@ private:
 
     PieceOptions options_;
     std::vector<Piece> pieces_;
-    std::map<const btCollisionShape*, std::vector<Piece>> kept_;
+    std::map<const btCollisionShape*, std::vector<Piece>> cache_;
     std::string error_;
-    bool tooLarge_ = false;  ///< The fault is the whole shape's, not one child's.
+    bool tooLarge_ = false;  ///< The error concerns the whole shape, and not one child.
     int children_ = 0;
     std::size_t triangles_ = 0;
 };
@@ -297,7 +298,7 @@ private:
 }  // namespace
 
 Result<std::vector<Piece>> piecesOf(const btCollisionShape& shape, const PieceOptions& options) {
-    return Collector(options).collect(shape);
+    return PieceCollector(options).collect(shape);
 }
 
 }  // namespace bt_fluid::detail

@@ -8,7 +8,7 @@
 
 namespace bt_fluid::detail {
 
-/// A 3 × 3 matrix, by its columns.
+/// A 3 × 3 matrix, stored as columns.
 struct Matrix {
     Point x, y, z;
 
@@ -29,7 +29,7 @@ inline Matrix toMatrix(const btMatrix3x3& m) {
     return {toPoint(m.getColumn(0)), toPoint(m.getColumn(1)), toPoint(m.getColumn(2))};
 }
 
-/// Takes a child's frame to its parent's. Unlike a btTransform it may stretch and mirror.
+/// Maps a child's frame to its parent's. Unlike a btTransform, it may stretch and mirror.
 struct Placement {
     Matrix basis = Matrix::scaling(1);
     Point origin;
@@ -49,7 +49,7 @@ inline void turnInsideOut(Surface& surface) {
     for (Triangle& triangle : surface) std::swap(triangle[1], triangle[2]);
 }
 
-/// Still faces outward after a mirroring.
+/// Transforms a surface. Its triangles still face outward after a mirroring.
 inline Surface placed(Surface surface, const Placement& placement) {
     for (Triangle& triangle : surface) {
         for (Point& corner : triangle) corner = placement(corner);

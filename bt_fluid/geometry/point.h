@@ -8,7 +8,8 @@
 
 namespace bt_fluid::detail {
 
-/// In the shape's frame, m. Double in either build of Bullet, since it is worked out only once.
+/// A point in the shape's frame, m. It is double in both builds of Bullet, since geometry is
+/// computed only once.
 struct Point {
     double x = 0, y = 0, z = 0;
 
@@ -52,7 +53,7 @@ inline double length(const Point& a) {
     return std::sqrt(dot(a, a));
 }
 
-/// Zero stays zero.
+/// Returns zero for a zero vector.
 inline Point normalized(const Point& a) {
     const double size = length(a);
     return size > 0 ? a / size : a;
@@ -68,14 +69,21 @@ inline btVector3 toVector(const Point& p) {
     return {btScalar(p.x), btScalar(p.y), btScalar(p.z)};
 }
 
-/// Anticlockwise from outside.
+/// The corners are anticlockwise, seen from outside.
 using Triangle = std::array<Point, 3>;
 
 using Surface = std::vector<Triangle>;
 
-/// The outward normal, as long as the triangle's area.
+/// Returns the outward normal times the triangle's area.
 constexpr Point areaVector(const Triangle& t) {
     return cross(t[1] - t[0], t[2] - t[0]) * 0.5;
+}
+
+/// Returns true if two triangles face the same way, to within single-precision rounding.
+inline bool haveSameNormal(const Triangle& a, const Triangle& b) {
+    const Point one = areaVector(a);
+    const Point other = areaVector(b);
+    return length(cross(one, other)) < 1e-6 * dot(one, other);
 }
 
 }  // namespace bt_fluid::detail

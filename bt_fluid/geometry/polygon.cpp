@@ -3,8 +3,8 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Adds the corners of `side` from `start` round to the one before the shared edge. `start` is
-/// left out where the outline runs straight through it. False if it would be a notch.
+/// Appends the corners of `side`, from `start` to the one before the shared edge. `start` is
+/// omitted if the outline is straight there. Returns false if the outline would be concave there.
 bool appendSide(const Polygon& side, std::size_t start, const Point& before, const Point& normal,
                 double tolerance, Polygon& outline) {
     const Point chord = side[(start + 1) % side.size()] - before;

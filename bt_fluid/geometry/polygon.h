@@ -7,29 +7,29 @@
 
 namespace bt_fluid::detail {
 
-/// Flat, convex, and anticlockwise from outside.
+/// A flat, convex polygon whose corners are anticlockwise, seen from outside.
 using Polygon = std::vector<Point>;
 
 struct Plane {
-    Point normal;  ///< Of length 1.
+    Point normal;  ///< A unit vector.
     Point point;
 
     double heightOf(const Point& p) const { return dot(p - point, normal); }
 };
 
-/// Where a height that is linear along the line from `a` to `b` passes through zero.
+/// Returns the point between `a` and `b` at which the linearly interpolated height is zero.
 inline Point zeroCrossing(const Point& a, double heightA, const Point& b, double heightB) {
     return a + (b - a) * (heightA / (heightA - heightB));
 }
 
-/// The mean of the corners.
+/// Returns the mean of the corners.
 Point middleOf(const Polygon& polygon);
 
-/// The parts below and above the plane. Nothing unless both reach beyond `tolerance`.
+/// Returns the parts below and above the plane, or no value unless both extend beyond `tolerance`.
 std::optional<std::pair<Polygon, Polygon>> split(const Polygon& polygon, const Plane& plane,
                                                  double tolerance);
 
-/// One polygon for two in the same plane, if they share a whole edge and are convex together.
+/// Joins two polygons in the same plane, if they share a whole edge and the result is convex.
 std::optional<Polygon> joined(const Polygon& a, const Polygon& b, const Point& normal,
                               double tolerance);
 

@@ -5,8 +5,8 @@
 
 namespace bt_fluid::detail {
 
-/// The part of a solid that lies in a region; it may have no volume. The triangles that close a
-/// cut may overlap with opposite windings, so the result is good for integrals and nothing else.
+/// Returns the part of a solid that lies in a region, which may be empty. The triangles that close
+/// a cut may overlap with opposite windings, so the result is valid only for integrals.
 Solid partWithin(const Solid& solid, const Region& region);
 
 }  // namespace bt_fluid::detail

@@ -11,7 +11,7 @@ struct Ring {
     double z = 0;
 };
 
-/// A regular polygon with the unit circle's area. `sides` is even.
+/// Returns a regular polygon with the unit circle's area. `sides` must be even.
 std::vector<Point> equalAreaPolygon(int sides) {
     const double step = 2 * pi / sides;
     const double radius = std::sqrt(step / std::sin(step));
@@ -43,7 +43,7 @@ Surface revolve(const std::vector<Ring>& rings, int sides) {
     return surface;
 }
 
-/// Stretches a capsule's end, given from the barrel to the pole, to half a unit sphere's volume.
+/// Stretches a capsule's end, given from the cylinder to the pole, to half a unit sphere's volume.
 std::vector<Ring> withTrueVolume(std::vector<Ring> rings) {
     double volume = 0;  // in units of π/3
     Ring low{1, 0};
@@ -57,21 +57,20 @@ std::vector<Ring> withTrueVolume(std::vector<Ring> rings) {
     return rings;
 }
 
-/// Rings midway through even steps of latitude, moved out to make up for the chords between them.
+/// Returns rings at equal steps of latitude, moved outward to make up for the chords between them.
 std::vector<Ring> evenEnd(int bands) {
     const double step = pi / (2 * bands + 1);
-    const double waveState = 1 + step * step / 12;
+    const double radius = 1 + step * step / 12;
     std::vector<Ring> rings{{1, std::sin(step / 2)}};
     for (int i = 1; i < bands; ++i) {
-        rings.push_back(
-            {waveState * std::cos((i + 0.5) * step), waveState * std::sin((i + 0.5) * step)});
+        rings.push_back({radius * std::cos((i + 0.5) * step), radius * std::sin((i + 0.5) * step)});
     }
-    rings.push_back({0, waveState});
+    rings.push_back({0, radius});
     return rings;
 }
 
-/// The longer the capsule, the less its ends matter. The coarse rings are those that make the
-/// worst error in volume and centroid least, over all cutting planes.
+/// A longer capsule needs fewer facets on its ends. The coarse rings minimize the worst error in
+/// volume and centroid over all cutting planes.
 Surface capsuleFacets(double radius, double halfHeight, int refinement) {
     std::vector<Ring> end{{1, 0.191}, {0.747, 0.719}, {0, 1.095}};
     if (halfHeight < radius / 2) end = {{1, 0.149}, {0.843, 0.574}, {0.476, 0.907}, {0, 1.012}};

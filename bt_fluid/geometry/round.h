@@ -10,14 +10,15 @@ struct Round {
 
     Kind kind = Kind::Capsule;
     double radius = 0;
-    double halfHeight = 0;  ///< A capsule's is without its ends. A cone's tip is at +z.
+    double halfHeight = 0;  ///< It excludes a capsule's ends. A cone's tip is at +z.
 };
 
-/// Closed form.
+/// Returns the exact moments.
 Moments volumeMoments(const Round& round);
 
-/// Facets with the round shape's own volume and centroid, symmetric about x = 0 and y = 0.
-/// `refinement` multiplies their number along each direction; 1 is the fewest that float right.
+/// Returns facets with the shape's exact volume and centroid, symmetric about x = 0 and y = 0.
+/// `refinement` multiplies their number along each direction; 1 is the least that floats
+/// accurately.
 Surface facetsOf(const Round& round, int refinement);
 
 }  // namespace bt_fluid::detail

@@ -17,22 +17,34 @@ struct Ball {
 
 /// The exposed surface of one convex shape or one connected mesh.
 struct Part {
-    /// The two halves of a flat quad stand next to each other.
+    /// The two triangles of a flat quad are adjacent in the list.
     std::vector<Triangle> triangles;
 };
 
-/// What a shape encloses. The parts' triangles together bound it once, with no hidden faces; they
-/// may meet in T-junctions.
+/// The volume that a shape encloses. The parts' triangles together form its boundary, with no
+/// hidden faces. They may meet in T-junctions.
 struct Solid {
     std::vector<Part> parts;
     std::vector<Ball> balls;  ///< Spheres that overlap nothing stay exact.
 };
 
+/// Calls `visit(center, radius)` for each ball, and for each corner with a radius of zero.
+template <class Visit>
+void forEachExtreme(const Solid& solid, Visit visit) {
+    for (const Ball& ball : solid.balls) visit(ball.center, ball.radius);
+    for (const Part& part : solid.parts) {
+        for (const Triangle& triangle : part.triangles) {
+            for (const Point& corner : triangle) visit(corner, 0.0);
+        }
+    }
+}
+
 Result<Solid> solidOf(const btCollisionShape& shape);
 
-/// Changes when the shape's kind, size, scale or children do. Cheap enough for every substep.
+/// Returns a hash of the shape's kind, size, scale and children. It is cheap enough for every
+/// substep.
 std::uint64_t fingerprintOf(const btCollisionShape& shape);
-/// Of all that it holds.
+/// Returns a hash of all of the solid's triangles and balls.
 std::uint64_t fingerprintOf(const Solid& solid);
 
 }  // namespace bt_fluid::detail

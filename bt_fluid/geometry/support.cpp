@@ -8,13 +8,13 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Facets are added until no trial plane cuts off a share of the volume more wrong than this.
+/// Facets are added until the volume below every test plane is right to this share of the whole.
 constexpr double cutTolerance = 0.0013;
-constexpr std::size_t fewestFacets = 48;
-constexpr std::size_t mostFacets = 600;
+constexpr std::size_t minFacets = 48;
+constexpr std::size_t maxFacets = 600;
 
-/// The lower triangle L with L Lᵀ = m (Cholesky).
-Matrix sqrt(const Matrix& m) {
+/// Returns the lower triangular L with L Lᵀ = m (Cholesky).
+Matrix cholesky(const Matrix& m) {
     const Point x = m.x / std::sqrt(m.x.x);
     const Point rest = m.y - x * x.y;
     const Point y = Point{0, rest.y, rest.z} / std::sqrt(rest.y);
@@ -28,18 +28,19 @@ Matrix inverseTransposed(const Matrix& m) {
 /// Stretches and shifts a surface to the wanted volume, centroid and ratios of second moments.
 Surface fitted(const Surface& surface, const Moments& wanted) {
     const Moments own = volumeMoments(surface);
-    Matrix stretch = sqrt(wanted.spread()) * inverseTransposed(sqrt(own.spread())).transposed();
+    Matrix stretch =
+        cholesky(wanted.spread()) * inverseTransposed(cholesky(own.spread())).transposed();
     stretch = stretch * std::cbrt(wanted.amount / own.amount / stretch.determinant());
     return placed(surface, {stretch, wanted.centroid() - stretch * own.centroid()});
 }
 
-/// The closed surface through the support points of a cube of directions, `cells` to an edge.
-/// `warp` spreads the directions to suit a long or flat shape.
+/// Returns the closed surface through the support points for directions on a cube, with `cells`
+/// cells along an edge. `warp` spreads the directions to suit a long or flat shape.
 Surface sampled(const Support& support, const Matrix& warp, int cells) {
     std::vector<double> ticks;
     for (int i = 0; i <= cells; ++i)
         ticks.push_back(std::tan(SIMD_PI * (2 * i - cells) / (4 * cells)));
-    // Neighbouring sides of the cube must ask for the very same directions along their edge.
+    // Neighbouring sides of the cube must use exactly the same directions along their edge.
     ticks.front() = -1;
     ticks.back() = 1;
     for (int i = 0; i < cells / 2; ++i) ticks[i] = -ticks[cells - i];
@@ -66,14 +67,15 @@ Surface sampled(const Support& support, const Matrix& warp, int cells) {
     return surface;
 }
 
-/// An egg is best sampled as a stretched ball, a slab with rounded edges evenly.
+/// An egg is best sampled with stretched directions, and a slab with rounded edges with even ones.
+/// The better choice is the one that encloses more volume.
 Matrix bestWarp(const Support& support, const Surface& rough) {
     const Matrix even = Matrix::scaling(1);
-    const Matrix stretched = inverseTransposed(sqrt(volumeMoments(rough).spread()));
-    const auto caught = [&](const Matrix& warp) {
+    const Matrix stretched = inverseTransposed(cholesky(volumeMoments(rough).spread()));
+    const auto volumeWith = [&](const Matrix& warp) {
         return volumeMoments(sampled(support, warp, 12)).amount;
     };
-    return caught(stretched) > caught(even) ? stretched : even;
+    return volumeWith(stretched) > volumeWith(even) ? stretched : even;
 }
 
 double volumeBelow(const Surface& surface, const Plane& plane) {
@@ -94,29 +96,29 @@ double volumeBelow(const Surface& surface, const Plane& plane) {
     return volume;
 }
 
-/// Planes through a shape, and the volume truly below each.
-class Trials {
+/// Planes through a shape, each with the true volume below it.
+class TestPlanes {
 public:
-    Trials(const Support& support, const Matrix& warp, const Moments& exact)
+    TestPlanes(const Support& support, const Matrix& warp, const Moments& exact)
         : tolerance_(cutTolerance * exact.amount) {
-        const Surface truth = fitted(sampled(support, warp, 12), exact);
+        const Surface reference = fitted(sampled(support, warp, 12), exact);
         for (const Point& direction : latticeDirections()) {
             const Point normal = normalized(warp * direction);
             const Point top = support(normal);
             for (const double depth : {0.02, 0.1, 0.25, 0.45, 0.7}) {
                 const Plane plane{-normal, top + (exact.centroid() - top) * depth};
-                points_.emplace_back(plane, volumeBelow(truth, plane));
+                points_.emplace_back(plane, volumeBelow(reference, plane));
             }
         }
     }
 
     bool passedBy(const Surface& surface) const {
-        return std::all_of(points_.begin(), points_.end(), [&](const auto& stepPoint) {
-            return std::abs(volumeBelow(surface, stepPoint.first) - stepPoint.second) <= tolerance_;
+        return std::all_of(points_.begin(), points_.end(), [&](const auto& cut) {
+            return std::abs(volumeBelow(surface, cut.first) - cut.second) <= tolerance_;
         });
     }
 
-    /// Toward the 26 neighbours of a cube in a lattice.
+    /// Returns the directions to the 26 neighbours of a cell in a cubic lattice.
     static std::vector<Point> latticeDirections() {
         std::vector<Point> directions;
         for (const double x : {-1, 0, 1}) {
@@ -138,7 +140,7 @@ private:
 class GrowingHull {
 public:
     explicit GrowingHull(const Support& support) : support_(support) {
-        for (const Point& direction : Trials::latticeDirections()) {
+        for (const Point& direction : TestPlanes::latticeDirections()) {
             points_.push_back(support(direction));
         }
         if (std::all_of(points_.begin(), points_.end(), [](const Point& p) { return isFinite(p); }))
@@ -147,7 +149,8 @@ public:
 
     const Surface& surface() const { return surface_; }
 
-    /// Adds a point over each of the faces that leave the most out. False if none leaves any.
+    /// Adds a point over each of the faces that miss the most volume. Returns false if none misses
+    /// any.
     bool grow() {
         std::vector<std::pair<double, Point>> gains;
         double most = 0;
@@ -172,7 +175,7 @@ private:
     const Support& support_;
     std::vector<Point> points_;
     Surface surface_;
-    int stalls_ = 0;  ///< Rounds whose points were lost to the hull's rounding.
+    int stalls_ = 0;  ///< The number of rounds whose points were lost to the hull's rounding.
 };
 
 }  // namespace
@@ -180,19 +183,20 @@ private:
 Piece pieceOf(const Support& support, int refinement) {
     GrowingHull hull(support);
     if (hull.surface().empty()) return {};
-    while (hull.surface().size() < fewestFacets) {
-        if (!hull.grow()) return {hull.surface(), {}, {}};  // it is a polyhedron
+    while (hull.surface().size() < minFacets) {
+        if (!hull.grow()) return {hull.surface(), {}, {}};  // It is a polyhedron.
     }
 
-    // The sampled surface falls short as the square of its spacing, so two spacings give the limit.
+    // The error of a sampled surface goes with the square of its spacing, so two spacings give the
+    // limit by Richardson extrapolation.
     const Matrix warp = bestWarp(support, hull.surface());
     const Moments exact = volumeMoments(sampled(support, warp, 96)) * (4.0 / 3) -
                           volumeMoments(sampled(support, warp, 48)) * (1.0 / 3);
 
-    const Trials trials(support, warp, exact);
+    const TestPlanes testPlanes(support, warp, exact);
     bool growing = true;
-    while (growing && hull.surface().size() < mostFacets &&
-           !trials.passedBy(fitted(hull.surface(), exact))) {
+    while (growing && hull.surface().size() < maxFacets &&
+           !testPlanes.passedBy(fitted(hull.surface(), exact))) {
         growing = hull.grow();
     }
     const std::size_t wanted = hull.surface().size() * std::size_t(std::min(refinement, 4));

@@ -6,10 +6,10 @@
 
 namespace bt_fluid::detail {
 
-/// The farthest point of a convex shape in a direction of length 1.
+/// Returns the farthest point of a convex shape along a unit direction.
 using Support = std::function<Point(const Point&)>;
 
-/// Facets with the shape's own volume, centroid and proportions. Empty if the shape is flat.
+/// Returns facets with the shape's volume, centroid and proportions, or none if the shape is flat.
 Piece pieceOf(const Support& support, int refinement);
 
 }  // namespace bt_fluid::detail

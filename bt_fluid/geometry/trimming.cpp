@@ -4,22 +4,22 @@
 
 namespace bt_fluid::detail {
 
-bool appendExposed(const Polygon& face, const Point& normal, const Cover& cover,
+bool appendExposed(const Polygon& face, const Point& normal, const Occluder& occluder,
                    std::vector<Polygon>& exposed) {
-    using Fate = FaceCutter::Fate;
-    Enclosure& solid = *cover.solid;
-    FaceCutter cutter(face, normal, cover.tolerance);
-    solid.forEachTriangleNear(boundsOf(face).grown(cover.tolerance), [&](const Triangle& other) {
+    using Outcome = FaceCutter::Outcome;
+    Enclosure& solid = *occluder.solid;
+    FaceCutter cutter(face, normal, occluder.tolerance);
+    solid.forEachTriangleNear(boundsOf(face).grown(occluder.tolerance), [&](const Triangle& other) {
         cutter.cutInFront(other);
-        if (cover.winsTies) cutter.cutBehind(other);
+        if (occluder.winsTies) cutter.cutBehind(other);
     });
-    const Point step = normal * cover.tolerance;
-    const auto fateAt = [&](const Point& p) {
+    const Point step = normal * occluder.tolerance;
+    const auto outcomeAt = [&](const Point& p) {
         const bool hidden =
-            solid.contains(p + step) || (cover.winsTies && solid.contains(p - step));
-        return hidden ? Fate::Dropped : Fate::Kept;
+            solid.contains(p + step) || (occluder.winsTies && solid.contains(p - step));
+        return hidden ? Outcome::Dropped : Outcome::Kept;
     };
-    return std::move(cutter).sort(fateAt, solid.effort(), exposed) == Fate::Kept;
+    return std::move(cutter).classify(outcomeAt, solid.budget(), exposed) == Outcome::Kept;
 }
 
 }  // namespace bt_fluid::detail

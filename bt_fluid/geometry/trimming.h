@@ -6,17 +6,17 @@
 namespace bt_fluid::detail {
 
 /// A solid that may hide part of a face.
-struct Cover {
+struct Occluder {
     Enclosure* solid = nullptr;
-    /// Where the face lies flush with one of the solid's, facing the same way, only one may stay.
+    /// True if the solid's face is the one to keep where two coincident faces point the same way.
     bool winsTies = false;
-    /// Faces closer than this touch.
+    /// Faces closer than this count as touching.
     double tolerance = 0;
 };
 
-/// Adds the parts of the face that the cover leaves exposed. True if that is all of it. Gives up
-/// when the solid's effort is exhausted.
-bool appendExposed(const Polygon& face, const Point& normal, const Cover& cover,
+/// Appends the parts of the face that the occluder leaves exposed, and returns true if that is the
+/// whole face. Stops when the solid's budget runs out.
+bool appendExposed(const Polygon& face, const Point& normal, const Occluder& occluder,
                    std::vector<Polygon>& exposed);
 
 }  // namespace bt_fluid::detail

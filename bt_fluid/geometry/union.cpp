@@ -5,29 +5,29 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// A ball that sinks in no deeper than this share of its radius shares under a millionth of its
-/// volume, and only touches.
+/// A ball that penetrates by less than this share of its radius counts as only touching. The
+/// overlap is then under a millionth of its volume.
 constexpr double touchingDepth = 1e-3;
 
-/// Some seconds' work, and more for a large shape.
-constexpr std::int64_t baseEffort = 50'000'000;
-constexpr std::int64_t effortPerTriangle = 200;
+/// The budget allows a few seconds of work, and more for a large shape.
+constexpr std::int64_t baseBudget = 50'000'000;
+constexpr std::int64_t budgetPerTriangle = 200;
 
-/// A run of a surface's triangles that form one convex polygon.
+/// Consecutive triangles of a surface that form one convex polygon.
 struct Face {
     Polygon polygon;
     Point normal;
     std::size_t first = 0, end = 0;
 };
 
-/// Whole faces break into fewer fragments than their triangles would.
+/// Merges triangles into faces, which are cut into fewer fragments than the triangles would be.
 std::vector<Face> facesOf(const Surface& surface, double tolerance) {
-    constexpr std::size_t mostCorners = 64;
+    constexpr std::size_t maxCorners = 64;
     std::vector<Face> faces;
     for (std::size_t i = 0; i < surface.size(); ++i) {
         const Triangle& triangle = surface[i];
         Face face{{triangle.begin(), triangle.end()}, normalized(areaVector(triangle)), i, i + 1};
-        while (!faces.empty() && faces.back().polygon.size() < mostCorners) {
+        while (!faces.empty() && faces.back().polygon.size() < maxCorners) {
             const Face& last = faces.back();
             const Plane plane{last.normal, last.polygon[0]};
             const auto offPlane = [&](const Point& p) {
@@ -47,10 +47,10 @@ std::vector<Face> facesOf(const Surface& surface, double tolerance) {
     return faces;
 }
 
-/// Undoes the cuts that one cover made and a later one made needless.
+/// Joins the fragments of cuts that a later occluder made unnecessary.
 void rejoin(std::vector<Polygon>& fragments, const Point& normal, double tolerance) {
-    constexpr std::size_t mostWorthTrying = 500;  // every pair is tried
-    if (fragments.size() > mostWorthTrying) return;
+    constexpr std::size_t maxFragments = 500;  // Every pair is tried.
+    if (fragments.size() > maxFragments) return;
     for (std::size_t i = 0; i < fragments.size(); ++i) {
         for (std::size_t j = 0; j < i;) {
             auto both = joined(fragments[i], fragments[j], normal, tolerance);
@@ -81,12 +81,12 @@ public:
     Union(const std::vector<Piece>& pieces, const std::vector<Bounds>& boxes)
         : pieces_(pieces), tree_(boxes), tolerance_(boundsOf(boxes).noise()) {
         for (const Piece& piece : pieces) {
-            enclosures_.emplace_back(piece.surface, effort_);
-            effort_.left += effortPerTriangle * std::int64_t(piece.surface.size());
+            enclosures_.emplace_back(piece.surface, budget_);
+            budget_.left += budgetPerTriangle * std::int64_t(piece.surface.size());
             volumes_.push_back(volumeMoments(piece.surface).amount);
         }
         for (int i = 0; i < int(pieces.size()); ++i)
-            isFreeBall_.push_back(touchesAtMost(i, boxes[i]));
+            isFreeBall_.push_back(isBallWithoutOverlap(i, boxes[i]));
     }
 
     Result<Solid> solid() {
@@ -97,9 +97,9 @@ public:
             } else if (Part part = exposedPart(i); !part.triangles.empty()) {
                 solid.parts.push_back(std::move(part));
             }
-            if (effort_.exhausted()) {
+            if (budget_.exhausted()) {
                 return Error{"Shape: its " + std::to_string(pieces_.size()) +
-                             " pieces cross each other too many times to be worked out; use a "
+                             " pieces intersect too many times to be merged; use a "
                              "simpler shape"};
             }
         }
@@ -107,7 +107,7 @@ public:
     }
 
 private:
-    bool touchesAtMost(int index, const Bounds& bounds) {
+    bool isBallWithoutOverlap(int index, const Bounds& bounds) {
         const std::optional<Ball>& ball = pieces_[index].ball;
         if (!ball) return false;
         bool overlaps = false;
@@ -126,34 +126,35 @@ private:
         return !overlaps;
     }
 
-    /// Large pieces cut first and keep their flush faces whole, which makes fewer fragments.
-    bool outranks(int a, int b) const {
+    /// Large pieces cut first and keep their coincident faces, which gives fewer fragments.
+    bool hasPriority(int a, int b) const {
         return volumes_[a] != volumes_[b] ? volumes_[a] > volumes_[b] : a < b;
     }
 
-    std::vector<int> coversOf(int index, const Bounds& place) {
-        std::vector<int> covers;
+    std::vector<int> occludersOf(int index, const Bounds& place) {
+        std::vector<int> occluders;
         tree_.forEachNear(place.grown(tolerance_), [&](int other) {
-            if (other != index && !isFreeBall_[other]) covers.push_back(other);
+            if (other != index && !isFreeBall_[other]) occluders.push_back(other);
         });
-        effort_.left -= std::int64_t(covers.size());
-        std::sort(covers.begin(), covers.end(), [&](int a, int b) { return outranks(a, b); });
-        return covers;
+        budget_.left -= std::int64_t(occluders.size());
+        std::sort(occluders.begin(), occluders.end(),
+                  [&](int a, int b) { return hasPriority(a, b); });
+        return occluders;
     }
 
-    /// Nothing if the face is wholly exposed.
+    /// Returns the exposed fragments of a face, or no value if all of it is exposed.
     std::optional<std::vector<Polygon>> trimmed(int index, const Face& face) {
         std::vector<Polygon> fragments{face.polygon};
         bool whole = true;
-        for (const int other : coversOf(index, boundsOf(face.polygon))) {
-            effort_.left -= std::int64_t(fragments.size());
-            if (fragments.empty() || effort_.exhausted()) break;
-            const Cover cover{&enclosures_[other], outranks(other, index), tolerance_};
-            const Bounds reach = cover.solid->bounds().grown(tolerance_);
+        for (const int other : occludersOf(index, boundsOf(face.polygon))) {
+            budget_.left -= std::int64_t(fragments.size());
+            if (fragments.empty() || budget_.exhausted()) break;
+            const Occluder occluder{&enclosures_[other], hasPriority(other, index), tolerance_};
+            const Bounds reach = occluder.solid->bounds().grown(tolerance_);
             std::vector<Polygon> exposed;
             for (Polygon& fragment : fragments) {
                 if (reach.overlaps(boundsOf(fragment))) {
-                    whole = appendExposed(fragment, face.normal, cover, exposed) && whole;
+                    whole = appendExposed(fragment, face.normal, occluder, exposed) && whole;
                 } else {
                     exposed.push_back(std::move(fragment));
                 }
@@ -167,7 +168,7 @@ private:
 
     Part exposedPart(int index) {
         const Surface& surface = pieces_[index].surface;
-        if (coversOf(index, enclosures_[index].bounds()).empty()) return {surface};
+        if (occludersOf(index, enclosures_[index].bounds()).empty()) return {surface};
         Part part;
         for (const Face& face : facesOf(surface, tolerance_ * 1e-3)) {
             if (const auto fragments = trimmed(index, face)) {
@@ -183,7 +184,7 @@ private:
     const std::vector<Piece>& pieces_;
     BoxTree tree_;
     double tolerance_;
-    Effort effort_{baseEffort};
+    WorkBudget budget_{baseBudget};
     std::vector<Enclosure> enclosures_;
     std::vector<double> volumes_;
     std::vector<bool> isFreeBall_;

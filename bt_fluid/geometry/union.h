@@ -4,7 +4,7 @@
 
 namespace bt_fluid::detail {
 
-/// What the pieces enclose together: overlap counts once, and faces that touch are gone.
+/// Returns the union of the pieces. Overlap counts once, and faces that touch are removed.
 Result<Solid> unionOf(const std::vector<Piece>& pieces);
 
 }  // namespace bt_fluid::detail

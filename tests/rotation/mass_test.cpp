@@ -256,9 +256,9 @@ TEST(MassProperties, BadInputIsNamed) {
     };
     EXPECT_EQ(refusalOf(diagonal(1, 2, 3)), "");
     EXPECT_THAT(refusalOf(diagonal(1, 2, 4)),
-                HasSubstr("principal moments (1, 2, 4), as no body can"));
-    EXPECT_THAT(refusalOf(diagonal(-1, 2, 2)), HasSubstr("as no body can"));
-    EXPECT_THAT(refusalOf(diagonal(-1, -1, -1)), HasSubstr("as no body can"));
+                HasSubstr("principal moments (1, 2, 4), which is impossible"));
+    EXPECT_THAT(refusalOf(diagonal(-1, 2, 2)), HasSubstr("which is impossible"));
+    EXPECT_THAT(refusalOf(diagonal(-1, -1, -1)), HasSubstr("which is impossible"));
     EXPECT_THAT(refusalOf({2, 1, 0, 0, 2, 0, 0, 0, 2}), HasSubstr("not symmetric"));
     EXPECT_THAT(refusalOf(diagonal(1, notANumber, 1)), HasSubstr("NaN"));
 }

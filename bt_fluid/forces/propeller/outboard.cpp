@@ -9,20 +9,14 @@ namespace {
 struct Bounds {
     Bounds(const detail::Solid& solid, const btVector3& forward, const btVector3& up)
         : axes(forward, up, forward.cross(up)) {
-        for (const detail::Part& part : solid.parts) {
-            for (const detail::Triangle& triangle : part.triangles) {
-                for (const detail::Point& corner : triangle) takeIn({corner, 0});
-            }
-        }
-        for (const detail::Ball& ball : solid.balls) takeIn(ball);
+        forEachExtreme(solid, [&](const detail::Point& point, double radius) {
+            const btVector3 center = axes * toVector(point);
+            const btVector3 reach = btVector3(1, 1, 1) * btScalar(radius);
+            low.setMin(center - reach);
+            high.setMax(center + reach);
+        });
     }
 
-    void takeIn(const detail::Ball& ball) {
-        const btVector3 center = axes * toVector(ball.center);
-        const btVector3 reach = btVector3(1, 1, 1) * btScalar(ball.radius);
-        low.setMin(center - reach);
-        high.setMax(center + reach);
-    }
     btScalar length() const { return high.x() - low.x(); }
     btScalar beam() const { return high.z() - low.z(); }
 

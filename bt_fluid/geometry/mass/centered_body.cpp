@@ -63,9 +63,9 @@ void CenteredBody::setModelPose(const btTransform& pose) {
 Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProperties>& properties,
                                   const btTransform& modelPose) {
     using detail::Matrix;
-    const Result<MassProperties> sound = detail::checked(properties);
-    if (!sound) return Error{sound.error()};
-    const btVector3& moments = sound->principalMoments;
+    const Result<MassProperties> valid = detail::checked(properties);
+    if (!valid) return Error{valid.error()};
+    const btVector3& moments = valid->principalMoments;
     if (!(moments.x() > SIMD_EPSILON * moments.z())) {
         return Error{"Centred body: the principal moments are " + detail::toText(moments) +
                      "; all must be above 0, so add a part with a size to the point masses"};
@@ -73,18 +73,18 @@ Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProp
     const std::string error = detail::errorOfPose("modelPose", modelPose);
     if (!error.empty()) return Error{"Centred body: " + error};
 
-    // A model that is centred but for rounding keeps its shape bare, which collides faster.
+    // A model that is centred to within rounding needs no compound around it, and collides faster.
     constexpr double rounding = 1e-6;
-    Matrix axes = detail::nearestToModel(detail::toMatrix(sound->principalAxes));
+    Matrix axes = detail::nearestToModel(detail::toMatrix(valid->principalAxes));
     if (length(detail::Point{axes.x.y, axes.x.z, axes.y.z}) < rounding) axes = Matrix::scaling(1);
-    btVector3 center = sound->centerOfMass;
-    if (center.length() < rounding * btSqrt(moments.x() / sound->mass)) center.setZero();
+    btVector3 center = valid->centerOfMass;
+    if (center.length() < rounding * btSqrt(moments.x() / valid->mass)) center.setZero();
 
-    const Matrix turned = axes.transposed() * detail::toMatrix(sound->inertia) * axes;
-    const btVector3 inertia = detail::toVector({turned.x.x, turned.y.y, turned.z.z});
+    const Matrix rotated = axes.transposed() * detail::toMatrix(valid->inertia) * axes;
+    const btVector3 inertia = detail::toVector({rotated.x.x, rotated.y.y, rotated.z.z});
     const btTransform modelFrame = btTransform(detail::toBullet(axes), center).inverse();
     return CenteredBody(
-        std::make_unique<CenteredBody::Parts>(shape, sound->mass, inertia, modelFrame, modelPose));
+        std::make_unique<CenteredBody::Parts>(shape, valid->mass, inertia, modelFrame, modelPose));
 }
 
 }  // namespace bt_fluid

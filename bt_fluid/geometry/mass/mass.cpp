@@ -9,10 +9,10 @@ namespace bt_fluid {
 namespace detail {
 namespace {
 
-/// What a measured tensor may be off by, as a share of its trace.
+/// The allowed error of a measured tensor, as a share of its norm.
 constexpr double slack = 1e-4;
 
-Error refusal(const std::string& error) {
+Error massError(const std::string& error) {
     return {"Mass properties: " + error};
 }
 
@@ -26,11 +26,12 @@ Result<MassProperties> assembled(double mass, const Point& center, const Matrix&
     checks.positive("mass", properties.mass).finite("centerOfMass", properties.centerOfMass);
     for (int i = 0; i < 9; ++i)
         checks.finite("an entry of inertia", properties.inertia[i / 3][i % 3]);
-    if (!checks.error().empty()) return refusal(checks.error());
+    if (!checks.error().empty()) return massError(checks.error());
 
     const double allowed = slack * sizeOf(inertia);
     if (sizeOf(inertia + inertia.transposed() * -1) > allowed) {
-        return refusal("inertia is not symmetric; each product of inertia must stand in it twice");
+        return massError(
+            "inertia is not symmetric; each product of inertia must appear in it twice");
     }
     const Matrix symmetric = (inertia + inertia.transposed()) * 0.5;
     const auto [moments, axes] = principalFrameOf(symmetric);
@@ -38,9 +39,9 @@ Result<MassProperties> assembled(double mass, const Point& center, const Matrix&
         const std::string figures = inertia.trace() > 0
                                         ? "principal moments " + toText(toVector(moments))
                                         : "the trace " + toText(inertia.trace());
-        return refusal(
+        return massError(
             "inertia has " + figures +
-            ", as no body can; no moment may be negative or exceed the sum of the other two");
+            ", which is impossible; no moment may be negative or exceed the sum of the other two");
     }
     properties.principalMoments = toVector({std::max(moments.x, 0.0), moments.y, moments.z});
     properties.principalAxes = toBullet(axes);
@@ -73,16 +74,16 @@ std::string errorOfPose(std::string_view field, const btTransform& pose) {
 
 using detail::assembled;
 using detail::Checks;
+using detail::massError;
 using detail::Matrix;
 using detail::Moments;
 using detail::Point;
-using detail::refusal;
 using detail::toMatrix;
 using detail::toPoint;
 
 Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density) {
     Checks checks;
-    if (!checks.positive("density", density).error().empty()) return refusal(checks.error());
+    if (!checks.positive("density", density).error().empty()) return massError(checks.error());
     const Result<Moments> matter = detail::matterMoments(shape);
     if (!matter) return Error{matter.error()};
     return assembled(*matter * density);
@@ -90,7 +91,7 @@ Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar de
 
 Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape, btScalar mass) {
     Checks checks;
-    if (!checks.positive("mass", mass).error().empty()) return refusal(checks.error());
+    if (!checks.positive("mass", mass).error().empty()) return massError(checks.error());
     const Result<Moments> matter = detail::matterMoments(shape);
     if (!matter) return Error{matter.error()};
     return assembled(*matter * (mass / matter->amount));
@@ -105,7 +106,7 @@ Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScal
                                            btScalar thickness) {
     Checks checks;
     checks.positive("density", density).positive("thickness", thickness);
-    if (!checks.error().empty()) return refusal(checks.error());
+    if (!checks.error().empty()) return massError(checks.error());
     const Result<Moments> skin = detail::skinMoments(shape);
     if (!skin) return Error{skin.error()};
     return assembled(*skin * density * thickness);
@@ -113,22 +114,22 @@ Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScal
 
 Result<MassProperties> pointMass(btScalar mass, const btVector3& position) {
     Checks checks;
-    if (!checks.finite("position", position).error().empty()) return refusal(checks.error());
+    if (!checks.finite("position", position).error().empty()) return massError(checks.error());
     return assembled(mass, toPoint(position), {});
 }
 
 Result<MassProperties> placedAt(const Result<MassProperties>& part, const btTransform& pose) {
-    Result<MassProperties> sound = detail::checked(part);
-    if (!sound) return sound;
+    Result<MassProperties> valid = detail::checked(part);
+    if (!valid) return valid;
     const std::string error = detail::errorOfPose("pose", pose);
-    if (!error.empty()) return refusal(error);
-    const Matrix turn = toMatrix(pose.getBasis());
+    if (!error.empty()) return massError(error);
+    const Matrix rotation = toMatrix(pose.getBasis());
     return assembled(part->mass, toPoint(pose * part->centerOfMass),
-                     turn * toMatrix(part->inertia) * turn.transposed());
+                     rotation * toMatrix(part->inertia) * rotation.transposed());
 }
 
 Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts) {
-    if (parts.empty()) return refusal("there are no parts to combine; give at least one");
+    if (parts.empty()) return massError("there are no parts to combine; give at least one");
     double mass = 0;
     Point moment;
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -139,7 +140,7 @@ Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts)
     }
     const Point center = moment / mass;
     Matrix inertia;
-    for (const Result<MassProperties>& part : parts) {  // the parallel axis theorem
+    for (const Result<MassProperties>& part : parts) {  // The parallel axis theorem.
         const Point arm = toPoint(part->centerOfMass) - center;
         inertia = inertia + toMatrix(part->inertia) +
                   (Matrix::scaling(dot(arm, arm)) + Matrix::outer(arm, -arm)) * part->mass;

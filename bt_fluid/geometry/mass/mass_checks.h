@@ -7,10 +7,11 @@
 
 namespace bt_fluid::detail {
 
-/// The properties with their principal frame worked out anew, or why no body can have them.
+/// Returns the properties with their principal frame recomputed, or an error if they are
+/// impossible.
 Result<MassProperties> checked(const Result<MassProperties>& properties);
 
-/// Empty for a finite pose whose basis is a rotation.
+/// Returns an error message, which is empty for a finite pose whose basis is a rotation.
 std::string errorOfPose(std::string_view field, const btTransform& pose);
 
 }  // namespace bt_fluid::detail

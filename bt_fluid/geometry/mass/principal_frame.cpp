@@ -5,31 +5,32 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Moments, or components of an axis, that differ by less than this share are equal.
-constexpr double sameShare = 2e-5;
+/// Moments, or components of an axis, count as equal if they differ by less than this share.
+constexpr double relativeTolerance = 2e-5;
 
-/// The first of the model's axes that scores highest.
+/// Returns the first of the model's axes that has the highest score.
 template <class Score>
 Point bestModelAxis(Score score) {
     Point best{1, 0, 0};
     for (const Point& axis : {Point{0, 1, 0}, Point{0, 0, 1}}) {
-        if (score(axis) > score(best) + 10 * sameShare) best = axis;
+        if (score(axis) > score(best) + 10 * relativeTolerance) best = axis;
     }
     return best;
 }
 
-/// With its largest component positive.
+/// Returns the axis with the sign that makes its largest component positive.
 Point forward(const Point& axis) {
     const Point nearest = bestModelAxis([&](const Point& a) { return std::abs(dot(a, axis)); });
     return dot(nearest, axis) < 0 ? -axis : axis;
 }
 
-Point squareTo(const Point& axis, const Point& roughly) {
+Point orthogonalized(const Point& axis, const Point& roughly) {
     return normalized(roughly - axis * dot(roughly, axis));
 }
 
-Point modelAxisSquareTo(const Point& axis) {
-    return squareTo(axis, bestModelAxis([&](const Point& a) { return -std::abs(dot(a, axis)); }));
+Point modelAxisNormalTo(const Point& axis) {
+    return orthogonalized(axis,
+                          bestModelAxis([&](const Point& a) { return -std::abs(dot(a, axis)); }));
 }
 
 }  // namespace
@@ -38,8 +39,8 @@ PrincipalFrame principalFrameOf(const Matrix& inertia) {
     const Matrix identity = Matrix::scaling(1);
     if (inertia.trace() <= 0) return {{}, identity};
 
-    // Bullet finds the axes in btScalar. Moments taken about them in double are far closer than
-    // that, which a thin rod's least one needs.
+    // Bullet finds the axes in btScalar. The moments about them are recomputed in double, because
+    // the least moment of a thin rod needs that precision.
     btMatrix3x3 rotation;
     toBullet(inertia * (1 / inertia.trace())).diagonalize(rotation, SIMD_EPSILON, 30);
     const Matrix found = toMatrix(rotation);
@@ -49,16 +50,16 @@ PrincipalFrame principalFrameOf(const Matrix& inertia) {
               [&](const Point& a, const Point& b) { return about(a) < about(b); });
     const Point moments{about(axes[0]), about(axes[1]), about(axes[2])};
 
-    const bool lowerTwoEqual = moments.y - moments.x <= sameShare * moments.y;
-    const bool upperTwoEqual = moments.z - moments.y <= sameShare * moments.z;
+    const bool lowerTwoEqual = moments.y - moments.x <= relativeTolerance * moments.y;
+    const bool upperTwoEqual = moments.z - moments.y <= relativeTolerance * moments.z;
     if (lowerTwoEqual && upperTwoEqual) return {moments, identity};
     if (lowerTwoEqual) {
-        axes[0] = modelAxisSquareTo(axes[2]);
+        axes[0] = modelAxisNormalTo(axes[2]);
         axes[1] = cross(axes[2], axes[0]);
     }
-    if (upperTwoEqual) axes[1] = modelAxisSquareTo(axes[0]);
+    if (upperTwoEqual) axes[1] = modelAxisNormalTo(axes[0]);
     const Point first = forward(axes[0]);
-    const Point second = forward(squareTo(first, axes[1]));
+    const Point second = forward(orthogonalized(first, axes[1]));
     return {moments, {first, second, cross(first, second)}};
 }
 
@@ -70,7 +71,7 @@ Matrix nearestToModel(const Matrix& axes) {
         const Point x = lines[order[0]] * std::copysign(1.0, lines[order[0]].x);
         const Point y = lines[order[1]] * std::copysign(1.0, lines[order[1]].y);
         const Matrix candidate{x, y, cross(x, y)};
-        if (candidate.trace() > best.trace() + sameShare) best = candidate;
+        if (candidate.trace() > best.trace() + relativeTolerance) best = candidate;
     } while (std::next_permutation(order.begin(), order.end()));
     return best;
 }

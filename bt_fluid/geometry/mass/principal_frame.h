@@ -9,10 +9,11 @@ struct PrincipalFrame {
     Matrix axes;    ///< A rotation.
 };
 
-/// Of a symmetric tensor. Rounding cannot swing the axes of equal moments, or flip any.
+/// Diagonalizes a symmetric tensor. Rounding cannot rotate the axes of equal moments, or flip an
+/// axis.
 PrincipalFrame principalFrameOf(const Matrix& inertia);
 
-/// The same three lines, ordered and signed to be the smallest turn from the model's axes.
+/// Reorders and flips the axes to give the smallest rotation from the model's axes.
 Matrix nearestToModel(const Matrix& axes);
 
 inline btMatrix3x3 toBullet(const Matrix& m) {

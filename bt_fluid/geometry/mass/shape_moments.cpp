@@ -7,14 +7,14 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The pieces again with finer facets: as fine as asked, or as the number of curved ones allows.
+/// Returns the pieces with finer facets. The refinement is reduced if there would be too many.
 Result<std::vector<Piece>> refined(const btCollisionShape& shape, std::vector<Piece> coarse,
                                    MeshReading meshes, double refinement) {
-    constexpr double mostFacets = 200'000;
+    constexpr double maxFacets = 200'000;
     double facets = 0;
     for (const Piece& piece : coarse) facets += piece.exact ? double(piece.surface.size()) : 0;
     if (facets == 0) return coarse;
-    const int allowed = int(std::min(refinement, std::sqrt(mostFacets / facets)));
+    const int allowed = int(std::min(refinement, std::sqrt(maxFacets / facets)));
     if (allowed < 2) return coarse;
     return piecesOf(shape, {allowed, meshes});
 }
@@ -47,7 +47,7 @@ Result<Moments> matterMoments(const btCollisionShape& shape) {
     const Result<Solid> solid = unionOf(*pieces);
     if (!solid) return Error{solid.error()};
 
-    // Putting back what the facets miss makes pieces that overlap nothing exact.
+    // Adding what the facets miss makes the result exact for pieces that overlap nothing.
     Moments moments = volumeMoments(*solid);
     for (const Piece& piece : *pieces) {
         if (piece.exact && !piece.ball) {

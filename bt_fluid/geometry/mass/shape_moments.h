@@ -4,12 +4,12 @@
 
 namespace bt_fluid::detail {
 
-// Both are far closer than the facets that a shape floats as.
+// Both functions are far more accurate than the facets that are used for buoyancy.
 
-/// Over the matter in a shape, m³.
+/// Returns the volume moments of the matter in a shape.
 Result<Moments> matterMoments(const btCollisionShape& shape);
 
-/// Over a shape's exposed surface and its meshes' own faces, m².
+/// Returns the area moments of a shape's exposed surface and of its meshes' own faces.
 Result<Moments> skinMoments(const btCollisionShape& shape);
 
 }  // namespace bt_fluid::detail

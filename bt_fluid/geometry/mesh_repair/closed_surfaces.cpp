@@ -7,7 +7,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// A sum that must be 0, as the factor of each unknown in it. No factor is 0.
+/// A linear sum that must be 0, stored as the nonzero coefficient of each unknown.
 using Equation = std::map<int, Residue>;
 
 void addTerm(Equation& equation, int unknown, Residue factor) {
@@ -21,8 +21,8 @@ class Equations {
 public:
     explicit Equations(std::size_t unknowns) : solvedFor_(unknowns) {}
 
-    void add(Equation equation, Effort& effort) {
-        while (!equation.empty() && !effort.exhausted()) {
+    void add(Equation equation, WorkBudget& budget) {
+        while (!equation.empty() && !budget.exhausted()) {
             const auto [last, factor] = *equation.rbegin();
             Equation& known = solvedFor_[last];
             if (known.empty()) {
@@ -31,13 +31,14 @@ public:
                 known = std::move(equation);
                 return;
             }
-            effort.left -= std::int64_t(known.size());
-            for (const auto& [unknown, its] : known) addTerm(equation, unknown, its * factor);
+            budget.left -= std::int64_t(known.size());
+            for (const auto& [unknown, coefficient] : known)
+                addTerm(equation, unknown, coefficient * factor);
         }
     }
 
     std::vector<Residue> randomSolution() const {
-        std::mt19937 random;  // The standard fixes its numbers, so every build agrees.
+        std::mt19937 random;  // The C++ standard fixes its sequence, so all builds agree.
         std::vector<Residue> values(solvedFor_.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
             Residue sum(solvedFor_[i].empty() ? std::int64_t(random()) : 0);
@@ -49,29 +50,29 @@ public:
     }
 
 private:
-    /// By their last unknown, whose factor is −1. Empty where it is free.
+    /// Indexed by the last unknown, whose coefficient is −1. It is empty for a free unknown.
     std::vector<Equation> solvedFor_;
 };
 
-/// Each patch's place in a sweep across the mesh. In that order, equations stay short.
-std::vector<int> ranksOf(const std::vector<Patch>& patches) {
+/// Returns each group's rank along an axis of the mesh. In that order, the equations stay short.
+std::vector<int> ranksOf(const std::vector<FaceGroup>& groups) {
     std::vector<std::tuple<double, int>> order;
-    for (const Patch& patch : patches)
-        order.emplace_back(dot(patch.middle, {1, 1e-2, 1e-4}), int(order.size()));
+    for (const FaceGroup& group : groups)
+        order.emplace_back(dot(group.middle, {1, 1e-2, 1e-4}), int(order.size()));
     std::sort(order.begin(), order.end());
-    std::vector<int> ranks(patches.size());
+    std::vector<int> ranks(groups.size());
     for (int rank = 0; rank < int(order.size()); ++rank) ranks[std::get<int>(order[rank])] = rank;
     return ranks;
 }
 
 }  // namespace
 
-std::optional<std::vector<Residue>> closingWeights(const Patches& patches, Effort& effort) {
-    const std::vector<int> ranks = ranksOf(patches.all());
+std::optional<std::vector<Residue>> closingWeights(const FaceGroups& groups, WorkBudget& budget) {
+    const std::vector<int> ranks = ranksOf(groups.all());
     std::vector<Equation> atEdges;
-    for (const Patches::Seam& seam : patches.seams()) {
+    for (const FaceGroups::Seam& seam : groups.seams()) {
         Equation equation;
-        for (const auto& [patch, excess] : seam) addTerm(equation, ranks[patch], Residue(excess));
+        for (const auto& [group, excess] : seam) addTerm(equation, ranks[group], Residue(excess));
         if (!equation.empty()) atEdges.push_back(std::move(equation));
     }
     std::stable_sort(atEdges.begin(), atEdges.end(), [](const Equation& a, const Equation& b) {
@@ -79,8 +80,8 @@ std::optional<std::vector<Residue>> closingWeights(const Patches& patches, Effor
     });
 
     Equations equations(ranks.size());
-    for (Equation& equation : atEdges) equations.add(std::move(equation), effort);
-    if (effort.exhausted()) return {};
+    for (Equation& equation : atEdges) equations.add(std::move(equation), budget);
+    if (budget.exhausted()) return {};
     const std::vector<Residue> byRank = equations.randomSolution();
     std::vector<Residue> weights;
     for (const int rank : ranks) weights.push_back(byRank[rank]);

@@ -8,14 +8,15 @@
 
 namespace bt_fluid::detail {
 
-/// A weight for each patch, which stands for every closed surface that the patches can form.
+/// Returns a weight for each group. The weights represent all closed surfaces that the groups can
+/// form.
 ///
-/// Where pieces share faces, nothing says which patches were one piece. But a closed surface is any
-/// choice of weights that cancel at each edge, and this is a random sum of all such choices. So,
-/// but for a chance of one in 2³¹, a patch weighs 0 only if it is in no closed surface, and the
-/// weighted winding number is 0 only at points that none goes round.
+/// Where pieces share faces, the mesh does not say which groups were one piece. But any choice of
+/// weights that cancel at each edge is a closed surface, and the result is a random sum of all such
+/// choices. So a group has weight 0 only if it is in no closed surface, and the weighted winding
+/// number is 0 only at points outside all of them. Each statement fails with a probability of 2⁻³¹.
 ///
-/// Nothing if the effort runs out.
-std::optional<std::vector<Residue>> closingWeights(const Patches& patches, Effort& effort);
+/// Returns no value if the budget runs out.
+std::optional<std::vector<Residue>> closingWeights(const FaceGroups& groups, WorkBudget& budget);
 
 }  // namespace bt_fluid::detail

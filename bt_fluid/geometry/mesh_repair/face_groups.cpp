@@ -13,18 +13,18 @@ double coneVolume(const Triangle& triangle, const Point& apex) {
 
 }  // namespace
 
-Patches::Patches(const std::vector<Point>& vertices, const std::vector<Mesh::Face>& faces)
+FaceGroups::FaceGroups(const std::vector<Point>& vertices, const std::vector<Mesh::Face>& faces)
     : vertices_(vertices),
       faces_(faces),
       edges_(faces),
-      patchOf_(faces.size(), none),
+      groupOf_(faces.size(), none),
       flipped_(faces.size()) {
     gather();
-    for (Patch& patch : patches_) turnOutward(patch);
+    for (FaceGroup& group : groups_) orientOutward(group);
     for (const Edge& edge : edges_) inspect(edge);
 }
 
-void Patches::gather() {
+void FaceGroups::gather() {
     struct Neighbor {
         int face = none;
         bool disagrees = false;
@@ -42,52 +42,52 @@ void Patches::gather() {
     }
     std::vector<int> open;
     for (int seed = 0; seed < int(faces_.size()); ++seed) {
-        if (patchOf_[seed] == none) {
-            patchOf_[seed] = int(patches_.size());
-            patches_.emplace_back();
+        if (groupOf_[seed] == none) {
+            groupOf_[seed] = int(groups_.size());
+            groups_.emplace_back();
             open.push_back(seed);
         }
         while (!open.empty()) {
             const int face = open.back();
             open.pop_back();
             for (const Neighbor& next : neighbors[face]) {
-                if (next.face == none || patchOf_[next.face] != none) continue;
-                patchOf_[next.face] = patchOf_[face];
+                if (next.face == none || groupOf_[next.face] != none) continue;
+                groupOf_[next.face] = groupOf_[face];
                 flipped_[next.face] = flipped_[face] != next.disagrees;
                 open.push_back(next.face);
             }
         }
-        patches_[patchOf_[seed]].faces.push_back(seed);
+        groups_[groupOf_[seed]].faces.push_back(seed);
     }
 }
 
-void Patches::turnOutward(Patch& patch) {
-    const std::vector<Mesh::Face> faces = facesOf(patch);
+void FaceGroups::orientOutward(FaceGroup& group) {
+    const std::vector<Mesh::Face> faces = facesOf(group);
     for (const Mesh::Face& face : faces) {
-        for (const int vertex : face) patch.middle += vertices_[vertex];
+        for (const int vertex : face) group.middle += vertices_[vertex];
     }
-    patch.middle = patch.middle / (3 * double(faces.size()));
+    group.middle = group.middle / (3 * double(faces.size()));
     double volume = 0;
-    for (const Mesh::Face& face : faces) volume += coneVolume(triangle(face), patch.middle);
+    for (const Mesh::Face& face : faces) volume += coneVolume(triangle(face), group.middle);
     if (volume >= 0) return;
-    for (const int face : patch.faces) flipped_[face] = !flipped_[face];
+    for (const int face : group.faces) flipped_[face] = !flipped_[face];
 }
 
-void Patches::inspect(const Edge& edge) {
+void FaceGroups::inspect(const Edge& edge) {
     if (edge.size() == 2 && runsUp(edge.first[0]) != runsUp(edge.first[1])) return;
     Seam& balance = seams_.emplace_back();
-    for (const HalfEdge& half : edge) balance[patchOf_[half.face]] += runsUp(half) ? 1 : -1;
+    for (const HalfEdge& half : edge) balance[groupOf_[half.face]] += runsUp(half) ? 1 : -1;
     for (const auto& [index, excess] : balance) {
-        Patch& patch = patches_[index];
-        patch.closed = patch.closed && excess == 0;
-        patch.hasRim = patch.hasRim || edge.size() == 1;
-        patch.hasJunction = patch.hasJunction || edge.size() > 2;
+        FaceGroup& group = groups_[index];
+        group.closed = group.closed && excess == 0;
+        group.hasRim = group.hasRim || edge.size() == 1;
+        group.hasJunction = group.hasJunction || edge.size() > 2;
     }
 }
 
-std::vector<Mesh::Face> Patches::facesOf(const Patch& patch) const {
+std::vector<Mesh::Face> FaceGroups::facesOf(const FaceGroup& group) const {
     std::vector<Mesh::Face> faces;
-    for (const int index : patch.faces) {
+    for (const int index : group.faces) {
         Mesh::Face& face = faces.emplace_back(faces_[index]);
         if (flipped_[index]) std::swap(face[1], face[2]);
     }

@@ -6,8 +6,9 @@
 
 namespace bt_fluid::detail {
 
-/// Faces connected through edges that have just two. It ends at holes and at junctions.
-struct Patch {
+/// Faces that are connected through edges with exactly two faces. A group ends at holes and at
+/// junctions.
+struct FaceGroup {
     std::vector<int> faces;  ///< In the mesh's order.
     Point middle;            ///< The mean of its corners.
     bool closed = true;
@@ -15,17 +16,18 @@ struct Patch {
     bool hasJunction = false;
 };
 
-/// A mesh divided into patches, each wound one way throughout: away from its middle.
-class Patches {
+/// A mesh divided into face groups. Each group is wound consistently, to face away from its middle.
+class FaceGroups {
 public:
-    /// Both must outlive it.
-    Patches(const std::vector<Point>& vertices, const std::vector<Mesh::Face>& faces);
+    /// Both arguments must outlive this object.
+    FaceGroups(const std::vector<Point>& vertices, const std::vector<Mesh::Face>& faces);
 
-    const std::vector<Patch>& all() const { return patches_; }
+    const std::vector<FaceGroup>& all() const { return groups_; }
     bool wasFlipped(int face) const { return flipped_[face]; }
-    std::vector<Mesh::Face> facesOf(const Patch& patch) const;
+    std::vector<Mesh::Face> facesOf(const FaceGroup& group) const;
 
-    /// At an edge where patches end: how many more of each one's faces run up it than down.
+    /// An edge where groups end. For each group, it holds how many more of its faces run along the
+    /// edge in one direction than in the other.
     using Seam = std::map<int, int>;
     const std::vector<Seam>& seams() const { return seams_; }
 
@@ -34,16 +36,16 @@ private:
         return {vertices_[f[0]], vertices_[f[1]], vertices_[f[2]]};
     }
     void gather();
-    void turnOutward(Patch& patch);
+    void orientOutward(FaceGroup& group);
     void inspect(const Edge& edge);
     bool runsUp(const HalfEdge& half) const { return (half.from < half.to) != flipped_[half.face]; }
 
     const std::vector<Point>& vertices_;
     const std::vector<Mesh::Face>& faces_;
     Edges edges_;
-    std::vector<Patch> patches_;
+    std::vector<FaceGroup> groups_;
     std::vector<Seam> seams_;
-    std::vector<int> patchOf_;
+    std::vector<int> groupOf_;
     std::vector<bool> flipped_;
 };
 

@@ -24,7 +24,7 @@ struct HalfEdge {
     int from = 0, to = 0;
     int face = 0;
 
-    /// The same for every face at the edge.
+    /// Returns a key that is the same for every face at the edge.
     std::uint64_t key() const {
         return from < to ? std::uint64_t(from) << 32 | std::uint64_t(to)
                          : std::uint64_t(to) << 32 | std::uint64_t(from);
@@ -56,7 +56,7 @@ private:
     std::vector<Edge> edges_;
 };
 
-/// Sorts numbers from 0 into groups.
+/// A union-find structure over the numbers from 0.
 class DisjointSets {
 public:
     explicit DisjointSets(std::size_t count) : parent_(count) {
@@ -75,11 +75,11 @@ private:
     std::vector<int> parent_;
 };
 
-/// Gives corners at one place one vertex, and drops the faces that then have fewer than three.
+/// Merges coincident corners into one vertex, and drops faces that then have fewer than three.
 Mesh weld(const Surface& soup);
 
-/// Drops faces that have no area or are there twice, and closes cracks and T-junctions. Winding is
-/// left as it is.
+/// Drops degenerate and duplicate faces, and closes cracks and T-junctions. It does not change the
+/// winding.
 void stitch(Mesh& mesh);
 
 /// Adds faces across every hole of consistently wound faces.

@@ -9,7 +9,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The rim of each hole, in the direction that its cap must run. None passes a vertex twice.
+/// Returns the rim of each hole, in the direction that its cap must run. No rim repeats a vertex.
 std::vector<std::vector<int>> holesOf(const std::vector<Mesh::Face>& faces) {
     std::multimap<int, int> steps;
     for (const Edge& edge : Edges(faces)) {
@@ -41,7 +41,8 @@ std::vector<std::vector<int>> holesOf(const std::vector<Mesh::Face>& faces) {
     return holes;
 }
 
-/// Clips ears, shortest cut first, so that a deck with sheer is spanned across the beam.
+/// Triangulates a hole by ear clipping. The shortest cut is made first, so that a curved deck is
+/// spanned across the beam.
 class EarClipper {
 public:
     explicit EarClipper(const std::vector<Point>& rim) : rim_(rim), tree_(treeOf(rim)) {
@@ -53,7 +54,7 @@ public:
         for (int i = 0; i < count; ++i) rank(i);
     }
 
-    /// By their places in the rim.
+    /// Returns the faces as indices into the rim.
     std::vector<Mesh::Face> faces() {
         std::vector<Mesh::Face> faces;
         while (queue_.size() > 2) {
@@ -73,7 +74,8 @@ public:
     }
 
 private:
-    /// Not an ear; length of the cut; place in the rim. Any order of clipping closes the hole.
+    /// The sort key: true if it is not an ear, the length of the cut, and the index in the rim. Any
+    /// order of clipping closes the hole.
     using Rank = std::tuple<bool, double, int>;
 
     struct Corner {

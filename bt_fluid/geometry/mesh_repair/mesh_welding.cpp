@@ -7,15 +7,16 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The widest crack that is closed, over the mesh's size and over the length of the edges at it.
-constexpr double widestCrack = 2e-3;
-constexpr double widestCrackPerEdge = 0.08;
+/// The widest crack that is closed, as a share of the mesh's size and of the adjacent edges'
+/// length.
+constexpr double maxCrackWidth = 2e-3;
+constexpr double maxCrackWidthPerEdge = 0.08;
 
 bool repeatsVertex(const Mesh::Face& f) {
     return f[0] == f[1] || f[1] == f[2] || f[2] == f[0];
 }
 
-/// Gives points within the tolerance of each other one number, by a hashed grid.
+/// Assigns one index to points within the tolerance of each other, using a hashed grid.
 class VertexGrid {
 public:
     VertexGrid(std::vector<Point>& vertices, const Bounds& bounds)
@@ -57,22 +58,22 @@ private:
     std::unordered_multimap<std::uint64_t, int> cells_;
 };
 
-/// What tells a face, or a quad of two in a row, from others, however it is wound and split.
-struct Footprint {
+/// Identifies a face, or a quad of two consecutive faces, regardless of its winding and diagonal.
+struct FaceKey {
     std::array<int, 4> vertices;
     int firstFace;
 
-    bool operator<(const Footprint& other) const {
+    bool operator<(const FaceKey& other) const {
         return vertices != other.vertices ? vertices < other.vertices : firstFace < other.firstFace;
     }
 };
 
-void dropRepeats(std::vector<Mesh::Face>& faces, std::vector<Footprint> prints, int faceCount) {
-    std::sort(prints.begin(), prints.end());
+void dropRepeats(std::vector<Mesh::Face>& faces, std::vector<FaceKey> keys, int faceCount) {
+    std::sort(keys.begin(), keys.end());
     std::vector<bool> repeated(faces.size());
-    for (std::size_t i = 1; i < prints.size(); ++i) {
-        if (prints[i].vertices != prints[i - 1].vertices) continue;
-        for (int k = 0; k < faceCount; ++k) repeated[prints[i].firstFace + k] = true;
+    for (std::size_t i = 1; i < keys.size(); ++i) {
+        if (keys[i].vertices != keys[i - 1].vertices) continue;
+        for (int k = 0; k < faceCount; ++k) repeated[keys[i].firstFace + k] = true;
     }
     std::size_t kept = 0;
     for (std::size_t i = 0; i < faces.size(); ++i) {
@@ -83,14 +84,14 @@ void dropRepeats(std::vector<Mesh::Face>& faces, std::vector<Footprint> prints, 
 
 /// The back of a two-sided quad is often split along the other diagonal.
 void dropRepeatedQuads(Mesh& mesh) {
-    std::vector<Footprint> quads;
+    std::vector<FaceKey> quads;
     for (int i = 0; i + 1 < int(mesh.faces.size()); ++i) {
         const Mesh::Face& a = mesh.faces[i];
         const Mesh::Face& b = mesh.faces[i + 1];
         const auto isNew = [&](int vertex) { return std::count(a.begin(), a.end(), vertex) == 0; };
         if (std::count_if(b.begin(), b.end(), isNew) != 1) continue;
         const int fourth = *std::find_if(b.begin(), b.end(), isNew);
-        // The halves of a tetrahedron share their corners too, but fold sharply.
+        // The halves of a tetrahedron also share their corners, but they fold sharply.
         const Point normalA = normalized(areaVector(mesh.triangle(a)));
         if (dot(normalA, normalized(areaVector(mesh.triangle(b)))) < 0.9) continue;
         // Four corners make the same quad only if the same ones are opposite.
@@ -114,7 +115,7 @@ void dropNeedlessFaces(Mesh& mesh, double tolerance) {
     };
     mesh.faces.erase(std::remove_if(mesh.faces.begin(), mesh.faces.end(), isSliver),
                      mesh.faces.end());
-    std::vector<Footprint> triangles;
+    std::vector<FaceKey> triangles;
     for (Mesh::Face f : mesh.faces) {
         std::sort(f.begin(), f.end());
         triangles.push_back({{-1, f[0], f[1], f[2]}, int(triangles.size())});
@@ -148,18 +149,19 @@ public:
 
     std::vector<HalfEdge> edges;
     std::vector<int> vertices;
-    std::vector<double> shortestEdge;  ///< By vertex.
+    std::vector<double> shortestEdge;  ///< Indexed by vertex.
 
 private:
     BoxTree tree_{std::vector<Bounds>{}};
 };
 
-/// Welds the two sides of a seam that was saved with too few digits. True if there was one.
+/// Welds the two sides of seams that were saved with too few digits. Returns true if there were
+/// any.
 bool closeCracks(Mesh& mesh, const Rims& rims, double widest) {
     constexpr int unset = -1;
     std::vector<int> target(mesh.vertices.size(), unset);
     const auto reachOf = [&](int vertex) {
-        return std::min(widest, widestCrackPerEdge * rims.shortestEdge[vertex]);
+        return std::min(widest, maxCrackWidthPerEdge * rims.shortestEdge[vertex]);
     };
     bool found = false;
     for (const int vertex : rims.vertices) {
@@ -180,14 +182,14 @@ bool closeCracks(Mesh& mesh, const Rims& rims, double widest) {
     return found;
 }
 
-/// The rim vertices that lie along a rim edge, in order.
+/// Returns the rim vertices that lie along a rim edge, in order.
 std::vector<int> verticesAlong(const HalfEdge& edge, const Mesh& mesh, const Rims& rims,
                                double widest) {
     const Point& from = mesh.vertices[edge.from];
     const Point& to = mesh.vertices[edge.to];
     const double size = length(to - from);
     const Point direction = (to - from) / size;
-    const double reach = std::min(widest, widestCrackPerEdge * size);
+    const double reach = std::min(widest, maxCrackWidthPerEdge * size);
     const Mesh::Face& face = mesh.faces[edge.face];
     std::vector<std::pair<double, int>> found;
     rims.forEachVertexIn(boundsOf(std::array{from, to}).grown(reach), [&](int vertex) {
@@ -205,7 +207,7 @@ std::vector<int> verticesAlong(const HalfEdge& edge, const Mesh& mesh, const Rim
     return vertices;
 }
 
-/// Replaces the one among the faces that has the edge by a fan through the vertices on it.
+/// Replaces the face that has the edge by a fan through the vertices on that edge.
 void splitEdge(std::vector<Mesh::Face>& faces, const HalfEdge& edge,
                const std::vector<int>& along) {
     for (std::size_t index = 0; index < faces.size(); ++index) {
@@ -277,7 +279,7 @@ void stitch(Mesh& mesh) {
     const Bounds bounds = boundsOf(mesh.vertices);
     dropNeedlessFaces(mesh, bounds.noise());
 
-    const double widest = widestCrack * bounds.diagonal();
+    const double widest = maxCrackWidth * bounds.diagonal();
     Rims rims(mesh);
     if (closeCracks(mesh, rims, widest)) {
         dropNeedlessFaces(mesh, bounds.noise());

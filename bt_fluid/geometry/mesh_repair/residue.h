@@ -4,7 +4,7 @@
 
 namespace bt_fluid::detail {
 
-/// A whole number modulo a large prime. Such numbers divide, and never round or overflow.
+/// An integer modulo a large prime. Such numbers can be divided, and never round or overflow.
 class Residue {
 public:
     Residue() = default;
@@ -15,7 +15,7 @@ public:
     Residue operator+(Residue other) const { return Residue(value_ + other.value_); }
     Residue operator*(Residue other) const { return Residue(value_ * other.value_); }
 
-    /// By Fermat's little theorem.
+    /// Returns the multiplicative inverse, by Fermat's little theorem.
     Residue inverse() const {
         Residue result(1);
         Residue square = *this;

@@ -8,14 +8,14 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// How a shell's faces were wound in the mesh as it came.
+/// How a shell's faces were wound in the original mesh.
 enum class Winding { Outward, Inward, Unknown };
 
 struct Shell {
     Surface surface;
     double volume = 0;
     Winding winding = Winding::Unknown;
-    /// For each triangle, if it must be untangled.
+    /// The weight of each triangle. It is empty unless the shell must be untangled.
     std::vector<Residue> weights{};
 };
 
@@ -31,62 +31,64 @@ Shell shellOf(const Mesh& mesh, const std::vector<Mesh::Face>& faces, Winding wi
     return shell;
 }
 
-/// One that was pieced together may pass through itself just along an edge, where no triangle
-/// pierces another. That takes a junction, or the exact coincidences of a simple model.
-Shell repairedShellOf(const Mesh& mesh, const Patch& patch, const std::vector<Mesh::Face>& faces,
-                      Winding winding) {
-    constexpr std::size_t mostFacesOfSimpleModel = 2000;
+/// A repaired shell may intersect itself exactly along an edge, which crossesItself cannot detect.
+/// That needs a junction, or the exact coincidences of a simple model, so those are always
+/// untangled.
+Shell repairedShellOf(const Mesh& mesh, const FaceGroup& group,
+                      const std::vector<Mesh::Face>& faces, Winding winding) {
+    constexpr std::size_t maxFacesOfSimpleModel = 2000;
     Shell shell = shellOf(mesh, faces, winding);
-    if (patch.hasJunction || faces.size() <= mostFacesOfSimpleModel)
+    if (group.hasJunction || faces.size() <= maxFacesOfSimpleModel)
         shell.weights.assign(shell.surface.size(), Residue(1));
     return shell;
 }
 
-Winding windingOf(const Patches& patches, const Patch& patch) {
-    const auto flips = std::count_if(patch.faces.begin(), patch.faces.end(),
-                                     [&](int face) { return patches.wasFlipped(face); });
-    const double share = double(flips) / double(patch.faces.size());
+Winding windingOf(const FaceGroups& groups, const FaceGroup& group) {
+    const auto flips = std::count_if(group.faces.begin(), group.faces.end(),
+                                     [&](int face) { return groups.wasFlipped(face); });
+    const double share = double(flips) / double(group.faces.size());
     return share < 0.1 ? Winding::Outward : share > 0.9 ? Winding::Inward : Winding::Unknown;
 }
 
-/// To within the four decimals that some exporters write.
-bool isFlat(const Mesh& mesh, const Patches& patches, const Patch& patch) {
+/// The tolerance allows for exporters that write only four decimals.
+bool isFlat(const Mesh& mesh, const FaceGroups& groups, const FaceGroup& group) {
     Point area;
     Bounds bounds;
-    for (const Mesh::Face& face : patches.facesOf(patch)) {
+    for (const Mesh::Face& face : groups.facesOf(group)) {
         area += areaVector(mesh.triangle(face));
         bounds.add(mesh.triangle(face));
     }
     const double limit = (2e-4 * bounds.diagonal() + bounds.noise()) * length(area);
-    for (const int face : patch.faces) {
+    for (const int face : group.faces) {
         for (const Point& corner : mesh.triangle(mesh.faces[face])) {
-            if (std::abs(dot(corner - patch.middle, area)) >= limit) return false;
+            if (std::abs(dot(corner - group.middle, area)) >= limit) return false;
         }
     }
     return true;
 }
 
-/// Takes out the patches that close on their own, and flat fins and bulkheads with a free edge.
-/// True if any went, since the rest may then join up across what were junctions.
-bool peel(Mesh& mesh, std::vector<Shell>& shells) {
-    const Patches patches(mesh.vertices, mesh.faces);
+/// Moves the closed groups to `shells`, and drops flat fins and bulkheads that have a free edge.
+/// Returns true if any faces were removed, since the rest may then connect across former junctions.
+bool extractClosedGroups(Mesh& mesh, std::vector<Shell>& shells) {
+    const FaceGroups groups(mesh.vertices, mesh.faces);
     std::vector<Mesh::Face> rest;
-    for (const Patch& patch : patches.all()) {
-        if (patch.closed) {
+    for (const FaceGroup& group : groups.all()) {
+        if (group.closed) {
             shells.push_back(
-                repairedShellOf(mesh, patch, patches.facesOf(patch), windingOf(patches, patch)));
-        } else if (!patch.hasRim || !isFlat(mesh, patches, patch)) {
-            for (const int face : patch.faces) rest.push_back(mesh.faces[face]);
+                repairedShellOf(mesh, group, groups.facesOf(group), windingOf(groups, group)));
+        } else if (!group.hasRim || !isFlat(mesh, groups, group)) {
+            for (const int face : group.faces) rest.push_back(mesh.faces[face]);
         }
     }
-    const bool peeled = rest.size() < mesh.faces.size();
+    const bool removedAny = rest.size() < mesh.faces.size();
     mesh.faces = std::move(rest);
-    return peeled;
+    return removedAny;
 }
 
-/// Where each run of faces that closes on its own ends. Empty unless the runs take in every face.
+/// Returns the end of each range of consecutive faces that is closed by itself. The result is empty
+/// unless the ranges cover every face.
 std::vector<int> closedRunsOf(const std::vector<Mesh::Face>& faces) {
-    // The faces at an edge pair off in the order that they came.
+    // The faces at an edge are paired in the order of the mesh.
     std::vector<int> lastPartner(faces.size());
     for (const Edge& edge : Edges(faces)) {
         if (edge.size() % 2 != 0) return {};
@@ -111,12 +113,12 @@ std::vector<Shell> shellsInOrder(const Mesh& mesh, const std::vector<Mesh::Face>
         constexpr int twoSidedQuad = 4;
         if (end - first <= twoSidedQuad) return {};
         const std::vector<Mesh::Face> faces(cluster.begin() + first, cluster.begin() + end);
-        const Patches patches(mesh.vertices, faces);
-        const Patch& patch = patches.all().front();
-        if (patches.all().size() > 1 || !patch.closed || patch.hasJunction) return {};
+        const FaceGroups groups(mesh.vertices, faces);
+        const FaceGroup& group = groups.all().front();
+        if (groups.all().size() > 1 || !group.closed || group.hasJunction) return {};
         const Shell& shell =
-            shells.emplace_back(shellOf(mesh, patches.facesOf(patch), windingOf(patches, patch)));
-        // It may be the two sides of one large face.
+            shells.emplace_back(shellOf(mesh, groups.facesOf(group), windingOf(groups, group)));
+        // A shell without volume may be the two sides of one large face.
         if (shell.volume < 1e-5 * std::pow(boundsOf(shell.surface).diagonal(), 3)) return {};
         first = end;
     }
@@ -132,8 +134,8 @@ DisjointSets clustersOfVertices(const Mesh& mesh) {
     return connected;
 }
 
-/// Takes out the clusters of faces that need no repair.
-std::vector<Shell> takeSoundShells(Mesh& mesh) {
+/// Removes the clusters of faces that need no repair, and returns their shells.
+std::vector<Shell> takeValidShells(Mesh& mesh) {
     DisjointSets connected = clustersOfVertices(mesh);
     std::map<int, std::vector<Mesh::Face>> clusters;
     for (const Mesh::Face& face : mesh.faces) clusters[connected.find(face[0])].push_back(face);
@@ -153,33 +155,33 @@ std::vector<Shell> takeSoundShells(Mesh& mesh) {
     return shells;
 }
 
-/// Adds a shell for each cluster of patches that close together, and caps each of the others.
-bool addPatchwork(const Mesh& mesh, std::vector<Shell>& shells, Effort& effort) {
-    const Patches patches(mesh.vertices, mesh.faces);
-    const std::optional<std::vector<Residue>> weights = closingWeights(patches, effort);
+/// Adds a shell for each cluster of groups that are closed together, and caps each other group.
+bool addOpenGroups(const Mesh& mesh, std::vector<Shell>& shells, WorkBudget& budget) {
+    const FaceGroups groups(mesh.vertices, mesh.faces);
+    const std::optional<std::vector<Residue>> weights = closingWeights(groups, budget);
     if (!weights) return false;
     DisjointSets connected = clustersOfVertices(mesh);
     std::map<int, Shell> clusters;
     for (std::size_t i = 0; i < weights->size(); ++i) {
-        const Patch& patch = patches.all()[i];
-        std::vector<Mesh::Face> faces = patches.facesOf(patch);
+        const FaceGroup& group = groups.all()[i];
+        std::vector<Mesh::Face> faces = groups.facesOf(group);
         if (!(*weights)[i].isZero()) {
             Shell& cluster = clusters[connected.find(faces[0][0])];
             for (const Mesh::Face& face : faces) cluster.surface.push_back(mesh.triangle(face));
             cluster.weights.resize(cluster.surface.size(), (*weights)[i]);
-        } else if (!isFlat(mesh, patches, patch)) {
+        } else if (!isFlat(mesh, groups, group)) {
             capHoles(mesh.vertices, faces);
-            shells.push_back(repairedShellOf(mesh, patch, faces, Winding::Unknown));
+            shells.push_back(repairedShellOf(mesh, group, faces, Winding::Unknown));
         }
     }
     for (auto& entry : clusters) shells.push_back(std::move(entry.second));
     return true;
 }
 
-bool untangle(Shell& shell, Effort& effort) {
+bool untangle(Shell& shell, WorkBudget& budget) {
     if (shell.weights.empty() && !crossesItself(shell.surface)) return true;
     shell.weights.resize(shell.surface.size(), Residue(1));
-    std::optional<Surface> boundary = untangled(shell.surface, shell.weights, effort);
+    std::optional<Surface> boundary = untangled(shell.surface, shell.weights, budget);
     if (!boundary) return false;
     shell.surface = std::move(*boundary);
     shell.volume = volumeMoments(shell.surface).amount;
@@ -187,56 +189,57 @@ bool untangle(Shell& shell, Effort& effort) {
 }
 
 std::optional<std::vector<Shell>> findShells(Mesh mesh) {
-    Effort effort = Effort::forTriangles(mesh.faces.size());
-    std::vector<Shell> shells = takeSoundShells(mesh);
+    WorkBudget budget = WorkBudget::forTriangles(mesh.faces.size());
+    std::vector<Shell> shells = takeValidShells(mesh);
     if (!mesh.faces.empty()) {
         stitch(mesh);
-        constexpr int mostRounds = 4;
-        for (int round = 0; round < mostRounds; ++round) {
-            if (!peel(mesh, shells)) break;
+        constexpr int maxRounds = 4;
+        for (int round = 0; round < maxRounds; ++round) {
+            if (!extractClosedGroups(mesh, shells)) break;
         }
-        if (!addPatchwork(mesh, shells, effort)) return {};
+        if (!addOpenGroups(mesh, shells, budget)) return {};
     }
     for (Shell& shell : shells) {
-        if (!untangle(shell, effort)) return {};
+        if (!untangle(shell, budget)) return {};
     }
     return shells;
 }
 
-/// A cavity is a shell wholly inside another, and wound the other way. It becomes part of that one.
-void hollowOut(std::vector<Shell>& shells) {
+/// A cavity is a shell that is entirely inside another and wound the opposite way. It is merged
+/// into the outer shell.
+void mergeCavities(std::vector<Shell>& shells) {
     std::stable_sort(shells.begin(), shells.end(),
                      [](const Shell& a, const Shell& b) { return a.volume > b.volume; });
-    Effort uncapped;
+    WorkBudget unchecked;
     std::vector<Enclosure> enclosures;
     std::vector<Bounds> boxes;
     for (const Shell& shell : shells)
-        boxes.push_back(enclosures.emplace_back(shell.surface, uncapped).bounds());
+        boxes.push_back(enclosures.emplace_back(shell.surface, unchecked).bounds());
     const BoxTree tree(boxes);
 
-    constexpr int none = -1;
-    std::vector<int> hollows(shells.size(), none);  // the shell that each is a cavity of
+    constexpr int noShell = -1;
+    std::vector<int> cavityOf(shells.size(), noShell);  // The outer shell of each cavity.
     for (int inner = 0; inner < int(shells.size()); ++inner) {
         const Shell& shell = shells[inner];
         if (shell.winding == Winding::Unknown) continue;
         const Winding opposite =
             shell.winding == Winding::Outward ? Winding::Inward : Winding::Outward;
         tree.forEachNear(boxes[inner], [&](int outer) {
-            if (outer >= inner || outer < hollows[inner] || hollows[outer] != none) return;
+            if (outer >= inner || outer < cavityOf[inner] || cavityOf[outer] != noShell) return;
             const auto isInside = [&](const Triangle& t) {
                 return std::all_of(t.begin(), t.end(),
                                    [&](const Point& p) { return enclosures[outer].contains(p); });
             };
             if (shells[outer].winding == opposite &&
                 std::all_of(shell.surface.begin(), shell.surface.end(), isInside)) {
-                hollows[inner] = outer;
+                cavityOf[inner] = outer;
             }
         });
     }
     for (std::size_t inner = 0; inner < shells.size(); ++inner) {
-        if (hollows[inner] == none) continue;
+        if (cavityOf[inner] == noShell) continue;
         Surface& wall = shells[inner].surface;
-        Surface& outer = shells[hollows[inner]].surface;
+        Surface& outer = shells[cavityOf[inner]].surface;
         turnInsideOut(wall);
         outer.insert(outer.end(), wall.begin(), wall.end());
         wall.clear();
@@ -249,10 +252,10 @@ Result<std::vector<Surface>> shellsOf(const Surface& soup, MeshReading reading) 
     std::optional<std::vector<Shell>> shells = findShells(weld(soup));
     if (!shells) {
         return Error{
-            "its triangles cross each other too often or too closely to be worked out; "
+            "its triangles intersect too often or too closely to be repaired; "
             "use a simpler mesh"};
     }
-    if (reading == MeshReading::Matter) hollowOut(*shells);
+    if (reading == MeshReading::Matter) mergeCavities(*shells);
     std::vector<Surface> surfaces;
     for (Shell& shell : *shells) {
         if (!shell.surface.empty()) surfaces.push_back(std::move(shell.surface));

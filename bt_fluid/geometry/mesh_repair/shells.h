@@ -4,11 +4,11 @@
 
 namespace bt_fluid::detail {
 
-/// The closed, outward-facing surfaces that a mesh stands for, whatever state it is in. They may
-/// overlap. Flat sheets give none.
+/// Repairs a mesh and returns its closed, outward-facing surfaces, which may overlap. A flat sheet
+/// gives none.
 Result<std::vector<Surface>> shellsOf(const Surface& soup, MeshReading reading);
 
-/// Every face of the mesh once.
+/// Returns the faces of the mesh without duplicates.
 Surface sheetOf(const Surface& soup);
 
 }  // namespace bt_fluid::detail

@@ -5,7 +5,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Whether the triangle is over or under the point, seen along `normal`. Its edges count.
+/// Returns true if the line through the point along `normal` meets the triangle or its edges.
 bool spans(const Triangle& triangle, const Point& point, const Point& normal) {
     const auto turn = [&](int from, int to) {
         return dot(cross(triangle[to] - triangle[from], point - triangle[from]), normal);
@@ -14,11 +14,12 @@ bool spans(const Triangle& triangle, const Point& point, const Point& normal) {
     return least >= 0 || most <= 0;
 }
 
-/// Whether an edge of `spike` passes right through `target`.
-bool pierces(const Triangle& spike, const Triangle& target, const Plane& plane, double tolerance) {
+/// Returns true if an edge of `piercing` passes completely through `target`.
+bool pierces(const Triangle& piercing, const Triangle& target, const Plane& plane,
+             double tolerance) {
     for (int i = 0; i < 3; ++i) {
-        const Point& a = spike[i];
-        const Point& b = spike[(i + 1) % 3];
+        const Point& a = piercing[i];
+        const Point& b = piercing[(i + 1) % 3];
         const double heightA = plane.heightOf(a);
         const double heightB = plane.heightOf(b);
         if (std::min(heightA, heightB) > -tolerance || std::max(heightA, heightB) < tolerance)
@@ -28,13 +29,13 @@ bool pierces(const Triangle& spike, const Triangle& target, const Plane& plane, 
     return false;
 }
 
-/// Whether one of its own edges keeps `other` out of a triangle in the same plane.
-bool fencesOff(const Triangle& triangle, const Triangle& other, double tolerance) {
+/// Returns true if an edge of `triangle` separates it from `other`, which is in the same plane.
+bool hasSeparatingEdge(const Triangle& triangle, const Triangle& other, double tolerance) {
     const Point area = areaVector(triangle);
     for (int i = 0; i < 3; ++i) {
-        const Plane fence{normalized(cross(triangle[(i + 1) % 3] - triangle[i], area)),
-                          triangle[i]};
-        const auto isOut = [&](const Point& p) { return fence.heightOf(p) > -tolerance; };
+        const Plane separator{normalized(cross(triangle[(i + 1) % 3] - triangle[i], area)),
+                              triangle[i]};
+        const auto isOut = [&](const Point& p) { return separator.heightOf(p) > -tolerance; };
         if (std::all_of(other.begin(), other.end(), isOut)) return true;
     }
     return false;
@@ -43,21 +44,22 @@ bool fencesOff(const Triangle& triangle, const Triangle& other, double tolerance
 bool liesOn(const Triangle& other, const Triangle& target, const Plane& plane, double tolerance) {
     const auto isFlush = [&](const Point& p) { return std::abs(plane.heightOf(p)) < tolerance; };
     return &other != &target && std::all_of(other.begin(), other.end(), isFlush) &&
-           !fencesOff(target, other, tolerance) && !fencesOff(other, target, tolerance);
+           !hasSeparatingEdge(target, other, tolerance) &&
+           !hasSeparatingEdge(other, target, tolerance);
 }
 
 class Untangler {
 public:
-    Untangler(const Surface& surface, const std::vector<Residue>& weights, Effort& effort)
-        : surface_(surface), weights_(weights), enclosure_(surface, effort) {}
+    Untangler(const Surface& surface, const std::vector<Residue>& weights, WorkBudget& budget)
+        : surface_(surface), weights_(weights), enclosure_(surface, budget) {}
 
     void appendBoundaryOn(const Triangle& triangle, Surface& boundary) {
-        using Fate = FaceCutter::Fate;
+        using Outcome = FaceCutter::Outcome;
         const Polygon face(triangle.begin(), triangle.end());
         const Point normal = normalized(areaVector(triangle));
         FaceCutter cutter(face, normal, tolerance_);
-        // Of faces that lie on each other, the first stays.
-        std::vector<const Triangle*> rivals;
+        // Of several coincident faces, only the first is kept.
+        std::vector<const Triangle*> coincident;
         enclosure_.forEachTriangleNear(boundsOf(face).grown(tolerance_),
                                        [&](const Triangle& other) {
                                            cutter.cutInFront(other);
@@ -65,18 +67,21 @@ public:
                                            if (&other >= &triangle || !isParallel(other, normal))
                                                return;
                                            cutter.cutAround(other);
-                                           rivals.push_back(&other);
+                                           coincident.push_back(&other);
                                        });
-        const auto fateAt = [&](const Point& p) {
+        const auto outcomeAt = [&](const Point& p) {
             const bool behind = isSolidAt(p - normal * tolerance_);
-            if (behind == isSolidAt(p + normal * tolerance_)) return Fate::Dropped;
-            enclosure_.effort().left -= std::int64_t(rivals.size());
-            const auto liesHere = [&](const Triangle* rival) { return touches(*rival, p, normal); };
-            if (std::any_of(rivals.begin(), rivals.end(), liesHere)) return Fate::Dropped;
-            return behind ? Fate::Kept : Fate::Reversed;
+            if (behind == isSolidAt(p + normal * tolerance_)) return Outcome::Dropped;
+            enclosure_.budget().left -= std::int64_t(coincident.size());
+            const auto liesHere = [&](const Triangle* earlier) {
+                return touches(*earlier, p, normal);
+            };
+            if (std::any_of(coincident.begin(), coincident.end(), liesHere))
+                return Outcome::Dropped;
+            return behind ? Outcome::Kept : Outcome::Reversed;
         };
         std::vector<Polygon> fragments;
-        std::move(cutter).sort(fateAt, enclosure_.effort(), fragments);
+        std::move(cutter).classify(outcomeAt, enclosure_.budget(), fragments);
         for (const Polygon& fragment : fragments) appendFan(fragment, boundary);
     }
 
@@ -109,11 +114,11 @@ private:
 }  // namespace
 
 bool crossesItself(const Surface& surface) {
-    Effort effort{400 * std::int64_t(surface.size())};
-    Enclosure enclosure(surface, effort);
+    WorkBudget budget{400 * std::int64_t(surface.size())};
+    Enclosure enclosure(surface, budget);
     const double tolerance = enclosure.bounds().noise();
     return std::any_of(surface.begin(), surface.end(), [&](const Triangle& target) {
-        if (effort.exhausted()) return false;
+        if (budget.exhausted()) return false;
         const Plane plane{normalized(areaVector(target)), target[0]};
         bool met = false;
         enclosure.forEachTriangleNear(boundsOf(target).grown(tolerance),
@@ -126,13 +131,13 @@ bool crossesItself(const Surface& surface) {
 }
 
 std::optional<Surface> untangled(const Surface& surface, const std::vector<Residue>& weights,
-                                 Effort& effort) {
-    Untangler untangler(surface, weights, effort);
+                                 WorkBudget& budget) {
+    Untangler untangler(surface, weights, budget);
     Surface boundary;
     double area = 0;
     for (const Triangle& triangle : surface) {
         untangler.appendBoundaryOn(triangle, boundary);
-        if (effort.exhausted()) return {};
+        if (budget.exhausted()) return {};
         area += length(areaVector(triangle));
     }
     Point gap;

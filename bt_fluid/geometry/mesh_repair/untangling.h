@@ -7,14 +7,14 @@
 
 namespace bt_fluid::detail {
 
-/// Whether a closed surface passes through itself or lies on itself. One of long slivers, too
-/// costly to search, is taken not to.
+/// Returns true if a closed surface intersects or overlaps itself. It returns false if the search
+/// would take too long, as for a surface of long slivers.
 bool crossesItself(const Surface& surface);
 
-/// The outward-facing boundary of the points round which the triangles' weighted winding number is
-/// not 0. The triangles may cross, touch and lie on each other, but their weights must cancel at
-/// each edge. Nothing if the effort runs out, or rounding leaves the result open.
+/// Returns the outward-facing boundary of the points whose weighted winding number is not 0. The
+/// triangles may cross, touch and overlap, but their weights must cancel at each edge. Returns no
+/// value if the budget runs out, or if rounding leaves the result open.
 std::optional<Surface> untangled(const Surface& surface, const std::vector<Residue>& weights,
-                                 Effort& effort);
+                                 WorkBudget& budget);
 
 }  // namespace bt_fluid::detail
