@@ -12,22 +12,22 @@ namespace detail {
 class ForceModel;
 }
 
-/// What all actions share. An action works from construction to destruction, and its body and
-/// shapes must outlive it. One that was moved from may only be assigned to or destroyed.
+/// The base class of all actions. An action works from construction to destruction, and its body
+/// and shapes must outlive it. An action that was moved from may only be assigned to or destroyed.
 class Action : public btActionInterface {
 public:
     ~Action() override;
     Action(const Action&) = delete;
     Action& operator=(const Action&) = delete;
 
-    /// False while bad settings or a bad body keep the action from working, and once its
-    /// environment is gone.
+    /// Returns false while invalid settings or an invalid body keep the action from working, and
+    /// after its environment is destroyed.
     bool valid() const;
 
     bool enabled() const;
     void setEnabled(bool enabled);
 
-    /// Does nothing: the environment drives its actions, so addAction is harmless but not needed.
+    /// Does nothing. The environment runs its actions, so addAction is harmless but not needed.
     void updateAction(btCollisionWorld* world, btScalar timeStep) final;
     void debugDraw(btIDebugDraw* drawer) final;
 

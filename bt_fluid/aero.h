@@ -11,63 +11,64 @@
 
 namespace bt_fluid {
 
-/// How a body meets the air. The defaults give the drag, buoyancy and spin lift of its shape.
+/// A body's aerodynamics. The defaults give the drag, buoyancy and spin lift of its shape.
 struct AeroSettings {
-    /// Meets the air as this shape, in the body's frame, in place of its own.
+    /// If set, the air acts on this shape, in the body's frame, instead of the body's own.
     const btCollisionShape* shape = nullptr;
     std::vector<Wing> wings{};  ///< At most 32.
-    /// The drag coefficient times its reference area, m². With a value, the shape drags by it
-    /// alone, at the centre of mass and equally every way; the wings' drag is added.
+    /// The drag coefficient times its reference area, m². If set, it replaces the shape's drag, and
+    /// acts at the centre of mass and equally in all directions. The wings' drag is added.
     std::optional<btScalar> dragArea{};
-    /// The aircraft's up in the body's frame, for its controls and read-outs. Zero takes that of
-    /// its largest wing, whose forward is always the aircraft's.
+    /// The aircraft's up direction in the body's frame, for its controls and read-outs. Zero
+    /// selects the up of the largest wing. That wing's forward is always the aircraft's forward.
     btVector3 up{0, 0, 0};
     /// From −1 to 1, added to the pilot's pitch. AeroAction::trimFor finds it.
     btScalar trim = 0;
 };
 
-/// A whole aircraft round a main wing of this span and mean chord: a tail to match, ailerons,
-/// flaps, and a slim fuselage in place of the body's shape. Left alone, it levels its wings.
-/// The directions are in the body's frame.
+/// Returns a complete aircraft around a main wing of this span and mean chord. It has a matching
+/// tail, ailerons, flaps, and a slim fuselage instead of the body's shape. Without control input,
+/// it levels its wings. The directions are in the body's frame.
 AeroSettings airframe(btScalar span, btScalar chord, const btVector3& forward = {1, 0, 0},
                       const btVector3& up = {0, 1, 0});
 
-/// Flies one body in its environment's air. Any part of it that is under water is left out.
+/// Applies the forces of the air to one body. Any part of it that is under water is excluded.
 ///
-/// The read-outs are those of the last substep. A sleeping body keeps its last.
+/// The read-outs describe the last substep. They do not change while the body sleeps.
 class AeroAction : public Action {
 public:
     AeroAction(Environment& environment, btRigidBody& body, const AeroSettings& settings = {});
-    /// On a link, or at −1 on the base, that has a collider.
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
     AeroAction(Environment& environment, btMultiBody& body, int link,
                const AeroSettings& settings = {});
 
     const AeroSettings& settings() const;
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const AeroSettings& settings);
 
     const PilotControls& controls() const;
-    /// Controls that are not finite are reported and not taken. A pitch, roll or yaw that no
-    /// surface answers is reported once.
+    /// Controls that are not finite are reported and ignored. A pitch, roll or yaw input for which
+    /// there is no control surface is reported once.
     void setControls(const PilotControls& controls);
-    /// Sets AeroSettings::trim so that it holds an airspeed in m/s hands off, with its present mass
-    /// and flaps, in the air where it is. If it would stall, dive or tumble instead, the cause and
-    /// the mend are reported, nothing changes, and the answer is false.
+    /// Sets AeroSettings::trim so that the aircraft holds an airspeed in m/s without control input,
+    /// for its present mass, flaps and air density. If it would stall, dive or tumble instead, this
+    /// reports the cause and the fix, changes nothing and returns false.
     bool trimFor(btScalar airspeed);
 
-    /// Lift, drag and buoyancy together in world space, N.
+    /// The sum of lift, drag and buoyancy in world space, N.
     btVector3 force() const;
-    /// The torque of the same about the centre of mass, N·m.
+    /// Their torque about the centre of mass, N·m.
     btVector3 torque() const;
 
-    btScalar airspeed() const;       ///< Of the centre of mass through the air, m/s.
-    btScalar angleOfAttack() const;  ///< Above 0 with the flow from below, radians.
-    btScalar sideslip() const;       ///< Above 0 with the flow from the right, radians.
+    btScalar airspeed() const;       ///< The centre of mass's speed through the air, m/s.
+    btScalar angleOfAttack() const;  ///< Positive with the flow from below, radians.
+    btScalar sideslip() const;       ///< Positive with the flow from the right, radians.
     btScalar stall() const;          ///< The share of the largest wing that is stalled, 0 to 1.
 
-    /// Against the horizon, as the body is now: above 0 with the right wing down, radians.
+    /// The present angle to the horizon, positive with the right wing down, radians.
     btScalar bankAngle() const;
-    btScalar pitchAngle() const;  ///< Likewise, above 0 with the nose up.
+    /// The present angle to the horizon, positive with the nose up, radians.
+    btScalar pitchAngle() const;
 };
 
 }  // namespace bt_fluid

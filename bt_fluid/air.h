@@ -8,11 +8,11 @@
 
 namespace bt_fluid {
 
-/// Turbulence that varies smoothly in space and time, and averages to nothing.
+/// Turbulence that varies smoothly in space and time, and has a mean of zero.
 struct Gusts {
     btScalar speed = 0;      ///< Root mean square along each axis, m/s. 1.5 is a bumpy day.
-    btScalar size = 150;     ///< Of the largest eddies, m. The smallest are a thirtieth of it.
-    btScalar period = 15;    ///< Of the largest eddies at a fixed point, s.
+    btScalar size = 150;     ///< The size of the largest eddies, m. The smallest are 1/30 of it.
+    btScalar period = 15;    ///< The period of the largest eddies at a fixed point, s.
     std::uint64_t seed = 0;  ///< The same seed gives the same gusts.
 };
 
@@ -24,7 +24,8 @@ struct AirSettings {
     btVector3 wind{0, 0, 0};  ///< m/s, in world space.
     Gusts gusts{};            ///< Added to the wind.
     WindField windField{};    ///< Added to the wind, for thermals and slopes.
-    /// kg/m³ at every height; 0 is a vacuum. Without a value, that of the standard atmosphere.
+    /// The density at every height, kg/m³; 0 is a vacuum. If unset, the standard atmosphere is
+    /// used.
     std::optional<btScalar> density{};
     btScalar seaLevel = 0;  ///< The height along up at which the altitude is 0, m.
 };

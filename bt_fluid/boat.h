@@ -10,19 +10,20 @@
 
 namespace bt_fluid {
 
-/// The quick boat: `BuoyancyAction boat(environment, plank, onFloats(corners, 0.1))`.
+/// Makes a boat of any body: `BuoyancyAction boat(environment, plank, onFloats(corners, 0.1))`.
 BuoyancySettings onFloats(std::vector<btVector3> points, btScalar draft);
 
-/// A motor of `power` watts that setSteering swings, sized for an upright body's shape and hung
-/// under its stern. A `forward` of zero takes the level axis along which the shape is longest.
+/// Returns a steerable motor of `power` watts, sized for an upright body's shape and placed under
+/// its stern. A `forward` of zero selects the level axis along which the shape is longest.
 PropellerSettings outboardFor(const Environment& environment, const btRigidBody& body,
                               btScalar power, const btVector3& forward = {0, 0, 0});
 
-/// An upright fin that hangs `depth` metres from `root`, the quarter-chord point of its top.
+/// Returns a vertical fin that extends `depth` metres below `root`, the quarter-chord point of its
+/// top.
 Wing keelAt(const btVector3& root, btScalar depth, btScalar chord,
             const btVector3& forward = {1, 0, 0}, const btVector3& up = {0, 1, 0});
 
-/// The same fin, which BuoyancyAction::setRudder turns as a whole by up to 30°.
+/// Returns the same fin as a rudder, which BuoyancyAction::setRudder turns by up to 30°.
 Wing rudderAt(const btVector3& root, btScalar depth, btScalar chord,
               const btVector3& forward = {1, 0, 0}, const btVector3& up = {0, 1, 0});
 

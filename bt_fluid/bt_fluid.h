@@ -1,6 +1,6 @@
 #pragma once
 
-// All of bt_fluid: water and air for Bullet Physics.
+// Includes all of bt_fluid: water and air for Bullet Physics.
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/aero.h"

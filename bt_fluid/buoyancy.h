@@ -12,35 +12,35 @@
 namespace bt_fluid {
 
 /// Floats at given points, which make a boat of any body. They are sized from its mass, so that it
-/// rides level at the draft, and are pointed at both ends, so that it runs straight.
+/// floats level at the draft. They are pointed at both ends, so that it runs straight.
 struct Floats {
     std::vector<btVector3> points{};  ///< The floats' bottoms in the body's frame, m. At most 64.
-    /// Of the lowest point at rest, m. The floats stand as far again out of the water.
+    /// The depth of the lowest point at rest, m. The floats extend the same height above the water.
     btScalar draft = 0.1F;
-    /// In the body's frame. Zero takes the direction in which the points spread furthest.
+    /// In the body's frame. Zero selects the direction in which the points spread furthest.
     btVector3 forward{0, 0, 0};
 };
 
-/// How a body meets water. The defaults are the real thing.
+/// A body's hydrodynamics. The defaults are physically correct.
 struct BuoyancySettings {
-    /// Floats the body as this shape, in the body's frame, in place of its own.
+    /// If set, the water acts on this shape, in the body's frame, instead of the body's own.
     const btCollisionShape* shape = nullptr;
-    /// Rudders, keels and hydrofoils, which work on their wetted part. At most 32.
+    /// Rudders, keels and hydrofoils. Only their wetted part gives a force. At most 32.
     std::vector<Wing> fins{};
-    /// The share of its volume that is under water at rest, whatever its mass: 0.3 floats it 30%
-    /// deep, and above 1 it sinks. Without a value, its density decides.
+    /// The share of the volume that is under water at rest, whatever the mass: 0.3 floats the body
+    /// 30% submerged, and above 1 it sinks. If unset, the body's density decides.
     std::optional<btScalar> floatingFraction{};
 
-    btScalar pressureDragScale = 1;  ///< On the drag of the wetted faces that meet the flow.
-    btScalar frictionScale = 1;      ///< On skin friction.
-    btScalar addedMassScale = 1;     ///< On the mass of water that moves with the body.
-    btScalar waveDampingScale = 1;   ///< On the damping of bobbing, rolling and creeping.
-    btScalar slammingScale = 1;      ///< On the blow of entering the water.
-    btScalar underWayScale = 1;      ///< On planing lift, side force and wave resistance.
+    btScalar pressureDragScale = 1;  ///< Multiplies the pressure drag on the wetted faces.
+    btScalar frictionScale = 1;      ///< Multiplies the skin friction.
+    btScalar addedMassScale = 1;     ///< Multiplies the mass of water that moves with the body.
+    btScalar waveDampingScale = 1;   ///< Multiplies the damping of bobbing, rolling and slow drift.
+    btScalar slammingScale = 1;      ///< Multiplies the slamming force.
+    btScalar underWayScale = 1;      ///< Multiplies planing lift, side force and wave resistance.
 
-    std::optional<Floats> floats{};  ///< Floats the body on these, in place of a shape.
-    /// The boat's up in the body's frame, for its floats and its fins' controls. Zero takes the
-    /// body's axis that is nearest the world's up when the action is made.
+    std::optional<Floats> floats{};  ///< If set, the body floats on these instead of a shape.
+    /// The boat's up direction in the body's frame, for its floats and its fins' controls. Zero
+    /// selects the body's axis that is nearest the world's up when the action is made.
     btVector3 up{0, 0, 0};
 };
 
@@ -50,7 +50,7 @@ struct Load {
     btVector3 torque{0, 0, 0};  ///< N·m
 };
 
-/// What the water did in a substep, cause by cause.
+/// The water's loads in a substep, by cause.
 struct WaterLoads {
     Load buoyancy;
     Load pressureDrag;
@@ -59,38 +59,40 @@ struct WaterLoads {
     Load underWay;   ///< Planing lift, side force and wave resistance.
     Load addedMass;  ///< The reaction of the water that the body sped up or slowed down.
     Load slamming;   ///< The reaction of the water that the body newly set moving.
-    Load fins{};     ///< Their lift and drag.
+    Load fins{};     ///< The fins' lift and drag.
 };
 
 /// Floats one body in its environment's waters.
 ///
-/// The read-outs are those of the last substep, in world space. A sleeping body keeps its last.
+/// The read-outs describe the last substep, in world space. They do not change while the body
+/// sleeps.
 class BuoyancyAction : public Action {
 public:
     BuoyancyAction(Environment& environment, btRigidBody& body,
                    const BuoyancySettings& settings = {});
-    /// On a link, or at −1 on the base, that has a collider.
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
     BuoyancyAction(Environment& environment, btMultiBody& body, int link,
                    const BuoyancySettings& settings = {});
 
-    /// Good until the next setSettings.
+    /// The reference is valid until the next setSettings.
     const BuoyancySettings& settings() const;
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const BuoyancySettings& settings);
 
     btScalar rudder() const;
-    /// Turns the fins' Control::Rudder surfaces: from −1, which steers left, to 1. A value that is
-    /// not finite is reported and not taken.
+    /// Turns the fins' Control::Rudder surfaces, from −1 (steers left) to 1. A value that is not
+    /// finite is reported and ignored.
     void setRudder(btScalar rudder);
-    /// The same for all their control surfaces, such as a submarine's planes. Yaw is the rudder.
+    /// The input to all control surfaces of the fins, such as a submarine's planes. Yaw is the
+    /// rudder.
     PilotControls controls() const;
     void setControls(const PilotControls& controls);
 
-    /// Reads the shape again. Only needed after moving its vertices in place: a new shape, scale
-    /// or child is noticed without it.
+    /// Reads the shape again. Call it only after moving the shape's vertices in place. A new shape,
+    /// scale or child is detected automatically.
     void refreshShape();
 
-    btScalar volume() const;             ///< Of the whole shape, m³.
+    btScalar volume() const;             ///< The volume of the whole shape, m³.
     btScalar submergedVolume() const;    ///< m³
     btScalar submergedFraction() const;  ///< From 0 to 1.
     btScalar wettedArea() const;         ///< m²
@@ -98,9 +100,9 @@ public:
     /// The centre of the submerged volume; the centre of mass when dry.
     btVector3 centerOfBuoyancy() const;
 
-    /// Buoyancy, drag, damping and lift together, N. The water's inertia is apart, in loads().
+    /// The sum of buoyancy, drag, damping and lift, N. Added mass and slamming are only in loads().
     btVector3 force() const;
-    /// The torque of the same about the centre of mass, N·m.
+    /// Their torque about the centre of mass, N·m.
     btVector3 torque() const;
     WaterLoads loads() const;
 };

@@ -21,7 +21,7 @@ namespace detail {
 class Simulation;
 }
 
-/// Who tells the environment that Bullet takes a substep.
+/// Selects who tells the environment that Bullet takes a substep.
 enum class Stepping {
     Automatic,  ///< The world does. The game's tick callbacks and user pointers keep working.
     Manual,     ///< The game does, through beforeSubstep and afterSubstep.
@@ -39,49 +39,52 @@ public:
     Environment(const Environment&) = delete;
     Environment& operator=(const Environment&) = delete;
 
-    /// The reference is good until removeWater. Where waters overlap, the later one wins.
+    /// The reference is valid until removeWater. Where waters overlap, the one added last is used.
     Water& addWater(const WaterSettings& settings);
     void removeWater(const Water& water);
-    /// The water that holds a point, or null.
+    /// Returns the water that contains a point, or null.
     Water* waterAt(const btVector3& point);
     const Water* waterAt(const btVector3& point) const;
 
-    /// Wakes the bodies that the change reaches. Bad settings are reported and not taken.
+    /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
     void setAir(const AirSettings& settings);
     const AirSettings& air() const;
-    /// The wind, its gusts and the game's field together, at the present time, m/s.
+    /// The sum of the wind, its gusts and the game's wind field at the present time, m/s.
     btVector3 windAt(const btVector3& point) const;
     btScalar airDensityAt(const btVector3& point) const;  ///< kg/m³
 
-    /// Takes the oldest event that is waiting. Call it after stepSimulation until it gives none;
-    /// any body, action or water may be destroyed between calls. An action's events die with it,
-    /// and old ones make way once there are more than 256 and two for each body. A game that
-    /// takes events is told of such a loss.
+    /// Removes and returns the oldest waiting event. Call it after stepSimulation until it returns
+    /// no value. Any body, action or water may be destroyed between calls, and an action's events
+    /// are destroyed with it. Old events are dropped once there are more than 256 plus two for each
+    /// body. If the game reads events, such a loss is reported.
     std::optional<WaterEvent> nextWaterEvent();
 
-    /// Against the world's gravity. At zero gravity it keeps its last value, at first +Y.
+    /// The direction opposite to the world's gravity. At zero gravity it keeps its last value, at
+    /// first +Y.
     btVector3 up() const;
-    /// Simulated seconds.
+    /// The simulated time, s.
     double time() const;
     /// Sets the clock, which moves the waves: clients with the same time have the same sea.
     void setTime(double time);
 
-    /// All that the library carries from step to step, for rollback and saved games. Bullet's own
-    /// state and the actions' settings are the game's to keep. Not for use within a substep.
+    /// Returns all the state that the library keeps between steps, for rollback and saved games.
+    /// The game must save Bullet's state and the actions' settings itself. Do not call it in a
+    /// substep.
     std::vector<std::byte> saveState() const;
-    /// Takes such bytes, once the game has put its bodies back and has the waters and actions that
-    /// it had. Bytes that are cut, corrupt or of another scene are reported, and change nothing.
+    /// Restores such a state. The game must first restore its bodies, and have the same waters and
+    /// actions as before. Bytes that are truncated, corrupt or from another scene are reported, and
+    /// change nothing.
     bool restoreState(const std::vector<std::byte>& bytes);
 
-    /// Gets every complaint. The default prints one line to stderr.
+    /// Sets the function that receives every error message. The default prints one line to stderr.
     void setErrorHandler(std::function<void(std::string_view)> handler);
 
-    /// Sets both of a body's velocities and wakes it. Values that are not finite are reported and
-    /// not taken. As with Bullet's own setters, the fluid that moves with the body follows.
+    /// Sets both of a body's velocities and activates it. Values that are not finite are reported
+    /// and ignored. As with Bullet's own setters, the body's added mass gets the same velocity.
     void setVelocity(btRigidBody& body, const btVector3& linear, const btVector3& angular);
 
-    /// Shares the floating bodies out among the game's threads. Without one, Bullet's task
-    /// scheduler does, if it has been given one. The results are the same bit for bit either way.
+    /// Distributes the bodies over the game's threads. Without a ParallelFor, Bullet's task
+    /// scheduler is used, if the game has set one. The results are the same bit for bit either way.
     void setParallelFor(ParallelFor parallelFor);
 
     /// With Stepping::Manual, call these from the pre-tick and the post-tick of every substep.
@@ -96,11 +99,11 @@ private:
     std::unique_ptr<detail::Simulation> simulation_;
 };
 
-/// The name of the vector instructions that the library uses on this machine, such as "AVX2".
+/// Returns the name of the SIMD instruction set that the library uses, such as "AVX2".
 std::string_view instructionSet();
-/// Holds the whole program to the instructions of that name, so that unlike machines round alike.
-/// "plain" is one that every machine has, and "" lifts the hold. False, with nothing changed, if
-/// this machine or build lacks them. Call it while no world is stepping.
+/// Restricts the whole program to the named instruction set, so that different machines round
+/// alike. Every machine has "plain", and "" removes the restriction. Returns false and changes
+/// nothing if this machine or build lacks the set. Call it while no world is stepping.
 bool pinInstructionSet(std::string_view name);
 
 }  // namespace bt_fluid

@@ -12,7 +12,7 @@ namespace bt_fluid {
 
 /// A body at one moment of a substep, in world space.
 struct BodyState {
-    btTransform transform;  ///< Of the centre of mass.
+    btTransform transform;  ///< The pose of the centre of mass.
     btVector3 linearVelocity;
     btVector3 angularVelocity;
 };

@@ -9,48 +9,50 @@
 
 namespace bt_fluid {
 
-/// How a thing's mass is spread, in the frame that it was modelled in.
+/// The mass distribution of an object, in the frame that it was modelled in.
 ///
-/// The calls that take one read its first three fields, which a game may change:
+/// Functions that take one read only its first three fields, which a game may change:
 /// `properties.centerOfMass -= btVector3(0, 0.3, 0)` lowers a boat's centre of mass.
 struct MassProperties {
     btScalar mass = 0;                               ///< kg
     btVector3 centerOfMass{0, 0, 0};                 ///< m
     btMatrix3x3 inertia{0, 0, 0, 0, 0, 0, 0, 0, 0};  ///< About the centre of mass, kg·m².
-    btVector3 principalMoments{0, 0, 0};             ///< Ascending, kg·m².
-    /// The columns of a rotation, in the moments' order. Where moments are equal, they are the axes
-    /// nearest the model's own.
+    btVector3 principalMoments{0, 0, 0};             ///< In ascending order, kg·m².
+    /// A rotation whose columns are the axes, in the moments' order. Where moments are equal, the
+    /// axes nearest the model's own are chosen.
     btMatrix3x3 principalAxes = btMatrix3x3::getIdentity();
 };
 
-/// Of the solid that a shape encloses, at a density in kg/m³. Overlap counts once.
+/// Returns the properties of the solid that a shape encloses, at a density in kg/m³. Overlap counts
+/// once.
 Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density);
 
-/// The same solid, at whatever density gives it this mass.
+/// Returns the properties of the same solid, at the density that gives it this mass.
 Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape, btScalar mass);
 
-/// From measured figures. The tensor is about the centre of mass.
+/// Returns the properties for measured values. The tensor is about the centre of mass.
 Result<MassProperties> massProperties(btScalar mass, const btVector3& centerOfMass,
                                       const btMatrix3x3& inertia);
 
-/// Of a thin skin over a shape, `thickness` metres thick. A mesh's skin is its own faces, so a hull
-/// without a deck gets none.
+/// Returns the properties of a skin on a shape, `thickness` metres thick. A mesh's skin is only its
+/// own faces, so no deck is added to an open hull.
 Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScalar density,
                                            btScalar thickness);
 
-/// An engine, a keel bulb or a pilot, to combine with other parts.
+/// Returns a point mass, such as an engine, a keel bulb or a pilot, to combine with other parts.
 Result<MassProperties> pointMass(btScalar mass, const btVector3& position);
 
-/// A part that was modelled in a frame of its own, put at a pose in the model.
+/// Moves a part from the frame that it was modelled in to a pose in the model.
 Result<MassProperties> placedAt(const Result<MassProperties>& part, const btTransform& pose);
 
-/// The parts together. Each counts in full, even inside another. A part's error is passed on.
+/// Adds parts together. Each counts in full, even inside another. A part's error is passed on.
 Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts);
 
 /// A Bullet body whose origin is its centre of mass and whose axes are its principal axes, as
 /// Bullet needs, together with the frame that it was modelled in.
 ///
-/// Add body() to a world and remove it like any other. Moving a CenteredBody does not move it.
+/// Add body() to a world and remove it like any other body. Its address does not change when the
+/// CenteredBody is moved.
 class CenteredBody {
 public:
     CenteredBody(CenteredBody&& other) noexcept;
@@ -59,17 +61,17 @@ public:
 
     btRigidBody& body() const;
 
-    /// Where the model's frame lies in the body's.
+    /// The pose of the model's frame in the body's frame.
     const btTransform& modelFrame() const;
-    /// Takes a float's, a wing's or a propeller's position from the model's frame to the body's.
+    /// Converts a point, such as a wing's position, from the model's frame to the body's.
     btVector3 bodyPoint(const btVector3& modelPoint) const;
     btVector3 bodyDirection(const btVector3& modelDirection) const;
 
-    /// Where the model's frame lies in the world.
+    /// The pose of the model's frame in world space.
     btTransform modelPose() const;
-    /// The same for drawing: Bullet's interpolation between substeps is in it.
+    /// The same pose for drawing, which includes Bullet's interpolation between substeps.
     btTransform drawnPose() const;
-    /// Puts the body elsewhere, and wakes it.
+    /// Moves the body and activates it.
     void setModelPose(const btTransform& pose);
 
 private:

@@ -16,23 +16,24 @@ namespace detail {
 class PolarCurves;
 }
 
-/// Of a wing section, as if its span had no end.
+/// The coefficients of a wing section, as for an infinite span.
 struct Coefficients {
     btScalar lift = 0;
     btScalar drag = 0;
-    btScalar moment = 0;  ///< About the quarter chord, nose up.
+    btScalar moment = 0;  ///< About the quarter chord, positive nose up.
 };
 
-/// A wing section in a few numbers. The defaults are a symmetric one about 12% thick.
+/// A wing section described by a few numbers. The defaults are a symmetric one about 12% thick.
 struct Section {
     btScalar liftSlope = SIMD_2_PI;  ///< Per radian.
     btScalar zeroLiftAngle = 0;      ///< Radians. About −0.018 for each 1% of camber.
     btScalar maxLift = 1.4F;         ///< The lift coefficient at the stall.
-    /// The same upside down, below 0. Without a value, as far below the lift at 0° as maxLift is
-    /// above it, but at least 0.3 of maxLift in size.
+    /// The negative lift coefficient at the inverted stall. If unset, it is as far below the lift
+    /// at 0° as maxLift is above it, but at least 0.3 of maxLift in size.
     std::optional<btScalar> minLift{};
     btScalar drag = 0.008F;  ///< The least drag coefficient.
-    btScalar moment = 0;     ///< Below the stall. About −0.025 for each 1% of camber.
+    /// The moment coefficient below the stall: about −0.025 for each 1% of camber.
+    btScalar moment = 0;
 };
 
 struct PolarRow {
@@ -49,18 +50,18 @@ struct PolarTable {
 };
 
 /// A wing section's coefficients at every angle. Beyond the rows that it was made from, it stalls
-/// and turns into a flat plate. Copies share their data.
+/// and then behaves as a flat plate. Copies share their data.
 class Polar {
 public:
-    /// That of the default Section.
+    /// Makes the polar of the default Section.
     Polar();
 
     static Result<Polar> fromSection(const Section& section);
     static Result<Polar> fromRows(const std::vector<PolarRow>& rows);
     static Result<Polar> fromTables(const std::vector<PolarTable>& tables);
 
-    /// Linear between rows, and in the logarithm of the Reynolds number between tables. Outside
-    /// their range the nearest table holds.
+    /// Interpolates linearly between rows, and in the logarithm of the Reynolds number between
+    /// tables. Outside their range, the nearest table is used.
     Coefficients at(btScalar angleOfAttack, btScalar reynolds = 1e6F) const;
     /// The angle of attack of the greatest lift before the flow separates, radians.
     btScalar stallAngle(btScalar reynolds = 1e6F) const;
@@ -75,7 +76,7 @@ private:
 /// spreadsheet with columns named alpha, CL and CD. An error names the file and the line. The limit
 /// is 16 MB.
 Result<Polar> loadPolar(const std::filesystem::path& path);
-/// The same for a file's contents, such as from a game's own archive.
+/// Parses the contents of such a file, for example from a game's own archive.
 Result<Polar> parsePolar(std::string_view text);
 
 }  // namespace bt_fluid

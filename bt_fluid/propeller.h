@@ -5,22 +5,22 @@
 
 namespace bt_fluid {
 
-/// The fluid that a propeller is made for. In the other one it gives no thrust, and one that has
-/// run for 3 s without ever reaching its own says so.
+/// The fluid that a propeller is made for. It gives no thrust in the other fluid. If it runs for 3
+/// s without ever touching its own, that is reported.
 enum class Medium { Air, Water };
 
 struct PropellerSettings {
-    btVector3 position{0, 0, 0};  ///< Of the hub, in the body's frame, m.
-    btVector3 axis{1, 0, 0};      ///< The way that it pushes the body, in the body's frame.
+    btVector3 position{0, 0, 0};  ///< The hub's position in the body's frame, m.
+    btVector3 axis{1, 0, 0};      ///< The direction of the thrust, in the body's frame.
     btScalar diameter = 1;        ///< m
-    btScalar power = 1000;        ///< At the shaft at full throttle, W. 1 hp is 746 W.
+    btScalar power = 1000;        ///< The shaft power at full throttle, W. 1 hp is 746 W.
     Medium medium = Medium::Air;
     /// The share of that power which goes into the stream, after the blades' drag and swirl.
     btScalar efficiency = 0.75F;
-    /// How far setSteering swings the axis either way, radians. Above 0 in water, it is an outboard
-    /// motor, whose leg steers like a rudder as large as the disc. They swing about 0.5.
+    /// How far setSteering turns the axis to either side, radians; about 0.5 is usual. In water, a
+    /// value above 0 makes an outboard motor, whose leg acts as a rudder as large as the disc.
     btScalar maxSteering = 0;
-    /// What it swings about, in the body's frame. Zero takes the body's axis that is nearest the
+    /// The steering axis, in the body's frame. Zero selects the body's axis that is nearest the
     /// world's up when the action is made.
     btVector3 up{0, 0, 0};
 };
@@ -31,25 +31,25 @@ struct PropellerSettings {
 class PropellerAction : public Action {
 public:
     PropellerAction(Environment& environment, btRigidBody& body, const PropellerSettings& settings);
-    /// On a link, or at −1 on the base, that has a collider.
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
     PropellerAction(Environment& environment, btMultiBody& body, int link,
                     const PropellerSettings& settings);
 
     const PropellerSettings& settings() const;
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const PropellerSettings& settings);
 
     btScalar throttle() const;
-    /// The share of full power, at first 0: from −1, astern, to 1. It wakes the body. A throttle
-    /// that is not finite is reported and not taken.
+    /// Sets the share of full power, from −1 (astern) to 1, and activates the body. It starts at 0.
+    /// A value that is not finite is reported and ignored.
     void setThrottle(btScalar throttle);
 
     btScalar steering() const;
-    /// Swings it up to maxSteering: from −1, which turns the body left when going ahead, to 1.
-    /// A value that is not finite is reported and not taken.
+    /// Turns the axis by up to maxSteering, from −1 (turns the body left when going ahead) to 1. A
+    /// value that is not finite is reported and ignored.
     void setSteering(btScalar steering);
 
-    /// In the last substep, along the axis, N.
+    /// The thrust along the axis in the last substep, N.
     btScalar thrust() const;
 };
 

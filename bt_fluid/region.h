@@ -4,11 +4,11 @@
 
 namespace bt_fluid {
 
-/// The space that a water or a compartment may fill. By default, all of it.
+/// The space that a water or a compartment may fill. The default is unbounded.
 class Region {
 public:
     Region() = default;
-    /// Make it tall enough for the crests: the water stops at its top as at its sides.
+    /// Make the box tall enough for the wave crests, because the water also ends at its top.
     static Region box(const btTransform& pose, const btVector3& halfExtents) {
         Region region;
         region.bounded_ = true;
@@ -21,7 +21,7 @@ public:
     const btTransform& pose() const { return pose_; }
     const btVector3& halfExtents() const { return halfExtents_; }
 
-    /// How far inside its nearest face a point lies, m; negative outside.
+    /// Returns a point's distance inside the nearest face, m. It is negative outside.
     btScalar inset(const btVector3& point) const {
         if (!bounded_) return BT_LARGE_FLOAT;
         const btVector3 gaps = halfExtents_ - pose_.invXform(point).absolute();

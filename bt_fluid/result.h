@@ -6,12 +6,12 @@
 
 namespace bt_fluid {
 
-/// Why there is no value: the thing, its value and the mend.
+/// An error message that names the field, its value and how to fix it.
 struct Error {
     std::string message;
 };
 
-/// A value, or the reason for its absence. Test it before reading the value.
+/// A value or an error. Test it before reading the value.
 template <class T>
 class [[nodiscard]] Result {
 public:

@@ -13,30 +13,30 @@
 namespace bt_fluid {
 
 struct SpinSettings {
-    /// 1/s. With no torque, spin falls as e^(−angularDrag·t).
+    /// The decay rate, 1/s. With no torque, the spin falls as e^(−angularDrag·t).
     btScalar angularDrag = 0;
-    /// rad/s. No torque or blow takes the body past it.
+    /// A limit that no torque or impact can exceed, rad/s.
     btScalar maxAngularSpeed = std::numeric_limits<btScalar>::infinity();
 };
 
-/// Lets a body tumble as the real thing does, keeping its energy and its angular momentum where
-/// Bullet's own gyroscopic term bleeds them away. It does not sleep while it spins.
+/// Makes a body tumble correctly. It conserves the energy and angular momentum that Bullet's own
+/// gyroscopic term loses. The body does not sleep while it spins.
 class SpinAction : public Action {
 public:
     SpinAction(Environment& environment, btRigidBody& body, const SpinSettings& settings = {});
-    /// On a link, or at −1 on the base, that has a collider.
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
     SpinAction(Environment& environment, btMultiBody& body, int link,
                const SpinSettings& settings = {});
 
     const SpinSettings& settings() const;
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const SpinSettings& settings);
 };
 
 struct SelfRightingSettings {
-    btScalar mass = 1;                         ///< Of the virtual weight, kg.
+    btScalar mass = 1;                         ///< The mass of the virtual weight, kg.
     btVector3 position{0, btScalar(-0.5), 0};  ///< In the body's frame, m. This side ends up down.
-    /// Of the rocking. At 0 it rocks for ever; at 1 it does not overshoot.
+    /// The damping of the rocking. At 0 the body rocks for ever; at 1 it does not overshoot.
     btScalar dampingRatio = btScalar(0.7);
 };
 
@@ -46,49 +46,51 @@ class SelfRightingAction : public Action {
 public:
     SelfRightingAction(Environment& environment, btRigidBody& body,
                        const SelfRightingSettings& settings = {});
-    /// On a link, or at −1 on the base, that has a collider.
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
     SelfRightingAction(Environment& environment, btMultiBody& body, int link,
                        const SelfRightingSettings& settings = {});
 
     const SelfRightingSettings& settings() const;
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const SelfRightingSettings& settings);
 
-    /// Of the weight and the damping in the last substep, N·m.
+    /// The torque of the weight and the damping in the last substep, N·m.
     btVector3 torque() const;
 };
 
-/// By the size of the moment of inertia about it.
+/// Names a principal axis by the size of the moment of inertia about it.
 enum class PrincipalAxis { Least, Middle, Greatest };
 
-/// One of the body's own three axes, of length 1.
+/// Returns one of the body's own three axes as a unit vector.
 btVector3 principalAxis(const btRigidBody& body, PrincipalAxis axis);
 
-/// Spins a body up without wobble, in N·m. Like applyTorque it lasts one frame; it also wakes.
+/// Applies a torque in N·m that spins a body up without wobble, and activates the body. Like
+/// applyTorque, it lasts for one frame.
 void applyPrincipalTorque(btRigidBody& body, PrincipalAxis axis, btScalar torque);
 
-/// What to give applyTorqueImpulse for this change. A locked axis takes no part.
+/// Returns the argument of applyTorqueImpulse that gives this change. Locked axes are ignored.
 btVector3 torqueImpulseFor(const btRigidBody& body, const btVector3& angularVelocityChange);
 
-/// About the centre of mass, kg·m²/s.
+/// Returns the angular momentum about the centre of mass, kg·m²/s.
 btVector3 angularMomentum(const btRigidBody& body);
-/// J
+/// Returns the energy of rotation, J.
 btScalar rotationalEnergy(const btRigidBody& body);
-/// Of travel and spin together, J.
+/// Returns the energy of translation and rotation together, J.
 btScalar kineticEnergy(const btRigidBody& body);
 
-/// The net force, gravity counted in, that the body's linear damping balances at this velocity.
-/// `timeStep` is the substep's length; the force is zero unless it is above 0.
+/// Returns the net force, including gravity, that the body's linear damping balances at this
+/// velocity. `timeStep` is the substep's length; unless it is above 0, the result is zero.
 btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& velocity,
                                    btScalar timeStep);
 
 struct Blast {
     btVector3 center{0, 0, 0};
-    btScalar impulse = 1000;  ///< On a body that touches the centre, N·s.
-    btScalar radius = 10;     ///< The impulse falls evenly to nothing at this distance, m.
+    btScalar impulse = 1000;  ///< The impulse on a body that touches the centre, N·s.
+    btScalar radius = 10;     ///< The impulse falls linearly to zero at this distance, m.
 };
 
-/// Strikes each dynamic body at its point nearest the centre, and wakes it. Gives their number.
+/// Applies an impulse to each dynamic body in range at its point nearest the centre, and activates
+/// it. Returns the number of those bodies.
 Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast);
 
 /// Draws the centre of mass, the principal axes (least red, middle green, greatest blue) and the

@@ -4,17 +4,18 @@
 
 #include "bt_fluid/result.h"
 
-// Each call works the shape out anew, so keep the answer rather than asking every frame.
+// Each call computes the shape's geometry again, so keep the result instead of calling every frame.
 
 namespace bt_fluid {
 
-/// What the shape displaces when it is fully under, m³. Overlap between its parts counts once.
+/// Returns the volume that the fully submerged shape displaces, m³. Overlap counts once.
 Result<btScalar> volumeOf(const btCollisionShape& shape);
 
-/// The centroid of that volume, in the shape's frame.
+/// Returns the centroid of that volume, in the shape's frame.
 Result<btVector3> centerOfVolume(const btCollisionShape& shape);
 
-/// The cheapest stand-in for `BuoyancySettings::shape`. It is centred on the body's origin.
+/// Returns the fastest shape to use as `BuoyancySettings::shape`. It is centred on the body's
+/// origin.
 Result<btSphereShape> sphereOfEqualVolume(const btCollisionShape& shape);
 
 }  // namespace bt_fluid

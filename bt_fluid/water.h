@@ -17,24 +17,24 @@ class WaterBody;
 class Waters;
 }  // namespace detail
 
-/// A game's own water: an FFT ocean, a flow map, a height field. What it gives is added to the
-/// level, current, river and waves of the water that it belongs to.
+/// A game's own water, such as an FFT ocean, a flow map or a height field. Its samples are added to
+/// the level, current, river and waves of the water that it belongs to.
 class WaterSource {
 public:
     struct Sample {
-        btScalar height = 0;              ///< Of the surface over or under the point, m.
+        btScalar height = 0;              ///< The surface's height above or below the point, m.
         btVector3 velocity{0, 0, 0};      ///< At the point, m/s.
         btVector3 acceleration{0, 0, 0};  ///< At the point, m/s². It drives the added mass.
-        /// Pressure over that of still water under `height`, in metres of water. Under a deep
-        /// wave it tends to −height, so that a submarine feels nothing.
+        /// The pressure minus that of still water below `height`, in metres of water. Far below a
+        /// wave it tends to −height, so that a submarine is not affected.
         btScalar extraHead = 0;
     };
 
     struct Limits {
-        /// Bounds on Sample::height, m. Bodies clear above them are not sampled.
+        /// Bounds on Sample::height, m. Bodies entirely above them are not sampled.
         btScalar lowest = -std::numeric_limits<btScalar>::infinity();
         btScalar highest = std::numeric_limits<btScalar>::infinity();
-        /// The finest detail worth following, m. It sets how closely a hull is sampled.
+        /// The shortest wavelength that matters, m. It sets how closely a hull is sampled.
         btScalar shortestWavelength = 4;
     };
 
@@ -44,22 +44,23 @@ public:
     /// called from whichever thread steps or queries the water.
     virtual void sample(double time, const btVector3* points, Sample* samples,
                         std::size_t count) const = 0;
-    /// Read when the water's settings are set.
+    /// This is called when the water's settings are set.
     virtual Limits limits() const { return {}; }
 };
 
-/// A station on a river. Between two stations everything changes evenly.
+/// A station on a river. All values are interpolated linearly between two stations.
 struct RiverPoint {
-    btVector3 position{0, 0, 0};  ///< On the surface in midstream. Their heights give the slope.
-    btScalar width = 10;          ///< From bank to bank, m.
-    btScalar speed = 1;           ///< Toward the next station, m/s.
-    btScalar depth = 5;           ///< The water ends this far under its surface, m.
+    /// A point on the surface in midstream. The stations' heights give the slope.
+    btVector3 position{0, 0, 0};
+    btScalar width = 10;  ///< From bank to bank, m.
+    btScalar speed = 1;   ///< Toward the next station, m/s.
+    btScalar depth = 5;   ///< The water ends this far under its surface, m.
 };
 
-/// A river's stations from source to mouth: two or more, or none for water that is no river.
+/// A river's stations from source to mouth: two or more, or none if the water is not a river.
 using River = std::vector<RiverPoint>;
 
-/// The most stations that one river takes.
+/// The greatest number of stations in one river.
 inline constexpr int maxRiverPoints = 65536;
 
 /// A body of liquid. The defaults give a still, endless lake.
@@ -74,17 +75,18 @@ struct WaterSettings {
     /// `current`.
     River river{};
     std::shared_ptr<const WaterSource> source{};
-    /// To the bed, m. Shallows slow the waves and flatten their orbits; the water goes on below.
+    /// The depth to the bed, m. Shallow water slows the waves and flattens their orbits. It is not
+    /// a boundary: bodies below it still float.
     btScalar depth = std::numeric_limits<btScalar>::infinity();
     btScalar viscosity = 1e-6F;  ///< Kinematic, m²/s. It sets the skin friction.
-    /// Empties all of `region` of the waters added before: a dry dock, a diving bell.
+    /// Removes the waters that were added earlier from `region`, as in a dry dock or a diving bell.
     bool dry = false;
 };
 
 /// A water of an Environment, made by Environment::addWater.
 ///
-/// Queries are in world space at the environment's time, and may run on many threads between
-/// steps. They go on past the water's bounds; Environment::waterAt knows those.
+/// Queries are in world space at the environment's time, and may run on many threads between steps.
+/// They ignore the water's bounds; use Environment::waterAt to test those.
 class Water {
 public:
     ~Water();
@@ -98,18 +100,18 @@ public:
     /// The water's velocity at a point, m/s; above the surface, that of the surface.
     btVector3 velocityAt(const btVector3& point) const;
 
-    /// The same for `count` points at once, which is many times faster on waves.
+    /// These query `count` points at once, which is many times faster on waves.
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;
     void normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const;
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
 
     const WaterSettings& settings() const;
-    /// Wakes the bodies that can feel the change. Bad settings are reported and not taken.
+    /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
     void setSettings(const WaterSettings& settings);
-    /// Fades to other waves over `seconds`; settings() has them at once. During a fade, the next
-    /// waits its turn and takes the place of any that was waiting.
+    /// Fades to other waves over `seconds`; settings() returns them at once. A fade that is
+    /// requested during another starts when that one ends, and replaces any fade that was waiting.
     void fadeToWaves(const std::vector<Wave>& waves, double seconds);
-    /// False while the water has only had bad settings. Such a water holds nothing.
+    /// Returns false until the water has had valid settings. An invalid water has no effect.
     bool valid() const;
 
 private:

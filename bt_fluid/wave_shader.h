@@ -13,9 +13,10 @@ namespace bt_fluid {
 ///
 ///     BtFluidSurface btFluidSurface(vec3 calm, float resolution);
 ///
-/// which takes a point of the calm surface, less the origin given to waveUniforms, and gives its
-/// `displacement`, `normal` and `squeeze`. The moved point lies on the surface of Water::heightAt.
-/// Give the mesh's spacing as `resolution` to fade the waves that it cannot show, or 0 for all.
+/// which takes a point of the calm surface, relative to the origin given to waveUniforms, and
+/// returns its `displacement`, `normal` and `squeeze`. The moved point lies on the surface of
+/// Water::heightAt. Pass the mesh's spacing as `resolution` to fade out shorter waves, or 0 to keep
+/// all.
 std::string_view waveShaderSource();
 
 /// The bytes of the uniform block `BtFluidWaves`, in std140 layout: upload it whole.
@@ -31,11 +32,11 @@ struct WaveUniforms {
 
     std::array<float, 3> up;
     std::int32_t count;
-    std::array<Term, 2 * maxWaves> terms;  ///< A fade has the old waves and the new.
+    std::array<Term, 2 * maxWaves> terms;  ///< A fade needs both the old and the new waves.
 };
 
-/// A water's waves at the environment's time plus `secondsAhead`. The shader works in floats, so
-/// put `origin` near the camera.
+/// Returns a water's waves at the environment's time plus `secondsAhead`. The shader works in
+/// floats, so put `origin` near the camera.
 WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double secondsAhead = 0);
 
 }  // namespace bt_fluid

@@ -8,7 +8,7 @@
 
 namespace bt_fluid {
 
-/// What the pilot asks for. Values outside their range are taken as its nearest end.
+/// The pilot's input. Values outside their range are clamped.
 struct PilotControls {
     btScalar pitch = 0;  ///< −1 to 1. Above 0 raises the nose.
     btScalar roll = 0;   ///< −1 to 1. Above 0 lowers the right wing.
@@ -24,15 +24,15 @@ enum class Control {
     Flap,      ///< PilotControls::flaps
 };
 
-/// A hinged trailing edge. Each part of it moves whichever way turns the body as asked, so a canard
-/// needs no change of sign. Where two overlap they add up, as an elevon or on a V-tail.
+/// A hinged trailing edge. Each part of it moves in the direction that turns the body as requested,
+/// so a canard needs no change of sign. Overlapping surfaces add up, as in an elevon or a V-tail.
 struct ControlSurface {
     Control control = Control::Elevator;
-    /// The stretch of span that it covers: 0 is the root and 1 the tip, on both sides.
+    /// The part of the span that it covers: 0 is the root and 1 the tip, on both sides.
     btScalar from = 0;
     btScalar to = 1;
     btScalar chordFraction = 0.3F;   ///< Its share of the chord; 1 moves the whole section.
-    btScalar maxDeflection = 0.35F;  ///< At full input, radians.
+    btScalar maxDeflection = 0.35F;  ///< The deflection at full input, radians.
 };
 
 /// A lifting surface in any fluid: a wing, tailplane, fin, rudder, keel or sail. Points and
@@ -40,15 +40,15 @@ struct ControlSurface {
 struct Wing {
     btVector3 position{0, 0, 0};  ///< The quarter-chord point at mid-span, m.
     btVector3 forward{1, 0, 0};   ///< From the trailing edge to the leading edge.
-    btVector3 up{0, 1, 0};        ///< The side to which it lifts. Sideways for a fin.
+    btVector3 up{0, 1, 0};        ///< The direction of positive lift; sideways for a fin.
     btScalar span = 1;            ///< From end to end, m.
-    btScalar chord = 0.2F;        ///< The mean, so that the area is span × chord, m.
+    btScalar chord = 0.2F;        ///< The mean chord, so that the area is span × chord, m.
     Polar polar{};
 
-    btScalar taper = 1;      ///< The tip's chord over the root's.
-    btScalar sweep = 0;      ///< Of the quarter-chord line, tips aft, radians.
-    btScalar dihedral = 0;   ///< Tips toward up, radians.
-    btScalar incidence = 0;  ///< Of the root, leading edge toward up, radians.
+    btScalar taper = 1;  ///< The tip's chord divided by the root's.
+    btScalar sweep = 0;  ///< The quarter-chord line's sweep, positive with the tips aft, radians.
+    btScalar dihedral = 0;   ///< Positive with the tips toward `up`, radians.
+    btScalar incidence = 0;  ///< At the root, positive with the leading edge toward `up`, radians.
     btScalar twist = 0;      ///< Added to the incidence at the tip; below 0 is washout, radians.
     /// Zero for a wing with its root in the middle. For one with its root at an end, such as a
     /// fin, any direction that points from that end toward the tip.

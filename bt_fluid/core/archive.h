@@ -64,8 +64,8 @@ public:
         assigning_ = true;
         (transfer(fields), ...);
     }
-    /// Lists the parts of a struct from within its `serializeParts(Archive&, Struct&)`, which lets
-    /// the two calls above take that struct.
+    /// Lists the parts of a struct. Call it from the struct's `serializeParts(Archive&, Struct&)`,
+    /// through which `members` and `copies` handle that struct.
     template <class... Field>
     void parts(Field&&... fields) {
         (transfer(fields), ...);
@@ -98,7 +98,7 @@ public:
     std::vector<std::byte>& bytes() { return bytes_; }
 
 private:
-    /// What to go back to at the end of a record.
+    /// The state of the enclosing record, which is restored at the end of a record.
     struct Enclosing {
         std::uint32_t version;
         const std::byte* end;

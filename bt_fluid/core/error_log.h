@@ -9,15 +9,15 @@
 
 namespace bt_fluid::detail {
 
-/// Passes error messages to the game's handler. The handler may destroy anything, this log
-/// included, so messages wait while the library is in the middle of something.
+/// Passes error messages to the game's handler. The handler may destroy anything, including this
+/// log, so messages are queued while the library is in the middle of an operation.
 class ErrorLog {
 public:
     using Handler = std::function<void(std::string_view)>;
 
     void setHandler(Handler handler);
-    /// Unless messages are waiting for a reason below, the caller must touch nothing afterwards.
-    /// Within a substep, any thread may call this.
+    /// Outside a substep or a `hold`, this calls the handler at once, so the caller must not access
+    /// any object afterwards. Within a substep, any thread may call this.
     void report(std::string message);
     /// Makes messages wait until the next `deliver`.
     void hold() { holding_ = true; }
@@ -28,7 +28,7 @@ public:
     void deliver();
 
 private:
-    /// It is shared with a call under way, during which the handler may be replaced.
+    /// A running call shares ownership, because the handler may be replaced during the call.
     std::shared_ptr<Handler> handler_;
     std::shared_ptr<bool> alive_ = std::make_shared<bool>();
     bool holding_ = false;

@@ -5,14 +5,14 @@
 
 namespace bt_fluid::detail {
 
-/// How far a response holds. A step that would go further is cut into shorter ones.
+/// The range in which a linearized force is valid. A step that would exceed it is subdivided.
 template <class T>
 struct LimitsOf {
-    T sink;         ///< Travel of any point of the body against up, m.
-    T rise;         ///< The same along up.
-    T turnRadius;   ///< Makes travel of a turn, m.
-    T surfaceRise;  ///< The speed along up that travel is measured from, m/s.
-    T swerve;       ///< Change of velocity times the step, m.
+    T sink;         ///< The greatest downward travel of any point of the body, m.
+    T rise;         ///< The greatest upward travel, m.
+    T turnRadius;   ///< The radius that converts a rotation to travel, m.
+    T surfaceRise;  ///< The upward speed of the surface, relative to which travel is measured, m/s.
+    T swerve;       ///< The greatest change of velocity times the step's length, m.
 };
 
 /// A fluid's load on a body and how it changes, in world space about the centre of mass. The
@@ -23,14 +23,14 @@ struct LinearizedForceOf {
     Vec6Of<T> load;
     Vec6Of<T> impulse;
     Sym6Of<T> addedMass;
-    Sym6Of<T> damping;    ///< About −∂load/∂velocity.
-    Sym6Of<T> stiffness;  ///< About −∂load/∂pose.
+    Sym6Of<T> damping;    ///< Approximately −∂load/∂velocity.
+    Sym6Of<T> stiffness;  ///< Approximately −∂load/∂pose.
     LimitsOf<T> limits;
 };
 
 using LinearizedForce = Padded<LinearizedForceOf<float>>;
 
-/// No load and no limits.
+/// Returns a force with no load and no limits.
 inline LinearizedForce zeroForce() {
     LinearizedForce linearized{};
     linearized.limits = {unlimited, unlimited, 0, 0, unlimited};

@@ -9,8 +9,8 @@
 
 namespace bt_fluid::detail {
 
-/// Lends out objects that only a few bodies need at any one time. Taking one allocates only at a
-/// new peak above what is reserved. Any thread may take one and give it back.
+/// Lends out objects that only a few bodies need at any one time. Taking one allocates only if the
+/// pool must grow. Any thread may take one and give it back.
 template <class Item>
 class ObjectPool {
 public:
@@ -30,7 +30,7 @@ public:
         return item;
     }
 
-    /// Leaves `item` null, which it may be already.
+    /// Sets `item` to null. It may be null already.
     void giveBack(std::unique_ptr<Item>& item) {
         if (!item) return;
         const std::lock_guard lock(mutex_);

@@ -8,7 +8,7 @@
 
 namespace bt_fluid::detail {
 
-/// Asks for the cache lines that hold `size` bytes, from `offset` bytes into an object.
+/// Prefetches the cache lines that hold `size` bytes, from `offset` bytes into an object.
 template <std::size_t size, class Object>
 BT_FLUID_INLINE void prefetch(const Object& object, std::size_t offset = 0) {
     const auto* const bytes = reinterpret_cast<const char*>(&object) + offset;

@@ -7,7 +7,7 @@
 
 namespace bt_fluid::detail {
 
-/// A list of plain values that holds its first `inlineCount` in itself. Past those it grows on the
+/// A list of plain values that stores its first `inlineCount` inline. Beyond that it grows on the
 /// heap and keeps that memory, so it allocates only when it is longer than ever before.
 template <class Item, std::size_t inlineCount>
 class SmallVector {
@@ -28,7 +28,7 @@ public:
     const Item* end() const { return items_ + size_; }
 
     void clear() { size_ = 0; }
-    /// New items have no particular value.
+    /// New items are not initialised.
     void resize(std::size_t size) {
         if (size > std::max(inlineCount, heap_.size())) grow(2 * size);
         size_ = size;

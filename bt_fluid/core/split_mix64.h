@@ -4,12 +4,13 @@
 
 namespace bt_fluid::detail {
 
-/// SplitMix64, since the standard's distributions differ from one library to the next.
+/// A random number generator. The standard's distributions differ between libraries, and this does
+/// not.
 class SplitMix64 {
 public:
     explicit SplitMix64(std::uint64_t seed) : state_(seed) {}
 
-    /// From 0 to 1.
+    /// Returns a uniform random number from 0 to 1.
     double roll() {
         std::uint64_t bits = state_ += 0x9e3779b97f4a7c15U;
         bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;

@@ -7,8 +7,8 @@
 
 namespace bt_fluid::detail {
 
-/// Checks the fields of some settings, and words the first fault:
-/// `Checks().positive("chord", -0.3).fault()` is "chord is -0.3; it must be above 0".
+/// Validates the fields of some settings, and keeps a message for the first error:
+/// `Checks().positive("chord", -0.3).error()` is "chord is -0.3; it must be above 0".
 class Checks {
 public:
     Checks& finite(std::string_view field, double value);
@@ -16,14 +16,14 @@ public:
     Checks& positive(std::string_view field, double value);
     Checks& notNegative(std::string_view field, double value);
     Checks& within(std::string_view field, double value, double low, double high);
-    /// Finite, and not of zero length.
+    /// Requires a finite vector that is not zero.
     Checks& direction(std::string_view field, const btVector3& value);
-    /// `rule` follows "it must be".
+    /// In the message, `rule` follows "it must be".
     Checks& require(bool holds, std::string_view field, double value, std::string_view rule);
     Checks& require(bool holds, std::string_view field, const btVector3& value,
                     std::string_view rule);
 
-    /// Empty if all is well.
+    /// Returns an empty string if all checks passed.
     const std::string& error() const { return error_; }
 
 private:

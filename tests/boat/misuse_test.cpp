@@ -36,7 +36,7 @@ TEST(BadBoat, FloatsThatCannotCarryItAreNamed) {
                 HasSubstr("is not between them"));
     BuoyancySettings both = onFloats({bow, stern}, 0.1F);
     both.floatingFraction = 0.5F;
-    EXPECT_THAT(refusalOf(both), HasSubstr("take the place of"));
+    EXPECT_THAT(refusalOf(both), HasSubstr("floats replace shape"));
 }
 
 TEST(BadBoat, BadOrdersLeaveItAsItWas) {

@@ -24,9 +24,9 @@ namespace bt_fluid::detail {
 
 using Real = float;
 
-/// Stands for "no limit", and survives being squared.
+/// Means "no limit". Its square is still finite.
 inline constexpr float unlimited = 1e18F;
-/// Keeps a divisor from zero.
+/// A lower limit for divisors.
 inline constexpr float tiny = 1e-30F;
 inline constexpr float piF = 3.14159265F;
 
@@ -51,7 +51,8 @@ BT_FLUID_INLINE Real select(bool condition, Real yes, Real no) {
 BT_FLUID_INLINE Vec3 toVec3(const btVector3& v) {
     return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
 }
-/// For a vector that is only to be stored: compilers make more work of assigning it part by part.
+/// Use this for a vector that is only stored. It compiles to less code than assigning each
+/// component.
 template <class T>
 BT_FLUID_INLINE void copy(const btVector3& from, Vec3Of<T>& to) {
     if constexpr (std::is_same_v<T, btScalar>) {
@@ -68,7 +69,7 @@ BT_FLUID_INLINE btVector3 toBullet(const Vec3Of<T>& v) {
     return {v.x, v.y, v.z};
 }
 
-/// False for a NaN or an infinity in any entry.
+/// Returns false if any entry is NaN or infinite.
 BT_FLUID_INLINE bool isFinite(const Vec6& v) {
     return std::isfinite(v.linear.x + v.linear.y + v.linear.z + v.angular.x + v.angular.y +
                          v.angular.z);

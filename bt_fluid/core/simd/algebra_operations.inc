@@ -1,5 +1,5 @@
-// The operations on algebra_types.h, for the `Real` of the namespace that includes this file:
-// once for floats, and once for each instruction set, which needs code compiled for itself.
+// The operations on algebra_types.h, for the `Real` of the namespace that includes this file. It is
+// included once for floats, and once for each instruction set.
 
 using Vec3 = Vec3Of<Real>;
 using Mat3 = Mat3Of<Real>;
@@ -25,7 +25,7 @@ BT_FLUID_INLINE void operator+=(Vec3& a, const Vec3& b) {
 BT_FLUID_INLINE void operator-=(Vec3& a, const Vec3& b) {
     a = a - b;
 }
-/// Axis by axis.
+/// Multiplies component by component.
 BT_FLUID_INLINE Vec3 times(const Vec3& a, const Vec3& b) {
     return {a.x * b.x, a.y * b.y, a.z * b.z};
 }
@@ -95,7 +95,7 @@ BT_FLUID_INLINE Sym3 square(const Vec3& v, Real weight) {
     const Vec3 w = v * weight;
     return {w.x * v.x, w.y * v.y, w.z * v.z, w.x * v.y, w.x * v.z, w.y * v.z};
 }
-/// a bᵀ, where that is known to be symmetric.
+/// Returns a bᵀ, which must be known to be symmetric.
 BT_FLUID_INLINE Sym3 timesTransposed(const Mat3& a, const Mat3& b) {
     return {dot(a.x, b.x), dot(a.y, b.y), dot(a.z, b.z),
             dot(a.x, b.y), dot(a.x, b.z), dot(a.y, b.z)};
@@ -109,7 +109,7 @@ BT_FLUID_INLINE Sym3 turnedDiagonal(const Mat3& r, const Vec3& d) {
     return timesTransposed({times(r.x, d), times(r.y, d), times(r.z, d)}, r);
 }
 
-/// By LDLᵀ, which keeps more digits than cofactors do. `least` is a known lower bound on the
+/// Inverts by LDLᵀ, which is more precise than cofactors. `least` is a known lower bound on the
 /// eigenvalues, so that rounding cannot make the result indefinite.
 BT_FLUID_INLINE Sym3 inverse(const Sym3& a, Real least) {
     const Real d1 = 1.0F / max(a.xx, least);
@@ -150,7 +150,7 @@ BT_FLUID_INLINE Real dot(const Vec6& a, const Vec6& b) {
 BT_FLUID_INLINE Vec6 turned(const Mat3& r, const Vec6& v) {
     return {r * v.linear, r * v.angular};
 }
-/// A force that acts at `arm`, with its torque.
+/// Returns a force that acts at `arm`, with its torque.
 BT_FLUID_INLINE Vec6 actingAt(const Vec3& arm, const Vec3& force) {
     return {force, cross(arm, force)};
 }
@@ -176,7 +176,7 @@ BT_FLUID_INLINE Sym6 square(const Vec6& v, Real weight) {
 BT_FLUID_INLINE Sym6 turned(const Mat3& r, const Sym6& a) {
     return {turned(r, a.linear), r * a.coupling * transposed(r), turned(r, a.angular)};
 }
-/// The matrix about the origin of one that acts on the velocity of the point `arm`.
+/// Converts a matrix that acts on the velocity of the point `arm` to a 6 × 6 one about the origin.
 BT_FLUID_INLINE Sym6 actingAt(const Vec3& arm, const Sym3& a) {
     const Mat3 torques{cross(arm, full(a).x), cross(arm, full(a).y), cross(arm, full(a).z)};
     const Mat3 columns = transposed(torques);
@@ -184,7 +184,7 @@ BT_FLUID_INLINE Sym6 actingAt(const Vec3& arm, const Sym3& a) {
     return {
         a, torques, {angular.x.x, angular.y.y, angular.z.z, angular.x.y, angular.x.z, angular.y.z}};
 }
-/// By blocks. `mass` and `inertia` are lower bounds, as for a 3 × 3.
+/// Inverts by blocks. `mass` and `inertia` are lower bounds on the eigenvalues, as for a Sym3.
 BT_FLUID_INLINE Sym6 inverse(const Sym6& m, Real mass, Real inertia) {
     const Sym3 linear = inverse(m.linear, mass);
     const Mat3 shift = full(linear) * m.coupling;

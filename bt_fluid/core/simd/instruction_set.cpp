@@ -22,7 +22,7 @@ namespace bt_fluid {
 namespace detail {
 namespace {
 
-/// Highway's entry 0 is no instruction set: it makes Highway choose one.
+/// Entry 0 of Highway's tables is not an instruction set: it makes Highway choose one.
 constexpr std::size_t unpinned = 0;
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a pin holds for all worlds.
 std::atomic<std::size_t> pinnedIndex{unpinned};
@@ -37,7 +37,7 @@ std::int64_t usableTargets() {
     return supported & HWY_TARGETS;
 }
 
-/// Gives 0 if no usable target has the name.
+/// Returns 0 if no usable target has the name.
 std::int64_t targetNamed(std::string_view name) {
     constexpr std::int64_t plain = HWY_TARGETS & (HWY_EMU128 | HWY_SCALAR);
     if (name == "plain") return plain;

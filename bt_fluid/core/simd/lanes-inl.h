@@ -1,5 +1,5 @@
-// `Real` as a float in every lane of a register, so that vector code reads like plain code. Like
-// every -inl.h, this is compiled once for each instruction set (Highway's foreach_target.h).
+// Defines `Real` as a float in every lane of a register, so that SIMD code reads like scalar code.
+// Like every -inl.h, this is compiled once for each instruction set (Highway's foreach_target.h).
 
 #if defined(BT_FLUID_CORE_SIMD_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_CORE_SIMD_LANES_INL_H
@@ -93,7 +93,7 @@ BT_FLUID_INLINE Mask operator>(Real a, Real b) {
 BT_FLUID_INLINE Real sqrt(Real x) {
     return hn::Sqrt(x.raw());
 }
-// These two give b for an a that is NaN. For a b that is NaN, instruction sets differ.
+// These two return b if a is NaN. If b is NaN, instruction sets differ.
 BT_FLUID_INLINE Real max(Real a, Real b) {
     return hn::Max(a.raw(), b.raw());
 }
@@ -106,7 +106,7 @@ BT_FLUID_INLINE Real abs(Real x) {
 BT_FLUID_INLINE Real clamped(Real x, Real low, Real high) {
     return min(max(x, low), high);
 }
-/// a / b for a b that is not negative and may be zero along with a.
+/// Returns a / b for b ≥ 0, and 0 if both are zero.
 BT_FLUID_INLINE Real ratio(Real a, Real b) {
     return a / max(b, tiny);
 }
@@ -129,7 +129,7 @@ BT_FLUID_INLINE float sumOfLanes(Real x) {
     return hn::GetLane(hn::SumOfLanes(Tag{}, x.raw()));
 }
 
-/// Within 0.01 and continuous: the exponent, and a parabola through the mantissa.
+/// Returns a continuous approximation within 0.01: the exponent plus a parabola in the mantissa.
 BT_FLUID_INLINE Real roughLog2(Real x) {
     const Real bits = hn::ConvertTo(Tag{}, hn::BitCast(hn::RebindToSigned<Tag>{}, x.raw()));
     const Real straight = bits * (1.0F / 8388608) - 127.0F;

@@ -27,7 +27,8 @@ BT_FLUID_INLINE void writeRegister(std::byte* bytes, std::size_t index, Real val
     std::memcpy(bytes + index * sizeof(Real), &value, sizeof(Real));
 }
 
-/// Takes one lane of a register, or of an array of them, whose lanes are numbered straight through.
+/// Returns one lane of a register, or of an array of registers whose lanes are numbered
+/// consecutively.
 template <class Registers>
 BT_FLUID_INLINE float getLane(const Registers& registers, std::size_t lane) {
     float value = 0;
@@ -124,8 +125,8 @@ inline HWY_NOINLINE void scatterFields(const std::byte* HWY_RESTRICT fields, std
     }
 }
 
-/// Takes the fields of the records from place `first` on. Given a `count`, it takes the first
-/// `wholeRegisters(count)` fields only, and leaves the others as they are.
+/// Loads the fields of the records from index `first` on. Given a `count`, it loads only the first
+/// `wholeRegisters(count)` fields, and leaves the others unchanged.
 template <std::size_t count = 0, template <class> class Record>
 BT_FLUID_INLINE void gather(const Places<Record>& places, InLanes<Record>& lanes,
                             std::size_t first = 0) {
@@ -147,7 +148,8 @@ BT_FLUID_INLINE Places<Record> placesIn(Padded<Record<float>>* records) {
     return places;
 }
 
-/// Where one member of each item is, or what it points to. Lanes past the last item repeat it.
+/// Returns the address of one member of each item, or of what that member points to. Lanes past the
+/// last item repeat it.
 template <template <class> class Record, class Item, class Member>
 BT_FLUID_INLINE Places<Record> placesOf(Item* items, std::size_t count, Member Item::*member) {
     Places<Record> places;
@@ -162,7 +164,7 @@ BT_FLUID_INLINE Places<Record> placesOf(Item* items, std::size_t count, Member I
     return places;
 }
 
-/// Register by register: for `= {}` compilers call memset, which is several times slower.
+/// Clears register by register. For `= {}` compilers call memset, which is several times slower.
 template <class Record>
 BT_FLUID_INLINE void clear(Record& record) {
     const Real zero = 0.0F;
@@ -198,8 +200,8 @@ BT_FLUID_INLINE Real load(const Column& column, std::size_t first) {
     return hn::Load(Tag{}, column.lane + first);
 }
 
-// The ways to work through a list of pieces. Code that takes the way as a template parameter serves
-// for all. `stride` pieces are taken at a time, from blocks of `perBlock`.
+// These layouts map a list of pieces to SIMD lanes. Code with a `Layout` template parameter works
+// for all of them. It takes `stride` pieces at a time, from blocks of `perBlock`.
 
 /// One body, with a piece in each lane.
 struct PiecePerLane {
@@ -207,13 +209,13 @@ struct PiecePerLane {
     using Block = Piece<Column>;
     static constexpr std::size_t stride = laneCount;
     static constexpr std::size_t perBlock = widestLaneCount;
-    /// What holds one of the body's own values.
+    /// The type of a value that belongs to the whole body.
     using Value = float;
 
     static BT_FLUID_INLINE Real get(const Column& column, std::size_t lane) {
         return load(column, lane);
     }
-    // Over the pieces.
+    // These two reduce over the pieces.
     static BT_FLUID_INLINE Real total(Real x) { return hn::SumOfLanes(Tag{}, x.raw()); }
     static BT_FLUID_INLINE Real least(Real x) { return hn::MinOfLanes(Tag{}, x.raw()); }
     template <std::size_t count>
@@ -222,7 +224,7 @@ struct PiecePerLane {
     }
 };
 
-/// A body in each lane, all with the same pieces. No lane is idle and none need be added up.
+/// A body in each lane, all with the same pieces. No lane is idle, and lanes are never summed.
 struct BodyPerLane {
     template <template <class> class Piece>
     using Block = Piece<Column>;
@@ -240,7 +242,7 @@ struct BodyPerLane {
     }
 };
 
-/// The same, for pieces that are kept one after another.
+/// Like BodyPerLane, for pieces that are stored as an array of structures.
 struct BodyPerLaneInRows {
     template <template <class> class Piece>
     using Block = Padded<Piece<float>>;

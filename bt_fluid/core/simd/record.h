@@ -36,7 +36,7 @@ struct alignas(widestLaneCount * sizeof(float)) Column {
     float lane[widestLaneCount];
 };
 
-/// Where the record of each lane is. It must fill whole registers.
+/// The address of each lane's record. A record must fill whole registers.
 template <template <class> class Record>
 class Places {
 public:
@@ -62,12 +62,12 @@ private:
 template <template <class> class Record>
 inline constexpr std::size_t fieldCount = sizeof(Record<float>) / sizeof(float);
 
-/// Where a field of the record `index` is in its block of columns, in bytes.
+/// Returns the byte offset of a field of the record `index` in its block of columns.
 constexpr std::size_t offsetInColumns(std::size_t field, std::size_t index) {
     return field * sizeof(Column) + index % widestLaneCount * sizeof(float);
 }
 
-/// Lays records side by side, and fills the last block up with `spare`.
+/// Converts records to a structure of arrays, and pads the last block with `spare`.
 template <template <class> class Record>
 std::vector<Record<Column>> inColumns(const std::vector<Record<float>>& records,
                                       const Record<float>& spare) {

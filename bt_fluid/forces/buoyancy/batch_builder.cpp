@@ -6,10 +6,11 @@ namespace {
 using Hulls = BodyBatch::Hulls;
 
 /// Fewer bodies of one hull are not worth a batch of their own.
-constexpr std::size_t fewestToShare = 6;
-/// A batch reads moving water at float offsets from one of its bodies, m.
-constexpr btScalar widestSpread = 1024;
-constexpr btScalar highestSpread = 64;
+constexpr std::size_t minBodiesPerHull = 6;
+/// A batch samples moving water at float offsets from one of its bodies. These limit the offsets,
+/// m.
+constexpr btScalar maxSpread = 1024;
+constexpr btScalar maxVerticalSpread = 64;
 
 }  // namespace
 
@@ -22,8 +23,8 @@ BatchBuilder::PendingBatch* BatchBuilder::batchFor(const SharedHull& shared,
         if (sameHulls_[i] != &hull || same_[i].batch.waterBody != moving) continue;
         if (moving == nullptr) return &same_[i];
         const btVector3 offset = place - same_[i].batch.origin;
-        if (offset.length2() < widestSpread * widestSpread &&
-            btFabs(offset.dot(substep_.up)) < highestSpread) {
+        if (offset.length2() < maxSpread * maxSpread &&
+            btFabs(offset.dot(substep_.up)) < maxVerticalSpread) {
             return &same_[i];
         }
     }
@@ -58,7 +59,7 @@ BatchBuilder::PendingBatch& BatchBuilder::mixedBatchFor(const Hull& hull) {
 
 void BatchBuilder::evict(PendingBatch& pending) {
     BodyBatch& few = pending.batch;
-    if (few.count >= fewestToShare) solve(pending);
+    if (few.count >= minBodiesPerHull) solve(pending);
     for (std::size_t lane = 0; lane < few.count; ++lane) {
         if (few.waterBody != nullptr) {
             fallback_.solveAlone(*pending.bodies[lane]);

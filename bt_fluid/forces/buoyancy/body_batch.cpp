@@ -16,7 +16,7 @@ namespace {
 
 using BatchInput = BatchInputOf<Real>;
 
-/// One body's vector, in every lane.
+/// Copies one lane's vector to all lanes.
 BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
     return {getLane(lanes.x, lane), getLane(lanes.y, lane), getLane(lanes.z, lane)};
 }
@@ -33,7 +33,7 @@ BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
     }
 }
 
-/// Gives each body the lanes in turn. Spare lanes repeat the last.
+/// Integrates one body at a time, with a piece in each lane. Spare lanes repeat the last body.
 HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Conditions& conditions,
                                 HullIntegrals& integrals) {
     Padded<HullSumsOf<float>> sums[laneCount];
@@ -53,8 +53,9 @@ HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Con
     gather(places, integrals.sums);
 }
 
-/// A body in each lane takes as long for one as for all.
-bool isQuickerTogether(const Hull& hull, std::size_t count) {
+/// Returns true if a body in each lane is faster than a piece in each lane. The first takes the
+/// same time for any number of bodies.
+bool prefersBodyPerLane(const Hull& hull, std::size_t count) {
     const std::size_t pieces = hull.facetCount + hull.ballCount;
     return pieces <= count * (wholeRegisters(pieces) / laneCount + 1);
 }
@@ -64,7 +65,7 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
                                     HullIntegrals& integrals) {
     const Hull* hull = batch.hull;
     if (batch.waterBody != nullptr) {
-        // The hulls face every way, so each has its cell's mean.
+        // The hulls have different orientations, so all use the cell's mean size.
         const Vec3Of<float>& cell = batch.grid->cellSize;
         const float edge = detail::dot(cell, cell) / 3;
         integrateInMovingWater<BodyPerLane>({*batch.waterBody,
@@ -80,7 +81,7 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
         conditions.velocity = integrals.velocity;
     } else {
         conditions.velocity.linear -= input.currentOrOffset * input.basis;
-        if (batch.similarity == BodyBatch::Hulls::Various || !isQuickerTogether(*hull, count)) {
+        if (batch.similarity == BodyBatch::Hulls::Various || !prefersBodyPerLane(*hull, count)) {
             return integrateEach(&batch.hulls[first], count, conditions, integrals);
         }
         if (batch.similarity == BodyBatch::Hulls::Alike) {
@@ -98,12 +99,12 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                           const LinearizedForceOf<Real>& linearized, const Vec3Of<float>& up,
                           float timeStep, SleepStateOf<Real>& sleepState,
                           StepResultOf<Real>& result) {
-    const Vec3& yield = input.inverseInertia;
+    const Vec3& inverseInertia = input.inverseInertia;
     Motion motion;
     motion.basis = input.basis;
     motion.velocity = sleepState.velocity;
     motion.mass = conditions.bodyMass;
-    motion.inertia = {1.0F / yield.x, 1.0F / yield.y, 1.0F / yield.z};
+    motion.inertia = {1.0F / inverseInertia.x, 1.0F / inverseInertia.y, 1.0F / inverseInertia.z};
     motion.load = input.load;
     motion.impulse =
         momentumOf(input.damped - motion.velocity, motion.mass, motion.inertia, motion.basis);
@@ -123,16 +124,17 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                    timeStep, sleepState),
             gamesShare(input.load, input.gravity * motion.mass, sleepState.size));
 
-    // A NaN fails every comparison, and an axis that cannot be turned about makes one.
-    const Mask sound = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);
-    const Mask gentle = stepRateNeeded(motion, linearized.limits, result.change) * timeStep < 1.0F;
-    result.solved = select(hn::And(sound, gentle), Real(1.0F), Real(0.0F));
+    // A NaN fails every comparison. A locked axis, whose inertia is infinite, also gives a NaN.
+    const Mask valid = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);
+    const Mask withinLimits =
+        stepRateNeeded(motion, linearized.limits, result.change) * timeStep < 1.0F;
+    result.solved = select(hn::And(valid, withinLimits), Real(1.0F), Real(0.0F));
 }
 
-/// A ball in level water is spared a quarter of the work.
-enum class Figure { Any, Ball };
+/// A ball in level water has its own code path, which saves a quarter of the work.
+enum class HullKind { Any, Ball };
 
-template <Figure figure>
+template <HullKind kind>
 HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
                              float timeStep) {
     InLanes<BatchInputOf> input;
@@ -156,14 +158,14 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
 
     InLanes<HydroStateOf> hydroState;
     LinearizedForceOf<Real> linearized;
-    const auto recall = [&]() HWY_ATTR {
+    const auto gatherHydroState = [&]() HWY_ATTR {
         gather<sizeof(Sym6Of<float>) / sizeof(float)>(batch.hydroStates, hydroState, first);
         clear(hydroState.entrained.slamImpulse);
         hydroState.unused = 0.0F;
     };
-    if constexpr (figure == Figure::Ball) {
+    if constexpr (kind == HullKind::Ball) {
         const Real radius = 0.5F * conditions.hullDiameter;
-        recall();
+        gatherHydroState();
         conditions.up = broadcast(up);
         conditions.velocity = {sleepState.velocity.linear - input.currentOrOffset,
                                sleepState.velocity.angular};
@@ -185,7 +187,7 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         if (moving)
             fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass,
                            conditions.hullDiameter, flow);
-        recall();
+        gatherHydroState();
         evaluate(conditions, input.basis, integrals.sums, moving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);
     }
@@ -210,15 +212,15 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
 }  // namespace
 
 void solveBodyBatch(BodyBatch& batch, const Vec3Of<float>& up, float timeStep) {
-    // Spare lanes repeat the last body, and so write what it does.
+    // Spare lanes repeat the last body, so they write the same results.
     for (std::size_t i = batch.count; i < wholeRegisters(batch.count); ++i)
         batch.copyLane(batch, batch.count - 1, i);
     const bool balls = batch.waterBody == nullptr && batch.hull != nullptr && batch.hull->isBall();
     for (std::size_t first = 0; first < batch.count; first += laneCount) {
         if (balls) {
-            solveLanes<Figure::Ball>(batch, first, up, timeStep);
+            solveLanes<HullKind::Ball>(batch, first, up, timeStep);
         } else {
-            solveLanes<Figure::Any>(batch, first, up, timeStep);
+            solveLanes<HullKind::Any>(batch, first, up, timeStep);
         }
     }
 }

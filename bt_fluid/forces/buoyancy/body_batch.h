@@ -12,29 +12,29 @@ namespace bt_fluid::detail {
 template <class T>
 struct BatchInputOf {
     Mat3Of<T> basis;
-    Vec6Of<T> damped;  ///< Its velocity, as Bullet's solver will find it.
-    Vec6Of<T> load;    ///< Gravity and the game's.
+    Vec6Of<T> damped;  ///< Its velocity after Bullet's damping.
+    Vec6Of<T> load;    ///< Gravity and the game's forces.
     Vec3Of<T> gravity;
     Vec3Of<T> inverseInertia;
-    /// A level water's current; or in a moving one, the body's place from the flotilla's origin.
+    /// In level water, the current. In moving water, the body's offset from BodyBatch::origin.
     Vec3Of<T> currentOrOffset;
     T inverseMass;
-    T depth;  ///< Of its origin in a level water.
+    T depth;  ///< The depth of its origin in level water.
     T density;
     T viscosity;
     ScalesOf<T> scales;
     T gyroscopic;  ///< 1 if Bullet's gyroscopic term is on, or else 0.
-    /// 1 if the water moves with the velocity in the sleep state, or 0 if with the body's own.
+    /// 1 if the added mass moves at the sleep state's velocity, or 0 if at the body's own.
     T immersed;
 };
 
-/// Bodies that go through a substep side by side, one in each lane.
+/// Bodies that are evaluated and solved together, one in each SIMD lane.
 struct BodyBatch {
     static constexpr std::size_t capacity = widestLaneCount;
 
     enum class Hulls {
         Various,
-        Alike,  ///< Balls, or hulls without any whose facets all have twins.
+        Alike,  ///< Single balls, or symmetric hulls without balls that have equal facet counts.
         Same
     };
 
@@ -47,9 +47,9 @@ struct BodyBatch {
 
     std::size_t count = 0;
     Hulls similarity = Hulls::Various;
-    const Hull* hull = nullptr;  ///< One of them, unless they are various.
-    const WaterBody* waterBody =
-        nullptr;  ///< If the water moves. They then share a hull, and its grid.
+    const Hull* hull = nullptr;  ///< One of the hulls, unless they are Various.
+    /// It is set only for moving water. The bodies then share a hull and its grid.
+    const WaterBody* waterBody = nullptr;
     const HullGrid* grid;
     btVector3 origin;
     std::array<const Hull*, capacity> hulls;

@@ -25,7 +25,7 @@ BuoyancyConfig::BuoyancyConfig(const ForceModel& hull, const btVector3& up,
     : settings_(settings), hull_(hull), up_(up) {}
 BuoyancyConfig::~BuoyancyConfig() = default;
 
-bool BuoyancyConfig::areNeededFor(const BuoyancySettings& settings) {
+bool BuoyancyConfig::isNeededFor(const BuoyancySettings& settings) {
     const auto& [shape, fins, fraction, pressure, friction, mass, waves, slam, way, floats, up] =
         settings;
     return shape != nullptr || !fins.empty() || fraction || pressure != 1 || friction != 1 ||
@@ -33,25 +33,25 @@ bool BuoyancyConfig::areNeededFor(const BuoyancySettings& settings) {
 }
 
 std::string BuoyancyConfig::errorIn(const BuoyancySettings& settings) {
-    constexpr double greatestScale = 1e3;
+    constexpr double maxScale = 1e3;
     return Checks()
         .within("floatingFraction", settings.floatingFraction.value_or(1), 1e-4, 1e4)
-        .within("pressureDragScale", settings.pressureDragScale, 0, greatestScale)
-        .within("frictionScale", settings.frictionScale, 0, greatestScale)
-        .within("addedMassScale", settings.addedMassScale, 0, greatestScale)
-        .within("waveDampingScale", settings.waveDampingScale, 0, greatestScale)
-        .within("slammingScale", settings.slammingScale, 0, greatestScale)
-        .within("underWayScale", settings.underWayScale, 0, greatestScale)
+        .within("pressureDragScale", settings.pressureDragScale, 0, maxScale)
+        .within("frictionScale", settings.frictionScale, 0, maxScale)
+        .within("addedMassScale", settings.addedMassScale, 0, maxScale)
+        .within("waveDampingScale", settings.waveDampingScale, 0, maxScale)
+        .within("slammingScale", settings.slammingScale, 0, maxScale)
+        .within("underWayScale", settings.underWayScale, 0, maxScale)
         .finite("up", settings.up)
         .error();
 }
 
-std::string BuoyancyConfig::fit(const BuoyancySettings& settings, btScalar mass) {
+std::string BuoyancyConfig::apply(const BuoyancySettings& settings, btScalar mass) {
     if (std::string error = detail::errorIn(settings.fins, "Fin"); !error.empty()) return error;
     const btVector3 up = settings.up.fuzzyZero() ? up_ : settings.up;
     if (settings.floats) {
         if (settings.shape != nullptr || settings.floatingFraction) {
-            return "floats take the place of shape and floatingFraction; leave those unset";
+            return "floats replace shape and floatingFraction; leave those unset";
         }
         Result<FloatSet> made = floatSetOf(*settings.floats, up, mass);
         if (!made) return made.error();

@@ -13,26 +13,27 @@ namespace bt_fluid::detail {
 class FinModel;
 struct FloatSet;
 
-/// What a body has beyond a shape that floats by default: settings of its own, fins and floats.
+/// The state that only a body with non-default settings needs: the settings, fins and floats.
 class BuoyancyConfig {
 public:
-    /// `up` stands in for a BuoyancySettings::up of zero.
+    /// `up` is used when BuoyancySettings::up is zero.
     BuoyancyConfig(const ForceModel& hull, const btVector3& up, const BuoyancySettings& settings);
     ~BuoyancyConfig();
     BuoyancyConfig(const BuoyancyConfig&) = delete;
     BuoyancyConfig& operator=(const BuoyancyConfig&) = delete;
 
-    static bool areNeededFor(const BuoyancySettings& settings);
-    /// The first fault in all but the fins and the floats.
+    static bool isNeededFor(const BuoyancySettings& settings);
+    /// Returns the first error in the settings, other than in the fins and floats.
     static std::string errorIn(const BuoyancySettings& settings);
 
-    /// Takes settings, or gives the first fault in their fins and floats and changes nothing.
-    std::string fit(const BuoyancySettings& settings, btScalar mass);
-    /// Takes settings only to give them back, for an action whose environment is gone.
+    /// Applies the settings. If their fins or floats are invalid, it returns the error and changes
+    /// nothing.
+    std::string apply(const BuoyancySettings& settings, btScalar mass);
+    /// Only stores the settings, for an action whose environment has been destroyed.
     void keep(const BuoyancySettings& settings) { settings_ = settings; }
     const BuoyancySettings& settings() const { return settings_; }
 
-    // These have any floats in them.
+    // These three include the effect of any floats.
     const btCollisionShape* shape() const { return shape_; }
     const std::optional<btScalar>& floatingFraction() const { return floatingFraction_; }
     const ScalesOf<float>& scales() const { return scales_; }

@@ -53,10 +53,10 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
     const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), context()->up());
     firstUp_ = {std::int8_t(up.x()), std::int8_t(up.y()), std::int8_t(up.z())};
     std::string error;
-    if (BuoyancyConfig::areNeededFor(settings)) {
+    if (BuoyancyConfig::isNeededFor(settings)) {
         config_ = std::make_unique<BuoyancyConfig>(*this, up, settings);
         error = BuoyancyConfig::errorIn(settings);
-        if (error.empty()) error = config_->fit(settings, body.getMass());
+        if (error.empty()) error = config_->apply(settings, body.getMass());
     }
     if (!accept(error)) return;
     hull_.follow(shape());
@@ -65,10 +65,10 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
 
     // The rest reserves memory, so that the first substep need not allocate.
     if (context()->waters.size() > 1) {
-        constexpr std::size_t acrossEdges =
-            128;  // This many bodies can be in several layers at once.
+        // This many bodies can be in several layers at once without allocation.
+        constexpr std::size_t reservedBodies = 128;
         context()->buoyancy.furtherLayers.reserve(
-            btMin(context()->bodies.bodyCount(), acrossEdges));
+            btMin(context()->bodies.bodyCount(), reservedBodies));
     }
     if (!std::isfinite(origin_.length2())) return;
     const HullBox box = boxAround(0);
@@ -109,7 +109,7 @@ void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
         SharedHull next(context()->hulls);
         next.follow(settings.shape != nullptr ? settings.shape : body().shape());
         if (!settings.floats) error = next.error();
-        if (error.empty()) error = config().fit(settings, body().mass());
+        if (error.empty()) error = config().apply(settings, body().mass());
         if (error.empty()) {
             next.follow(shape());
             hull_ = next;
@@ -158,7 +158,7 @@ HullBox BuoyancyModel::sweptBox(const Substep& substep) const {
 
 bool BuoyancyModel::isNearSource(const Substep& substep) {
     if (hull() == nullptr) return false;
-    // An earlier model may yet push the body, so only a body with no other can be sure of its path.
+    // Another model may still push the body, so its path is known only if it has no other model.
     if (driven().batchedModel() == nullptr || !body().hasValidState()) return true;
     return anyHasSource(waterBodiesNear(sweptBox(substep)));
 }
@@ -184,9 +184,9 @@ float BuoyancyModel::floatingFractionScale() const {
 
 void BuoyancyModel::evaluate(StepPoint& stepPoint) {
     if (!stepPoint.isFirst()) {
-        if (watch_.needsForecast()) watch_.foresee(wetting());
+        if (watch_.needsPrediction()) watch_.predict(wetBody());
         if (dot(stepPoint.velocity().linear, toVec3(stepPoint.substep().up)) > 0)
-            watch_.foreseeRise();
+            watch_.predictRise();
     }
     const float scale = densityScale();
     for (std::size_t i = 0; i < layers_.size(); ++i) immerse(stepPoint, layers_[i], scale);
@@ -201,7 +201,8 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
 
     FlowSource flow;
     if (densityLayer.moving) {
-        // The waves are read at the substep's start, and they drift much as the body does.
+        // The waves are sampled at the substep's start. They move horizontally much as the body
+        // does, so only the body's vertical motion is applied.
         const btVector3 drift = origin - origin_;
         flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()),
                 origin_ + up * up.dot(drift), stepPoint.elapsed()};
@@ -229,14 +230,14 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
 
 void BuoyancyModel::finish(const Substep& /*substep*/) {
     if (hull() == nullptr || !mayHaveEvent()) return;
-    watch_.observe(wetting(), context()->waters, context()->buoyancy.events);
+    watch_.observe(wetBody(), context()->waters, context()->buoyancy.events);
 }
 
 void BuoyancyModel::noteApproach() {
     watch_.approach(body(), body().pose().getOrigin() != origin_, context()->substep.duration);
 }
 
-Wetting BuoyancyModel::wetting() const {
+WetBody BuoyancyModel::wetBody() const {
     // The game may have removed a water since the layers were found.
     const Water* water = nullptr;
     for (std::size_t i = 0; i < layers_.size() && water == nullptr; ++i) {
@@ -259,7 +260,7 @@ Wetting BuoyancyModel::wetting() const {
             context()->substep.duration};
 }
 
-bool BuoyancyModel::feelsChange() {
+bool BuoyancyModel::waterHasChanged() {
     if (hull() == nullptr) return false;
     const HullBox box = boxAround(0);
     const Waters& waters = context()->waters;
@@ -268,9 +269,9 @@ bool BuoyancyModel::feelsChange() {
         watersSeen_ != waters.changes();
     const std::vector<const WaterBody*>& near = waterBodiesNear(box);
     BorrowedLayerFinder finder(context()->buoyancy, near.size());
-    return sleep_.isUpset({*hull(), box, body().pose().getOrigin(), body().inverseMass(), layers_,
-                           near, waters, finder.get()},
-                          watersChanged);
+    return sleep_.shouldActivate({*hull(), box, body().pose().getOrigin(), body().inverseMass(),
+                                  layers_, near, waters, finder.get()},
+                                 watersChanged);
 }
 
 btVector3 BuoyancyModel::centerOfBuoyancy() const {

@@ -24,7 +24,7 @@ public:
     const BuoyancySettings& settings() const;
     void setSettings(const BuoyancySettings& settings);
     void refreshShape();
-    /// Makes one if the action has had default settings so far.
+    /// Creates the config if the action has had default settings so far.
     BuoyancyConfig& config();
     PilotControls controls() const { return config_ ? config_->controls() : PilotControls{}; }
     Vec6 finLoad() const { return config_ ? config_->finLoad() : Vec6{}; }
@@ -44,7 +44,7 @@ public:
         if (substep.onSteppingThread && followShape()) return true;
         const bool quiet =
             watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(body().inverseMass());
-        return !quiet && feelsChange();
+        return !quiet && waterHasChanged();
     }
     inline float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override;
@@ -91,17 +91,17 @@ private:
     HullBox sweptBox(const Substep& substep) const;
     const std::vector<const WaterBody*>& waterBodiesNear(const HullBox& box);
     bool isNearSource(const Substep& substep);
-    bool feelsChange();
+    bool waterHasChanged();
     inline bool staysClearOf(const WaterBody& water, const Substep& substep) const;
     /// Finds the density layers that the hull may be in during the substep.
     void findLayers(const Substep& substep);
     void noteApproach();
-    Wetting wetting() const;
+    WetBody wetBody() const;
     bool mayHaveEvent() const { return watch_.mayBeEvent(layers_.volume(), volume_); }
     float floatingFractionScale() const;
     void immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale);
 
-    /// Any water that the hull is next found in is taken to be moving with it already.
+    /// If true, the next water that the hull is found in counts as already moving with it.
     bool fresh_ = true;
     /// The body's axis that pointed up when the action was made.
     std::array<std::int8_t, 3> firstUp_{};
@@ -147,7 +147,7 @@ BT_FLUID_INLINE float BuoyancyModel::prepare(const Substep& substep) {
     const Body& floating = body();
     if (!layers_.empty() && !watch_.isWet()) noteApproach();
     origin_ = floating.pose().getOrigin();
-    sleep_.noteAwake(floating.inverseMass());
+    sleep_.noteActive(floating.inverseMass());
     watch_.noteStart(floating);
     return layers_.empty() ? 0 : hull()->diameter;
 }

@@ -6,7 +6,7 @@
 
 namespace bt_fluid::detail {
 
-/// What the buoyancy models of one environment share.
+/// The resources that the buoyancy models of one environment share.
 struct BuoyancyResources {
     EventQueue events;
     ObjectPool<FurtherLayers> furtherLayers;

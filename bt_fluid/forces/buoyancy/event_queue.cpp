@@ -11,10 +11,10 @@
 namespace bt_fluid::detail {
 
 void EventQueue::reserveFor(std::size_t bodies) {
-    // Half may be dropped at once, and what stays holds every body entering and going under.
-    most_ = std::max(most_, 2 * (256 + 2 * bodies));
-    constexpr std::size_t usualMost = 2048;
-    entries_.reserve(usualMost);
+    // Half may be dropped at once. The rest is enough for every body to enter and go under.
+    capacity_ = std::max(capacity_, 2 * (256 + 2 * bodies));
+    constexpr std::size_t reservedEntries = 2048;
+    entries_.reserve(reservedEntries);
 }
 
 void EventQueue::dropFirst(std::size_t count) {
@@ -24,7 +24,7 @@ void EventQueue::dropFirst(std::size_t count) {
 }
 
 void EventQueue::push(const WaitingEvent& event, EventTicket& ticket, const Waters& waters) {
-    if (entries_.size() >= most_ ||
+    if (entries_.size() >= capacity_ ||
         (entries_.size() == entries_.capacity() && taken_ > entries_.size() / 2)) {
         const std::size_t count = std::max(taken_, entries_.size() / 2);
         for (std::size_t i = taken_; i < count; ++i) lost_ += entries_[i].ticket != nullptr ? 1 : 0;

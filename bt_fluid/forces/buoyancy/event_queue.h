@@ -11,7 +11,7 @@ namespace bt_fluid::detail {
 class Archive;
 class Waters;
 
-/// An event as it waits. Its water is named by serial, since it may be removed meanwhile.
+/// A queued event. It refers to its water by serial number, since the water may be removed.
 struct WaitingEvent {
     WaterEvent event;
     std::uint64_t waterSerial = 0;
@@ -19,21 +19,22 @@ struct WaitingEvent {
 
 void serializeEvent(Archive& archive, WaitingEvent& waiting);
 
-/// Held by an action, to find its events by when it goes.
+/// Each action holds one, so that its events can be found when it is destroyed.
 struct EventTicket {
     std::uint64_t last = 0;  ///< The number of its latest event; they count from 1.
 };
 
-/// The events that the game has yet to take. If it takes none, the oldest make way, and a game
-/// that does take events is told how many it has lost.
+/// The events that the game has not yet read. When the queue is full, the oldest are dropped. A
+/// game that reads events is told how many it has lost.
 class EventQueue {
 public:
-    /// Makes room, so that `push` allocates only when thousands of events wait.
+    /// Reserves memory, so that `push` allocates only when thousands of events wait.
     void reserveFor(std::size_t bodies);
     void push(const WaitingEvent& event, EventTicket& ticket, const Waters& waters);
-    /// Drops the events of an action that is going.
+    /// Drops the events of an action that is being destroyed.
     void withdraw(const EventTicket& ticket);
-    /// When it gives none it may report a loss, and the handler may then destroy anything.
+    /// When it returns no value it may report a loss, and the error handler may then destroy
+    /// anything.
     std::optional<WaterEvent> pop(const Waters& waters);
 
     // A saved event names its action by the order in which the actions were serialized.
@@ -61,10 +62,10 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Owner> owners_;
-    std::uint64_t dropped_ = 0;  ///< All that came before the entries.
+    std::uint64_t dropped_ = 0;  ///< The number of events before the first entry.
     std::size_t taken_ = 0;
-    std::size_t most_ = 0;
-    std::size_t lost_ = 0;  ///< Dropped without being taken, and not yet reported.
+    std::size_t capacity_ = 0;
+    std::size_t lost_ = 0;  ///< The number of unread events dropped and not yet reported.
     bool takenSinceLoss_ = false;
 };
 

@@ -11,15 +11,15 @@
 namespace bt_fluid::detail {
 namespace {
 
-constexpr std::size_t mostFloats = 64;
-constexpr btScalar slenderness = 5;  ///< A float's length over its width.
+constexpr std::size_t maxFloats = 64;
+constexpr btScalar slenderness = 5;  ///< A float's length divided by its width.
 constexpr btScalar freshWater = 1000;
 
 std::string errorIn(const Floats& floats, const btVector3& up) {
     const std::size_t count = floats.points.size();
-    if (count == 0 || count > mostFloats) {
+    if (count == 0 || count > maxFloats) {
         return "there are " + std::to_string(count) + " points; there must be from 1 to " +
-               std::to_string(mostFloats);
+               std::to_string(maxFloats);
     }
     Checks checks;
     checks.positive("draft", floats.draft).within("draft", floats.draft, 1e-3, 1e3);
@@ -33,7 +33,8 @@ std::string errorIn(const Floats& floats, const btVector3& up) {
     return errorInAxes(floats.forward, up);
 }
 
-/// The level direction in which the points spread furthest; the body's first level axis in a tie.
+/// Returns the level direction in which the points spread furthest. In a tie, it is the body's
+/// first level axis.
 btVector3 longAxisOf(const std::vector<btVector3>& points, const btVector3& up) {
     const btVector3 axis = btFabs(up.x()) < 0.7F ? btVector3(1, 0, 0) : btVector3(0, 1, 0);
     const btVector3 first = (axis - up * axis.dot(up)).normalized();
@@ -51,8 +52,9 @@ btVector3 longAxisOf(const std::vector<btVector3>& points, const btVector3& up) 
     return first.rotate(up, btAtan2(skew, stretch) / 2);
 }
 
-/// The most even shares of the weight, all above 0, that balance about the origin. They have the
-/// form exp(tilt · place), and Newton's method finds the tilt. Places are forward, up and right.
+/// Returns the most even positive shares of the weight that balance about the origin. They have the
+/// form exp(tilt · place), and Newton's method finds the tilt. The coordinates of `places` are
+/// forward, up and right.
 std::optional<std::vector<double>> sharesOf(const std::vector<btVector3>& places) {
     double size = 1e-3;
     for (const btVector3& place : places) size = std::max<double>(size, place.length());
@@ -82,7 +84,7 @@ std::optional<std::vector<double>> sharesOf(const std::vector<btVector3>& places
     return std::nullopt;
 }
 
-/// The factor, at most 1, on every float's width that keeps them clear of each other.
+/// Returns the factor, at most 1, on every float's width that keeps the floats from overlapping.
 Result<btScalar> roomFor(const std::vector<btVector3>& places,
                          const std::vector<btScalar>& halfWidths) {
     btScalar room = 1;
@@ -113,8 +115,9 @@ std::unique_ptr<btConvexHullShape> floatAt(const btVector3& bottom, const btVect
 }  // namespace
 
 Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btScalar mass) {
-    const auto refusal = [](const std::string& error) { return Error{"Floats: " + error}; };
-    if (const std::string error = errorIn(floats, givenUp); !error.empty()) return refusal(error);
+    const auto floatsError = [](const std::string& error) { return Error{"Floats: " + error}; };
+    if (const std::string error = errorIn(floats, givenUp); !error.empty())
+        return floatsError(error);
     const btVector3 up = givenUp.normalized();
     const btVector3 ahead =
         floats.forward.isZero() ? longAxisOf(floats.points, up) : floats.forward;
@@ -128,13 +131,13 @@ Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btSc
     }
     const auto shares = sharesOf(places);
     if (!shares) {
-        return refusal(
+        return floatsError(
             "the centre of mass, which is the origin of the points, is not between them; put "
             "points on every side of it");
     }
 
-    // They displace the body's mass where they can. Where that would make them needles, or make
-    // them overlap, they are resized and floatingFraction makes up for it.
+    // The floats displace the body's mass if possible. If they would be too thin or would overlap,
+    // they are resized, and floatingFraction compensates.
     const auto count = btScalar(places.size());
     const btScalar narrowest = count * 2 * slenderness * btPow(floats.draft, 3) / 4;
     const btScalar displaced = btMax(mass / freshWater, narrowest);
@@ -143,19 +146,19 @@ Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btSc
     for (std::size_t i = 0; i < places.size(); ++i) {
         const btScalar depth = keel + floats.draft - places[i].y();
         if (depth < floats.draft / 100) {
-            return refusal("point " + std::to_string(i) + " is " + toText(places[i].y() - keel) +
-                           " m above the lowest; the draft, " + toText(floats.draft) +
-                           ", must be more than that");
+            return floatsError("point " + std::to_string(i) + " is " +
+                               toText(places[i].y() - keel) + " m above the lowest; the draft, " +
+                               toText(floats.draft) + ", must be more than that");
         }
         const btScalar area = displaced * btScalar((*shares)[i]) / depth;
         halfWidths.push_back(btSqrt(area / (2 * slenderness)));
         volume += area * (depth + floats.draft);
     }
     const Result<btScalar> room = roomFor(places, halfWidths);
-    if (!room) return refusal(room.error());
+    if (!room) return floatsError(room.error());
 
     FloatSet set{{}, std::make_unique<btCompoundShape>(false), displaced / volume};
-    // A float's own waves damp it by about 0.045 (half width / draft)^1.4 of the critical.
+    // A float's own waves give it a damping ratio of about 0.045 (half width / draft)^1.4.
     const btScalar squatness = *room * btSqrt(displaced / narrowest) / 2;
     set.waveDampingScale = btClamped<btScalar>(0.2F / (0.045F * btPow(squatness, 1.4F)), 1, 20);
     for (std::size_t i = 0; i < places.size(); ++i) {

@@ -11,12 +11,12 @@
 
 namespace bt_fluid::detail {
 
-/// The shape of a quick boat's floats: upright prisms, pointed fore and aft.
+/// The shape of BuoyancySettings::floats: upright prisms, pointed fore and aft.
 struct FloatSet {
     std::vector<std::unique_ptr<btConvexHullShape>> floats;
     std::unique_ptr<btCompoundShape> shape;
-    btScalar floatingFraction = 0;  ///< That at which they lie at the wanted draft.
-    btScalar waveDampingScale = 1;  ///< That at which they stop bobbing within a few swings.
+    btScalar floatingFraction = 0;  ///< The value that gives the requested draft.
+    btScalar waveDampingScale = 1;  ///< The value that stops bobbing within a few periods.
 };
 
 /// Sizes the floats so that a body of this mass rides level. `up` is in the body's frame.

@@ -13,19 +13,20 @@ namespace {
 
 /// The heights between which a hull lies.
 struct Extent {
-    explicit Extent(const Sleeper& sleeper) {
-        const btVector3& up = sleeper.waters.levelFrame().up;
-        const btScalar center = up.dot(sleeper.box.center);
-        const btScalar origin = up.dot(sleeper.origin);
-        // The sphere around a round hull is closer to it than its box is.
-        low = btMax(center - sleeper.box.reach(up), origin - sleeper.hull.radius);
-        high = btMin(center + sleeper.box.reach(up), origin + sleeper.hull.radius);
+    explicit Extent(const SleepingHull& sleeping) {
+        const btVector3& up = sleeping.waters.levelFrame().up;
+        const btScalar center = up.dot(sleeping.box.center);
+        const btScalar origin = up.dot(sleeping.origin);
+        // For a round hull, the bounding sphere is tighter than the box.
+        low = btMax(center - sleeping.box.reach(up), origin - sleeping.hull.radius);
+        high = btMin(center + sleeping.box.reach(up), origin + sleeping.hull.radius);
     }
 
     btScalar low, high;
 };
 
-/// Sums over the strata that reach a hull. They do not change with a surface that is clear of it.
+/// Sums over the density layers that reach a hull. A surface that is clear of the hull does not
+/// affect them.
 class Surroundings {
 public:
     void add(const DensityLayer& densityLayer, btScalar level, const Extent& extent) {
@@ -38,7 +39,7 @@ public:
         scale_ += std::abs(densityLayer.density) * wetShare;
     }
     bool isWet() const { return scale_ > 0; }
-    /// By more than rounding.
+    /// Returns true if the difference is more than rounding error.
     bool differsFrom(const Surroundings& other) const {
         const btScalar tolerance = btScalar(1e-5) * btMax(scale_, other.scale_);
         return btFabs(density_ - other.density_) > tolerance + btScalar(1e-5) * btFabs(density_) ||
@@ -48,8 +49,8 @@ public:
     }
 
 private:
-    btScalar density_ = 0;      ///< At the hull's lowest point.
-    btScalar meanDensity_ = 0;  ///< Over the hull's height.
+    btScalar density_ = 0;      ///< The density at the hull's lowest point.
+    btScalar meanDensity_ = 0;  ///< The mean over the hull's height.
     btVector3 momentum_{0, 0, 0};
     btScalar scale_ = 0;
 };
@@ -73,28 +74,29 @@ std::uint32_t SleepGuard::propertiesOf(const DensityLayers& densityLayers, const
     return static_cast<std::uint32_t>(hash.value());
 }
 
-bool SleepGuard::isUpset(const Sleeper& sleeper, bool watersChanged) {
-    if (!watersChanged && isQuiet(sleeper.inverseMass)) return false;
-    if (sleeper.inverseMass != std::exchange(inverseMass_, sleeper.inverseMass) &&
-        !sleeper.layers.empty()) {
+bool SleepGuard::shouldActivate(const SleepingHull& sleeping, bool watersChanged) {
+    if (!watersChanged && isQuiet(sleeping.inverseMass)) return false;
+    if (sleeping.inverseMass != std::exchange(inverseMass_, sleeping.inverseMass) &&
+        !sleeping.layers.empty()) {
         return true;
     }
     const DensityLayers& densityLayers =
-        sleeper.layerFinder.findLayers(sleeper.waterBodies, sleeper.box);
-    return (watersChanged && feelsNewSettings(sleeper, densityLayers)) ||
-           feelsMotion(sleeper, densityLayers);
+        sleeping.layerFinder.findLayers(sleeping.waterBodies, sleeping.box);
+    return (watersChanged && settingsHaveChanged(sleeping, densityLayers)) ||
+           waterHasMoved(sleeping, densityLayers);
 }
 
-/// The comparison is with the strata that the body fell asleep in, so small changes add up.
-bool SleepGuard::feelsNewSettings(const Sleeper& sleeper, const DensityLayers& densityLayers) {
-    const std::uint32_t revisions = revisionsOf(sleeper.waterBodies);
+/// The comparison is with the layers that the body fell asleep in, so small changes add up.
+bool SleepGuard::settingsHaveChanged(const SleepingHull& sleeping,
+                                     const DensityLayers& densityLayers) {
+    const std::uint32_t revisions = revisionsOf(sleeping.waterBodies);
     if (revisions == std::exchange(revisions_, revisions)) return false;
 
-    const Extent extent(sleeper);
+    const Extent extent(sleeping);
     Surroundings then;
-    for (std::size_t i = 0; i < sleeper.layers.size(); ++i) {
-        const WetLayer& layer = sleeper.layers[i];
-        const float wetShare = layer.hydroState.readOut.volume / sleeper.hull.volume;
+    for (std::size_t i = 0; i < sleeping.layers.size(); ++i) {
+        const WetLayer& layer = sleeping.layers[i];
+        const float wetShare = layer.hydroState.readOut.volume / sleeping.hull.volume;
         // Only the wet volume tells where a moving surface was.
         if (layer.densityLayer.moving && wetShare > 0 && wetShare < 0.999F) return true;
         const btScalar movingLevel = wetShare > 0 ? extent.high : extent.low;
@@ -105,22 +107,22 @@ bool SleepGuard::feelsNewSettings(const Sleeper& sleeper, const DensityLayers& d
     for (const DensityLayer& densityLayer : densityLayers) {
         btScalar level = densityLayer.level;
         if (densityLayer.moving) {
-            densityLayer.waterBody->surfaceAt(&sleeper.box.center, 1, &level, nullptr);
+            densityLayer.waterBody->surfaceAt(&sleeping.box.center, 1, &level, nullptr);
             const btScalar waveHeight = 2 * densityLayer.waterBody->waveState().bank().reach;
             if (level > extent.low - waveHeight && level < extent.high + waveHeight) return true;
         }
         now.add(densityLayer, level, extent);
     }
-    const std::uint32_t properties = propertiesOf(densityLayers, sleeper.waters);
+    const std::uint32_t properties = propertiesOf(densityLayers, sleeping.waters);
     return (properties != std::exchange(properties_, properties) && now.isWet()) ||
            now.differsFrom(then);
 }
 
-bool SleepGuard::feelsMotion(const Sleeper& sleeper, const DensityLayers& densityLayers) {
-    const HullBox& box = sleeper.box;
-    const auto reach = static_cast<float>(box.reach(sleeper.waters.levelFrame().up));
+bool SleepGuard::waterHasMoved(const SleepingHull& sleeping, const DensityLayers& densityLayers) {
+    const HullBox& box = sleeping.box;
+    const auto reach = static_cast<float>(box.reach(sleeping.waters.levelFrame().up));
     steady_ = std::none_of(
-        sleeper.waterBodies.begin(), sleeper.waterBodies.end(), [&](const WaterBody* each) {
+        sleeping.waterBodies.begin(), sleeping.waterBodies.end(), [&](const WaterBody* each) {
             return !each->steady() && each->mayTouch(box.center, box.halfExtents.length());
         });
 

@@ -18,7 +18,7 @@ btTransform FreePath::poseAt(btScalar time) const {
     return pose;
 }
 
-/// The velocity that Bullet holds is thus the mean over the last substep, which is the true one of
+/// Bullet's velocity is therefore the mean over the last substep, which equals the true velocity of
 /// half a substep ago.
 btVector3 FreePath::velocityAt(btScalar time, const btVector3& position) const {
     return linearVelocity + acceleration * (timeStep / 2 + time) +
@@ -85,7 +85,8 @@ std::optional<SurfaceCrossing::Touch> SurfaceCrossing::firstTouch(btScalar from,
     btScalar clear = from;
     btScalar gap = clearanceAt(from);
     if (!(gap > 0)) return std::nullopt;
-    // A corner of a spinning hull may dip and rise again, so the way is taken in small turns.
+    // A corner of a spinning hull may dip and rise again, so the path is searched in small
+    // rotations.
     const btScalar turn = path_.angularVelocity.length() * btFabs(to - from);
     const int stages = 1 + static_cast<int>(btMin<btScalar>(turn * 10, 15));
     for (int stage = 1; stage <= stages; ++stage) {
@@ -96,7 +97,8 @@ std::optional<SurfaceCrossing::Touch> SurfaceCrossing::firstTouch(btScalar from,
             gap = -depth;
             continue;
         }
-        // Two halvings and then linear interpolation, which is exact without spin or waves.
+        // Two bisections are followed by linear interpolation, which is exact without spin or
+        // waves.
         for (int halving = 0; halving < 2; ++halving) {
             const btScalar middle = (clear + through) / 2;
             const btScalar clearance = clearanceAt(middle);

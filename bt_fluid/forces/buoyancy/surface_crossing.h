@@ -17,7 +17,7 @@ struct FreePath {
     btScalar timeStep;
 
     btTransform poseAt(btScalar time) const;
-    /// Of the point of the body that is then at `position`.
+    /// Returns the velocity of the body's point that is at `position` at that time.
     btVector3 velocityAt(btScalar time, const btVector3& position) const;
 };
 
@@ -29,18 +29,18 @@ public:
 
     struct Touch {
         btScalar time;
-        btVector3 position;  ///< For an edge or a face that touches all at once, its middle.
+        btVector3 position;  ///< If an edge or a face touches all at once, this is its middle.
     };
 
-    /// `waterTime` is the time on the path at which the water's clock stands.
+    /// `waterTime` is the time on the path that equals the water's current time.
     SurfaceCrossing(const Hull& hull, const FreePath& path, const WaterBody& waterBody, Side side,
                     btScalar waterTime)
         : hull_(hull), path_(path), waterBody_(waterBody), side_(side), waterTime_(waterTime) {}
 
-    /// The first touch on the way from one time to another, which may be earlier. Gives nothing if
-    /// the hull touches at `from` already, or not by `to`.
+    /// Returns the first touch from `from` to `to`, which may run backward in time. Returns no
+    /// value if the hull already touches at `from`, or does not by `to`.
     std::optional<Touch> firstTouch(btScalar from, btScalar to) const;
-    /// Between the hull and the surface, m; negative where the hull reaches through it.
+    /// Returns the gap between the hull and the surface, m. It is negative if the hull crosses it.
     btScalar clearanceAt(btScalar time) const;
 
 private:

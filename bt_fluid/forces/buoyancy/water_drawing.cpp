@@ -63,7 +63,7 @@ void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
     const btScalar weight = body.mass() * body.gravity().length();
     const auto arrow = [&](const btVector3& from, const btVector3& force, const btVector3& color) {
         if (force.isZero()) return;
-        // A slam can be a thousand weights.
+        // A slamming force can be a thousand times the weight, so the length is limited.
         drawer.drawLine(from, from + force * (size / std::max(weight, force.length() / 3)), color);
     };
     const btVector3& center = body.pose().getOrigin();

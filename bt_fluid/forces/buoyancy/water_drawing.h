@@ -15,7 +15,7 @@ using HeightAt = std::function<btScalar(const btVector3&)>;
 void drawWaterline(btIDebugDraw& drawer, const HullPieces& hull, const btTransform& pose,
                    const btVector3& up, const HeightAt& surface);
 
-/// The centre of buoyancy, and each force as a line on which `size` is the body's weight.
+/// Draws the centre of buoyancy, and each force as a line. The body's weight has the length `size`.
 void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
                     const btVector3& centerOfBuoyancy, const Body& body, btScalar size);
 

@@ -13,17 +13,18 @@ namespace {
 using Kind = WaterEvent::Kind;
 using Side = SurfaceCrossing::Side;
 
-/// A body has left once it has been dry this long, s, as for a hop of 8 cm...
+/// A body has left the water once it has been dry this long, s. A hop of 8 cm takes this long.
 constexpr double hopSeconds = 0.25;
-/// ...or has risen by this share of its diameter.
+/// It has also left once it has risen by this share of its diameter.
 constexpr btScalar hopHeight = 0.5F;
 
-/// Two periods of the slowest bobbing that a body of this size can have, s.
+/// Returns two periods of the slowest bobbing that a body of this size can have, s.
 double bobbingSeconds(btScalar diameter, double gravity) {
     return 2 * twoPi * std::sqrt(diameter / gravity);
 }
 
-/// The water that holds a point or lies under it or, failing that, the last added that is close.
+/// Returns the water at or below a point. If there is none, returns the nearby one that was added
+/// last.
 const WaterBody* waterBodyNear(const Waters& waters, const btVector3& point, btScalar reach) {
     const NearWater under = waterNear(waters, point, waters.levelFrame().up, reach);
     if (under.water != nullptr) return &WaterBody::of(*under.water);
@@ -35,12 +36,12 @@ const WaterBody* waterBodyNear(const Waters& waters, const btVector3& point, btS
     return last;
 }
 
-/// Under gravity and the game's forces.
+/// Returns the acceleration from gravity and the game's forces.
 btVector3 freeAccelerationOf(const Body& body) {
     return toBullet(body.ownLoad().linear) * body.inverseMass();
 }
 
-/// Whether a change of velocity over a substep is more like a free fall than like being held.
+/// Returns true if a change of velocity over a substep is nearer to free fall than to rest.
 bool isFall(const Body& body, const btVector3& gain, btScalar timeStep) {
     const btVector3 acceleration = freeAccelerationOf(body);
     return 2 * gain.dot(acceleration) > acceleration.length2() * timeStep;
@@ -52,14 +53,14 @@ void WaterWatch::forget() {
     stage_ = Stage::Unknown;
     leaving_ = false;
     lastUnder_ = -std::numeric_limits<double>::infinity();
-    forecast_ = Forecast::None;
+    prediction_ = Prediction::None;
     crossing_ = {};
 }
 
 WaitingEvent WaterWatch::eventOf(Kind kind, const Crossing& crossing, const Body& body) {
     WaterEvent event;
     event.kind = kind;
-    // The game gave the body to its action to be changed, and gets it back as such.
+    // The game passed the body to its action as non-const, so the cast is safe.
     event.body = const_cast<btCollisionObject*>(&body.object());
     event.time = crossing.time;
     event.position = toBullet(crossing.position);
@@ -75,97 +76,99 @@ void WaterWatch::approach(const Body& body, bool moved, btScalar timeStep) {
     if (!calledTwice) falling_ = isFall(body, gain, timeStep);
 }
 
-FreePath WaterWatch::pathOf(const Wetting& wetting, bool substepIsOver, bool falling) const {
-    FreePath path{btTransform(wetting.body.pose().getBasis(), wetting.origin),
+FreePath WaterWatch::pathOf(const WetBody& wetBody, bool substepIsOver, bool falling) const {
+    FreePath path{btTransform(wetBody.body.pose().getBasis(), wetBody.origin),
                   toBullet(velocity_.linear), toBullet(velocity_.angular),
-                  falling ? freeAccelerationOf(wetting.body) : btVector3(0, 0, 0),
-                  wetting.timeStep};
-    if (substepIsOver) path.start.setBasis(path.poseAt(-wetting.timeStep).getBasis());
+                  falling ? freeAccelerationOf(wetBody.body) : btVector3(0, 0, 0),
+                  wetBody.timeStep};
+    if (substepIsOver) path.start.setBasis(path.poseAt(-wetBody.timeStep).getBasis());
     return path;
 }
 
-void WaterWatch::foresee(const Wetting& wetting) {
-    forecast_ = Forecast::Miss;
-    if (wetting.waterBody == nullptr) return;
-    const FreePath path = pathOf(wetting, false, falling_ || stage_ == Stage::Unknown);
-    const SurfaceCrossing surface(wetting.hull, path, *wetting.waterBody, Side::Above, 0);
-    const auto touch = surface.clearanceAt(0) > 0 ? surface.firstTouch(0, wetting.timeStep)
-                                                  : surface.firstTouch(-wetting.timeStep, 0);
+void WaterWatch::predict(const WetBody& wetBody) {
+    prediction_ = Prediction::Miss;
+    if (wetBody.waterBody == nullptr) return;
+    const FreePath path = pathOf(wetBody, false, falling_ || stage_ == Stage::Unknown);
+    const SurfaceCrossing surface(wetBody.hull, path, *wetBody.waterBody, Side::Above, 0);
+    const auto touch = surface.clearanceAt(0) > 0 ? surface.firstTouch(0, wetBody.timeStep)
+                                                  : surface.firstTouch(-wetBody.timeStep, 0);
     if (!touch) return;
-    forecast_ = Forecast::Touch;
+    prediction_ = Prediction::Touch;
     copy(touch->position, crossing_.position);
     copy(path.velocityAt(touch->time, touch->position), crossing_.velocity);
 }
 
-/// For a body that began the substep dry. A deck or a pier may have stopped it short of the water.
-bool WaterWatch::hasTouched(const Wetting& wetting, Forecast forecast) const {
-    if (forecast == Forecast::Skip) return true;
-    if (forecast != Forecast::Touch || wetting.waterBody == nullptr) {
-        return wetting.slammed && forecast == Forecast::Miss;
+/// Returns true if a body that began the substep dry has touched the water. A deck or a pier may
+/// have stopped it first.
+bool WaterWatch::hasTouched(const WetBody& wetBody, Prediction prediction) const {
+    if (prediction == Prediction::Skip) return true;
+    if (prediction != Prediction::Touch || wetBody.waterBody == nullptr) {
+        return wetBody.slammed && prediction == Prediction::Miss;
     }
-    FreePath atEnd = pathOf(wetting, false, false);
-    atEnd.start = wetting.body.pose();
-    const SurfaceCrossing surface(wetting.hull, atEnd, *wetting.waterBody, Side::Above, 0);
+    FreePath atEnd = pathOf(wetBody, false, false);
+    atEnd.start = wetBody.body.pose();
+    const SurfaceCrossing surface(wetBody.hull, atEnd, *wetBody.waterBody, Side::Above, 0);
     // A very light body stops at the surface itself, and may end a little above it.
-    return surface.clearanceAt(0) < (wetting.slammed ? wetting.hull.diameter / 100 : 0);
+    return surface.clearanceAt(0) < (wetBody.slammed ? wetBody.hull.diameter / 100 : 0);
 }
 
-/// For a body that was put in the water, or came in through a side or between its corners.
-WaterWatch::MovingPoint WaterWatch::centerOf(const Wetting& wetting) const {
-    return {wetting.center, toBullet(velocity_.linear) +
-                                toBullet(velocity_.angular).cross(wetting.center - wetting.origin)};
+/// This is the fallback for a body that was placed in the water, or that entered through a region's
+/// side or between its own corners.
+WaterWatch::MovingPoint WaterWatch::centerOf(const WetBody& wetBody) const {
+    return {wetBody.center, toBullet(velocity_.linear) +
+                                toBullet(velocity_.angular).cross(wetBody.center - wetBody.origin)};
 }
 
-WaterWatch::MovingPoint WaterWatch::entryOf(const Wetting& wetting, Forecast forecast) const {
-    if (forecast >= Forecast::Touch) {
+WaterWatch::MovingPoint WaterWatch::entryOf(const WetBody& wetBody, Prediction prediction) const {
+    if (prediction >= Prediction::Touch) {
         return {toBullet(crossing_.position), toBullet(crossing_.velocity)};
     }
-    if (forecast == Forecast::Miss || wetting.waterBody == nullptr) return centerOf(wetting);
-    const FreePath path = pathOf(wetting, true, falling_);
+    if (prediction == Prediction::Miss || wetBody.waterBody == nullptr) return centerOf(wetBody);
+    const FreePath path = pathOf(wetBody, true, falling_);
     const auto touch =
-        SurfaceCrossing(wetting.hull, path, *wetting.waterBody, Side::Above, wetting.timeStep)
-            .firstTouch(-wetting.timeStep, 0);
-    if (!touch) return centerOf(wetting);
+        SurfaceCrossing(wetBody.hull, path, *wetBody.waterBody, Side::Above, wetBody.timeStep)
+            .firstTouch(-wetBody.timeStep, 0);
+    if (!touch) return centerOf(wetBody);
     return {touch->position, path.velocityAt(touch->time, touch->position)};
 }
 
-WaterWatch::MovingPoint WaterWatch::exitOf(const Wetting& wetting, const Waters& waters) const {
-    const btScalar timeStep = wetting.timeStep;
+WaterWatch::MovingPoint WaterWatch::exitOf(const WetBody& wetBody, const Waters& waters) const {
+    const btScalar timeStep = wetBody.timeStep;
     const btVector3 velocity = toBullet(velocity_.linear);
     const WaterBody* waterBody = waterBodyNear(
-        waters, wetting.origin, wetting.hull.radius + 2 * velocity.length() * timeStep);
-    if (waterBody == nullptr) return centerOf(wetting);
+        waters, wetBody.origin, wetBody.hull.radius + 2 * velocity.length() * timeStep);
+    if (waterBody == nullptr) return centerOf(wetBody);
     const FreePath path = pathOf(
-        wetting, true, isFall(wetting.body, wetting.body.linearVelocity() - velocity, timeStep));
-    const auto touch = SurfaceCrossing(wetting.hull, path, *waterBody, Side::Above, timeStep)
+        wetBody, true, isFall(wetBody.body, wetBody.body.linearVelocity() - velocity, timeStep));
+    const auto touch = SurfaceCrossing(wetBody.hull, path, *waterBody, Side::Above, timeStep)
                            .firstTouch(0, -2 * timeStep);
-    if (!touch) return centerOf(wetting);
+    if (!touch) return centerOf(wetBody);
     return {touch->position, path.velocityAt(touch->time, touch->position)};
 }
 
-/// The speed is taken back over the distance s that the body has come since it went under. With a
-/// quadratic drag k, an implicit step leaves 1 − ks of the speed, and a steady acceleration a moves
-/// the square of the speed toward a / k.
-WaterWatch::MovingPoint WaterWatch::submergenceOf(const Wetting& wetting) const {
-    if (wetting.waterBody == nullptr) return centerOf(wetting);
-    const FreePath path = pathOf(wetting, true, false);
-    // A body that is slowing down has come much further than its present speed would bring it.
+/// The speed is extrapolated back over the distance s that the body has moved since it went under.
+/// With a quadratic drag k, an implicit step leaves 1 − ks of the speed, and a steady acceleration
+/// a moves the square of the speed toward a / k.
+WaterWatch::MovingPoint WaterWatch::submergenceOf(const WetBody& wetBody) const {
+    if (wetBody.waterBody == nullptr) return centerOf(wetBody);
+    const FreePath path = pathOf(wetBody, true, false);
+    // A body that is slowing down has moved much further than its present speed suggests.
     const auto touch =
-        SurfaceCrossing(wetting.hull, path, *wetting.waterBody, Side::Below, wetting.timeStep)
-            .firstTouch(0, -(path.angularVelocity.length() * wetting.timeStep < 0.1F ? 8 : 2) *
-                               wetting.timeStep);
-    if (!touch) return centerOf(wetting);
+        SurfaceCrossing(wetBody.hull, path, *wetBody.waterBody, Side::Below, wetBody.timeStep)
+            .firstTouch(0, -(path.angularVelocity.length() * wetBody.timeStep < 0.1F ? 8 : 2) *
+                               wetBody.timeStep);
+    if (!touch) return centerOf(wetBody);
     MovingPoint point{touch->position, path.velocityAt(touch->time, touch->position)};
 
     btVector3 flow{0, 0, 0};
-    wetting.waterBody->velocitiesAt(&wetting.origin, 1, &flow);
+    wetBody.waterBody->velocitiesAt(&wetBody.origin, 1, &flow);
     const btVector3 through = path.linearVelocity - flow;
     const double speed = through.length();
     if (!(speed > 1e-6)) return point;
     const Vec3 heading = toVec3(through.normalized());
-    const double mass = wetting.body.mass() + dot(heading, wetting.addedMass * heading);
-    const double pull = dot(heading, wetting.body.ownLoad().linear + wetting.buoyancy) / mass;
-    const double drag = std::max(-dot(heading, wetting.drag) / (mass * speed * speed), 1e-9);
+    const double mass = wetBody.body.mass() + dot(heading, wetBody.addedMass * heading);
+    const double pull = dot(heading, wetBody.body.ownLoad().linear + wetBody.buoyancy) / mass;
+    const double drag = std::max(-dot(heading, wetBody.drag) / (mass * speed * speed), 1e-9);
     const double left = std::max(1 + drag * speed * touch->time, 1e-3);
     const double growth = 1 / (left * left) - 1;
     const double square = speed * speed + growth * (speed * speed - pull / drag);
@@ -175,7 +178,7 @@ WaterWatch::MovingPoint WaterWatch::submergenceOf(const Wetting& wetting) const 
     return point;
 }
 
-WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPoint& point,
+WaterWatch::Crossing WaterWatch::describe(const WetBody& wetBody, const MovingPoint& point,
                                           const Waters& waters) const {
     btVector3 position = point.position;
     btVector3 velocity = point.velocity;
@@ -183,14 +186,14 @@ WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPo
     btScalar energy = 0;
 
     const LevelFrame& levelFrame = waters.levelFrame();
-    const btScalar reach = wetting.hull.diameter + 2 * velocity.length() * wetting.timeStep;
+    const btScalar reach = wetBody.hull.diameter + 2 * velocity.length() * wetBody.timeStep;
     if (const WaterBody* waterBody = waterBodyNear(waters, position, reach)) {
         serial = waterBody->serial();
         btScalar height = 0;
         btVector3 normal = levelFrame.up;
         waterBody->surfaceAt(&position, 1, &height, &normal);
         const btScalar depth = height - levelFrame.up.dot(position);
-        // Far under the surface, it has come through the side of a region.
+        // A body far below the surface has entered through the side of a region.
         const bool atSurface = btFabs(depth) <= reach;
         if (atSurface) position += levelFrame.up * depth;
         btVector3 flow{0, 0, 0};
@@ -198,8 +201,8 @@ WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPo
         velocity -= flow;
 
         const btScalar across = atSurface ? velocity.dot(normal) : velocity.length();
-        const btScalar moved = waterBody->settings().density * wetting.hull.volume / 2;
-        energy = moved / (1 + moved * wetting.body.inverseMass()) * across * across / 2;
+        const btScalar moved = waterBody->settings().density * wetBody.hull.volume / 2;
+        energy = moved / (1 + moved * wetBody.body.inverseMass()) * across * across / 2;
     }
     return {serial,
             waters.time(),
@@ -208,20 +211,20 @@ WaterWatch::Crossing WaterWatch::describe(const Wetting& wetting, const MovingPo
             energy};
 }
 
-void WaterWatch::observe(const Wetting& wetting, const Waters& waters, EventQueue& queue) {
+void WaterWatch::observe(const WetBody& wetBody, const Waters& waters, EventQueue& queue) {
     const btVector3& up = waters.levelFrame().up;
     const double now = waters.time();
-    const btScalar diameter = wetting.hull.diameter;
-    const Forecast forecast = std::exchange(forecast_, Forecast::None);
-    Stage stage = stageOf(wetting.wetVolume, wetting.hull.volume);
-    if (stage == Stage::Dry && hasTouched(wetting, forecast)) stage = Stage::Afloat;
+    const btScalar diameter = wetBody.hull.diameter;
+    const Prediction prediction = std::exchange(prediction_, Prediction::None);
+    Stage stage = stageOf(wetBody.wetVolume, wetBody.hull.volume);
+    if (stage == Stage::Dry && hasTouched(wetBody, prediction)) stage = Stage::Afloat;
     Stage before = std::exchange(stage_, stage);
     if (before == Stage::Unknown) {
-        // One that is no deeper than it falls in a substep started dry.
-        const btScalar fallen = -up.dot(toBullet(velocity_.linear)) * wetting.timeStep;
+        // A body that is no deeper than it falls in one substep counts as having started dry.
+        const btScalar fallen = -up.dot(toBullet(velocity_.linear)) * wetBody.timeStep;
         if (stage == Stage::Dry) return;
-        if (wetting.wetVolume > 0 && wetting.draft > fallen) {
-            crossing_ = describe(wetting, centerOf(wetting), waters);
+        if (wetBody.wetVolume > 0 && wetBody.draft > fallen) {
+            crossing_ = describe(wetBody, centerOf(wetBody), waters);
             return;
         }
         before = Stage::Dry;
@@ -232,27 +235,27 @@ void WaterWatch::observe(const Wetting& wetting, const Waters& waters, EventQueu
     if (stage == Stage::Dry) {
         if (before == Stage::Dry && !leaving_) return;
         if (!std::exchange(leaving_, true)) {
-            crossing_ = describe(wetting, exitOf(wetting, waters), waters);
+            crossing_ = describe(wetBody, exitOf(wetBody, waters), waters);
         }
         const btScalar height =
-            up.dot(wetting.body.pose().getOrigin() - toBullet(crossing_.position));
+            up.dot(wetBody.body.pose().getOrigin() - toBullet(crossing_.position));
         if (std::abs(now - crossing_.time) < hopSeconds && height < (0.5F + hopHeight) * diameter) {
             return;
         }
-        queue.push(eventOf(Kind::Left, crossing_, wetting.body), ticket_, waters);
+        queue.push(eventOf(Kind::Left, crossing_, wetBody.body), ticket_, waters);
         forget();
         stage_ = Stage::Dry;
         return;
     }
 
     if (before == Stage::Dry && !std::exchange(leaving_, false)) {
-        crossing_ = describe(wetting, entryOf(wetting, forecast), waters);
-        queue.push(eventOf(Kind::Entered, crossing_, wetting.body), ticket_, waters);
+        crossing_ = describe(wetBody, entryOf(wetBody, prediction), waters);
+        queue.push(eventOf(Kind::Entered, crossing_, wetBody.body), ticket_, waters);
     }
     if (stage == Stage::Under &&
         std::abs(now - lastUnder_) > bobbingSeconds(diameter, waters.gravity())) {
-        crossing_ = describe(wetting, submergenceOf(wetting), waters);
-        queue.push(eventOf(Kind::WentUnder, crossing_, wetting.body), ticket_, waters);
+        crossing_ = describe(wetBody, submergenceOf(wetBody), waters);
+        queue.push(eventOf(Kind::WentUnder, crossing_, wetBody.body), ticket_, waters);
     }
 }
 
@@ -266,7 +269,7 @@ void WaterWatch::serialize(Archive& archive, const Body& body, EventQueue& event
     if (!archive.loading()) return;
     stage_ = stage;
     falling_ = false;
-    forecast_ = Forecast::None;
+    prediction_ = Prediction::None;
     crossing_ = {departure.waterSerial, departure.event.time, {}, {}, departure.event.energy};
     copy(departure.event.position, crossing_.position);
     copy(departure.event.velocity, crossing_.velocity);

@@ -8,52 +8,56 @@
 
 namespace bt_fluid::detail {
 
-/// A body in the water, or out of it, at the start of a substep.
-struct Wetting {
+/// A body's state in or out of the water at the start of a substep.
+struct WetBody {
     const Body& body;
     const Hull& hull;
-    btVector3 origin;            ///< Of the body.
+    btVector3 origin;            ///< The body's origin.
     const WaterBody* waterBody;  ///< The uppermost water that it may touch in the substep, or null.
     float wetVolume;
-    btVector3 center;  ///< Of the wet part, or the origin if there is none.
+    btVector3 center;  ///< The centre of the wet part, or the origin if there is none.
     btScalar draft;
     Vec3 buoyancy, drag;
     Sym3 addedMass;
-    bool slammed;  ///< It has struck water in the substep.
+    bool slammed;  ///< True if it had a slamming impulse in the substep.
     btScalar timeStep;
 };
 
-/// Turns one body's wetting into events, and keeps bobbing from making any.
+/// Detects one body's water events, and suppresses those that mere bobbing would cause.
 ///
-/// A crossing of the surface is seen up to a substep after it happened, by when the water may have
-/// stopped the body. So its place and velocity are worked out from the state at a substep's start.
+/// A crossing of the surface is detected up to a substep late, when the water may already have
+/// stopped the body. So its position and velocity are computed from the state at a substep's start.
 class WaterWatch {
 public:
-    /// Before `noteStart`, for a dry body that may touch water in the substep. `moved` is false if
-    /// it is where it was at the last `noteStart`.
+    /// Call this before `noteStart` for a dry body that may touch water in the substep. `moved` is
+    /// false if the body has not moved since the last `noteStart`.
     void approach(const Body& body, bool moved, btScalar timeStep);
-    /// Before each substep. It may be called twice.
+    /// Call this before each substep. It may be called twice.
     void noteStart(const Body& body) {
         copy(body.linearVelocity(), velocity_.linear);
         copy(body.angularVelocity(), velocity_.angular);
     }
-    /// Whether `foresee` must be called, once it is known that the water will change the body's
-    /// path within the substep.
-    bool needsForecast() const { return !isWet() && !leaving_ && forecast_ == Forecast::None; }
-    /// While the body is still at the substep's start.
-    void foresee(const Wetting& wetting);
-    /// The body will be on its way up later in the substep.
-    void foreseeRise() {
-        if (forecast_ == Forecast::Touch) forecast_ = Forecast::Skip;
+    /// Returns true if `predict` must be called, given that the water will change the body's path
+    /// within the substep.
+    bool needsPrediction() const {
+        return !isWet() && !leaving_ && prediction_ == Prediction::None;
+    }
+    /// Predicts where the body will touch the water. Call it while the body is at the substep's
+    /// start.
+    void predict(const WetBody& wetBody);
+    /// Notes that the body will be rising later in the substep.
+    void predictRise() {
+        if (prediction_ == Prediction::Touch) prediction_ = Prediction::Skip;
     }
 
     bool isWet() const { return stage_ >= Stage::Afloat; }
-    /// After each substep. Nearly always false; if not, call `observe`.
+    /// Call this after each substep, and then `observe` if it returns true, which is rare.
     bool mayBeEvent(float wetVolume, float volume) const {
-        return stageOf(wetVolume, volume) != stage_ || leaving_ || forecast_ != Forecast::None;
+        return stageOf(wetVolume, volume) != stage_ || leaving_ || prediction_ != Prediction::None;
     }
-    void observe(const Wetting& wetting, const Waters& waters, EventQueue& queue);
-    /// Whatever water the body is next seen in, it started in.
+    void observe(const WetBody& wetBody, const Waters& waters, EventQueue& queue);
+    /// Resets the state. The body then counts as having started in whatever water it is next seen
+    /// in.
     void forget();
     const EventTicket& ticket() const { return ticket_; }
 
@@ -61,12 +65,12 @@ public:
 
 private:
     enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };
-    /// What `foresee` has found in this substep.
-    enum class Forecast : std::uint8_t {
+    /// What `predict` has found in this substep.
+    enum class Prediction : std::uint8_t {
         None,
         Miss,   ///< No corner of the hull comes down on the surface.
         Touch,  ///< `crossing_` holds the place, and the velocity in world space.
-        Skip,   ///< The same, and the water may throw the body out again.
+        Skip,   ///< As Touch, but the water may throw the body out again.
     };
 
     /// Where and how a body passed through the surface.
@@ -89,22 +93,22 @@ private:
     }
 
     static WaitingEvent eventOf(WaterEvent::Kind kind, const Crossing& crossing, const Body& body);
-    FreePath pathOf(const Wetting& wetting, bool substepIsOver, bool falling) const;
-    bool hasTouched(const Wetting& wetting, Forecast forecast) const;
-    MovingPoint centerOf(const Wetting& wetting) const;
-    MovingPoint entryOf(const Wetting& wetting, Forecast forecast) const;
-    MovingPoint exitOf(const Wetting& wetting, const Waters& waters) const;
-    MovingPoint submergenceOf(const Wetting& wetting) const;
-    Crossing describe(const Wetting& wetting, const MovingPoint& point, const Waters& waters) const;
+    FreePath pathOf(const WetBody& wetBody, bool substepIsOver, bool falling) const;
+    bool hasTouched(const WetBody& wetBody, Prediction prediction) const;
+    MovingPoint centerOf(const WetBody& wetBody) const;
+    MovingPoint entryOf(const WetBody& wetBody, Prediction prediction) const;
+    MovingPoint exitOf(const WetBody& wetBody, const Waters& waters) const;
+    MovingPoint submergenceOf(const WetBody& wetBody) const;
+    Crossing describe(const WetBody& wetBody, const MovingPoint& point, const Waters& waters) const;
 
     Stage stage_ = Stage::Unknown;
-    bool leaving_ = false;  ///< Dry, but perhaps only for a hop.
+    bool leaving_ = false;  ///< True if the body is dry, but perhaps only for a short hop.
     // These two last only for a substep.
-    bool falling_ = false;  ///< Nothing has been holding it up.
-    Forecast forecast_ = Forecast::None;
-    Vec6 velocity_{};  ///< At the start of the substep.
+    bool falling_ = false;  ///< True if the body has been in free fall.
+    Prediction prediction_ = Prediction::None;
+    Vec6 velocity_{};  ///< The velocity at the start of the substep.
     double lastUnder_ = -std::numeric_limits<double>::infinity();
-    Crossing crossing_;  ///< The last since it was dry.
+    Crossing crossing_;  ///< The last crossing since the body was dry.
     EventTicket ticket_;
 };
 

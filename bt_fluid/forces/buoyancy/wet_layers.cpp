@@ -9,7 +9,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// A surface goes on across adjoining waters, though its key changes with them.
+/// A surface continues across adjoining waters, although its key changes.
 bool isSameSurface(const DensityLayer& a, const DensityLayer& b) {
     return a.moving == b.moving && (a.density < 0) == (b.density < 0) &&
            (a.moving || btFabs(a.level - b.level) <= btScalar(1e-5) * (1 + btFabs(a.level)));
@@ -57,7 +57,7 @@ void WetLayers::rearrange(const DensityLayers& densityLayers, bool fresh,
     // The borrowed memory holds the former layers, so it is given back only at the end.
     resize(std::max(count_, densityLayers.size()), pool);
     for (std::size_t i = 0; i < densityLayers.size(); ++i) {
-        // To pass from one water into another is no impact.
+        // Passing from one water into another causes no slamming.
         WetLayer& layer = (*this)[i] = {{}, densityLayers[i], fresh || wasWet};
         FormerLayer* last = predecessorOf(densityLayers[i], densityLayers, former);
         if (last == nullptr) continue;
@@ -107,7 +107,7 @@ EntrainedOf<float> WetLayers::entrained() const {
 void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<FurtherLayers>& pool) {
     constexpr std::size_t bytesEach = 302;
     const std::size_t count =
-        archive.number(count_, archive.bytesLeft() / bytesEach, "the number of strata");
+        archive.number(count_, archive.bytesLeft() / bytesEach, "the number of density layers");
     if (archive.loading()) resize(count, pool);
     for (std::size_t i = 0; i < count; ++i) {
         WetLayer layer = archive.saving() ? (*this)[i] : WetLayer{};
@@ -118,9 +118,9 @@ void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<Fur
         if (waters != nullptr) {
             const std::size_t index = archive.number(
                 archive.saving() ? waters->indexOf(densityLayer.waterBody->serial()) : 0,
-                waters->size(), "a stratum's water");
+                waters->size(), "a density layer's water");
             const bool exists = index < waters->size() && WaterBody::of((*waters)[index]).valid();
-            archive.require(exists, "a stratum's water");
+            archive.require(exists, "a density layer's water");
             if (exists) densityLayer.waterBody = &WaterBody::of((*waters)[index]);
         }
         if (archive.loading()) (*this)[i] = layer;

@@ -8,31 +8,31 @@
 
 namespace bt_fluid::detail {
 
-/// A hull in one stratum.
+/// The state of a hull in one density layer.
 struct WetLayer {
     HydroStateOf<float> hydroState;
     DensityLayer densityLayer;
-    bool joined;  ///< The water in it is already moving with the hull, so there is no slam.
+    bool joined;  ///< True if the water already moves with the hull, so that there is no slamming.
 };
 
-/// What a layer of the last substep hands on to the layer that takes its place.
+/// The state that a layer of the last substep passes to the layer that replaces it.
 struct FormerLayer {
     Sym6 addedMass;
     DensityLayer densityLayer;
     bool joined;
-    bool continued;  ///< A new layer has taken its place.
+    bool continued;  ///< True once a new layer has replaced it.
 };
 
 using FormerLayers = SmallVector<FormerLayer, usualLayerCount>;
 
-/// The memory that a hull borrows while it is in several strata.
+/// The memory that a hull borrows while it is in several density layers.
 struct FurtherLayers {
     SmallVector<WetLayer, usualLayerCount - 1> layers;
     FormerLayers former;
 };
 
-/// The strata that a hull is in, each with what it carries from step to step. Nearly every body is
-/// in one or none, so room for the rest is borrowed.
+/// The density layers that a hull is in, each with its state. Nearly every body is in at most one,
+/// so the memory for the others is borrowed from a pool.
 class WetLayers {
 public:
     std::size_t size() const { return count_; }
@@ -43,8 +43,8 @@ public:
     }
 
     void clear(ObjectPool<FurtherLayers>& pool) { resize(0, pool); }
-    /// Moves on to the strata of a new substep. `fresh` forgets the last. The stock is not touched
-    /// unless there are several, or were.
+    /// Switches to the layers of a new substep. `fresh` discards the old state. The pool is used
+    /// only if there are or were several layers.
     void take(const DensityLayers& densityLayers, bool fresh, ObjectPool<FurtherLayers>& pool) {
         if (densityLayers.size() == 1 && count_ == 1 && !fresh &&
             first_.densityLayer.key == densityLayers[0].key &&
@@ -55,14 +55,14 @@ public:
         }
     }
 
-    // Sums over the layers.
+    // These return sums over the layers.
     float volume() const {
         return count_ == 1 ? first_.hydroState.readOut.volume * first_.densityLayer.share
                            : volumeOfAll();
     }
     ReadOutOf<float> readOut() const;
     EntrainedOf<float> entrained() const;
-    /// `waters` is null if they have changed since the strata were found.
+    /// `waters` is null if they have changed since the layers were found.
     void serialize(Archive& archive, const Waters* waters, ObjectPool<FurtherLayers>& pool);
 
 private:
