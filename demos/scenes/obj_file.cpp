@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
+#include <cstdint>
 #include <cstring>
 #include <fstream>
-#include <iterator>
 #include <sstream>
+#include <string_view>
 
 #include "demos/scenes/faces.h"
 #include "demos/scenes/settings.h"
@@ -18,16 +18,15 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr std::uintmax_t mostMegabytes = 128;
+constexpr std::uintmax_t maxMegabytes = 128;
 
 std::string textOf(const std::filesystem::path& path) {
     std::error_code error;
     if (std::filesystem::is_directory(path, error)) throw BadInput("it is a folder, not a file");
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) throw BadInput(error.message());
-    if (size > mostMegabytes << 20U) {
-        throw BadInput("it is over " + std::to_string(mostMegabytes) +
-                       " MB; export a coarser mesh");
+    if (size > maxMegabytes << 20U) {
+        throw BadInput("it is over " + std::to_string(maxMegabytes) + " MB; export a coarser mesh");
     }
     std::ifstream file(path, std::ios::binary);
     std::string text(size, '\0');
@@ -42,136 +41,132 @@ std::string textOf(const std::filesystem::path& path) {
     return text;
 }
 
-/// Picks the vertices and faces out of a file's statements. tinyobjloader alone reads a broken
-/// number as 0 and drops a broken face, which would float another hull than the user's.
-class Geometry {
-public:
-    void add(const std::string& statement, int line) {
-        words_.clear();
-        words_.str(statement.substr(0, statement.find('#')));
-        const std::vector<std::string> words{std::istream_iterator<std::string>(words_), {}};
-        where_ = "line " + std::to_string(line) + ": ";
-        if (words.empty()) return;
-        if (words[0] == "v") {
-            addVertex(words);
-        } else if (words[0] == "f") {
-            addFace(words);
-        } else if (!std::all_of(words[0].begin(), words[0].end(), isKeywordLetter)) {
-            throw BadInput(where_ + quoted(words[0]) + " starts no statement of a Wavefront OBJ");
+/// Replaces comments and line continuations with spaces, because tinyobjloader reads them as part
+/// of a face. Rhino continues a long line with a backslash.
+std::string withBlanksForComments(std::string text) {
+    for (std::size_t i = text.find_first_of("#\\"); i < text.size();
+         i = text.find_first_of("#\\", i + 1)) {
+        const std::size_t end = std::min(text.find_first_of("\r\n", i), text.size());
+        if (text[i] == '#') {
+            text.replace(i, end - i, end - i, ' ');
+        } else if (end == i + 1) {
+            const std::size_t length = text.compare(end, 2, "\r\n") == 0 ? 3 : 2;
+            text.replace(i, length, length, ' ');
         }
     }
+    return text;
+}
 
-    /// tinyobjloader counts a face's corners in a byte, which a deck can overflow.
-    const std::vector<std::size_t>& faceSizes() const { return faceSizes_; }
+/// Collects and validates the vertices and faces that tinyobjloader reads.
+///
+/// It uses the library's callbacks. The library's ObjReader drops broken faces, and counts a face's
+/// corners in a byte, which a deck can overflow.
+class MeshBuilder {
+public:
+    explicit MeshBuilder(std::string text)
+        : original_(std::move(text)), text_(withBlanksForComments(original_)), stream_(text_) {}
 
-    std::string text() const {
-        if (vertices_ == 0) {
+    Triangles read() {
+        using tinyobj::real_t;
+        tinyobj::callback_t callbacks;
+        callbacks.vertex_cb = [](void* self, real_t x, real_t y, real_t z, real_t /*w*/) {
+            static_cast<MeshBuilder*>(self)->onVertex({x, y, z});
+        };
+        callbacks.index_cb = [](void* self, tinyobj::index_t* indices, int count) {
+            static_cast<MeshBuilder*>(self)->onFace(indices, count);
+        };
+        tinyobj::LoadObjWithCallback(stream_, callbacks, this);
+        if (vertices_.empty()) {
             throw BadInput("it has no vertices ('v' lines); export the mesh as a Wavefront OBJ");
         }
-        if (faceLines_.empty()) {
+        if (faces_.empty()) {
             throw BadInput("it has no faces ('f' lines); export polygons, not points or NURBS");
         }
-        if (highestIndex_ > vertices_) {
-            throw BadInput(whereHighest_ + "the face uses vertex " + std::to_string(highestIndex_) +
-                           ", but the file has only " + std::to_string(vertices_));
-        }
-        return vertexLines_ + faceLines_;
+        // tinyobjloader's own triangles miss parts of a concave face, and bias the volume of quads.
+        Triangles triangles;
+        for (const Face& face : faces_) addFace(triangles, cornersOf(face));
+        return triangles;
     }
 
 private:
-    static bool isKeywordLetter(char letter) { return letter > ' ' && letter <= '~'; }
+    struct Face {
+        std::vector<std::size_t> vertices;  ///< They count from 1.
+        std::string_view line;
+    };
 
-    static std::string quoted(const std::string& word) { return "'" + word.substr(0, 40) + "'"; }
-
-    void addVertex(const std::vector<std::string>& words) {
-        if (words.size() < 4) throw BadInput(where_ + "a vertex needs three numbers");
-        vertexLines_ += 'v';
-        for (std::size_t i = 1; i < 4; ++i) {
-            if (!numberIn(words[i])) {
-                throw BadInput(where_ + quoted(words[i]) + " is not a number, such as -1.25");
-            }
-            vertexLines_ += ' ' + words[i];
-        }
-        vertexLines_ += '\n';
-        ++vertices_;
+    /// Returns the line that tinyobjloader has just read.
+    std::string_view currentLine() const {
+        const auto position =
+            std::size_t(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+        const std::size_t end = text_.find_last_not_of("\r\n", position - 1) + 1;
+        const std::size_t start = text_.find_last_of("\r\n", end - 1) + 1;
+        return std::string_view(text_).substr(start, end - start);
     }
 
-    void addFace(const std::vector<std::string>& words) {
-        if (words.size() < 4) throw BadInput(where_ + "a face needs at least three vertices");
-        faceSizes_.push_back(words.size() - 1);
-        faceLines_ += 'f';
-        for (std::size_t i = 1; i < words.size(); ++i) {
-            char* end = nullptr;
-            long long index = std::strtoll(words[i].c_str(), &end, 10);
-            if (index < 0) index += vertices_ + 1;  // Counted back from the latest.
-            if (index <= 0 || (*end != '\0' && *end != '/')) {
-                throw BadInput(where_ + quoted(words[i]) + " names no vertex; they count from 1");
-            }
-            if (index > highestIndex_) {
-                highestIndex_ = index;
-                whereHighest_ = where_;
-            }
-            faceLines_ += ' ' + std::to_string(index);
-        }
-        faceLines_ += '\n';
+    [[noreturn]] void fail(std::string_view line, const std::string& problem) const {
+        const auto end = original_.begin() + (line.data() - text_.data());
+        const auto linesBefore = std::max(std::count(original_.begin(), end, '\n'),
+                                          std::count(original_.begin(), end, '\r'));
+        throw BadInput("line " + std::to_string(linesBefore + 1) + ": " + problem);
     }
 
-    std::istringstream words_;
-    std::string where_;
-    std::string vertexLines_;
-    std::string faceLines_;
-    std::vector<std::size_t> faceSizes_;
-    long long vertices_ = 0;
-    long long highestIndex_ = 0;
-    std::string whereHighest_;
+    /// tinyobjloader reads a missing or broken number as 0, and 10,5 as 10, without an error.
+    void onVertex(const btVector3& vertex) {
+        const std::string_view line = currentLine();
+        std::istringstream words(std::string(line.substr(line.find('v') + 1)));
+        for (int axis = 0; axis < 3; ++axis) {
+            std::string word;
+            if (!(words >> word)) fail(line, "a vertex needs three numbers");
+            if (!numberIn(word)) {
+                fail(line, "'" + word.substr(0, 40) + "' is not a number, such as -1.25");
+            }
+        }
+        vertices_.push_back(vertex);
+    }
+
+    void onFace(const tinyobj::index_t* indices, int count) {
+        Face& face = faces_.emplace_back(Face{{}, currentLine()});
+        if (face.line.find_first_not_of("f0123456789+-/ \t") != std::string_view::npos) {
+            fail(face.line, "a face's vertices must be whole numbers, such as 'f 1 2 3'");
+        }
+        if (count < 3) fail(face.line, "a face needs at least three vertices");
+        for (int i = 0; i < count; ++i) {
+            // A negative index counts back from the latest vertex.
+            const std::int64_t given = indices[i].vertex_index;
+            const std::int64_t index =
+                given < 0 ? given + std::int64_t(vertices_.size()) + 1 : given;
+            if (index <= 0) {
+                fail(face.line,
+                     "'" + std::to_string(given) + "' names no vertex; they count from 1");
+            }
+            face.vertices.push_back(std::size_t(index));
+        }
+    }
+
+    std::vector<btVector3> cornersOf(const Face& face) const {
+        std::vector<btVector3> corners;
+        for (const std::size_t index : face.vertices) {
+            if (index > vertices_.size()) {
+                fail(face.line, "the face uses vertex " + std::to_string(index) +
+                                    ", but the file has only " + std::to_string(vertices_.size()));
+            }
+            corners.push_back(vertices_[index - 1]);
+        }
+        return corners;
+    }
+
+    std::string original_;
+    std::string text_;  ///< Every character has the same offset as in `original_`.
+    std::istringstream stream_;
+    std::vector<btVector3> vertices_;
+    std::vector<Face> faces_;
 };
-
-Geometry checkedGeometryOf(const std::string& text) {
-    Geometry geometry;
-    std::string statement;
-    int line = 0;
-    for (std::size_t start = 0; start < text.size();) {
-        const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
-        statement.append(text, start, end - start);
-        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-        ++line;
-        // Rhino wraps a long statement with a backslash. A comment may just end in a folder's name.
-        const bool wraps = !statement.empty() && statement.back() == '\\';
-        if (wraps && statement.find('#') == std::string::npos) {
-            statement.back() = ' ';
-        } else {
-            geometry.add(std::exchange(statement, {}), line);
-        }
-    }
-    geometry.add(statement, line);
-    return geometry;
-}
-
-Triangles trianglesOf(const Geometry& geometry) {
-    // tinyobjloader's own triangles miss parts of a concave face, and bias the volume of quads.
-    tinyobj::ObjReaderConfig config;
-    config.triangulate = false;
-    tinyobj::ObjReader reader;
-    if (!reader.ParseFromString(geometry.text(), "", config)) throw BadInput(reader.Error());
-    const std::vector<tinyobj::real_t>& coordinates = reader.GetAttrib().vertices;
-    auto index = reader.GetShapes().front().mesh.indices.begin();
-    Triangles triangles;
-    for (const std::size_t size : geometry.faceSizes()) {
-        std::vector<btVector3> corners(size);
-        for (btVector3& corner : corners) {
-            const auto* xyz = &coordinates[3 * static_cast<std::size_t>(index++->vertex_index)];
-            corner.setValue(xyz[0], xyz[1], xyz[2]);
-        }
-        addFace(triangles, corners);
-    }
-    return triangles;
-}
 
 }  // namespace
 
 Result<Triangles> readObj(const std::filesystem::path& path) {
     try {
-        return trianglesOf(checkedGeometryOf(textOf(path)));
+        return MeshBuilder(textOf(path)).read();
     } catch (const BadInput& bad) {
         return Error{"Cannot read " + path.string() + ": " + bad.what()};
     }

@@ -89,6 +89,7 @@ TEST(ObjFile, NamesTheBrokenLine) {
     EXPECT_THAT(errorWith("v 10 4 0", "v 1e99 4 0"), HasSubstr("line 3: '1e99'"));
     EXPECT_THAT(errorWith("v 10 4 0", "v 10 4"), HasSubstr("line 3: a vertex needs three"));
     EXPECT_THAT(errorWith("f 5 6 7 8", "f 5 6"), HasSubstr("line 14: a face needs"));
+    EXPECT_THAT(errorWith("f 5 6 7 8", "f 5 6 7.5 8"), HasSubstr("line 14: a face's vertices"));
     EXPECT_THAT(errorWith("f 1 2 6 5", "f 0 1 5 4"), HasSubstr("line 10: '0' names no vertex"));
     EXPECT_THAT(errorWith("f 1 2 6 5", "f 1 2 -9"), HasSubstr("line 10: '-9' names no vertex"));
     EXPECT_THAT(errorWith("f 1 2 6 5", "f 1 2 60 5"),
