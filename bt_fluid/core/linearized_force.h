@@ -12,7 +12,7 @@ struct LimitsOf {
     T rise;         ///< The greatest upward travel, m.
     T turnRadius;   ///< The radius that converts a rotation to travel, m.
     T surfaceRise;  ///< The upward speed of the surface, relative to which travel is measured, m/s.
-    T swerve;       ///< The greatest change of velocity times the step's length, m.
+    T deviation;    ///< The greatest change of velocity times the step's length, m.
 };
 
 /// A fluid's load on a body and how it changes, in world space about the centre of mass. The
@@ -50,7 +50,7 @@ inline void operator+=(LinearizedForce& sum, const LinearizedForce& other) {
     limits.sink = min(limits.sink, other.limits.sink);
     limits.rise = min(limits.rise, other.limits.rise);
     limits.turnRadius = max(limits.turnRadius, other.limits.turnRadius);
-    limits.swerve = min(limits.swerve, other.limits.swerve);
+    limits.deviation = min(limits.deviation, other.limits.deviation);
 }
 
 }  // namespace bt_fluid::detail

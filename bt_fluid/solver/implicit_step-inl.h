@@ -123,7 +123,7 @@ BT_FLUID_INLINE Real travelRate(const Vec6& velocity, const Vec3& up,
 BT_FLUID_INLINE Real stepRateNeeded(const Motion& motion, const LimitsOf<Real>& limits,
                                     const Vec6& change) {
     const Real swerving =
-        (length(change.linear) + length(change.angular) * limits.turnRadius) / limits.swerve;
+        (length(change.linear) + length(change.angular) * limits.turnRadius) / limits.deviation;
     return max(travelRate(motion.velocity + change, motion.up, limits),
                max(swerving, motion.stepRate));
 }

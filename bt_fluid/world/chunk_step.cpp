@@ -24,7 +24,7 @@ BT_FLUID_INLINE void prefetchForGather(const DrivenBody& driven) {
     model.prefetchAsleep();
     driven.body().prefetchFlags();
     if (driven.isAsleep()) return driven.body().prefetchMass();
-    model.prefetchAwake(driven.isImmersed());
+    model.prefetchActive(driven.isImmersed());
     prefetch<motionBytes>(driven.sleepState());
     prefetch<sizeof(btTransform)>(driven.body().pose());
     driven.body().prefetchMotion();

@@ -25,10 +25,10 @@ btVector3 onChord(const detail::WingOutline& outline, btScalar place, btScalar s
 /// NACA four-digit section. It is rounded off where it reaches a tip.
 SharedMesh panel(const detail::WingOutline& outline, btScalar thickness, btScalar from, btScalar to,
                  btScalar front, btScalar back) {
-    const auto rib = [&](btScalar place, btScalar swell) {
+    const auto rib = [&](btScalar place, btScalar scale) {
         constexpr int steps = 10;
         const btVector3 up =
-            outline.axes(place).normal * (outline.chord(place) * thickness * swell);
+            outline.axes(place).normal * (outline.chord(place) * thickness * scale);
         Ring ring;
         for (int i = -steps; i <= steps; ++i) {
             const btScalar x = front + (back - front) * btScalar(i * i) / (steps * steps);

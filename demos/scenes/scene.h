@@ -96,7 +96,7 @@ public:
     const std::deque<Splash>& splashes() const { return splashes_; }
     /// The first object of that name, or null.
     Object* find(const std::string& name);
-    /// What the environment has complained of.
+    /// The errors that the environment has reported.
     const std::vector<std::string>& errors() const { return errors_; }
     /// False until the player first touches a control: the autopilot's turn.
     bool playerInControl() const { return playerInControl_; }

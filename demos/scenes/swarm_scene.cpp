@@ -15,7 +15,7 @@ namespace {
 constexpr btScalar pitch = 2.2F;
 
 /// A shape with a look of few triangles.
-struct Floater {
+struct BodyKind {
     std::string name;
     btCollisionShape* shape;
     SharedMesh mesh;
@@ -38,7 +38,7 @@ public:
         world().setInternalTickCallback(afterSubstep, this);
 
         const btScalar count = settings().slider({"Bodies", 10000, 100, 100000, "", true});
-        const std::vector<Floater> kinds = floaters();
+        const std::vector<BodyKind> kinds = bodyKinds();
         const std::size_t chosen =
             settings().choice("Shape", {"Crates", "Balls", "Barrels", "Mixed"});
         Water& water = addWater();
@@ -54,7 +54,7 @@ public:
             const int row = i / side;
             const btScalar x = pitch * (btScalar(i % side) - btScalar(side - 1) / 2);
             const btScalar z = pitch * (btScalar(row) - btScalar(side - 1) / 2);
-            const Floater& kind =
+            const BodyKind& kind =
                 kinds[chosen < kinds.size() ? chosen : static_cast<std::size_t>(i) % kinds.size()];
             const btTransform pose = at(x, 3 + 1.5F * btCos(btSqrt(x * x + z * z) / 6), z,
                                         {scatter(i), 1, scatter(-i)}, 40 * scatter(i + total));
@@ -102,7 +102,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    std::vector<Floater> floaters() {
+    std::vector<BodyKind> bodyKinds() {
         const btVector3 half(0.5F, 0.5F, 0.5F);
         const Triangles ball = revolve(
             {{0, -0.5F}, {0.3F, -0.4F}, {0.48F, -0.16F}, {0.48F, 0.16F}, {0.3F, 0.4F}, {0, 0.5F}},
@@ -148,7 +148,7 @@ private:
 }  // namespace
 
 SceneEntry swarmScene() {
-    return {"swarm", "Ten thousand floaters, with Bullet's time and the library's side by side.",
+    return {"swarm", "Ten thousand bodies, with Bullet's time and the library's side by side.",
             construct<Swarm>, "Click to toss them."};
 }
 

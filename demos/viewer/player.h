@@ -50,7 +50,7 @@ public:
     const std::deque<Sample>& history() const { return history_; }
     /// Wall-clock seconds of a step, smoothed.
     double stepDuration() const { return stepDuration_; }
-    /// The last complaint, or empty.
+    /// The last error message, or an empty string.
     const std::string& message() const { return message_; }
 
     Camera camera;

@@ -10,9 +10,9 @@ namespace bt_fluid::detail {
 namespace {
 
 btMatrix3x3 randomFrame(SplitMix64& random) {
-    const auto yaw = btScalar(SIMD_2_PI * random.roll());
-    const auto pitch = btScalar(std::asin(2 * random.roll() - 1));
-    const auto roll = btScalar(SIMD_2_PI * random.roll());
+    const auto yaw = btScalar(SIMD_2_PI * random.uniform());
+    const auto pitch = btScalar(std::asin(2 * random.uniform() - 1));
+    const auto roll = btScalar(SIMD_2_PI * random.uniform());
     btMatrix3x3 frame;
     frame.setEulerYPR(yaw, pitch, roll);
     return frame;
@@ -41,10 +41,10 @@ GustField::GustField(const Gusts& gusts) {
         const double amplitude = 1 / std::cbrt(scale);
         variance += amplitude * amplitude / 2;
         for (int axis = 0; axis < 3; ++axis) {
-            const double detuned = scale * (0.8 + 0.4 * random.roll());
+            const double detuned = scale * (0.8 + 0.4 * random.uniform());
             modes_.push_back({frame[axis] * btScalar(detuned / gusts.size),
                               frame[(axis + 1) % 3] * btScalar(amplitude),
-                              std::cbrt(detuned * detuned) / gusts.period, random.roll()});
+                              std::cbrt(detuned * detuned) / gusts.period, random.uniform()});
         }
     }
     for (Mode& mode : modes_) mode.velocity *= btScalar(gusts.speed / std::sqrt(variance));

@@ -120,7 +120,7 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
     const Spectrum spectrum(sea.peakEnhancement);
     SplitMix64 random(sea.seed);
     // Steps of the golden ratio spread every few neighbouring bands over all directions.
-    const double firstBearing = random.roll();
+    const double firstBearing = random.uniform();
     constexpr double goldenStep = 0.6180339887498949;
     const double variance = std::pow(sea.significantHeight / 4.0, 2);
     const double band = 1.0 / sea.waveCount;
@@ -128,12 +128,12 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
     std::vector<Wave> waves;
     for (int i = 0; i < sea.waveCount; ++i) {
         // An uneven place in each band keeps the sea from repeating.
-        const double frequency = spectrum.frequencyAt((i + 0.25 + random.roll() / 2) * band);
+        const double frequency = spectrum.frequencyAt((i + 0.25 + random.uniform() / 2) * band);
         const double energy = spectrum.energyBelow((i + 1) * band) - spectrum.energyBelow(i * band);
         Wave wave;
         wave.amplitude = portable(std::sqrt(2 * variance * energy));
         wave.wavelength = portable(wavelengthOf(twoPi * frequency / sea.peakPeriod, sea));
-        wave.phase = portable(twoPi * random.roll());
+        wave.phase = portable(twoPi * random.uniform());
         wave.veer =
             portable(sea.spread * cosineSquaredAt(std::fmod(firstBearing + i * goldenStep, 1)));
         wave.direction = veered(sea.direction, wave.veer);

@@ -72,7 +72,7 @@ public:
     float densityScale() const { return config_ ? floatingFractionScale() : 1; }
 
     void prefetchAsleep() const { prefetch<1>(config_); }
-    void prefetchAwake(bool immersed) const {
+    void prefetchActive(bool immersed) const {
         prefetch<1>(*this);
         prefetch<1>(origin_);
         prefetch<sizeof(DensityLayer) + 16>(layers_[0].densityLayer);
