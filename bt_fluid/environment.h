@@ -101,16 +101,10 @@ private:
 
 /// Returns the name of the SIMD instruction set that the library uses, such as "AVX2".
 std::string_view instructionSet();
-<<<<<<< Updated upstream
-/// Restricts the whole program to the named instruction set, so that different machines round
-/// alike. Every machine has "plain", and "" removes the restriction. Returns false and changes
-/// nothing if this machine or build lacks the set. Call it while no world is stepping.
-=======
 /// Makes the library use the instruction set of that name in every world, so that unlike machines
 /// round alike. Every machine has "plain", and "" removes the pin. The game's own use of Highway is
 /// not affected. Returns false, and changes nothing, if this machine or build lacks the set or the
 /// game has disabled it in Highway. Call it while no world is stepping.
->>>>>>> Stashed changes
 bool pinInstructionSet(std::string_view name);
 
 }  // namespace bt_fluid
