@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/fields/water/water_query.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -106,7 +106,7 @@ const DensityLayers& DensityLayerFinder::findLayers(
 /// Returns false if the water cannot touch the hull.
 bool DensityLayerFinder::findSpan(const WaterBody& waterBody, bool alone, Span& span,
                                   Footprint::Outline& outline) {
-    const bool dry = waterBody.settings().dry;
+    const bool dry = !isWet(&waterBody);
     if (!dry && waterBody.highest() < low_) return false;
     span = {&waterBody, -infinity, infinity, false};
     outline.count = 0;
@@ -168,9 +168,7 @@ void DensityLayerFinder::visit(double share, const std::uint32_t* first,
 
 void DensityLayerFinder::addBoundary(btScalar height, bool atTop, const Span* above,
                                      const Span* below, double share) {
-    const auto isWater = [](const Span* span) {
-        return span != nullptr && !span->waterBody->settings().dry;
-    };
+    const auto isWater = [](const Span* span) { return span != nullptr && isWet(span->waterBody); };
     if (!isWater(above) && !isWater(below)) return;
     if (isWater(above) && isWater(below) &&
         above->waterBody->pattern() == below->waterBody->pattern() &&
@@ -200,7 +198,7 @@ void DensityLayerFinder::addBoundary(btScalar height, bool atTop, const Span* ab
 
 void DensityLayerFinder::mix(const Span* span, double share, bool moving, Mixture& mixture) {
     const WaterBody& waterBody = *span->waterBody;
-    if (mixture.waterBody == nullptr || waterBody.serial() > mixture.waterBody->serial()) {
+    if (mixture.waterBody == nullptr || takesPrecedence(waterBody, *mixture.waterBody)) {
         mixture.waterBody = &waterBody;
     }
     const double density = share * waterBody.settings().density;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
@@ -22,11 +23,11 @@ void Environment::removeWater(const Water& water) {
 }
 
 Water* Environment::waterAt(const btVector3& point) {
-    return simulation_->context().waters.at(point);
+    return detail::waterAt(simulation_->context().waters, point);
 }
 
 const Water* Environment::waterAt(const btVector3& point) const {
-    return simulation_->context().waters.at(point);
+    return detail::waterAt(simulation_->context().waters, point);
 }
 
 std::optional<WaterEvent> Environment::nextWaterEvent() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <LinearMath/btVector3.h>
+
 #include <array>
 
 #include "bt_fluid/core/simd/algebra_types.h"
@@ -14,6 +16,13 @@ struct alignas(64) ProbeColumn : std::array<float, probeCapacity> {};
 /// Vectors in world axes, as a structure of arrays.
 struct ProbeVectors {
     ProbeColumn x, y, z;
+
+    btVector3 at(int i) const { return {x[i], y[i], z[i]}; }
+    void set(int i, const btVector3& value) {
+        x[i] = static_cast<float>(value.x());
+        y[i] = static_cast<float>(value.y());
+        z[i] = static_cast<float>(value.z());
+    }
 };
 
 /// Points at which to read a water, and what it gives there. Meant for the stack, so nothing is

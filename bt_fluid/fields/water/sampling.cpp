@@ -26,16 +26,6 @@ int runFrom(const btVector3* points, std::size_t count) {
     return run;
 }
 
-btVector3 read(const ProbeVectors& vectors, int i) {
-    return {vectors.x[i], vectors.y[i], vectors.z[i]};
-}
-
-void write(ProbeVectors& vectors, int i, const btVector3& value) {
-    vectors.x[i] = static_cast<float>(value.x());
-    vectors.y[i] = static_cast<float>(value.y());
-    vectors.z[i] = static_cast<float>(value.z());
-}
-
 void fill(ProbeVectors& vectors, int first, int count, const btVector3& value) {
     std::fill_n(&vectors.x[first], count, static_cast<float>(value.x()));
     std::fill_n(&vectors.y[first], count, static_cast<float>(value.y()));
@@ -45,8 +35,8 @@ void fill(ProbeVectors& vectors, int first, int count, const btVector3& value) {
 void add(Probes& probes, int i, const WaterSource::Sample& sample) {
     probes.depth[i] += static_cast<float>(sample.height);
     probes.head[i] += static_cast<float>(sample.height + sample.extraHead);
-    write(probes.velocity, i, read(probes.velocity, i) + sample.velocity);
-    write(probes.acceleration, i, read(probes.acceleration, i) + sample.acceleration);
+    probes.velocity.set(i, probes.velocity.at(i) + sample.velocity);
+    probes.acceleration.set(i, probes.acceleration.at(i) + sample.acceleration);
 }
 
 struct Flaw {
@@ -117,7 +107,7 @@ void WaterBody::addRiver(const btVector3& origin, Probes& probes) const {
     const LevelFrame& levelFrame = waters_.levelFrame();
     const MapPoint center = levelFrame.onMap(origin);
     for (int i = 0; i < probes.count; ++i) {
-        const MapPoint offset = levelFrame.onMap(read(probes.offset, i));
+        const MapPoint offset = levelFrame.onMap(probes.offset.at(i));
         const RiverPath::Section section =
             riverPath_.at({center.east + offset.east, center.north + offset.north});
         add(probes, i,
@@ -128,7 +118,7 @@ void WaterBody::addRiver(const btVector3& origin, Probes& probes) const {
 void WaterBody::addSource(const btVector3& origin, Probes& probes) const {
     Points points;
     Samples samples;
-    for (int i = 0; i < probes.count; ++i) points[i] = origin + read(probes.offset, i);
+    for (int i = 0; i < probes.count; ++i) points[i] = origin + probes.offset.at(i);
     sampleSource(points.data(), samples.data(), probes.count);
     for (int i = 0; i < probes.count; ++i) add(probes, i, samples[i]);
 }
@@ -204,9 +194,9 @@ void WaterBody::velocitiesAt(const btVector3* points, std::size_t count,
     for (std::size_t first = 0; first < count; first += static_cast<std::size_t>(probes.count)) {
         const btVector3* run = points + first;
         probes.count = runFrom(run, count - first);
-        for (int i = 0; i < probes.count; ++i) write(probes.offset, i, run[i] - run[0]);
+        for (int i = 0; i < probes.count; ++i) probes.offset.set(i, run[i] - run[0]);
         probe(run[0], 0, probes);
-        for (int i = 0; i < probes.count; ++i) velocities[first + i] = read(probes.velocity, i);
+        for (int i = 0; i < probes.count; ++i) velocities[first + i] = probes.velocity.at(i);
     }
 }
 

@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/fields/water/water_query.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-bool isOlder(const WaterBody* a, const WaterBody* b) {
-    return a->serial() < b->serial();
+bool hasLowerPrecedence(const WaterBody* a, const WaterBody* b) {
+    return takesPrecedence(*b, *a);
 }
 
 template <class Item>
@@ -61,16 +62,6 @@ Water* Waters::withSerial(std::uint64_t serial) const {
     return index < size() && entries_[index].serial == serial ? &(*this)[index] : nullptr;
 }
 
-Water* Waters::at(const btVector3& point) const {
-    const WaterBody* last = nullptr;
-    forEachIn(btDbvtVolume::FromCR(point, 0), [&](const WaterBody& waterBody) {
-        if ((last == nullptr || waterBody.serial() > last->serial()) && waterBody.holds(point)) {
-            last = &waterBody;
-        }
-    });
-    return last == nullptr || last->settings().dry ? nullptr : withSerial(last->serial());
-}
-
 std::optional<btVector3> upAgainst(const btVector3& gravity) {
     const btScalar strength = gravity.length();
     if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
@@ -114,8 +105,9 @@ void Waters::file(Entry& entry) {
         if (entry.endless) return;
         unfile(entry);
         entry.endless = true;
-        endless_.insert(std::upper_bound(endless_.begin(), endless_.end(), &waterBody, isOlder),
-                        &waterBody);
+        endless_.insert(
+            std::upper_bound(endless_.begin(), endless_.end(), &waterBody, hasLowerPrecedence),
+            &waterBody);
     } else if (entry.leaf != nullptr) {
         if (!NotEqual(entry.leaf->volume, *extent)) return;
         tree_.update(entry.leaf, *extent);
@@ -152,7 +144,7 @@ void NearbyWaters::gather(const Waters& waters) {
     waterBodies_.clear();
     waters.forEachIn(btDbvtVolume::FromCR(center_, radius_),
                      [&](const WaterBody& waterBody) { waterBodies_.push_back(&waterBody); });
-    std::sort(waterBodies_.begin(), waterBodies_.end(), isOlder);
+    std::sort(waterBodies_.begin(), waterBodies_.end(), hasLowerPrecedence);
 }
 
 void Waters::serialize(Archive& archive) {

@@ -30,8 +30,6 @@ public:
     Water& add(const WaterSettings& settings);
     /// Reports a water that is not one of these.
     void remove(const Water& water);
-    /// The last added that holds a point; null if none does or that one is dry.
-    Water* at(const btVector3& point) const;
     /// Null once it is removed.
     Water* withSerial(std::uint64_t serial) const;
 

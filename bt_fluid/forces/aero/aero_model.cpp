@@ -7,7 +7,7 @@
 #include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/fields/water/near_water.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/trim.h"
@@ -171,12 +171,11 @@ float AeroModel::prepare(const Substep& substep) {
     const btScalar radius = std::max<btScalar>(planform.reach, hull() ? hull()->radius : 0);
     const btScalar travel = btFabs(substep.up.dot(body().linearVelocity())) * substep.duration;
     const NearWater near =
-        waterNear(context()->waters, origin, substep.up, radius + travel + planform.main.span);
-    waterLevel_ = near.water != nullptr ? std::optional(near.level) : std::nullopt;
+        waterNear(context()->waters, origin, radius + travel + planform.main.span);
+    waterLevel_ = near.waterBody != nullptr ? std::optional(height + near.depth) : std::nullopt;
 
     constexpr btScalar vacuum = 1e-12F;
-    if (!meetsAir() || air_.density < vacuum ||
-        (waterLevel_ && height + radius + travel < near.level)) {
+    if (!meetsAir() || air_.density < vacuum || near.depth > radius + travel) {
         reset();
         return 0;
     }

@@ -4,7 +4,7 @@
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/fields/water/water_sampler.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/wings/wing_set.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
-#include "bt_fluid/fields/water/near_water.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
@@ -26,12 +26,12 @@ double bobbingSeconds(btScalar diameter, double gravity) {
 /// Returns the water at or below a point. If there is none, returns the nearby one that was added
 /// last.
 const WaterBody* waterBodyNear(const Waters& waters, const btVector3& point, btScalar reach) {
-    const NearWater under = waterNear(waters, point, waters.levelFrame().up, reach);
-    if (under.water != nullptr) return &WaterBody::of(*under.water);
+    const NearWater under = waterNear(waters, point, reach);
+    if (under.waterBody != nullptr) return under.waterBody;
     const WaterBody* last = nullptr;
     waters.forEachIn(btDbvtVolume::FromCR(point, reach), [&](const WaterBody& waterBody) {
         if (waterBody.settings().dry || !waterBody.mayTouch(point, reach)) return;
-        if (last == nullptr || waterBody.serial() > last->serial()) last = &waterBody;
+        if (last == nullptr || takesPrecedence(waterBody, *last)) last = &waterBody;
     });
     return last;
 }

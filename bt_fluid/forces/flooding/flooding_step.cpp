@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bt_fluid/fields/water/near_water.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/flooding/flooding_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
@@ -17,15 +17,13 @@ constexpr double trickle = 1e-4;
 }  // namespace
 
 FloodingModel::Sea FloodingModel::seaAt(const btVector3& point) const {
-    const Water* water = context()->waters.at(point);
+    const Water* water = waterAt(context()->waters, point);
     if (water == nullptr) return {};
     Probes probes;
     probes.count = 1;
-    probes.offset.x[0] = probes.offset.y[0] = probes.offset.z[0] = 0;
+    probes.offset.set(0, {0, 0, 0});
     WaterBody::of(*water).probe(point, 0, probes);
-    return {probes.head[0],
-            water->settings().density,
-            {probes.velocity.x[0], probes.velocity.y[0], probes.velocity.z[0]}};
+    return {probes.head[0], water->settings().density, toVec3(probes.velocity.at(0))};
 }
 
 /// The pumps draw from under the middle of the hull.
@@ -33,10 +31,12 @@ FloodingModel::Sea FloodingModel::seaAtIntake(const btVector3& up) const {
     const btTransform& pose = body().pose();
     const btVector3 center = pose(toVector(layout_.bounds.center()));
     const btVector3 half = toVector(layout_.bounds.high - layout_.bounds.low) / 2;
-    const NearWater near =
-        waterNear(context()->waters, center, up, (up * pose.getBasis()).absolute().dot(half));
-    if (near.water == nullptr) return {};
-    return {0, near.water->settings().density, toVec3(near.water->velocityAt(center))};
+    const btScalar reach = (up * pose.getBasis()).absolute().dot(half);
+    const WaterBody* water = waterNear(context()->waters, center, reach).waterBody;
+    if (water == nullptr) return {};
+    btVector3 velocity(0, 0, 0);
+    water->velocitiesAt(&center, 1, &velocity);
+    return {0, water->settings().density, toVec3(velocity)};
 }
 
 bool FloodingModel::runPumps(const Substep& substep) {

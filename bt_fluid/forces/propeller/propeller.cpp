@@ -5,7 +5,7 @@
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/fields/water/water_sampler.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/body_axes.h"
 #include "bt_fluid/forces/propeller/outboard_leg.h"
 #include "bt_fluid/forces/propeller/propeller_thrust.h"
