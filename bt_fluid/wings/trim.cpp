@@ -32,6 +32,7 @@ class Tunnel {
 public:
     Tunnel(WingSet wings, const Cruise& cruise) : wings_(std::move(wings)), cruise_(cruise) {
         wings_.exposeEvenly();
+        wings_.setTrim(0);
     }
 
     Reading at(btScalar angle, btScalar pitch) {
@@ -83,7 +84,7 @@ Result<btScalar> trimOf(WingSet wings, const Cruise& cruise) {
         .within("airspeed", cruise.airspeed, 0, 1e4)
         .positive("the body's weight in air", cruise.weight);
     if (!checks.error().empty()) return Error{checks.error()};
-    if (!wings.answers(Control::Elevator)) {
+    if (wings.effectOf(Control::Elevator) != ControlEffect::Turns) {
         return Error{
             "there is nothing to trim with; give a level wing a Control::Elevator surface"};
     }

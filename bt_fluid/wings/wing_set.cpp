@@ -66,25 +66,35 @@ std::string errorIn(const PilotControls& controls) {
         .error();
 }
 
-float stepRateFor(const WingLoads& loads, const Vec3Of<float>& inertia) {
-    // A stride may cover half the tail's arm, which is damping over stiffness times the speed. For
-    // a heavy body it may also last a fifth of a radian of its swing, if that is longer.
-    const auto stepRateAbout = [](float stiffness, float damping, float ownInertia) {
-        return stiffness / max(max(0.5F * damping, 0.2F * std::sqrt(stiffness * ownInertia)), tiny);
-    };
-    const Sym3& stiffness = loads.stiffness;
-    const Sym3& damping = loads.damping.angular;
-    return std::max({stepRateAbout(stiffness.xx, damping.xx, inertia.x),
-                     stepRateAbout(stiffness.yy, damping.yy, inertia.y),
-                     stepRateAbout(stiffness.zz, damping.zz, inertia.z)});
+void WingSet::setWings(const std::vector<Wing>& wings, const btVector3& up) {
+    planform_ = planformOf(wings, up);
+    deflections_.resize(planform_->blocks.size());
+    exposures_.resize(planform_->blocks.size());
+    exposeEvenly();
+    deflectSurfaces();
 }
 
-WingSet::WingSet(const std::vector<Wing>& wings, const btVector3& up)
-    : planform_(planformOf(wings, up)),
-      deflections_(planform_->blocks.size()),
-      exposures_(planform_->blocks.size()) {}
-
 void WingSet::setControls(const PilotControls& controls) {
+    controls_ = controls;
+    deflectSurfaces();
+}
+
+void WingSet::setTrim(btScalar trim) {
+    trim_ = trim;
+    deflectSurfaces();
+}
+
+void WingSet::serializeControls(Archive& archive, std::string_view name) {
+    PilotControls controls = controls_;
+    archive.copies(AsDouble{controls.pitch}, AsDouble{controls.roll}, AsDouble{controls.yaw},
+                   AsDouble{controls.flaps});
+    archive.require(errorIn(controls).empty(), name);
+    if (archive.loading()) setControls(controls);
+}
+
+void WingSet::deflectSurfaces() {
+    PilotControls controls = controls_;
+    controls.pitch += trim_;
     std::fill(deflections_.begin(), deflections_.end(), Deflection{});
     std::size_t strip = 0;
     for (const PlanformWing& wing : planform_->wings) {
@@ -96,13 +106,16 @@ void WingSet::setControls(const PilotControls& controls) {
     }
 }
 
-bool WingSet::answers(Control control) const {
+ControlEffect WingSet::effectOf(Control control) const {
+    ControlEffect effect = ControlEffect::NoSurface;
     for (const PlanformWing& wing : planform_->wings) {
         for (const Hinge& hinge : wing.hinges) {
-            if (hinge.control == control && hinge.turns) return true;
+            if (hinge.control != control) continue;
+            if (hinge.turns) return ControlEffect::Turns;
+            effect = ControlEffect::Misaligned;
         }
     }
-    return false;
+    return effect;
 }
 
 void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
@@ -120,13 +133,19 @@ void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
     }
 }
 
-void WingSet::setWinds(AirMass& air, const btTransform& pose, const btVector3& wind) {
-    if (air.isEven()) return;
+void WingSet::exposeToAir(AirMass& air, const btTransform& pose, const btVector3& wind,
+                          const btVector3& up, std::optional<btScalar> depth) {
+    exposeEvenly();
     const auto windAt = [&](std::size_t strip) {
         return (air.windAt(pose(position(strip))) - wind) * pose.getBasis();
     };
-    for (std::size_t first = 0; first < strips(); first += stripCount) {
+    for (std::size_t first = 0; !air.isEven() && first < strips(); first += stripCount) {
         setCurrents(first, windAt(first), windAt(first + stripCount - 1));
+    }
+    if (!depth) return;
+    const btVector3 localUp = up * pose.getBasis();
+    for (std::size_t strip = 0; strip < strips(); ++strip) {
+        setShare(strip, 1 - shareBelow(strip, localUp, *depth));
     }
 }
 
@@ -167,9 +186,10 @@ WingLoads WingSet::loads(const WingMotion& motion) const {
                      nullptr);
 }
 
-void WingSet::draw(btIDebugDraw& drawer, const btTransform& pose, const WingMotion& motion,
-                   btScalar weight) const {
+void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const {
     if (empty()) return;
+    const btTransform& pose = body.pose();
+    const btScalar weight = drawnWeightOf(body);
     std::vector<Vec3Of<StripRow>> forces(deflections_.size());
     wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
               forces.data());
@@ -191,11 +211,6 @@ Exposure& WingSet::exposureOf(std::size_t strip) {
     if (even_) std::fill(exposures_.begin(), exposures_.end(), Exposure{});
     even_ = false;
     return exposures_[strip / blockSize];
-}
-
-void serializeControls(Archive& archive, PilotControls& controls) {
-    archive.copies(AsDouble{controls.pitch}, AsDouble{controls.roll}, AsDouble{controls.yaw},
-                   AsDouble{controls.flaps});
 }
 
 }  // namespace bt_fluid::detail

@@ -3,11 +3,13 @@
 #include <LinearMath/btIDebugDraw.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "bt_fluid/core/linearized_force.h"
+#include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/wings/planform.h"
 #include "bt_fluid/wings/wing_loads.h"
 
@@ -15,32 +17,29 @@ namespace bt_fluid::detail {
 
 class AirMass;
 class Archive;
+class Body;
 
-/// A check fills in the controls too, so pass a copy and validate it.
-void serializeControls(Archive& archive, PilotControls& controls);
 bool same(const PilotControls& a, const PilotControls& b);
 /// Empty for controls that are finite.
 std::string errorIn(const PilotControls& controls);
 
-/// The strides a second that follow a body's swing into the flow. Longer ones are stable, but they
-/// misjudge its sideslip in a turn, and can send a paper dart into a spiral.
-float stepRateFor(const WingLoads& loads, const Vec3Of<float>& inertia);
-
-/// The loads in world space, from wings whose frame has this basis.
-inline LinearizedForce linearizedForceOf(const WingLoads& loads, const Mat3& basis) {
-    LinearizedForce linearized = zeroForce();
-    linearized.load = turned(basis, loads.load);
-    linearized.damping = turned(basis, loads.damping);
-    linearized.stiffness.angular = turned(basis, loads.stiffness);
-    return linearized;
-}
+/// What a control does to the body.
+enum class ControlEffect : std::uint8_t {
+    NoSurface,   ///< No surface follows the control.
+    Misaligned,  ///< The surfaces that follow it face the wrong way to turn the body.
+    Turns,
+};
 
 /// One body's wings in one fluid, with their controls. Vectors are in the body's frame.
 class WingSet {
 public:
     /// Takes wings in which errorIn finds none. `up` is as for planformOf.
-    explicit WingSet(const std::vector<Wing>& wings = {}, const btVector3& up = {0, 0, 0});
+    explicit WingSet(const std::vector<Wing>& wings = {}, const btVector3& up = {0, 0, 0}) {
+        setWings(wings, up);
+    }
 
+    /// Replaces the wings and keeps the controls.
+    void setWings(const std::vector<Wing>& wings, const btVector3& up);
     const Planform& planform() const { return *planform_; }
     bool empty() const { return deflections_.empty(); }
     std::size_t strips() const { return planform_->wings.size() * stripCount; }
@@ -48,19 +47,26 @@ public:
         return laneOf(planform_->blocks[strip / blockSize].position, strip % blockSize);
     }
 
-    /// Takes finite controls.
+    const PilotControls& controls() const { return controls_; }
+    /// The controls must be finite.
     void setControls(const PilotControls& controls);
-    /// Some surface follows this control, and faces so that it can turn the body that way.
-    bool answers(Control control) const;
+    /// The trim is added to the pitch input.
+    void setTrim(btScalar trim);
+    /// `name` describes the controls in an error message.
+    void serializeControls(Archive& archive, std::string_view name);
+    ControlEffect effectOf(Control control) const;
 
     /// Puts every strip wholly in an even flow, far from the ground. The setters below undo it.
     void exposeEvenly() { even_ = true; }
     /// The fluid's velocity at a wing's two end strips, beyond that which WingMotion counts from.
     /// It is linear between them.
     void setCurrents(std::size_t firstStrip, const btVector3& atFirst, const btVector3& atLast);
-    /// The same for every wing, from the air about a body at `pose` whose own wind is `wind`.
-    void setWinds(AirMass& air, const btTransform& pose, const btVector3& wind);
-    /// Adds to that, at one strip.
+    /// Puts the wings of a body at `pose` in the air, whose velocity at the body is `wind`. If
+    /// there is water nearby, `depth` is the depth of the body's origin, and the submerged part of
+    /// each strip is left out. `wind` and `up` are in world space.
+    void exposeToAir(AirMass& air, const btTransform& pose, const btVector3& wind,
+                     const btVector3& up, std::optional<btScalar> depth);
+    /// Adds to the fluid's velocity at one strip.
     void addCurrent(std::size_t strip, const btVector3& current);
     /// The share of a strip that is in this fluid.
     void setShare(std::size_t strip, btScalar share);
@@ -73,15 +79,17 @@ public:
     WingLoads loads(const WingMotion& motion) const;
     /// Each strip's chord, and its force. A weight spread evenly over the main surface would be two
     /// chords long. It allocates.
-    void draw(btIDebugDraw& drawer, const btTransform& pose, const WingMotion& motion,
-              btScalar weight) const;
+    void draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const;
 
 private:
+    void deflectSurfaces();
     Exposure& exposureOf(std::size_t strip);
 
     std::shared_ptr<const Planform> planform_;
     std::vector<Deflection> deflections_;
     std::vector<Exposure> exposures_;
+    PilotControls controls_;
+    btScalar trim_ = 0;
     bool even_ = true;
 };
 

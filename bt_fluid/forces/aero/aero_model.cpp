@@ -9,7 +9,7 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
-#include "bt_fluid/solver/implicit_step_batch.h"
+#include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/wings/trim.h"
 
 namespace bt_fluid::detail {
@@ -27,18 +27,14 @@ bool isBall(const Hull& hull) {
     return hull.ballCount == 1 && hull.facetCount == 0;
 }
 
-Vec6 inBodyFrame(const Vec6& world, const Mat3& basis) {
-    return {world.linear * basis, world.angular * basis};
-}
-
 }  // namespace
 
 AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
     : ForceModel(environment, body, "AeroAction"), hull_(context()->hulls), settings_(settings) {
     context()->ground.countUsers(1);
     if (!accept(errorIn(settings))) return;
-    wings_ = WingSet(settings.wings, settings.up);
-    moveSurfaces();
+    wings_.setWings(settings.wings, settings.up);
+    wings_.setTrim(settings.trim);
     hull_.follow(shapeFor(settings));
     if (!meetsAir() && ForceModel::valid()) report(hull_.error());
 }
@@ -57,38 +53,31 @@ void AeroModel::setSettings(const AeroSettings& settings) {
     }
     if (!accept(error)) return;
     settings_ = settings;
-    wings_ = WingSet(settings_.wings, settings_.up);
-    moveSurfaces();
+    wings_.setWings(settings_.wings, settings_.up);
+    wings_.setTrim(settings_.trim);
 }
 
 void AeroModel::setControls(const PilotControls& controls) {
-    if (same(controls, controls_)) return;
-    if (const std::string error = errorIn(controls); !error.empty()) {
-        report(error);
-        return;
-    }
-    controls_ = controls;
-    moveSurfaces();
+    if (same(controls, wings_.controls())) return;
+    if (const std::string error = errorIn(controls); !error.empty()) return report(error);
+    wings_.setControls(controls);
     if (context() != nullptr && enabled() && !wind_.isZero()) body().activate();
-    if (!reportedUnanswered_ && ForceModel::valid()) reportUnanswered();
+    if (!reportedIneffectiveControl_ && ForceModel::valid()) reportIneffectiveControl();
 }
 
-void AeroModel::moveSurfaces() {
-    PilotControls trimmed = controls_;
-    trimmed.pitch += settings_.trim;
-    wings_.setControls(trimmed);
-}
-
-void AeroModel::reportUnanswered() {
+void AeroModel::reportIneffectiveControl() {
+    const auto isIneffective = [&](btScalar input, Control control) {
+        return input != 0 && wings_.effectOf(control) != ControlEffect::Turns;
+    };
     const char* error = nullptr;
-    if (controls_.pitch != 0 && !wings_.answers(Control::Elevator)) {
+    if (isIneffective(controls().pitch, Control::Elevator)) {
         error = "pitch does nothing; give a level wing a Control::Elevator surface";
-    } else if (controls_.roll != 0 && !wings_.answers(Control::Aileron)) {
+    } else if (isIneffective(controls().roll, Control::Aileron)) {
         error = "roll does nothing; give a wing a Control::Aileron surface";
-    } else if (controls_.yaw != 0 && !wings_.answers(Control::Rudder)) {
+    } else if (isIneffective(controls().yaw, Control::Rudder)) {
         error = "yaw does nothing; give an upright fin a Control::Rudder surface";
     }
-    reportedUnanswered_ = error != nullptr;
+    reportedIneffectiveControl_ = error != nullptr;
     if (error != nullptr) report(error);
 }
 
@@ -101,13 +90,13 @@ bool AeroModel::trimFor(btScalar airspeed) {
         body().object().getBroadphaseHandle() ? body().gravity() : context()->world.getGravity();
     const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
     const Result<btScalar> trim = trimOf(
-        wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls_.flaps, air});
+        wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls().flaps, air});
     if (!trim) {
         report("trimFor: " + trim.error());
         return false;
     }
     settings_.trim = *trim;
-    moveSurfaces();
+    wings_.setTrim(*trim);
     return true;
 }
 
@@ -147,15 +136,10 @@ void AeroModel::reset() {
 
 void AeroModel::serialize(Archive& archive) {
     hull_.serialize(archive, shapeFor(settings_));
-    PilotControls controls = controls_;
-    serializeControls(archive, controls);
-    archive.require(errorIn(controls).empty(), "an aircraft's controls");
+    wings_.serializeControls(archive, "an aircraft's controls");
     archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
                     fresh_);
-    if (!archive.loading()) return;
-    controls_ = controls;
-    moveSurfaces();
 }
 
 float AeroModel::prepare(const Substep& substep) {
@@ -184,23 +168,18 @@ float AeroModel::prepare(const Substep& substep) {
 }
 
 void AeroModel::exposeWings(const btVector3& up) {
-    wings_.exposeEvenly();
     const btTransform& pose = body().pose();
     const Planform& planform = wings_.planform();
 
-    AirMass& air = context()->air;
-    wings_.setWinds(air, pose, wind_);
-
     std::optional<Ground> ground = context()->ground.below(context()->world, pose.getOrigin(), up,
                                                            planform.main.span + planform.reach);
+    std::optional<btScalar> depth;
     if (waterLevel_) {
         const btScalar clearance = up.dot(pose.getOrigin()) - *waterLevel_;
         if (!ground || clearance < ground->height) ground = Ground{up, clearance};
-        const btVector3 localUp = up * pose.getBasis();
-        for (std::size_t i = 0; clearance < planform.reach && i < wings_.strips(); ++i) {
-            wings_.setShare(i, 1 - wings_.shareBelow(i, localUp, -clearance));
-        }
+        if (clearance < planform.reach) depth = -clearance;
     }
+    wings_.exposeToAir(context()->air, pose, wind_, up, depth);
     if (ground) wings_.setGround(ground->normal * pose.getBasis(), ground->height);
 }
 
@@ -213,11 +192,11 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
         float(air_.density) *
         std::clamp(0.5F + clearance / (hull() ? hull()->diameter : 1), 0.0F, 1.0F);
 
-    LinearizedForce linearized = zeroForce();
     // The game's latest impulse is not yet in the first trial's velocity, and in air nearly all of
     // it will be. So the loads are found at the body's own velocity, and carried back from there.
     const Vec6 ahead = stepPoint.isFirst() ? body().velocity() - stepPoint.velocity() : Vec6{};
-    addWings(stepPoint, velocity + ahead, linearized);
+    WingForce force = evaluateWings(wings_, stepPoint, velocity + ahead, air_);
+    LinearizedForce& linearized = force.linearized;
     if (settings_.dragArea) {
         addAreaDrag(float(*settings_.dragArea), dryDensity, velocity.linear + ahead.linear,
                     linearized);
@@ -227,22 +206,14 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
         addMagnusLift(stepPoint.basis() * hull()->boxCenter, ball.radius.lane[0], dryDensity,
                       velocity + ahead, linearized);
     }
-    if (stepPoint.isFirst()) ownLoad_ = linearized.load;
+    if (stepPoint.isFirst()) {
+        ownLoad_ = linearized.load;
+        motion_ = force.motion;
+        if (!wings_.empty()) stalledShare_ = force.stalledShare;
+    }
     linearized.load += linearized.damping * ahead;
     stepPoint.add(linearized);
     if (hull() != nullptr) immerseHull(stepPoint, velocity, clearance);
-}
-
-void AeroModel::addWings(StepPoint& stepPoint, const Vec6& velocity, LinearizedForce& linearized) {
-    const Mat3& basis = stepPoint.basis();
-    const WingMotion motion{inBodyFrame(velocity, basis), float(air_.density),
-                            float(air_.viscosity)};
-    if (stepPoint.isFirst()) motion_ = motion;
-    if (wings_.empty()) return;
-    const WingLoads loads = wings_.loads(motion);
-    linearized = linearizedForceOf(loads, basis);
-    stepPoint.requireStepRate(stepRateFor(loads, stepPoint.inertia()));
-    if (stepPoint.isFirst()) stalledShare_ = std::min(loads.stalledShare, 1.0F);
 }
 
 void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance) {
@@ -255,7 +226,8 @@ void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float cl
     conditions.up =
         toVec3(awash ? -stepPoint.substep().up : stepPoint.substep().up) * stepPoint.basis();
     conditions.depth = awash ? clearance : unlimited;
-    conditions.velocity = inBodyFrame(velocity, stepPoint.basis());
+    conditions.velocity = {velocity.linear * stepPoint.basis(),
+                           velocity.angular * stepPoint.basis()};
     conditions.gravity = toVec3(body().gravity());
     conditions.density = float(air_.density);
     conditions.viscosity = float(air_.viscosity);
@@ -276,13 +248,13 @@ bool AeroModel::shouldActivate(const Substep& substep) {
 }
 
 void AeroModel::draw(btIDebugDraw& drawer) const {
-    const btScalar weight = drawnWeightOf(body());
     if (hull() != nullptr) {
         const Vec6 onHull = wings_.empty() ? load() : load() - ownLoad_;
-        drawForce(drawer, body().pose().getOrigin(), toBullet(onHull.linear) / weight,
-                  hull()->diameter, {1, 0.2F, 0.2F});
+        drawForce(drawer, body().pose().getOrigin(),
+                  toBullet(onHull.linear) / drawnWeightOf(body()), hull()->diameter,
+                  {1, 0.2F, 0.2F});
     }
-    wings_.draw(drawer, body().pose(), motion_, weight);
+    wings_.draw(drawer, body(), motion_);
 }
 
 }  // namespace bt_fluid::detail

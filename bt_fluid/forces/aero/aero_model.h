@@ -19,7 +19,7 @@ public:
 
     const AeroSettings& settings() const { return settings_; }
     void setSettings(const AeroSettings& settings);
-    const PilotControls& controls() const { return controls_; }
+    const PilotControls& controls() const { return wings_.controls(); }
     void setControls(const PilotControls& controls);
     bool trimFor(btScalar airspeed);
 
@@ -49,12 +49,10 @@ private:
     const btCollisionShape* shapeFor(const AeroSettings& settings) const {
         return settings.shape != nullptr ? settings.shape : body().shape();
     }
-    void moveSurfaces();
-    void reportUnanswered();
+    void reportIneffectiveControl();
     /// True if the hull has changed.
     bool followShape();
     void exposeWings(const btVector3& up);
-    void addWings(StepPoint& stepPoint, const Vec6& velocity, LinearizedForce& linearized);
     void immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance);
 
     Entrained entrained_{};
@@ -73,8 +71,7 @@ private:
     bool fresh_ = true;  ///< The air around it is already moving with it.
 
     AeroSettings settings_;
-    PilotControls controls_;
-    bool reportedUnanswered_ = false;
+    bool reportedIneffectiveControl_ = false;
 };
 
 }  // namespace bt_fluid::detail

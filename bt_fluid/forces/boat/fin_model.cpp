@@ -4,26 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/turning_step_rate.h"
-#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
 
 constexpr std::size_t lastStrip = stripCount - 1;
 static_assert(2 * mostWings <= probeCapacity);
-
-bool hasRudder(const Planform& planform) {
-    for (const PlanformWing& fin : planform.wings) {
-        for (const Hinge& hinge : fin.hinges) {
-            if (hinge.control == Control::Rudder) return true;
-        }
-    }
-    return false;
-}
 
 }  // namespace
 
@@ -33,22 +22,21 @@ void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     accept({});
     setEmpty(fins.empty());
     if (!sampler_) sampler_.emplace(context()->waters);
-    fins_ = WingSet(fins, up);
-    fins_.setControls(controls_);
+    fins_.setWings(fins, up);
     surroundings_.resize(fins.size());
     ends_.resize(2 * fins.size());
     if (fins.empty()) reset();
 }
 
 void FinModel::setControls(const PilotControls& controls) {
-    if (same(controls, controls_)) return;
+    if (same(controls, fins_.controls())) return;
     if (const std::string error = errorIn(controls); !error.empty()) return report(error);
-    controls_ = controls;
     fins_.setControls(controls);
     if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().activate();
-    if (controls.yaw == 0 || fins_.answers(Control::Rudder)) return;
-    if (std::exchange(reportedNoRudder_, true)) return;
-    report(hasRudder(fins_.planform())
+    if (controls.yaw == 0) return;
+    const ControlEffect rudder = fins_.effectOf(Control::Rudder);
+    if (rudder == ControlEffect::Turns || std::exchange(reportedNoRudder_, true)) return;
+    report(rudder == ControlEffect::Misaligned
                ? "the rudder lies level and cannot steer; give rudderAt and keelAt the boat's "
                  "forward and its up, which is " +
                      toText(fins_.planform().up)
@@ -57,19 +45,14 @@ void FinModel::setControls(const PilotControls& controls) {
 
 void FinModel::setRudder(btScalar rudder) {
     if (!std::isfinite(rudder)) return report(Checks().finite("rudder", rudder).error());
-    PilotControls controls = controls_;
+    PilotControls controls = fins_.controls();
     controls.yaw = btClamped<btScalar>(rudder, -1, 1);
     setControls(controls);
 }
 
 void FinModel::serialize(Archive& archive) {
-    PilotControls controls = controls_;
-    serializeControls(archive, controls);
-    archive.require(errorIn(controls).empty(), "a boat's controls");
+    fins_.serializeControls(archive, "a boat's controls");
     archive.members(current_, motion_.velocity, motion_.density, motion_.viscosity, load_);
-    if (!archive.loading()) return;
-    controls_ = controls;
-    fins_.setControls(controls);
 }
 
 float FinModel::prepare(const Substep& substep) {
@@ -120,10 +103,9 @@ bool FinModel::findWater(const Substep& substep) {
     if (densest == nullptr) return false;
 
     current_ = densest->velocity;
-    motion_.density = float(densest->waterBody->settings().density);
-    motion_.viscosity = float(densest->waterBody->settings().viscosity);
+    water_ = {densest->waterBody->settings().density, densest->waterBody->settings().viscosity};
     for (std::size_t i = 0; i < count; ++i) {
-        surroundings_[i].heaviness /= motion_.density;
+        surroundings_[i].heaviness /= water_.density;
         fins_.setCurrents(i * stripCount, (samples[2 * i].velocity - current_) * pose.getBasis(),
                           (samples[2 * i + 1].velocity - current_) * pose.getBasis());
     }
@@ -162,22 +144,18 @@ void FinModel::wet(const btTransform& pose, const btVector3& up) {
 
 void FinModel::evaluate(StepPoint& stepPoint) {
     wet(stepPoint.pose(), stepPoint.substep().up);
-    const Mat3& basis = stepPoint.basis();
-    const Vec6& velocity = stepPoint.velocity();
-    motion_.velocity = {(velocity.linear - toVec3(current_)) * basis, velocity.angular * basis};
-    const WingLoads loads = fins_.loads(motion_);
-
-    const LinearizedForce linearized = linearizedForceOf(loads, basis);
-    stepPoint.requireStepRate(stepRateFor(loads, stepPoint.inertia()));
+    const Vec6 velocity = stepPoint.velocity() - Vec6{toVec3(current_), {}};
+    const WingForce force = evaluateWings(fins_, stepPoint, velocity, water_);
     requireStepRateInTurns(stepPoint);
-    if (stepPoint.isFirst()) load_ = linearized.load;
-    stepPoint.add(linearized);
+    motion_ = force.motion;
+    if (stepPoint.isFirst()) load_ = force.linearized.load;
+    stepPoint.add(force.linearized);
 }
 
 void FinModel::draw(btIDebugDraw& drawer) const {
     if (!hull_.enabled() || !hull_.valid()) return;
     const WingMotion motion = dot(load_, load_) > 0 ? motion_ : WingMotion{};
-    fins_.draw(drawer, body().pose(), motion, drawnWeightOf(body()));
+    fins_.draw(drawer, body(), motion);
 }
 
 }  // namespace bt_fluid::detail

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "bt_fluid/fields/water/water_query.h"
+#include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/solver/force_model.h"
-#include "bt_fluid/wings/wing_set.h"
 
 namespace bt_fluid::detail {
 
@@ -17,7 +17,7 @@ public:
 
     /// Takes fins in which errorIn finds none. `up` is the boat's, in the body's frame.
     void setFins(const std::vector<Wing>& fins, const btVector3& up);
-    const PilotControls& controls() const { return controls_; }
+    const PilotControls& controls() const { return fins_.controls(); }
     void setControls(const PilotControls& controls);
     void setRudder(btScalar rudder);
 
@@ -37,7 +37,7 @@ private:
         btScalar heaviness;             ///< Its water's density over the densest's; 0 for none.
     };
 
-    void restoreEmpty() override { controls_ = {}; }
+    void restoreEmpty() override { fins_.setControls({}); }
     /// False if every fin is clear of the water for the whole substep.
     bool findWater(const Substep& substep);
     void addWash();
@@ -49,9 +49,9 @@ private:
     std::vector<btVector3> ends_;          ///< Each fin's first and last strip, in world space.
     std::optional<WaterSampler> sampler_;  ///< Made with the first fins.
     btVector3 current_{0, 0, 0};           ///< The velocity that the fins' motion is counted from.
+    FluidProperties water_;
     WingMotion motion_{};
     Vec6 load_{};
-    PilotControls controls_;
     bool reportedNoRudder_ = false;
 };
 

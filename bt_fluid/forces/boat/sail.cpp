@@ -5,9 +5,8 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
+#include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/solver/force_model.h"
-#include "bt_fluid/solver/implicit_step_batch.h"
-#include "bt_fluid/wings/wing_set.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -29,13 +28,6 @@ std::string errorIn(const SailSettings& sail) {
                  "from 1 mm to 1 km off the line from tack to head, or the sail has no area")
         .within("maxAngle", sail.maxAngle, 0, SIMD_HALF_PI)
         .error();
-}
-
-/// A damping about one point, as it acts about another from which that point is at `arm`.
-Sym6 movedBy(const Vec3& arm, const Sym6& damping) {
-    const Mat3 m = crossMatrix(arm) * damping.coupling;
-    const Sym3 mixed{2 * m.x.x, 2 * m.y.y, 2 * m.z.z, m.x.y + m.y.x, m.x.z + m.z.x, m.y.z + m.z.y};
-    return actingAt(arm, damping.linear) + Sym6{{}, damping.coupling, damping.angular + mixed};
 }
 
 /// The sail's own frame has its origin at the tack, x forward along the chord and y up the luff.
@@ -104,19 +96,11 @@ public:
     }
 
     void evaluate(StepPoint& stepPoint) override {
-        const Mat3 basis = stepPoint.basis() * toMat3(frame().getBasis());
-        const Vec3 arm = stepPoint.basis() * toVec3(settings_.tack);
-        const Vec6& velocity = stepPoint.velocity();
-        const Vec3 atTack = velocity.linear + cross(velocity.angular, arm) - toVec3(wind_);
-        const WingLoads loads = wing_.loads({{atTack * basis, velocity.angular * basis},
-                                             float(air_.density),
-                                             float(air_.viscosity)});
-        LinearizedForce linearized = zeroForce();
-        linearized.load = turned(basis, loads.load);
-        linearized.load.angular += cross(arm, linearized.load.linear);
-        linearized.damping = movedBy(arm, turned(basis, loads.damping));
-        if (stepPoint.isFirst()) load_ = linearized.load;
-        stepPoint.add(linearized);
+        const btTransform sailFrame = frame();
+        const Vec6 velocity = stepPoint.velocity() - Vec6{toVec3(wind_), {}};
+        const WingForce force = evaluateWings(wing_, stepPoint, velocity, air_, &sailFrame);
+        if (stepPoint.isFirst()) load_ = force.linearized.load;
+        stepPoint.add(force.linearized);
     }
 
     bool shouldActivate(const Substep& /*substep*/) override {
@@ -166,19 +150,14 @@ private:
     }
 
     void expose(const btTransform& pose, const btVector3& up) {
-        wing_.exposeEvenly();
-        wing_.setWinds(context()->air, pose, wind_);
-
         const btVector3 ends[] = {pose(wing_.position(0)), pose(wing_.position(stripCount - 1))};
         const btVector3& lower = ends[up.dot(ends[1] - ends[0]) < 0 ? 1 : 0];
         const btScalar width = 2 * wing_.planform().wings.front().chord;
-        WaterSample water{};
+        WaterSample water;
         sampler_.read(context()->waters, lower, width, &lower, &water, 1);
-        if (water.depth < -width) return;
-        const btScalar tackDepth = water.depth + up.dot(lower - pose.getOrigin());
-        for (std::size_t strip = 0; strip < stripCount; ++strip) {
-            wing_.setShare(strip, 1 - wing_.shareBelow(strip, up * pose.getBasis(), tackDepth));
-        }
+        std::optional<btScalar> tackDepth;
+        if (water.depth >= -width) tackDepth = water.depth + up.dot(lower - pose.getOrigin());
+        wing_.exposeToAir(context()->air, pose, wind_, up, tackDepth);
     }
 
     SailSettings settings_;
