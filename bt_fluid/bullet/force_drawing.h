@@ -11,12 +11,12 @@ inline btScalar drawnWeightOf(const Body& body) {
     return body.mass() * btMax(body.gravity().length(), btScalar(1));
 }
 
-/// A line of `size` metres for each weight in a force, up to four.
+/// Draws a force as a line of `size` metres for each weight in it, up to `mostWeights`.
 inline void drawForce(btIDebugDraw& drawer, const btVector3& from, const btVector3& weights,
-                      btScalar size, const btVector3& color) {
+                      btScalar size, const btVector3& color, btScalar mostWeights = 4) {
     if (weights.isZero()) return;
-    drawer.drawLine(from, from + weights * (size / btMax<btScalar>(1, weights.length() / 4)),
-                    color);
+    drawer.drawLine(
+        from, from + weights * (size / btMax<btScalar>(1, weights.length() / mostWeights)), color);
 }
 
 }  // namespace bt_fluid::detail

@@ -3,6 +3,7 @@
 #include <LinearMath/btVector3.h>
 
 #include <cmath>
+#include <optional>
 
 namespace bt_fluid::detail {
 
@@ -19,6 +20,14 @@ inline double dot(const MapPoint& a, const MapPoint& b) {
 }
 inline double length(const MapPoint& a) {
     return std::sqrt(dot(a, a));
+}
+
+/// Returns the unit vector opposite to gravity, or nothing if gravity has no direction.
+inline std::optional<btVector3> upAgainst(const btVector3& gravity) {
+    const btScalar strength = gravity.length();
+    if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
+    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
+    return btVector3(-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength);
 }
 
 /// Up, and two level axes of no particular bearing with east × north = up.

@@ -62,13 +62,6 @@ Water* Waters::withSerial(std::uint64_t serial) const {
     return index < size() && entries_[index].serial == serial ? &(*this)[index] : nullptr;
 }
 
-std::optional<btVector3> upAgainst(const btVector3& gravity) {
-    const btScalar strength = gravity.length();
-    if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
-    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
-    return btVector3(-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength);
-}
-
 void Waters::setGravity(const btVector3& gravity) {
     if (gravity == gravityVector_) return;
     const std::optional<btVector3> up = upAgainst(gravity);

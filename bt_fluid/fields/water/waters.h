@@ -13,9 +13,6 @@
 
 namespace bt_fluid::detail {
 
-/// Nothing for a gravity that has no direction.
-std::optional<btVector3> upAgainst(const btVector3& gravity);
-
 /// All the waters of one world, with the clock and the gravity that move them, and an index of
 /// where they are.
 class Waters {

@@ -1,8 +1,9 @@
 #include "bt_fluid/forces/buoyancy/water_drawing.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "bt_fluid/bullet/force_drawing.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -60,11 +61,8 @@ void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
         drawer.drawLine(centerOfBuoyancy - axis * (size / 20),
                         centerOfBuoyancy + axis * (size / 20), green);
     }
-    const btScalar weight = body.mass() * body.gravity().length();
     const auto arrow = [&](const btVector3& from, const btVector3& force, const btVector3& color) {
-        if (force.isZero()) return;
-        // A slamming force can be a thousand times the weight, so the length is limited.
-        drawer.drawLine(from, from + force * (size / std::max(weight, force.length() / 3)), color);
+        drawForce(drawer, from, force / drawnWeightOf(body), size, color, 3);
     };
     const btVector3& center = body.pose().getOrigin();
     arrow(centerOfBuoyancy, loads.buoyancy.force, green);

@@ -12,10 +12,9 @@ constexpr double holeSlack = 0.05;
 
 Bounds boundsAround(const Solid& solid) {
     Bounds bounds;
-    for (const Part& part : solid.parts) bounds.add(boundsOf(part.triangles));
-    for (const Ball& ball : solid.balls) {
-        bounds.add(Bounds{ball.center, ball.center}.grown(ball.radius));
-    }
+    forEachExtreme(solid, [&](const Point& center, double radius) {
+        bounds.add(Bounds{center, center}.grown(radius));
+    });
     return bounds;
 }
 

@@ -2,6 +2,7 @@
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
 
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/level_frame.h"
 #include "bt_fluid/geometry/bullet_shapes.h"
 #include "bt_fluid/rotation.h"
 
@@ -78,8 +79,7 @@ Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast) {
         .positive("radius", blast.radius);
     if (!checks.error().empty()) return Error{"Blast: " + checks.error()};
 
-    const btVector3 gravity = world.getGravity();
-    const btVector3 up = gravity.fuzzyZero() ? btVector3(0, 1, 0) : -gravity.normalized();
+    const btVector3 up = detail::upAgainst(world.getGravity()).value_or(btVector3(0, 1, 0));
     int struck = 0;
     for (int i = 0; i < world.getNumCollisionObjects(); ++i) {
         btRigidBody* body = btRigidBody::upcast(world.getCollisionObjectArray()[i]);
