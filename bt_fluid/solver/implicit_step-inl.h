@@ -14,6 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
+#include "bt_fluid/solver/gyroscopic.inc"
 #include "bt_fluid/solver/sleep_state.inc"
 
 using Motion = MotionOf<Real>;
@@ -53,18 +54,15 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
     const Vec3 spin = motion.velocity.angular * motion.basis;
     const Vec3 momentum = times(inertia, spin);
 
-    // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
     // The torque is limited past half a radian a step, where no step could follow it.
     const Real share = motion.gyroscopic * min(ratio(0.5F, duration * length(spin)), 1.0F);
-    const Vec3 gyroscopic = cross(momentum, spin) * share;
-    const Vec3 turning{gyroscopic.x / inertia.x, gyroscopic.y / inertia.y,
-                       gyroscopic.z / inertia.z};
-    const Real loss = 0.5F * duration * ratio(dot(gyroscopic, turning), dot(spin, momentum));
+    const GyroscopicTerm gyroscopic = gyroscopicTerm(inertia, spin, momentum, share, duration);
 
     Vec6 load = fluid.load;
-    load.angular += motion.basis * (gyroscopic - momentum * loss);
+    load.angular += motion.basis * gyroscopic.torque;
     Vec6 ownImpulse = motion.load * duration + motion.impulse;
-    const Sym3 ownInertia = turnedDiagonal(motion.basis, inertia * (1.0F + loss * duration));
+    const Sym3 ownInertia =
+        turnedDiagonal(motion.basis, inertia * (1.0F + gyroscopic.dampingRate * duration));
     Sym6 mass =
         fluid.addedMass + fluid.damping * duration + fluid.stiffness * (0.5F * duration * duration);
     mass.linear = plusDiagonal(mass.linear, motion.mass);
@@ -81,9 +79,8 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
             mass += scaled(own, scales) + own * -1.0F;
             // Without a fluid, the body's own loads must have the effect that they have in Bullet.
             const Vec3 local = ownImpulse.angular * motion.basis;
-            const Vec6 unresisted{
-                ownImpulse.linear * (1.0F / motion.mass),
-                motion.basis * Vec3{local.x / inertia.x, local.y / inertia.y, local.z / inertia.z}};
+            const Vec6 unresisted{ownImpulse.linear * (1.0F / motion.mass),
+                                  motion.basis * overInertia(local, inertia)};
             ownImpulse = times(
                 scales, momentumOf(times(scales, unresisted), motion.mass, inertia, motion.basis));
 

@@ -6,6 +6,8 @@
 
 namespace bt_fluid::detail {
 
+#include "bt_fluid/solver/gyroscopic.inc"
+
 /// A body at the start of a stride, in world space.
 template <class T>
 struct MotionOf {

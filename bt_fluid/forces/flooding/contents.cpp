@@ -1,5 +1,7 @@
 #include "bt_fluid/forces/flooding/contents.h"
 
+#include "bt_fluid/solver/implicit_step.h"
+
 namespace bt_fluid::detail {
 
 void settle(const Room& room, Contents& water) {
@@ -53,16 +55,11 @@ LinearizedForce FloodMass::linearized(const Mat3& basis, const Vec3& spin, const
     linearized.addedMass.angular += inertia;
     linearized.load = actingAt(arm, (gravity - cross(spin, cross(spin, arm))) * mass);
 
-    // Taken explicitly, the gyroscopic torque adds ½h²·τᵀI⁻¹τ of energy; a damping takes that back.
     const Vec3 momentum = inertia * spin;
-    const float energy = dot(spin, momentum);
-    if (energy > tiny) {
-        const Vec3 torque = cross(momentum, spin);
-        const float scale = 1 / trace(inertia);
-        const Vec3 turning = inverse(inertia * scale, 1e-6F) * (torque * scale);
-        const float loss = 0.5F * timeStep * dot(torque, turning) / energy;
-        linearized.load.angular += torque - momentum * loss;
-        linearized.damping.angular = inertia * loss;
+    if (dot(spin, momentum) > tiny) {
+        const GyroscopicTerm gyroscopic = gyroscopicTerm(inertia, spin, momentum, 1.0F, timeStep);
+        linearized.load.angular += gyroscopic.torque;
+        linearized.damping.angular = inertia * gyroscopic.dampingRate;
     }
 
     // Water below the centre of mass is a pendulum.
