@@ -5,6 +5,7 @@
 #include <array>
 
 #include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/water.h"
 
 namespace bt_fluid::detail {
 
@@ -39,6 +40,22 @@ struct Probes {
     ProbeColumn depth;          ///< Under the surface, m; of the same sign as the head.
     ProbeVectors velocity;      ///< m/s
     ProbeVectors acceleration;  ///< m/s²
+
+    void add(int i, const WaterSource::Sample& sample) {
+        depth[i] += static_cast<float>(sample.height);
+        head[i] += static_cast<float>(sample.height + sample.extraHead);
+        velocity.set(i, velocity.at(i) + sample.velocity);
+        acceleration.set(i, acceleration.at(i) + sample.acceleration);
+    }
+};
+
+/// Points on the level plane, and the height and slope of a water's surface over them.
+struct SurfaceSamples {
+    int count = 0;
+    bool wantsSlopes = false;
+    ProbeColumn east, north;  ///< The input is each point's offset from the first, m.
+    ProbeColumn height;       ///< This is measured from the water's level, m.
+    ProbeColumn slopeEast, slopeNorth;
 };
 
 }  // namespace bt_fluid::detail

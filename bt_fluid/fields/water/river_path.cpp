@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/hash.h"
+#include "bt_fluid/fields/water/waters.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -33,14 +37,49 @@ double distanceToReach(const MapPoint& place, const MapPoint& from, const MapPoi
 
 }  // namespace
 
-void RiverPath::lay(const River& river, const LevelFrame& levelFrame) {
+void RiverPath::addFlow(const WaterBody& /*water*/, const btVector3& origin, float /*resolution*/,
+                        Probes& probes) const {
+    const MapPoint center = levelFrame_.onMap(origin);
+    for (int i = 0; i < probes.count; ++i) {
+        const MapPoint offset = levelFrame_.onMap(probes.offset.at(i));
+        const Section section = at({center.east + offset.east, center.north + offset.north});
+        probes.add(i,
+                   {static_cast<btScalar>(section.height), section.velocity, section.acceleration});
+    }
+}
+
+void RiverPath::addSurface(const WaterBody& /*water*/, const btVector3* points,
+                           SurfaceSamples& samples) const {
+    for (int i = 0; i < samples.count; ++i) {
+        const Section section = at(levelFrame_.onMap(points[i]));
+        samples.height[i] += static_cast<float>(section.height);
+        samples.slopeEast[i] += static_cast<float>(section.slope.east);
+        samples.slopeNorth[i] += static_cast<float>(section.slope.north);
+    }
+}
+
+void RiverPath::serialize(Archive& archive, WaterSettings& settings,
+                          const SettingsTest& /*areValid*/) {
+    River& river = settings.river;
+    river.resize(archive.number(river.size(), maxRiverPoints, "the number of river points"));
+    for (RiverPoint& point : river) {
+        archive.copies(point.position, AsDouble{point.width}, AsDouble{point.speed},
+                       AsDouble{point.depth});
+    }
+}
+
+void RiverPath::rebuild(const WaterBody& water) {
+    const River& river = water.settings().river;
+    const LevelFrame& levelFrame = water.waters().levelFrame();
     levelFrame_ = levelFrame;
     stations_.clear();
-    lowest_ = highest_ = river.empty() ? 0 : levelFrame.heightOf(river[0].position);
+    bounds_.lowest = bounds_.highest = river.empty() ? 0 : levelFrame.heightOf(river[0].position);
     widestHalf_ = 0;
-    shortestWavelength_ = infinity;
+    bounds_.wavelength = infinity;
+    Hash hash;
     for (std::size_t i = 0; i < river.size(); ++i) {
         const RiverPoint& point = river[i];
+        hash.add(point.position).add(point.width).add(point.speed).add(point.depth);
         const MapPoint place = levelFrame.onMap(point.position);
         const MapPoint before = place - levelFrame.onMap(river[i > 0 ? i - 1 : i].position);
         const MapPoint after =
@@ -48,15 +87,16 @@ void RiverPath::lay(const River& river, const LevelFrame& levelFrame) {
         const double height = levelFrame.heightOf(point.position);
         stations_.push_back({place, unit(mix(unit(before), unit(after), 0.5)), height,
                              point.width / 2.0, point.speed, point.depth});
-        lowest_ = std::min(lowest_, height);
-        highest_ = std::max(highest_, height);
+        bounds_.lowest = std::min(bounds_.lowest, height);
+        bounds_.highest = std::max(bounds_.highest, height);
         widestHalf_ = std::max(widestHalf_, point.width / 2.0);
         if (i > 0) {
             // A finely drawn river is a smooth one, not a choppy one.
             const double stretch = std::max(length(before), point.width / 2.0);
-            shortestWavelength_ = std::min(shortestWavelength_, 4 * stretch);
+            bounds_.wavelength = std::min(bounds_.wavelength, 4 * stretch);
         }
     }
+    bounds_.hash = hash.value();
     circles_.resize(stations_.size());
     if (!empty()) enclose(0, stations_.size() - 1);
 }

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "bt_fluid/fields/water/level_frame.h"
-#include "bt_fluid/water.h"
+#include "bt_fluid/fields/water/water_component.h"
 
 namespace bt_fluid::detail {
 
 /// A river laid out on a horizon. Its reaches meet on the lines that halve the bends, so height
 /// and flow are continuous wherever the river does not run over itself.
-class RiverPath {
+class RiverPath final : public WaterComponent {
 public:
     /// The river beside a place. Past its banks and ends it goes on as it is at the nearest.
     struct Section {
@@ -22,18 +22,26 @@ public:
         btVector3 acceleration{0, 0, 0};
     };
 
-    /// Allocates only when the river has more stations than any before.
-    void lay(const River& river, const LevelFrame& levelFrame);
+    bool active() const override { return !empty(); }
+    Bounds bounds(const WaterBody& /*water*/) const override { return bounds_; }
+    void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
+                 Probes& probes) const override;
+    void addSurface(const WaterBody& water, const btVector3* points,
+                    SurfaceSamples& samples) const override;
+    /// This allocates only when the river has more stations than ever before.
+    void rebuild(const WaterBody& water) override;
+    void serialize(Archive& archive, WaterSettings& settings,
+                   const SettingsTest& areValid) override;
+
     bool empty() const { return stations_.empty(); }
+    /// The hash is the same in every run, so it may be saved.
+    std::uint64_t hash() const { return bounds_.hash; }
 
     Section at(const MapPoint& place) const;
     /// False only if no part of the river is within `radius` of the place.
     bool within(const MapPoint& place, double radius) const;
 
-    double lowest() const { return lowest_; }
-    double highest() const { return highest_; }
-    /// Four times the shortest stretch over which the river turns or changes, m.
-    double shortestWavelength() const { return shortestWavelength_; }
+    double highest() const { return bounds_.highest; }
 
 private:
     struct Station {
@@ -59,7 +67,8 @@ private:
     std::vector<Station> stations_;
     /// A binary tree over runs of stations. A run's circle is kept at the station that halves it.
     std::vector<Circle> circles_;
-    double lowest_ = 0, highest_ = 0, widestHalf_ = 0, shortestWavelength_ = 0;
+    Bounds bounds_;
+    double widestHalf_ = 0;
 };
 
 }  // namespace bt_fluid::detail

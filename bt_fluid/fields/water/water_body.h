@@ -2,11 +2,11 @@
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
-#include <atomic>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
-#include "bt_fluid/fields/water/probes.h"
+#include "bt_fluid/fields/water/game_source.h"
 #include "bt_fluid/fields/water/river_path.h"
 #include "bt_fluid/fields/water/wave_state.h"
 #include "bt_fluid/water.h"
@@ -36,15 +36,13 @@ public:
     /// A level surface at settings().level, and settings().current everywhere.
     bool flat() const { return flat_; }
     /// Nothing about it changes with time, so a body at rest in it may sleep.
-    bool steady() const { return waveState_.bank().count() == 0 && !settings_.source; }
+    bool steady() const { return steady_; }
     /// Equal for waters that have the same surface and flow everywhere, whatever their bounds.
     std::uint64_t pattern() const { return pattern_; }
-    /// Equal for waters with the same river. It is the same in every run, so it may be saved.
-    std::uint64_t riverHash() const { return riverHash_; }
     /// The settings' region, grown by its rounding error so that adjoining boxes leave no gap.
     const Region& region() const { return region_; }
     /// Has a region or banks.
-    bool bounded() const { return settings_.region.bounded() || !riverPath_.empty(); }
+    bool bounded() const { return settings_.region.bounded() || !riverPath().empty(); }
     /// Bounds on the surface along up, everywhere and always. A game's own water may give infinity.
     btScalar lowest() const { return lowest_; }
     btScalar highest() const { return highest_; }
@@ -71,40 +69,42 @@ public:
     void velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities) const;
 
     const Waters& waters() const { return waters_; }
-    const RiverPath& riverPath() const { return riverPath_; }
-    const WaveState& waveState() const { return waveState_; }
-    WaveView viewFrom(const btVector3& origin, float resolution) const;
+    const RiverPath& riverPath() const { return std::get<RiverPath>(components_); }
+    const WaveState& waveState() const { return std::get<WaveState>(components_); }
 
-    /// After up or gravity changed.
-    void layOut();
-    /// After the clock moved.
-    void followClock();
+    /// Call this after gravity has changed.
+    void rebuild();
+    bool needsAdvance() const;
+    /// Call this after the time has changed, if needsAdvance() is true.
+    void advance();
     /// A load gives it `serial`. `levelFrame` is that of the saved gravity.
     void serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame);
 
 private:
+    /// The components are sampled and saved in this order. The waves come last, because their
+    /// motion depends on the depth under the surface that the others give.
+    using Components = std::tuple<RiverPath, GameSource, WaveState>;
+
+    /// Passes each component as its own type, so that no call is virtual.
+    template <class Self, class Visit>
+    static void forEachComponent(Self& self, const Visit& visit) {
+        std::apply([&](auto&... component) { (visit(component), ...); }, self.components_);
+    }
     void updateDerivedValues();
-    void sampleSource(const btVector3* points, WaterSource::Sample* samples, int count) const;
-    void addRiver(const btVector3& origin, Probes& probes) const;
-    void addSource(const btVector3& origin, Probes& probes) const;
-    void addRiver(const btVector3* points, SurfaceSamples& patch) const;
-    void addSource(const btVector3* points, bool slopes, SurfaceSamples& patch) const;
 
     Waters& waters_;
     std::uint64_t serial_;
     std::uint64_t revision_ = 0;
     WaterSettings settings_;
     Region region_;
-    std::uint64_t pattern_ = 0, riverHash_ = 0;
-    LevelFrame judgedUnder_;  ///< When its settings were last taken.
+    std::uint64_t pattern_ = 0;
+    LevelFrame validatedFrame_;  ///< When its settings were last taken.
     bool valid_ = false;
     bool flat_ = true;
+    bool steady_ = true;
     btScalar lowest_ = 0, highest_ = 0;
     float spacing_ = 0;
-    WaveState waveState_;
-    RiverPath riverPath_;
-    WaterSource::Limits sourceLimits_;
-    mutable std::atomic<bool> sourceBlamed_{false};
+    Components components_;
 };
 
 }  // namespace bt_fluid::detail

@@ -38,7 +38,7 @@ void Waters::remove(const Water& water) {
         return report("Environment: removeWater was given a water that it does not hold");
     }
     unfile(*entry);
-    erase(fading_, &WaterBody::of(water));
+    erase(advancing_, &WaterBody::of(water));
     entries_.erase(entry);
 }
 
@@ -69,23 +69,20 @@ void Waters::setGravity(const btVector3& gravity) {
     gravityVector_ = gravity;
     gravity_ = gravity.length();
     levelFrame_ = LevelFrame::about(*up);
-    for (Entry& entry : entries_) {
-        WaterBody& waterBody = WaterBody::of(*entry.water);
-        waterBody.layOut();
-    }
+    for (Entry& entry : entries_) WaterBody::of(*entry.water).rebuild();
 }
 
 void Waters::setTime(double time) {
     time_ = time;
-    for (WaterBody* waterBody : fading_) waterBody->followClock();
-    const auto done = [](const WaterBody* waterBody) { return !waterBody->waveState().fading(); };
-    fading_.erase(std::remove_if(fading_.begin(), fading_.end(), done), fading_.end());
+    for (WaterBody* waterBody : advancing_) waterBody->advance();
+    const auto done = [](const WaterBody* waterBody) { return !waterBody->needsAdvance(); };
+    advancing_.erase(std::remove_if(advancing_.begin(), advancing_.end(), done), advancing_.end());
 }
 
 std::uint64_t Waters::didChange(WaterBody& waterBody) {
-    if (waterBody.waveState().fading() &&
-        std::count(fading_.begin(), fading_.end(), &waterBody) == 0) {
-        fading_.push_back(&waterBody);
+    if (waterBody.needsAdvance() &&
+        std::count(advancing_.begin(), advancing_.end(), &waterBody) == 0) {
+        advancing_.push_back(&waterBody);
     }
     if (waterBody.valid()) file(entries_[indexOf(waterBody.serial())]);
     return ++changes_;
@@ -158,7 +155,7 @@ void Waters::serialize(Archive& archive) {
         gravityVector_ = under.gravityVector_;
         gravity_ = under.gravity_;
         levelFrame_ = under.levelFrame_;
-        fading_.clear();
+        advancing_.clear();
     }
 
     std::uint64_t previous = 0;

@@ -77,7 +77,7 @@ private:
     Report report_;
     std::vector<Entry> entries_;
     std::vector<const WaterBody*> endless_;
-    std::vector<WaterBody*> fading_;
+    std::vector<WaterBody*> advancing_;
     bool hasSource_ = false;
     std::uint64_t sourcesCheckedAt_ = 0;
     btDbvt tree_;

@@ -275,34 +275,36 @@ BT_FLUID_INLINE Vec3 loadUsed(const ProbeVectors& vectors, int first, int count)
             loadUsed(vectors.z, first, count)};
 }
 
+BT_FLUID_INLINE void addTo(ProbeColumn& column, int first, int count, Real more) {
+    storeTo(&column[first], loadUsed(column, first, count) + more);
+}
+
 BT_FLUID_INLINE void addTo(ProbeVectors& vectors, int first, int count, const Vec3& more) {
-    const Vec3 sum = loadUsed(vectors, first, count) + more;
-    storeTo(&vectors.x[first], sum.x);
-    storeTo(&vectors.y[first], sum.y);
-    storeTo(&vectors.z[first], sum.z);
+    addTo(vectors.x, first, count, more.x);
+    addTo(vectors.y, first, count, more.y);
+    addTo(vectors.z, first, count, more.z);
 }
 
 template <bool Slopes>
-BT_FLUID_INLINE void fillPatch(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
+BT_FLUID_INLINE void addToSamples(const WaveBank& bank, const WaveView& view,
+                                  SurfaceSamples& samples) {
     const Local waves(bank, view);
     NoSwings unrecorded;
-    for (int first = 0; first < patch.count; first += width) {
-        const Surface surface = surfaceAt(bank, waves, loadUsed(patch.east, first, patch.count),
-                                          loadUsed(patch.north, first, patch.count), unrecorded);
-        storeTo(&patch.height[first], surface.height);
+    for (int first = 0; first < samples.count; first += width) {
+        const Surface surface =
+            surfaceAt(bank, waves, loadUsed(samples.east, first, samples.count),
+                      loadUsed(samples.north, first, samples.count), unrecorded);
+        addTo(samples.height, first, samples.count, surface.height);
         if constexpr (Slopes) {
-            storeTo(&patch.slopeEast[first], surface.slopeEast);
-            storeTo(&patch.slopeNorth[first], surface.slopeNorth);
+            addTo(samples.slopeEast, first, samples.count, surface.slopeEast);
+            addTo(samples.slopeNorth, first, samples.count, surface.slopeNorth);
         }
     }
 }
 
-void fillHeights(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
-    fillPatch<false>(bank, view, patch);
-}
-
-void fillShape(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
-    fillPatch<true>(bank, view, patch);
+void addToSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& samples) {
+    if (samples.wantsSlopes) return addToSamples<true>(bank, view, samples);
+    addToSamples<false>(bank, view, samples);
 }
 
 void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
@@ -349,16 +351,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bt_fluid::detail {
 
-HWY_EXPORT(fillHeights);
-HWY_EXPORT(fillShape);
+HWY_EXPORT(addToSurface);
 HWY_EXPORT(addToProbes);
 
-void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
-    BT_FLUID_DISPATCH(fillHeights)(bank, view, patch);
-}
-
-void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch) {
-    BT_FLUID_DISPATCH(fillShape)(bank, view, patch);
+void addWaveSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& samples) {
+    BT_FLUID_DISPATCH(addToSurface)(bank, view, samples);
 }
 
 void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes) {

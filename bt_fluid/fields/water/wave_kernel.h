@@ -14,16 +14,9 @@ struct WaveView {
     float resolution = 0;
 };
 
-/// Points of the map near a view's origin, and the waves' surface over them.
-struct SurfaceSamples {
-    int count = 0;
-    ProbeColumn east, north;  ///< In: from the origin, m.
-    ProbeColumn height;
-    ProbeColumn slopeEast, slopeNorth;  ///< Only from shapeOfWaves.
-};
-
-void heightOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch);
-void shapeOfWaves(const WaveBank& bank, const WaveView& view, SurfaceSamples& patch);
+/// Adds the waves' heights, and their slopes if wanted. The samples are offsets from the view's
+/// origin.
+void addWaveSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& samples);
 
 /// Adds the waves to probes that hold the water without them.
 void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes);

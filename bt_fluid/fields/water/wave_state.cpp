@@ -1,10 +1,70 @@
 #include "bt_fluid/fields/water/wave_state.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/hash.h"
 #include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
+namespace {
+
+/// Of the one wave with the sea's height and curvature, which is what interpolation misses.
+double curvatureWavelength(const WaveBank& bank) {
+    double height = 0;
+    double curvature = 0;
+    for (std::size_t i = 0; i < bank.terms.size(); ++i) {
+        const double amplitude = std::max(bank.amplitude[i], bank.amplitude[i] + bank.change[i]);
+        height += amplitude * amplitude;
+        curvature += amplitude * amplitude / std::pow(bank.wavelength[i], 4);
+    }
+    return curvature > 0 ? std::pow(height / curvature, 0.25) : HUGE_VAL;
+}
+
+void serializeWaves(Archive& archive, std::vector<Wave>& waves) {
+    waves.resize(archive.number(waves.size(), maxWaves, "the number of waves"));
+    for (Wave& wave : waves) {
+        archive.copies(AsDouble{wave.amplitude}, AsDouble{wave.wavelength}, wave.direction,
+                       AsDouble{wave.phase}, AsDouble{wave.steepness}, AsDouble{wave.veer});
+    }
+}
+
+bool isDuration(double seconds) {
+    return seconds >= 0 && std::isfinite(seconds);
+}
+
+}  // namespace
+
+WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
+    Hash hash;
+    if (fading()) hash.add(state_.start).add(state_.seconds);
+    for (const std::vector<Wave>* waves : {&state_.leaving, &state_.coming}) {
+        hash.addBits(waves->size());
+        for (const Wave& wave : *waves) {
+            hash.add(wave.amplitude).add(wave.wavelength).add(wave.direction);
+            hash.add(wave.phase).add(wave.steepness).add(wave.veer);
+        }
+    }
+    return {-bank_.reach, bank_.reach, curvatureWavelength(bank_), !active(), hash.value()};
+}
+
+WaveView WaveState::viewFrom(const WaterBody& water, const btVector3& origin,
+                             float resolution) const {
+    const double time = water.waters().time();
+    return {bank_.levelFrame.onMap(origin), time, fadeAt(time), resolution};
+}
+
+void WaveState::addFlow(const WaterBody& water, const btVector3& origin, float resolution,
+                        Probes& probes) const {
+    addWaves(bank_, viewFrom(water, origin, resolution), probes);
+}
+
+void WaveState::addSurface(const WaterBody& water, const btVector3* points,
+                           SurfaceSamples& samples) const {
+    addWaveSurface(bank_, viewFrom(water, points[0], 0), samples);
+}
 
 float WaveState::fadeAt(double time) const {
     if (!fading()) return 1;
@@ -20,17 +80,24 @@ void WaveState::set(const std::vector<Wave>& waves) {
     state_.waitingSeconds.reset();
 }
 
-void WaveState::resume(const State& state) {
-    state_ = state;
-    bank_.reserve(state_.coming.size() + state_.waiting.size());
+void WaveState::configure(const WaterBody& water) {
+    const WaterSettings& settings = water.settings();
+    if (settings.waves == targetOf(state_) && settings.depth == depth_) return;
+    set(settings.waves);
+    rebuild(water);
 }
 
-void WaveState::fadeTo(const std::vector<Wave>& waves, double seconds, double now) {
-    if (seconds == 0) return set(waves);
-    state_.waiting = waves;
-    state_.waitingSeconds = seconds;
-    bank_.reserve(state_.coming.size() + waves.size());
-    if (!fading()) begin(now);
+void WaveState::startFade(const WaterBody& water, double seconds) {
+    const std::vector<Wave>& waves = water.settings().waves;
+    if (seconds == 0) {
+        set(waves);
+    } else {
+        state_.waiting = waves;
+        state_.waitingSeconds = seconds;
+        bank_.reserve(state_.coming.size() + waves.size());
+        if (!fading()) begin(water.waters().time());
+    }
+    rebuild(water);
 }
 
 void WaveState::begin(double start) {
@@ -43,7 +110,8 @@ void WaveState::begin(double start) {
     state_.waitingSeconds.reset();
 }
 
-bool WaveState::followClock(double now) {
+bool WaveState::advance(const WaterBody& water) {
+    const double now = water.waters().time();
     // A clock set back to before the fade would otherwise hold it up for as long.
     state_.start = std::min(state_.start, now);
     bool changed = false;
@@ -51,13 +119,40 @@ bool WaveState::followClock(double now) {
         begin(state_.start + state_.seconds);
         changed = true;
     }
+    if (changed) rebuild(water);
     return changed;
 }
 
-void WaveState::layOut(const LevelFrame& levelFrame, double gravity, double depth) {
-    bank_.levelFrame = levelFrame;
-    bank_.depth = static_cast<float>(std::min(depth, largestMeasure));
-    bank_.lay(state_.leaving, state_.coming, gravity);
+void WaveState::rebuild(const WaterBody& water) {
+    depth_ = water.settings().depth;
+    bank_.levelFrame = water.waters().levelFrame();
+    bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
+    bank_.lay(state_.leaving, state_.coming, water.waters().gravity());
+}
+
+void WaveState::serialize(Archive& archive, WaterSettings& settings, const SettingsTest& areValid) {
+    State state = state_;
+    for (std::vector<Wave>* waves : {&state.leaving, &state.coming, &state.waiting}) {
+        serializeWaves(archive, *waves);
+    }
+    archive.copies(state.start, state.seconds);
+    state.waitingSeconds = archive.maybe(state.waitingSeconds);
+    settings.waves = targetOf(state);
+
+    if (archive.loading()) {
+        state_ = state;
+        bank_.reserve(state_.coming.size() + state_.waiting.size());
+    } else if (!archive.saving()) {
+        archive.require(std::isfinite(state.start) && isDuration(state.seconds) &&
+                            isDuration(state.waitingSeconds.value_or(0)),
+                        "a fade");
+        WaterSettings sea;
+        sea.depth = settings.depth;
+        for (const std::vector<Wave>* waves : {&state.leaving, &state.coming}) {
+            sea.waves = *waves;
+            archive.require(areValid(sea), "a water's settings");
+        }
+    }
 }
 
 }  // namespace bt_fluid::detail

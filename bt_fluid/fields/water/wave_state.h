@@ -3,40 +3,53 @@
 #include <optional>
 #include <vector>
 
+#include "bt_fluid/fields/water/water_component.h"
 #include "bt_fluid/fields/water/wave_kernel.h"
 
 namespace bt_fluid::detail {
 
 /// A water's waves through time: those that it has, and any fade to others.
-class WaveState {
+class WaveState final : public WaterComponent {
 public:
-    /// All that it carries from step to step.
+    bool active() const override { return bank_.count() > 0; }
+    Bounds bounds(const WaterBody& water) const override;
+    void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
+                 Probes& probes) const override;
+    void addSurface(const WaterBody& water, const btVector3* points,
+                    SurfaceSamples& samples) const override;
+    void rebuild(const WaterBody& water) override;
+    void configure(const WaterBody& water) override;
+    bool needsAdvance() const override { return fading(); }
+    /// Ends and starts the fades that are due.
+    bool advance(const WaterBody& water) override;
+    void serialize(Archive& archive, WaterSettings& settings,
+                   const SettingsTest& areValid) override;
+
+    const WaveBank& bank() const { return bank_; }
+    /// Returns the progress of the fade, which goes smoothly from 0 to 1.
+    float fadeAt(double time) const;
+    /// Starts or queues a fade to the waves in the water's settings.
+    void startFade(const WaterBody& water, double seconds);
+
+private:
     struct State {
         std::vector<Wave> leaving, coming, waiting;
-        double start = 0;    ///< Of the fade from `leaving` to `coming`, s.
-        double seconds = 0;  ///< Its length; 0 when there is none.
+        double start = 0;    ///< The time at which the fade from `leaving` to `coming` began, s.
+        double seconds = 0;  ///< The length of that fade, or 0 if there is none.
         std::optional<double> waitingSeconds;
     };
 
-    const State& state() const { return state_; }
-    const WaveBank& bank() const { return bank_; }
+    /// Returns the waves that remain once every fade has ended.
+    static const std::vector<Wave>& targetOf(const State& state) {
+        return state.waitingSeconds ? state.waiting : state.coming;
+    }
     bool fading() const { return state_.seconds > 0; }
-    /// From 0 to 1, with no kink at either end.
-    float fadeAt(double time) const;
-
-    // The bank is stale after each of these four, until layOut.
-    void resume(const State& state);
+    WaveView viewFrom(const WaterBody& water, const btVector3& origin, float resolution) const;
     void set(const std::vector<Wave>& waves);
-    void fadeTo(const std::vector<Wave>& waves, double seconds, double now);
-    /// Ends and starts fades that are due, without allocating. Gives whether it did.
-    bool followClock(double now);
-
-    void layOut(const LevelFrame& levelFrame, double gravity, double depth);
-
-private:
     void begin(double start);
 
     State state_;
+    btScalar depth_ = WaterSettings().depth;
     WaveBank bank_;
 };
 

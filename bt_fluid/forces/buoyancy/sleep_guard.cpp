@@ -69,7 +69,7 @@ std::uint32_t SleepGuard::propertiesOf(const DensityLayers& densityLayers, const
     for (const DensityLayer& densityLayer : densityLayers) {
         const WaterBody& waterBody = *densityLayer.waterBody;
         if (waterBody.settings().current.isZero() && waterBody.riverPath().empty()) continue;
-        hash.add(waterBody.settings().viscosity).addBits(waterBody.riverHash());
+        hash.add(waterBody.settings().viscosity).addBits(waterBody.riverPath().hash());
     }
     return static_cast<std::uint32_t>(hash.value());
 }
