@@ -13,7 +13,7 @@ std::array<float, 6> componentsOf(const Vec6& v) {
     return {v.linear.x, v.linear.y, v.linear.z, v.angular.x, v.angular.y, v.angular.z};
 }
 
-std::uint16_t hashOf(float value) {
+std::uint16_t shortHashOf(float value) {
     std::uint32_t bits = 0;
     std::memcpy(&bits, &value, sizeof(bits));
     return static_cast<std::uint16_t>((bits * 0x9E3779B1U) >> 16);
@@ -35,7 +35,7 @@ Vec6 SetterHistory::follow(const Vec6& known, const Vec6& present,
         using Evidence = VelocityWatch::Evidence;
         const Evidence evidence = i < 3 ? parts.linear : parts.angular;
         const float change = values[i] - result[i];
-        const std::uint16_t hash = hashOf(values[i]);
+        const std::uint16_t hash = shortHashOf(values[i]);
         const bool changeRepeats =
             abs(change - std::exchange(changes_[i], change)) <= 1e-3F * abs(change);
         const bool valueRepeats = std::exchange(valueHashes_[i], hash) == hash;
