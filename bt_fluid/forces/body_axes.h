@@ -4,7 +4,7 @@
 
 namespace bt_fluid::detail {
 
-/// The body's own axis that points most nearly along the world's up, in the body's frame.
+/// Returns the body's axis that points most nearly along the world's up, in the body's frame.
 inline btVector3 axisNearestUp(const btMatrix3x3& basis, const btVector3& worldUp) {
     const btVector3 up = worldUp * basis;
     const int nearest = up.closestAxis();

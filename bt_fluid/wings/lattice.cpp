@@ -18,10 +18,10 @@ struct WingEnd {
     btVector3 inward;
 };
 
-/// Ends that nearly meet are welded, in the lattice only. A fuselage between two halves carries
-/// their lift across, and a gap that is only rounding must not shed tip vortices.
+/// Wing ends that nearly meet are joined, in the lattice only. A fuselage between two halves
+/// carries their lift across, and a gap from rounding must not shed tip vortices.
 struct Welds {
-    std::vector<btVector3> shiftOfEnd;  ///< Left, then right, for each wing.
+    std::vector<btVector3> shiftOfEnd;  ///< Each wing has two entries, left and then right.
     std::vector<std::size_t> groupOfWing;
 };
 
@@ -44,8 +44,8 @@ Welds weldsOf(const std::vector<WingOutline>& wings) {
                a.inward.dot(b.inward) < btScalar(0.6) &&
                wings[a.wing].forward.dot(wings[b.wing].forward) > btScalar(0.95);
     };
-    // A fin that stands where two halves of a tail meet is a surface of its own, so the straightest
-    // joints are made first and each end takes one.
+    // A fin that stands where two halves of a tail meet must stay a separate surface. So the
+    // straightest joints are made first, and each end has at most one.
     std::vector<std::pair<std::size_t, std::size_t>> joints;
     for (std::size_t a = 0; a < ends.size(); ++a) {
         for (std::size_t b = 0; b < a; ++b) {
@@ -104,12 +104,13 @@ void addSurfaces(const std::vector<WingOutline>& wings, const Welds& welds, Latt
 
 struct Horseshoe {
     btVector3 left, right, aft;
-    btVector3 station;  ///< On the bound vortex.
+    btVector3 station;  ///< This point is on the bound vortex.
     btVector3 controlPoint;
     btVector3 normal;
     std::size_t surface;
-    double core;          ///< As other surfaces see it, since its wake is really a sheet.
-    double sectionChord;  ///< Square to the bound vortex.
+    /// Other surfaces see this core radius, because the trailing vortices are really a sheet.
+    double core;
+    double sectionChord;  ///< This is perpendicular to the bound vortex.
     double liftSlope;
     double area;
     double sweepCosine;
@@ -144,10 +145,11 @@ std::vector<Horseshoe> horseshoesOf(const std::vector<WingOutline>& wings, const
     return horseshoes;
 }
 
-/// The flow down through `normal` from a straight vortex of unit strength, by Biot and Savart. The
-/// cosines are of the angles from its direction to the point, at its start and its end.
-double washOfLine(const btVector3& fromStart, const btVector3& direction, double startCosine,
-                  double endCosine, const btVector3& normal, double core) {
+/// Returns the downwash along `normal` from a straight vortex of unit strength, by the Biot-Savart
+/// law. The cosines are of the angles between its direction and the point, at its start and its
+/// end.
+double downwashOfLine(const btVector3& fromStart, const btVector3& direction, double startCosine,
+                      double endCosine, const btVector3& normal, double core) {
     const btVector3 swirl = direction.cross(fromStart);
     const double distance2 = swirl.length2();
     const double softened = std::hypot(distance2, core * core);
@@ -169,24 +171,24 @@ double downwash(const Horseshoe& source, const Horseshoe& target) {
     const btVector3 fromRight = target.controlPoint - source.right;
     const btVector3 bound = (source.right - source.left).normalized();
     const auto leg = [&](const btVector3& offset) {
-        return washOfLine(offset, source.aft, cosineBetween(offset, source.aft), -1, target.normal,
-                          core);
+        return downwashOfLine(offset, source.aft, cosineBetween(offset, source.aft), -1,
+                              target.normal, core);
     };
     return leg(fromRight) - leg(fromLeft) +
-           washOfLine(fromLeft, bound, cosineBetween(fromLeft, bound),
-                      cosineBetween(fromRight, bound), target.normal, core);
+           downwashOfLine(fromLeft, bound, cosineBetween(fromLeft, bound),
+                          cosineBetween(fromRight, bound), target.normal, core);
 }
 
-/// Far behind, where only the trailing legs count.
-double wakeDownwash(const Horseshoe& source, const Horseshoe& target) {
+/// Returns the downwash far behind the wing, where only the trailing legs count.
+double trefftzDownwash(const Horseshoe& source, const Horseshoe& target) {
     const auto leg = [&](const btVector3& start) {
-        return washOfLine(target.station - start, source.aft, 1, -1, target.normal,
-                          coreFor(source, target));
+        return downwashOfLine(target.station - start, source.aft, 1, -1, target.normal,
+                              coreFor(source, target));
     };
     return leg(source.right) - leg(source.left);
 }
 
-/// Gauss and Jordan's elimination, with partial pivoting.
+/// This is Gauss-Jordan elimination with partial pivoting.
 Matrix inverseOf(Matrix matrix) {
     const std::size_t size = matrix.size();
     for (std::size_t i = 0; i < size; ++i) {
@@ -215,8 +217,9 @@ double circulationPerFlow(const Horseshoe& horseshoe) {
     return horseshoe.liftSlope * horseshoe.sectionChord / 2;
 }
 
-/// From the normal flow at each strip to what its section is left with. A section's polar already
-/// holds the wash of its own bound vortex, as an endless one, so that part is taken out.
+/// Returns the matrix from the normal flow at each strip to the effective flow at each section. A
+/// section's polar already includes the downwash of its own infinite bound vortex, so that is
+/// removed.
 Matrix effectiveFlowOf(const std::vector<Horseshoe>& horseshoes) {
     Matrix system;
     for (const Horseshoe& target : horseshoes) {
@@ -230,9 +233,10 @@ Matrix effectiveFlowOf(const std::vector<Horseshoe>& horseshoes) {
     return inverseOf(std::move(system));
 }
 
-/// Loads a surface with an even angle of attack, and finds its drag in the wake (Trefftz).
-void rate(LiftingSurface& surface, const std::vector<std::size_t>& members,
-          const std::vector<Horseshoe>& horseshoes, const Matrix& effectiveFlow) {
+/// Finds a surface's lift slope and induced drag at a uniform angle of attack, in the Trefftz
+/// plane.
+void findLiftAndInducedDrag(LiftingSurface& surface, const std::vector<std::size_t>& members,
+                            const std::vector<Horseshoe>& horseshoes, const Matrix& effectiveFlow) {
     std::vector<double> flow(horseshoes.size());
     for (const std::size_t i : members) {
         for (const std::size_t j : members) {
@@ -245,13 +249,13 @@ void rate(LiftingSurface& surface, const std::vector<std::size_t>& members,
         const double facing = strip.normal.dot(surface.up);
         lift += strip.area * facing * flow[i];
         sectionLift += strip.area * facing * facing;
-        double wash = 0;
+        double farDownwash = 0;
         for (const std::size_t j : members) {
-            wash +=
-                wakeDownwash(horseshoes[j], strip) * circulationPerFlow(horseshoes[j]) * flow[j];
+            farDownwash +=
+                trefftzDownwash(horseshoes[j], strip) * circulationPerFlow(horseshoes[j]) * flow[j];
         }
         const double width = strip.left.distance(strip.right) * strip.sweepCosine;
-        drag += circulationPerFlow(strip) * flow[i] * wash * width;
+        drag += circulationPerFlow(strip) * flow[i] * farDownwash * width;
         dragPerFactor += width * strip.sectionChord * std::pow(strip.liftSlope * flow[i], 2);
     }
     surface.liftShare = btScalar(std::clamp(lift / sectionLift, 0.01, 1.0));
@@ -271,7 +275,7 @@ Lattice latticeOf(const std::vector<WingOutline>& wings) {
         for (std::size_t i = 0; i < horseshoes.size(); ++i) {
             if (horseshoes[i].surface == surface) members.push_back(i);
         }
-        rate(lattice.surfaces[surface], members, horseshoes, effectiveFlow);
+        findLiftAndInducedDrag(lattice.surfaces[surface], members, horseshoes, effectiveFlow);
     }
     lattice.downwash = effectiveFlow;
     for (std::size_t i = 0; i < horseshoes.size(); ++i) {

@@ -1,8 +1,9 @@
 #pragma once
 
-// How each strip's lift bends the flow at every other strip, by Weissinger's method: a horseshoe
-// vortex on each strip's quarter chord, and no flow through its three-quarter chord. Solved once
-// for a set of wings, it gives their finite-span lift, spanwise load and downwash.
+// This file finds how each strip's lift deflects the flow at every other strip. It uses
+// Weissinger's method: a horseshoe vortex on each strip's quarter chord, and no flow through its
+// three-quarter chord. One solution for a set of wings gives their finite-span lift, spanwise load
+// and downwash.
 
 #include <cstddef>
 #include <vector>
@@ -11,14 +12,14 @@
 
 namespace bt_fluid::detail {
 
-/// Wings that are joined end to end.
+/// A group of wings that are joined end to end.
 struct LiftingSurface {
     btVector3 forward{0, 0, 0};
     btVector3 up{0, 0, 0};
     btVector3 center{0, 0, 0};
     btScalar span = 0;
     btScalar area = 0;
-    btScalar liftShare = 1;    ///< Its lift slope over its sections'.
+    btScalar liftShare = 1;    ///< This is the surface's lift slope over its sections'.
     btScalar inducedDrag = 0;  ///< A strip's drag coefficient over its lift coefficient squared.
 };
 

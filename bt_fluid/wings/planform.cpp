@@ -8,7 +8,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The axis about which a positive input turns the vehicle; zero for flaps.
+/// Returns the axis about which a positive input turns the vehicle, or zero for flaps.
 btVector3 axisOf(Control control, const Planform& planform) {
     switch (control) {
         case Control::Elevator:
@@ -31,16 +31,18 @@ Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const b
         const btScalar b = outline.fromRoot(WingOutline::edge(i + 1));
         const btScalar overlap =
             std::min(std::max(a, b), surface.to) - std::max(std::min(a, b), surface.from);
-        // A flap's lift acts behind the quarter chord, which is all that turns a flying wing.
+        // A flap's lift acts behind the quarter chord. On a flying wing, that is its only arm in
+        // pitch.
         const btScalar place = WingOutline::station(i);
         const btScalar behind = outline.chord(place) * (1 - surface.chordFraction) / 4;
-        const btVector3 control = outline.quarterChord(place) - outline.forward * behind;
+        const btVector3 arm = outline.quarterChord(place) - outline.forward * behind;
         const btVector3 normal = outline.axes(place).normal;
-        const bool moveUp = control.cross(normal).dot(axis) < 0;
+        const bool movesUp = arm.cross(normal).dot(axis) < 0;
         turns = turns || normal.cross(axis).length() > btScalar(0.1);
-        cover[i] = float(std::max<btScalar>(overlap, 0) / btFabs(a - b) * (moveUp ? -1 : 1));
+        cover[i] = float(std::max<btScalar>(overlap, 0) / btFabs(a - b) * (movesUp ? -1 : 1));
     }
-    // Thin-aerofoil theory, with the hinge at the angle θ of Glauert's chordwise coordinate.
+    // This is thin-aerofoil theory, with the hinge at the angle θ of Glauert's chordwise
+    // coordinate.
     const auto fraction = float(surface.chordFraction);
     const float theta = std::acos(2 * fraction - 1);
     return {surface.control,
@@ -71,7 +73,7 @@ void cutIntoStrips(const WingOutline& outline, const LiftingSurface& surface, bt
         block.stallStretch[lane] = float(1 / surface.liftShare);
         block.slopeShare[lane] = float(1 + surface.liftShare) / 2;
         block.inducedDrag[lane] = float(surface.inducedDrag);
-        // Viterna's rule for a plate of finite span.
+        // This is Viterna's rule for a plate of finite span.
         block.broadsideDrag[lane] =
             1.11F + 0.018F * float(surface.span * surface.span / surface.area);
         block.mainShare[lane] = float(area * mainShare);

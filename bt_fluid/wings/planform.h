@@ -15,7 +15,7 @@ namespace bt_fluid::detail {
 /// stored in blocks as wide as the widest register.
 inline constexpr std::size_t blockSize = 16;
 
-/// One number for each strip of a block.
+/// Holds one number for each strip of a block.
 struct alignas(64) StripRow : std::array<float, blockSize> {};
 
 inline void setLane(Vec3Of<StripRow>& rows, std::size_t lane, const btVector3& value) {
@@ -28,31 +28,34 @@ inline btVector3 laneOf(const Vec3Of<StripRow>& rows, std::size_t lane) {
     return {rows.x[lane], rows.y[lane], rows.z[lane]};
 }
 
-/// The downwash at a block's strips, for a unit of normal flow at each strip of one wing.
+/// Holds the downwash at a block's strips, for a unit of normal flow at each strip of one wing.
 struct Influence {
     std::array<StripRow, stripCount> columns;
     std::size_t firstStrip;
 };
 
-/// In the body's frame. Spare lanes are zero.
+/// Holds the geometry of a block of strips, in the body's frame. Unused lanes are zero.
 struct StripBlock {
-    Vec3Of<StripRow> position;  ///< On the quarter-chord line.
+    Vec3Of<StripRow> position;  ///< This is on the quarter-chord line.
     Vec3Of<StripRow> forward, normal, spanwise;
     StripRow area;
-    StripRow chord;         ///< Square to the quarter-chord line.
+    StripRow chord;         ///< This is perpendicular to the quarter-chord line.
     StripRow stallStretch;  ///< The surface's stall angle over its section's.
-    StripRow slopeShare;    ///< Of the section's lift slope: at least half of any that can occur.
+    /// This share of the section's lift slope is at least half of any slope that can occur.
+    StripRow slopeShare;
     StripRow inducedDrag;
     StripRow broadsideDrag;
-    StripRow mainShare;                 ///< Of the main surface's area.
-    std::vector<Influence> influences;  ///< Without those too weak to matter.
+    StripRow mainShare;                 ///< This is a share of the main surface's area.
+    std::vector<Influence> influences;  ///< Negligible influences are left out.
 };
 
-/// A ControlSurface, strip by strip.
+/// Describes a ControlSurface strip by strip.
 struct Hinge {
     Control control;
-    std::array<float, stripCount> cover;  ///< The share that moves; below 0 where it moves upward.
-    bool turns;  ///< It can turn the body about its control's axis, as a level rudder cannot.
+    /// This is the share of each strip that moves. It is negative where the surface moves upward.
+    std::array<float, stripCount> cover;
+    /// This is false if it cannot turn the body about its control's axis, as for a level rudder.
+    bool turns;
     float maxDeflection;
     float chordFraction;
     float anglePerDeflection;
@@ -68,17 +71,18 @@ struct PlanformWing {
     std::vector<Hinge> hinges;
 };
 
-/// All that never changes about a body's wings.
+/// Holds all the constant data of a body's wings.
 struct Planform {
     std::vector<PlanformWing> wings;
     std::vector<StripBlock> blocks;
-    LiftingSurface main;  ///< The largest.
-    btScalar reach = 0;   ///< No part of a wing is further from the body's origin.
-    btVector3 forward{1, 0, 0}, up{0, 1, 0}, right{0, 0, 1};  ///< The axes of the controls.
+    LiftingSurface main;  ///< This is the largest surface.
+    btScalar reach = 0;   ///< No part of a wing is further than this from the body's origin.
+    /// The controls act about these axes.
+    btVector3 forward{1, 0, 0}, up{0, 1, 0}, right{0, 0, 1};
 };
 
-/// Takes wings in which errorIn finds none. `up` is the vehicle's, or zero for that of its largest
-/// surface. A fleet that is made in a row shares one planform.
+/// The wings must have passed errorIn. `up` is the vehicle's up, or zero to use that of its largest
+/// surface. Consecutive calls with equal wings share one planform.
 std::shared_ptr<const Planform> planformOf(const std::vector<Wing>& wings, const btVector3& up);
 
 }  // namespace bt_fluid::detail

@@ -13,7 +13,8 @@ namespace {
 using detail::PolarCurves;
 using detail::PolarPoint;
 
-/// From zero lift to just past the stall on one side: a line, then a parabola that peaks there.
+/// Adds the points from zero lift to just past one stall: a line, then a parabola that peaks at the
+/// stall.
 void addBranch(const Section& section, double peakLift, std::vector<PolarPoint>& points) {
     constexpr double straightShare = 0.8;
     constexpr double bendWidth = 2 * (1 - straightShare);
@@ -58,7 +59,7 @@ Polar::Polar() : curves_(symmetricPolar().curves_) {}
 Polar::Polar(std::shared_ptr<const PolarCurves> curves) : curves_(std::move(curves)) {}
 
 Result<Polar> Polar::fromSection(const Section& section) {
-    const double mostLift = 0.8 * section.liftSlope;  // A stall by 55°.
+    const double mostLift = 0.8 * section.liftSlope;  // This puts the stall at 55° or less.
     detail::Checks checks;
     checks.within("liftSlope", section.liftSlope, 1, 15)
         .within("zeroLiftAngle", section.zeroLiftAngle, -0.4, 0.4)

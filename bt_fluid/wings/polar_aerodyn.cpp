@@ -32,7 +32,7 @@ bool startsWithNumbers(const Cells& words, std::size_t count) {
 
 class AeroDynReader {
 public:
-    /// Gives the line's fault, or nothing.
+    /// Returns an error message for the line, or an empty string.
     std::string read(std::string_view line, std::size_t number) {
         if (isComment(line)) {
             // AeroDyn has the order of the columns in another file, so only a comment can tell it.
@@ -83,7 +83,7 @@ public:
 
 private:
     struct Table {
-        double millions = 0;  ///< Its Reynolds number.
+        double millions = 0;  ///< This is the Reynolds number in millions.
         std::size_t reynoldsLine = 0;
         std::size_t rowCount = 0;
         std::size_t rowCountLine = 0;
@@ -118,7 +118,7 @@ private:
     std::string readRow(const Cells& words, std::size_t number) {
         if (words.size() >= 2 && isOneOf(words[1], {"re", "numalf"})) return tooFewRows();
         const RowCells row(header_, words);
-        if (std::string error = row.faultUnder(header_); !error.empty()) return error;
+        if (std::string error = row.errorUnder(header_); !error.empty()) return error;
         const Table& table = tables_.back();
         if (rowsLeft_-- == table.rowCount) firstWidth_ = words.size();
         if (words.size() < firstWidth_) {

@@ -6,7 +6,7 @@
 
 namespace bt_fluid::detail::polar_text {
 
-/// True for an airfoil file of AeroDyn 15, which is part of OpenFAST.
+/// Returns true for an airfoil file of AeroDyn 15, which is part of OpenFAST.
 bool isAeroDyn(std::string_view plain);
 Result<Polar> readAeroDyn(std::string_view plain);
 

@@ -8,7 +8,7 @@ namespace bt_fluid::detail {
 namespace {
 
 constexpr double fullTurn = 2 * halfTurn;
-/// From the stall to a flow that has left the whole section.
+/// The flow separates from the whole section at this angle past the stall.
 constexpr double separationWidth = 15 * degree;
 
 double smoothStep(double x) {
@@ -29,8 +29,8 @@ PolarPoint interpolate(const std::vector<PolarPoint>& points, double angle) {
     return mix(before, *after, (angle - before.angle) / (after->angle - before.angle));
 }
 
-/// A plate of endless span in separated flow. The force is normal to it, and moves from near the
-/// front through the middle at 90° toward the back.
+/// Models a plate of infinite span in separated flow. The force is normal to the plate. It acts
+/// near the leading edge at small angles, at the middle at 90°, and further back beyond that.
 PolarPoint flatPlate(double angle, double friction) {
     const double sine = std::sin(angle);
     const double cosine = std::cos(angle);
@@ -39,19 +39,19 @@ PolarPoint flatPlate(double angle, double friction) {
     return {angle, normal * cosine, normal * sine + friction * cosine * cosine, -normal * arm};
 }
 
-/// Carries a table on from one end, by `direction` +1 or −1 for less than `reach`. It leaves along
-/// the table's own slope, rounds over into a stall and fades into the flat plate.
+/// Extends a table from one end, in `direction` +1 or −1, by less than `reach`. The extension
+/// starts along the table's own slope, curves over into a stall and blends into the flat plate.
 std::vector<PolarPoint> extension(const std::vector<PolarPoint>& points, double direction,
                                   double reach, double friction) {
     const PolarPoint& end = direction > 0 ? points.back() : points.front();
     const double baseline = std::min(0.25 * degree, points.back().angle - points.front().angle);
     const PolarPoint inside = interpolate(points, end.angle - direction * baseline);
-    // A table may end in the very break of a stall, which is no slope to go on with.
+    // A table may end in the sudden drop of a stall, so the slope is limited.
     const double liftRate = std::clamp((end.lift - inside.lift) / baseline, -6.0, 8.0);
     const double dragRate = std::max((end.drag - inside.drag) / baseline, 0.0);
     const double momentRate = (end.moment - inside.moment) / baseline;
 
-    // A table that stops well short of any stall goes on to a typical one.
+    // A table that stops well short of a stall is continued to a typical one.
     constexpr double typicalMaxLift = 1.1;
     constexpr double shortestRun = 2 * degree;
     double run = shortestRun;
@@ -75,7 +75,7 @@ std::vector<PolarPoint> extension(const std::vector<PolarPoint>& points, double 
     return extra;
 }
 
-/// The first peak of the lift, going by `direction` from `start`.
+/// Returns the angle of the first peak of the lift, searching from `start` in `direction`.
 double peakOfLift(const PolarCurve& curve, double start, double direction) {
     constexpr double step = 0.25 * degree;
     // Smaller dips come from laminar bubbles, and the lift recovers from them.
@@ -114,7 +114,7 @@ PolarCurve::PolarCurve(std::vector<PolarPoint> points, double reynoldsNumber)
     closing.angle += fullTurn;
     if (closing.angle > points_.back().angle) points_.push_back(closing);
 
-    findLandmarks();
+    findKeyValues();
     fillSamples();
 }
 
@@ -123,8 +123,8 @@ PolarPoint PolarCurve::at(double angle) const {
     return interpolate(points_, angle - turns * fullTurn);
 }
 
-void PolarCurve::findLandmarks() {
-    // The rising crossing of zero nearest to 0°.
+void PolarCurve::findKeyValues() {
+    // The zero-lift angle is the rising zero crossing that is nearest to 0°.
     constexpr double step = 0.5 * degree;
     for (int i = 0; i < 80; ++i) {
         const double angle = (i % 2 == 0 ? -(i / 2) - 1 : i / 2) * step;  // NOLINT(*-division)

@@ -16,55 +16,56 @@ struct PolarPoint {
     double angle = 0, lift = 0, drag = 0, moment = 0;
 };
 
-/// A section's coefficients all round the circle, at one Reynolds number.
+/// Holds a section's coefficients over the full circle, at one Reynolds number.
 class PolarCurve {
 public:
-    /// Lift, drag, moment and separation. The last is 0 up to the stall, and 1 where the section
-    /// has become a flat plate.
+    /// A sample holds lift, drag, moment and separation. Separation is 0 up to the stall, and 1
+    /// where the section acts as a flat plate.
     using Sample = std::array<float, 4>;
     static constexpr int sampleIntervals = 720;
 
-    /// Takes two or more points of rising angle, within one turn.
+    /// There must be two or more points, in order of increasing angle and within one turn.
     PolarCurve(std::vector<PolarPoint> points, double reynoldsNumber);
 
     PolarPoint at(double angle) const;
 
     double reynolds;
     double zeroLiftAngle = 0;
-    double liftSlope = 0;  ///< Per radian, below the stall.
+    double liftSlope = 0;  ///< This is per radian, below the stall.
     double stallAngle = 0;
     double invertedStallAngle = 0;
-    /// The lifts at those two stalls over the slope: how far from zero lift a line would reach
-    /// them.
+    /// These are the lifts at the two stalls divided by the slope, which are the angles from zero
+    /// lift at which a straight line would reach them.
     double liftReach = 0, invertedLiftReach = 0;
     double leastDrag = 0;
     double broadsideDrag = 0;
-    /// At even steps from −180° to 180° and one beyond, so that a step needs no search.
+    /// The samples are evenly spaced from −180° to 180°, plus one more, so a look-up needs no
+    /// search.
     std::array<Sample, sampleIntervals + 2> samples{};
 
 private:
-    void findLandmarks();
+    void findKeyValues();
     void fillSamples();
 
-    std::vector<PolarPoint> points_;  ///< The last is one turn after the first.
+    std::vector<PolarPoint> points_;  ///< The last point is one turn after the first.
 };
 
-/// What a Polar holds.
+/// Holds the data behind a Polar.
 class PolarCurves {
 public:
     /// The curves on either side of a Reynolds number.
     struct Blend {
         const PolarCurve* lower;
         const PolarCurve* upper;
-        double share;  ///< Of the upper one.
+        double share;  ///< This is the weight of the upper curve.
 
-        double of(double PolarCurve::*landmark) const {
-            return lower->*landmark + share * (upper->*landmark - lower->*landmark);
+        double of(double PolarCurve::*keyValue) const {
+            return lower->*keyValue + share * (upper->*keyValue - lower->*keyValue);
         }
     };
 
     static const PolarCurves& of(const Polar& polar) { return *polar.curves_; }
-    /// Takes one or more curves of different Reynolds numbers, in rising order.
+    /// There must be one or more curves, in order of strictly increasing Reynolds number.
     static Polar polarOf(std::vector<PolarCurve> curves);
 
     bool dependsOnReynolds() const { return curves_.size() > 1; }

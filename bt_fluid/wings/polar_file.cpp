@@ -1,4 +1,4 @@
-// Opens a polar's file, and hands its text to the reader of its layout.
+// This file opens a polar's file, and passes its text to the reader for its layout.
 
 #include <fstream>
 #include <string>

@@ -37,7 +37,8 @@ Cells joinedNames(const Cells& words) {
     return names;
 }
 
-/// True if a word outside brackets is one that joins a sentence, as in "CL and CD versus alpha".
+/// Returns true if a word outside brackets is one that joins a sentence, as in "CL and CD versus
+/// alpha".
 bool isSentence(std::string_view line) {
     std::string word;
     int brackets = 0;
@@ -92,7 +93,7 @@ RowCells::RowCells(const Header& header, const Cells& cells) {
     }
 }
 
-std::string RowCells::faultUnder(const Header& header) const {
+std::string RowCells::errorUnder(const Header& header) const {
     for (std::size_t i = 0; i < QuantityCount; ++i) {
         if (!header.columns[i] || values[i] || (i == Moment && texts[i].empty())) continue;
         return quantityNames[i] +

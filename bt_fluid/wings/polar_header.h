@@ -20,15 +20,15 @@ struct Header {
     double angleUnit = degree;
 };
 
-/// Gives nothing unless the line names the angle, the lift and the drag, and is not a sentence.
+/// Returns nothing unless the line names the angle, the lift and the drag, and is not a sentence.
 std::optional<Header> headerOf(std::string_view line);
 
 /// The cells of one line that stand under a header's names.
 struct RowCells {
     RowCells(const Header& header, const Cells& cells);
 
-    /// Says which cell is not a number, or gives nothing if all are.
-    std::string faultUnder(const Header& header) const;
+    /// Returns an error message for a cell that is not a number, or an empty string.
+    std::string errorUnder(const Header& header) const;
     PolarPoint point(const Header& header) const;
 
     std::array<std::string, QuantityCount> texts;

@@ -15,8 +15,8 @@ struct NumberedRow {
     std::size_t number = 0;
 };
 
-/// Checks and sorts rows, and makes a curve of those at each Reynolds number. `noun` is what their
-/// numbers count, "line" or "row".
+/// Validates and sorts rows, and makes one curve for each Reynolds number. `noun` is what the
+/// rows' numbers count: "line" or "row".
 Result<Polar> polarOfRows(std::vector<NumberedRow> rows, std::string_view noun);
 
 }  // namespace bt_fluid::detail

@@ -9,7 +9,7 @@
 namespace bt_fluid::detail::polar_text {
 namespace {
 
-/// From "reynolds number: 1e4", "reynolds number,500000" or XFOIL's "re =   0.500 e 6".
+/// Parses "reynolds number: 1e4", "reynolds number,500000" or XFOIL's "re =   0.500 e 6".
 std::optional<double> reynoldsIn(std::string_view line) {
     for (const std::string_view label : {"reynolds number", "reynolds", "re"}) {
         for (auto at = line.find(label); at != std::string_view::npos;
@@ -27,7 +27,7 @@ std::optional<double> reynoldsIn(std::string_view line) {
     return std::nullopt;
 }
 
-/// XFOIL's "1 1 Reynolds number fixed" starts as a row does.
+/// XFOIL's line "1 1 Reynolds number fixed" starts like a row of data.
 bool isXfoilPolarType(std::string_view line) {
     if (!contains(line, "reynolds number")) return false;
     const Cells words = cellsOf(line, blanks);
@@ -35,7 +35,7 @@ bool isXfoilPolarType(std::string_view line) {
            isOneOf(words[1], {"1", "2", "3"}) && words[2] == "reynolds";
 }
 
-/// Three or more numbers and nothing else, whatever separates them.
+/// Returns true for three or more numbers and nothing else, whatever separates them.
 bool isBareNumbers(std::string_view line) {
     if (line.find_first_not_of("0123456789+-.e,;|\" \t") != std::string_view::npos) return false;
     for (const char separator : {';', '|', blanks, ','}) {
@@ -55,7 +55,7 @@ std::string_view withoutTrailingComment(std::string_view line) {
 
 class TableReader {
 public:
-    /// Gives the line's fault, or nothing.
+    /// Returns an error message for the line, or an empty string.
     std::string read(std::string_view line, std::size_t number) {
         if (isXfoilPolarType(line)) return {};
         if (!header_ || isComment(line)) {
@@ -63,7 +63,7 @@ public:
             return readHeading(line).value_or("");
         }
 
-        // A row is a row whatever its note says, so it is looked for first.
+        // A row's note may look like a heading, so the line is tried as a row first.
         const Cells cells = cellsOf(withoutTrailingComment(line), header_->separator);
         const RowCells row(*header_, cells);
         const auto& angle = row.values[Angle];
@@ -110,8 +110,8 @@ public:
     }
 
 private:
-    /// Takes a line of names or a Reynolds number, and gives its fault or an empty text. Gives
-    /// nothing for any other line.
+    /// Reads a line of column names or a Reynolds number, and returns an error message or an empty
+    /// string. Returns nothing for any other line.
     std::optional<std::string> readHeading(std::string_view line) {
         const std::optional<Header> header = headerOf(line);
         // A comment between the names and their rows is about the table, and does not rename it.
@@ -132,7 +132,7 @@ private:
 
     static std::string errorIn(const Header& header, const RowCells& row, const Cells& cells,
                                std::string_view line) {
-        if (std::string error = row.faultUnder(header); !error.empty()) return error;
+        if (std::string error = row.errorUnder(header); !error.empty()) return error;
         if (header.separator == blanks && cells.size() < header.width) {
             return "there are " + std::to_string(cells.size()) + " values under " +
                    std::to_string(header.width) + " names; give each column a value";
@@ -146,7 +146,7 @@ private:
     }
 
     std::optional<Header> header_;
-    bool awaitsRows_ = false;  ///< The header is no comment, and has had no row yet.
+    bool awaitsRows_ = false;  ///< The header is not a comment, and no row has followed it yet.
     std::size_t firstUnnamedRow_ = 0;
     double reynolds_ = 1e6;
     std::vector<NumberedRow> rows_;

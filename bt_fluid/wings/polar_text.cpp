@@ -7,8 +7,8 @@
 
 namespace bt_fluid::detail::polar_text {
 
-/// Polars need little beyond ASCII, so that little is listed as UTF-8, UTF-16 and Windows-1252
-/// spell it, and any other byte becomes a question mark.
+/// Polars use few characters beyond ASCII. Those few are listed in UTF-8, UTF-16 and Windows-1252,
+/// and any other byte becomes a question mark.
 std::string plainText(std::string_view text) {
     using namespace std::string_view_literals;
     constexpr std::pair<std::string_view, std::string_view> spellings[] = {
@@ -56,7 +56,7 @@ Cells cellsOf(std::string_view line, char separator) {
 
 std::optional<double> numberOf(std::string cell) {
     std::replace(cell.begin(), cell.end(), ',', '.');
-    // Not from_chars, which the libc++ of Apple's systems and of Android lacks for doubles.
+    // The libc++ of Apple's systems and of Android lacks from_chars for doubles.
     std::istringstream stream(cell);
     stream.imbue(std::locale::classic());
     double value = 0;
@@ -69,7 +69,8 @@ bool isComment(std::string_view line) {
     if (start == std::string_view::npos) return true;
     line.remove_prefix(start);
     for (const std::string_view error : {"#n/a", "#div/", "#value", "#ref!", "#num!", "#name"}) {
-        if (line.substr(0, error.size()) == error) return false;  // A spreadsheet's failed cell.
+        // A spreadsheet writes these for a failed cell.
+        if (line.substr(0, error.size()) == error) return false;
     }
     return contains("#%!/", line.substr(0, 1));
 }

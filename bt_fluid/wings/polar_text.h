@@ -11,7 +11,7 @@ namespace bt_fluid::detail::polar_text {
 
 using Cells = std::vector<std::string>;
 
-inline constexpr char blanks = ' ';  ///< As a separator, any run of spaces and tabs.
+inline constexpr char blanks = ' ';  ///< As a separator, this means any run of spaces and tabs.
 
 inline bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -29,11 +29,12 @@ inline bool isOneOf(std::string_view word, std::initializer_list<std::string_vie
     return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-/// Gives lower-case ASCII with \n for every line end. The other functions expect such text.
+/// Returns lower-case ASCII with a line feed for every line end. The other functions expect such
+/// text.
 std::string plainText(std::string_view text);
 
-/// Calls `read` with each line and its number until it gives a fault, and gives that fault with the
-/// line's number. Gives nothing if there is none.
+/// Calls `read` with each line and its number until it returns an error message. Returns that
+/// message with the line's number, or an empty string.
 template <class Read>
 std::string readLines(std::string_view text, const Read& read) {
     std::size_t number = 1;
@@ -46,10 +47,10 @@ std::string readLines(std::string_view text, const Read& read) {
     return {};
 }
 
-/// Also true for a blank line.
+/// A blank line also counts as a comment.
 bool isComment(std::string_view line);
 Cells cellsOf(std::string_view line, char separator);
-/// Takes a decimal point or comma, whatever the locale.
+/// Accepts a decimal point or a decimal comma, whatever the locale.
 std::optional<double> numberOf(std::string cell);
 
 }  // namespace bt_fluid::detail::polar_text

@@ -10,7 +10,7 @@ namespace {
 
 constexpr btScalar angleStep = 0.01F;  // rad
 
-/// Where a rising function passes 0, or the end at which it is nearest to that.
+/// Returns the zero of an increasing function, or the end of the range that is nearest to it.
 template <class Function>
 btScalar rootOf(const Function& function, btScalar low, btScalar high) {
     for (int round = 0; round < 20; ++round) {
@@ -21,17 +21,17 @@ btScalar rootOf(const Function& function, btScalar low, btScalar high) {
 }
 
 struct Reading {
-    btScalar pitch;   ///< The input.
+    btScalar pitch;   ///< This is the pitch input.
     btScalar lift;    ///< N
     btScalar moment;  ///< Nose up, N·m.
     btScalar stalledShare;
 };
 
 /// Holds wings in the flow of a cruise, at any angle of attack.
-class Tunnel {
+class WindTunnel {
 public:
-    Tunnel(WingSet wings, const Cruise& cruise) : wings_(std::move(wings)), cruise_(cruise) {
-        wings_.exposeEvenly();
+    WindTunnel(WingSet wings, const Cruise& cruise) : wings_(std::move(wings)), cruise_(cruise) {
+        wings_.exposeUniformly();
         wings_.setTrim(0);
     }
 
@@ -46,7 +46,7 @@ public:
                 toBullet(loads.load.angular).dot(axes.right), loads.stalledShare};
     }
 
-    /// With the elevator that leaves the least moment.
+    /// Uses the elevator setting that leaves the smallest pitching moment.
     Reading balancedAt(btScalar angle) {
         return at(angle, rootOf([&](btScalar pitch) { return at(angle, pitch).moment; }, -1, 1));
     }
@@ -56,8 +56,8 @@ private:
     Cruise cruise_;
 };
 
-/// The least angle of attack at which the balanced wings lift the weight.
-Result<btScalar> angleFor(Tunnel& tunnel, const Cruise& cruise) {
+/// Returns the smallest angle of attack at which the balanced wings lift the weight.
+Result<btScalar> angleFor(WindTunnel& tunnel, const Cruise& cruise) {
     btScalar mostLift = 0;
     for (int i = -80; i < 140; ++i) {
         const btScalar angle = btScalar(i) * angleStep;
@@ -89,18 +89,19 @@ Result<btScalar> trimOf(WingSet wings, const Cruise& cruise) {
             "there is nothing to trim with; give a level wing a Control::Elevator surface"};
     }
     const btScalar chord = wings.planform().main.area / wings.planform().main.span;
-    Tunnel tunnel(std::move(wings), cruise);
+    WindTunnel tunnel(std::move(wings), cruise);
     const Result<btScalar> angle = angleFor(tunnel, cruise);
     if (!angle) return angle;
 
-    // Further lift acts at the neutral point, which must be behind the centre of mass. It is found
-    // at half the lift, where nothing has begun to stall, and with the stick in the middle.
+    // Any further lift acts at the neutral point, which must be behind the centre of mass. That
+    // point is found at half the lift, where nothing has begun to stall, and with the elevator
+    // centred.
     Cruise unloaded = cruise;
     unloaded.weight /= 2;
-    const Result<btScalar> gentle = angleFor(tunnel, unloaded);
-    if (!gentle) return gentle;
-    const Reading lower = tunnel.at(*gentle - angleStep, 0);
-    const Reading upper = tunnel.at(*gentle + angleStep, 0);
+    const Result<btScalar> halfLiftAngle = angleFor(tunnel, unloaded);
+    if (!halfLiftAngle) return halfLiftAngle;
+    const Reading lower = tunnel.at(*halfLiftAngle - angleStep, 0);
+    const Reading upper = tunnel.at(*halfLiftAngle + angleStep, 0);
     const btScalar neutralAhead = (upper.moment - lower.moment) / (upper.lift - lower.lift);
     if (!(neutralAhead < 0)) {
         const btScalar usualMargin = 0.15F * chord;

@@ -6,16 +6,16 @@
 
 namespace bt_fluid::detail {
 
-/// Straight flight, far from the ground.
+/// Describes straight flight, far from the ground.
 struct Cruise {
     btScalar airspeed;  ///< m/s
-    btScalar weight;    ///< That the wings must lift, N.
+    btScalar weight;    ///< The wings must lift this weight, N.
     btScalar flaps;
     FluidProperties air;
 };
 
-/// The pitch input at which the wings lift the weight with no pitching moment, or why they cannot
-/// stay there.
+/// Returns the pitch input at which the wings lift the weight with no pitching moment, or an error
+/// that explains why they cannot.
 Result<btScalar> trimOf(WingSet wings, const Cruise& cruise);
 
 }  // namespace bt_fluid::detail

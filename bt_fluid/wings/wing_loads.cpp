@@ -1,5 +1,6 @@
-// A strip in each lane. One pass finds each strip's flow, a second takes off the downwash of all
-// the others, a third reads the polars, and the last turns coefficients into loads.
+// Each SIMD lane holds one strip. The first pass finds each strip's flow, the second subtracts the
+// downwash of the other strips, the third reads the polars, and the last turns coefficients into
+// loads.
 
 #include "bt_fluid/wings/wing_loads.h"
 
@@ -18,22 +19,22 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr float slowest = 1e-6F;  ///< Keeps a strip at rest from dividing by zero, m/s.
+constexpr float minSpeed = 1e-6F;  ///< This keeps a strip at rest from dividing by zero, m/s.
 constexpr std::size_t mostBlocks = mostWings * stripCount / blockSize;
 constexpr int intervals = PolarCurve::sampleIntervals;
 constexpr std::size_t sampleSize = std::tuple_size_v<PolarCurve::Sample>;
 
-/// What the passes hand on for a block.
-struct Work {
-    // Of the polar at the wing's Reynolds number.
+/// Holds a block's intermediate results between the passes.
+struct BlockScratch {
+    // These come from the polar at the wing's Reynolds number.
     StripRow zeroLift, toStall, toInvertedStall, liftSlope, leastDrag, broadsideDrag;
-    // The strip's motion through the fluid, in its section's axes.
+    // These are the strip's velocity through the fluid, on its section's axes.
     StripRow ahead, sinking, sideways, speed;
-    StripRow angle;    ///< Of attack, with the controls' share.
-    StripRow loading;  ///< The normal flow that the lift answers.
+    StripRow angle;    ///< This is the angle of attack, including the controls' part.
+    StripRow loading;  ///< This is the normal flow that produces lift.
     StripRow inducedAngle;
-    StripRow place;                                     ///< Among the polar's samples.
-    alignas(64) float samples[blockSize * sampleSize];  ///< One strip's after another's.
+    StripRow place;  ///< This is a fractional index into the polar's samples.
+    alignas(64) float samples[blockSize * sampleSize];  ///< The samples are stored strip by strip.
 };
 
 /// Reads and writes one register's worth of a block's rows.
@@ -55,7 +56,7 @@ BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
     return hn::CopySign(size.raw(), sign.raw());
 }
 
-/// atan2 within 1e-5, by an odd polynomial over one octant.
+/// Approximates atan2 within 1e-5, with an odd polynomial over one octant.
 BT_FLUID_INLINE Real angleOf(Real y, Real x) {
     const Real across = abs(y);
     const Real along = abs(x);
@@ -69,7 +70,7 @@ BT_FLUID_INLINE Real angleOf(Real y, Real x) {
 }
 
 PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motion,
-                               const Exposure& exposure, std::size_t lane, Work& work) {
+                               const Exposure& exposure, std::size_t lane, BlockScratch& scratch) {
     const PolarCurves& curves = PolarCurves::of(wing.polar);
     double reynolds = 0;
     if (curves.dependsOnReynolds()) {
@@ -82,44 +83,45 @@ PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motio
     const auto fill = [lane](StripRow& row, double value) {
         std::fill_n(row.data() + lane, stripCount, float(value));
     };
-    fill(work.zeroLift, polar.of(&PolarCurve::zeroLiftAngle));
-    fill(work.toStall, polar.of(&PolarCurve::liftReach));
-    fill(work.toInvertedStall, polar.of(&PolarCurve::invertedLiftReach));
-    fill(work.liftSlope, polar.of(&PolarCurve::liftSlope));
-    fill(work.leastDrag, polar.of(&PolarCurve::leastDrag));
-    fill(work.broadsideDrag, polar.of(&PolarCurve::broadsideDrag));
+    fill(scratch.zeroLift, polar.of(&PolarCurve::zeroLiftAngle));
+    fill(scratch.toStall, polar.of(&PolarCurve::liftReach));
+    fill(scratch.toInvertedStall, polar.of(&PolarCurve::invertedLiftReach));
+    fill(scratch.liftSlope, polar.of(&PolarCurve::liftSlope));
+    fill(scratch.leastDrag, polar.of(&PolarCurve::leastDrag));
+    fill(scratch.broadsideDrag, polar.of(&PolarCurve::broadsideDrag));
     return polar;
 }
 
 BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflection& deflection,
-                              const Exposure& exposure, const Vec6& body, Work& work) {
+                              const Exposure& exposure, const Vec6& body, BlockScratch& scratch) {
     const Vec3 velocity =
         body.linear + cross(body.angular, at(block.position)) - at(exposure.current);
     const Real ahead = dot(velocity, at(block.forward));
     const Real sinking = -dot(velocity, at(block.normal));
-    const Real speed = max(sqrt(ahead * ahead + sinking * sinking), slowest);
+    const Real speed = max(sqrt(ahead * ahead + sinking * sinking), minSpeed);
     const Real angle = angleOf(sinking, ahead) + at(deflection.angle);
-    at.store(work.ahead, ahead);
-    at.store(work.sinking, sinking);
-    at.store(work.sideways, dot(velocity, at(block.spanwise)));
-    at.store(work.speed, speed);
-    at.store(work.angle, angle);
+    at.store(scratch.ahead, ahead);
+    at.store(scratch.sinking, sinking);
+    at.store(scratch.sideways, dot(velocity, at(block.spanwise)));
+    at.store(scratch.speed, speed);
+    at.store(scratch.angle, angle);
 
-    // The loading grows with the angle until the surface stalls, then fades to nothing broadside.
+    // The loading grows with the angle until the surface stalls, then falls to zero at 90°.
     constexpr float latestStall = 0.6F;  // Even a square plate stalls by about 40°.
     const Real camber = at(deflection.camber);
     const Real stretch = at(block.stallStretch);
-    const Real lifting = angle - at(work.zeroLift);
-    const Real held =
-        clamped(lifting, clamped((at(work.toInvertedStall) + camber) * stretch, -latestStall, 0.0F),
-                clamped((at(work.toStall) + camber) * stretch, 0.0F, latestStall));
+    const Real lifting = angle - at(scratch.zeroLift);
+    const Real held = clamped(
+        lifting, clamped((at(scratch.toInvertedStall) + camber) * stretch, -latestStall, 0.0F),
+        clamped((at(scratch.toStall) + camber) * stretch, 0.0F, latestStall));
     const Real fade = max(piF / 2 - abs(lifting), 0.0F) / (piF / 2 - abs(held));
-    at.store(work.loading, speed * held * fade * (1.0F - at(exposure.outside)) *
-                               (1.0F - at(exposure.groundEffect)));
+    at.store(scratch.loading, speed * held * fade * (1.0F - at(exposure.outside)) *
+                                  (1.0F - at(exposure.groundEffect)));
 }
 
-BT_FLUID_INLINE void takeOffDownwash(Lanes at, const StripBlock& block,
-                                     const Deflection& deflection, const Work* all, Work& work) {
+BT_FLUID_INLINE void subtractDownwash(Lanes at, const StripBlock& block,
+                                      const Deflection& deflection, const BlockScratch* all,
+                                      BlockScratch& scratch) {
     Real downwash = 0.0F;
     for (const Influence& influence : block.influences) {
         const float* const loading =
@@ -128,19 +130,19 @@ BT_FLUID_INLINE void takeOffDownwash(Lanes at, const StripBlock& block,
         for (std::size_t j = 0; j < stripCount; ++j) part += at(influence.columns[j]) * loading[j];
         downwash += part;
     }
-    const Real inducedAngle = clamped(downwash / at(work.speed), -1.2F, 1.2F);
-    at.store(work.inducedAngle, inducedAngle);
+    const Real inducedAngle = clamped(downwash / at(scratch.speed), -1.2F, 1.2F);
+    at.store(scratch.inducedAngle, inducedAngle);
     // One turn is added, so that truncation rounds down. The comparisons also catch a NaN.
-    const Real angle = at(work.angle) - inducedAngle - at(deflection.camber);
+    const Real angle = at(scratch.angle) - inducedAngle - at(deflection.camber);
     const Real place = angle * (intervals / (2 * piF)) + 1.5F * intervals;
-    at.store(work.place, select(place > 0.0F, min(place, 3.0F * intervals), 0.0F));
+    at.store(scratch.place, select(place > 0.0F, min(place, 3.0F * intervals), 0.0F));
 }
 
-void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& work) {
+void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, BlockScratch& scratch) {
     const hn::CappedTag<float, sampleSize> tag;
     for (std::size_t lane = firstLane; lane < firstLane + stripCount; ++lane) {
-        const int whole = int(work.place[lane]);
-        const auto share = hn::Set(tag, work.place[lane] - float(whole));
+        const int whole = int(scratch.place[lane]);
+        const auto share = hn::Set(tag, scratch.place[lane] - float(whole));
         const std::size_t index = unsigned(whole) % intervals;
         for (std::size_t i = 0; i < sampleSize; i += hn::Lanes(tag)) {
             const PolarCurve::Sample* pair = &polar.lower->samples[index];
@@ -154,7 +156,7 @@ void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, Work& wor
                 after = hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[1][i]), after), after);
             }
             hn::StoreU(hn::MulAdd(share, hn::Sub(after, before), before), tag,
-                       &work.samples[lane * sampleSize + i]);
+                       &scratch.samples[lane * sampleSize + i]);
         }
     }
 }
@@ -165,23 +167,25 @@ struct StripCoefficients {
 
 BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& block,
                                                  const Deflection& deflection,
-                                                 const Exposure& exposure, const Work& work) {
+                                                 const Exposure& exposure,
+                                                 const BlockScratch& scratch) {
     Register read[sampleSize];
-    hn::LoadInterleaved4(Tag{}, work.samples + at.first * sampleSize, read[0], read[1], read[2],
+    hn::LoadInterleaved4(Tag{}, scratch.samples + at.first * sampleSize, read[0], read[1], read[2],
                          read[3]);
     const StripCoefficients section{read[0], read[1], read[2], read[3]};
-    // Flow round the ends relieves a stalled surface.
-    const Real relief = min(ratio(at(block.broadsideDrag), at(work.broadsideDrag)), 1.0F);
+    // Flow around the tips reduces the force on a stalled surface.
+    const Real relief = min(ratio(at(block.broadsideDrag), at(scratch.broadsideDrag)), 1.0F);
     const Real attached = 1.0F - section.separation;
     const Real scale = attached + section.separation * relief;
-    const Real lift = section.lift * scale + at(deflection.camber) * attached * at(work.liftSlope);
+    const Real lift =
+        section.lift * scale + at(deflection.camber) * attached * at(scratch.liftSlope);
     const Real drag = section.drag * scale;
-    // In attached flow the induced drag is the wake's. A stalled section's force only leans with
-    // the flow that it meets, which keeps it square to the chord.
+    // In attached flow the induced drag comes from the trailing vortices. A stalled section's force
+    // only tilts with its local flow, which keeps it perpendicular to the chord.
     const Real induced = lift * lift * at(block.inducedDrag) * (1.0F - at(exposure.groundEffect));
-    const Real lean = section.separation * at(work.inducedAngle);
-    return {lift - drag * lean,
-            drag + at(deflection.drag) + attached * induced + max(lift * lean, 0.0F),
+    const Real tilt = section.separation * at(scratch.inducedAngle);
+    return {lift - drag * tilt,
+            drag + at(deflection.drag) + attached * induced + max(lift * tilt, 0.0F),
             section.moment * scale + at(deflection.moment) * attached, section.separation};
 }
 
@@ -192,25 +196,27 @@ struct Totals {
     Real stalledShare;
 };
 
-/// Gives the strips' forces.
-BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const Work& work,
+/// Adds the strips' loads to the totals, and returns their forces.
+BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const BlockScratch& scratch,
                               const StripCoefficients& section, Real density, const Vec3& spin,
                               Totals& totals) {
     const Vec3 position = at(block.position), spanwise = at(block.spanwise);
     const Vec3 forward = at(block.forward), normal = at(block.normal);
-    const Real ahead = at(work.ahead), sinking = at(work.sinking), sideways = at(work.sideways);
-    const Real speed = at(work.speed), chord = at(block.chord);
+    const Real ahead = at(scratch.ahead), sinking = at(scratch.sinking),
+               sideways = at(scratch.sideways);
+    const Real speed = at(scratch.speed), chord = at(block.chord);
     const Real halfDensityArea = 0.5F * density * at(block.area);
     const Real perSpeed = halfDensityArea * speed;
     const Real inverseSpeed = 1.0F / speed;
     const Real pitchRate = dot(spin, spanwise);
 
-    // The drag pays for any work that the pitching moment does, so that no strip gives energy.
+    // The drag is raised to cover any work done by the pitching moment, so that no strip adds
+    // energy.
     constexpr float leastDrag = 0.002F;
     const Real momentWork = section.moment * chord * pitchRate * inverseSpeed;
     const Real drag = max(max(section.drag, leastDrag), 2.0F * momentWork);
     const Real spanwiseFriction =
-        halfDensityArea * sqrt(speed * speed + sideways * sideways) * at(work.leastDrag);
+        halfDensityArea * sqrt(speed * speed + sideways * sideways) * at(scratch.leastDrag);
 
     const Vec3 across = (forward * sinking + normal * ahead) * inverseSpeed;
     const Real lift = perSpeed * speed * section.lift;
@@ -219,28 +225,28 @@ BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const Work& wor
                                        spanwise * (spanwiseFriction * sideways));
     load.angular += spanwise * (perSpeed * speed * chord * section.moment);
 
-    // With the load G and the power P that it takes, G Gᵀ / P times the velocity is −G.
+    // For a load G that absorbs the power P, the damping G Gᵀ / P times the velocity equals −G.
     const Real power =
         perSpeed * speed * speed * (drag - momentWork) + spanwiseFriction * sideways * sideways;
     const Real inversePower = 1.0F / max(power, 1e-20F);
     totals.damping += square(load, inversePower);
 
-    // The rest of the lift slope acts across the flow, where it leaves that product alone.
-    const Real liftPerSpeed =
-        perSpeed * at(work.liftSlope) * at(block.slopeShare) * (1.0F - 0.6F * section.separation);
+    // The rest of the lift slope acts across the flow, so it does not change that product.
+    const Real liftPerSpeed = perSpeed * at(scratch.liftSlope) * at(block.slopeShare) *
+                              (1.0F - 0.6F * section.separation);
     totals.damping +=
         square(actingAt(position, across), max(liftPerSpeed - lift * lift * inversePower, 0.0F));
 
-    // A section resists turning about its quarter chord: π/8 is thin-aerofoil theory's share, and
-    // 0.16 that of a plate that spins in still fluid.
+    // A section resists rotation about its quarter chord. The factor π/8 is from thin-aerofoil
+    // theory, and 0.16 is for a plate that spins in still fluid.
     const Real pitchDamping =
         halfDensityArea * chord * chord * (piF / 8 * speed + 0.16F * chord * abs(pitchRate));
     totals.damping.angular += square(spanwise, pitchDamping);
     load.angular -= spanwise * (pitchDamping * pitchRate);
     totals.load += load;
 
-    const Real control = abs(dot(position, forward)) + 0.25F * chord;
-    totals.stiffness += square(spanwise, liftPerSpeed * speed * control);
+    const Real arm = abs(dot(position, forward)) + 0.25F * chord;
+    totals.stiffness += square(spanwise, liftPerSpeed * speed * arm);
     // A strip counts in full from about a degree past its stall.
     totals.stalledShare += min(80.0F * section.separation, 1.0F) * at(block.mainShare);
     return load.linear;
@@ -270,35 +276,36 @@ BT_FLUID_INLINE WingLoads summed(const Totals& totals) {
 WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
                     const Exposure* exposures, const WingMotion& motion,
                     Vec3Of<StripRow>* stripForces) {
-    static constexpr Exposure even{};
+    static constexpr Exposure uniform{};
     const auto exposureOf = [exposures](std::size_t block) -> const Exposure& {
-        return exposures ? exposures[block] : even;
+        return exposures ? exposures[block] : uniform;
     };
     const std::size_t wings = planform.wings.size();
     const std::size_t strips = wings * stripCount;
     const Vec6 body = broadcast(motion.velocity);
-    Work works[mostBlocks];
+    BlockScratch scratches[mostBlocks];
     PolarCurves::Blend polars[mostWings];
 
-    // Spare lanes take the last wing's polar; they have no area.
+    // Unused lanes take the last wing's polar. They have no area.
     const std::size_t filled = (strips + laneCount - 1) / laneCount * laneCount;
     for (std::size_t strip = 0; strip < filled; strip += stripCount) {
         const std::size_t i = strip / blockSize;
         polars[strip / stripCount] =
             choosePolar(planform.wings[std::min(strip / stripCount, wings - 1)], motion,
-                        exposureOf(i), strip % blockSize, works[i]);
+                        exposureOf(i), strip % blockSize, scratches[i]);
     }
     for (std::size_t strip = 0; strip < strips; strip += laneCount) {
         const std::size_t i = strip / blockSize;
         findFlow({strip % blockSize}, planform.blocks[i], deflections[i], exposureOf(i), body,
-                 works[i]);
+                 scratches[i]);
     }
     for (std::size_t strip = 0; strip < strips; strip += laneCount) {
         const std::size_t i = strip / blockSize;
-        takeOffDownwash({strip % blockSize}, planform.blocks[i], deflections[i], works, works[i]);
+        subtractDownwash({strip % blockSize}, planform.blocks[i], deflections[i], scratches,
+                         scratches[i]);
     }
     for (std::size_t strip = 0; strip < filled; strip += stripCount) {
-        readPolar(polars[strip / stripCount], strip % blockSize, works[strip / blockSize]);
+        readPolar(polars[strip / stripCount], strip % blockSize, scratches[strip / blockSize]);
     }
 
     Totals totals{};
@@ -307,9 +314,10 @@ WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
         const Lanes at{strip % blockSize};
         const StripBlock& block = planform.blocks[i];
         const Exposure& exposure = exposureOf(i);
-        const Vec3 force = addLoads(
-            at, block, works[i], coefficientsOf(at, block, deflections[i], exposure, works[i]),
-            motion.density * (1.0F - at(exposure.outside)), body.angular, totals);
+        const Vec3 force =
+            addLoads(at, block, scratches[i],
+                     coefficientsOf(at, block, deflections[i], exposure, scratches[i]),
+                     motion.density * (1.0F - at(exposure.outside)), body.angular, totals);
         if (!stripForces) continue;
         at.store(stripForces[i].x, force.x);
         at.store(stripForces[i].y, force.y);

@@ -1,22 +1,22 @@
 #pragma once
 
-// The forces on a body's wings, in any fluid. All vectors are in the body's frame, and torques are
-// about its origin.
+// This file computes the forces on a body's wings, in any fluid. Vectors are in the body's frame,
+// and torques are about its origin.
 
 #include "bt_fluid/core/simd/algebra_types.h"
 #include "bt_fluid/wings/planform.h"
 
 namespace bt_fluid::detail {
 
-/// What the control surfaces do to a block's sections.
+/// Holds the effect of the control surfaces on a block's sections.
 struct Deflection {
-    StripRow angle;   ///< Added to the angle of attack.
-    StripRow camber;  ///< The part of `angle` that brings the stall no nearer.
+    StripRow angle;   ///< This is added to the angle of attack.
+    StripRow camber;  ///< This part of `angle` does not bring the stall nearer.
     StripRow moment;
     StripRow drag;
 };
 
-/// How a block's strips differ from ones that are wholly in an even, endless flow.
+/// Describes how a block's strips differ from strips that are wholly in a uniform, endless flow.
 struct Exposure {
     Vec3Of<StripRow> current;  ///< m/s
     StripRow outside;          ///< The share that is not in this fluid.
@@ -24,18 +24,18 @@ struct Exposure {
 };
 
 struct WingMotion {
-    Vec6Of<float> velocity;  ///< Through the fluid.
+    Vec6Of<float> velocity;  ///< This is relative to the fluid.
     float density;           ///< kg/m³
     float viscosity;         ///< Kinematic, m²/s.
 };
 
 struct WingLoads {
     Vec6Of<float> load;
-    /// Positive semi-definite. In an even flow the load is exactly minus this times the velocity,
-    /// so an implicit step of any length only takes energy out.
+    /// The damping is positive semi-definite. In a uniform flow the load is exactly minus the
+    /// damping times the velocity, so an implicit step of any length can only remove energy.
     Sym6Of<float> damping;
-    Sym3Of<float> stiffness;  ///< Bounds the torque per radian of turning away from the flow.
-    float stalledShare;       ///< Of the main surface's area.
+    Sym3Of<float> stiffness;  ///< This bounds the torque per radian of turning out of the flow.
+    float stalledShare;       ///< This is a share of the main surface's area.
 };
 
 /// The arrays have an entry for each block. `exposures` and `stripForces` may be null.

@@ -47,8 +47,8 @@ std::string errorInAxes(const btVector3& forward, const btVector3& up) {
 
 std::string errorIn(const std::vector<Wing>& wings, const std::string& noun) {
     if (wings.size() > mostWings) {
-        return noun + "s: there are " + std::to_string(wings.size()) + "; a body may have " +
-               std::to_string(mostWings);
+        return noun + "s: there are " + std::to_string(wings.size()) +
+               "; a body may have at most " + std::to_string(mostWings);
     }
     for (std::size_t i = 0; i < wings.size(); ++i) {
         const std::string error = errorIn(wings[i]);

@@ -9,15 +9,16 @@
 namespace bt_fluid::detail {
 
 inline constexpr std::size_t mostWings = 32;
-inline constexpr std::size_t stripCount = 8;  ///< On each wing.
+inline constexpr std::size_t stripCount = 8;  ///< Each wing is cut into this many strips.
 
-/// Empty if both are directions, and not along one line.
+/// Returns an empty string if both are valid directions and are not parallel.
 std::string errorInAxes(const btVector3& forward, const btVector3& up);
 
-/// Empty for good wings. `noun` starts the message, as in "Wing 2: chord is -0.3; ...".
+/// Returns an empty string for valid wings. `noun` starts the message, as in "Wing 2: chord is
+/// -0.3".
 std::string errorIn(const std::vector<Wing>& wings, const std::string& noun = "Wing");
 
-/// The shape of a good Wing. A place runs from −1 at its left end to 1 at its right.
+/// Gives the geometry of a valid Wing. A place runs from −1 at its left end to 1 at its right end.
 class WingOutline {
 public:
     explicit WingOutline(const Wing& wing);
@@ -26,12 +27,12 @@ public:
     static btScalar edge(std::size_t i);
     static btScalar station(std::size_t strip);
 
-    /// 0 at the root and 1 at a tip.
+    /// Returns 0 at the root and 1 at a tip.
     btScalar fromRoot(btScalar place) const;
     btVector3 quarterChord(btScalar place) const;
     btScalar chord(btScalar place) const;
 
-    /// A section is cut square to the quarter-chord line.
+    /// A section is cut perpendicular to the quarter-chord line.
     struct SectionAxes {
         btVector3 forward, normal, spanwise;
     };
@@ -44,7 +45,7 @@ private:
     btScalar side(btScalar place) const;
     btVector3 lateral(btScalar place) const;
 
-    btScalar tipSide_ = 0;  ///< 0 with a tip at each end.
+    btScalar tipSide_ = 0;  ///< This is 0 for a wing with a tip at each end.
 };
 
 }  // namespace bt_fluid::detail

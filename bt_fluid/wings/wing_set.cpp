@@ -28,7 +28,7 @@ btScalar inputOf(Control control, const PilotControls& controls) {
 
 void deflect(const Hinge& hinge, float input, Deflection& total, std::size_t firstLane) {
     const float deflection = hinge.maxDeflection * input;
-    // The flow leaves a plain flap as it bends further; an all-moving surface loses nothing.
+    // The flow separates from a plain flap as it deflects. An all-moving surface has no such loss.
     const float plain = 0.85F / std::sqrt(1 + 5 * deflection * deflection);
     const float working =
         deflection * (plain + (1 - plain) * hinge.chordFraction * hinge.chordFraction);
@@ -43,7 +43,7 @@ void deflect(const Hinge& hinge, float input, Deflection& total, std::size_t fir
     }
 }
 
-/// Wieselsberger's factor, less the trace of it that is left one span up.
+/// Returns Wieselsberger's ground effect factor, adjusted to reach zero at a height of one span.
 btScalar groundEffectAt(btScalar heightOverSpan) {
     if (heightOverSpan >= 1) return 0;
     const float gap = 2 * std::max(float(heightOverSpan), 0.02F);
@@ -70,7 +70,7 @@ void WingSet::setWings(const std::vector<Wing>& wings, const btVector3& up) {
     planform_ = planformOf(wings, up);
     deflections_.resize(planform_->blocks.size());
     exposures_.resize(planform_->blocks.size());
-    exposeEvenly();
+    exposeUniformly();
     deflectSurfaces();
 }
 
@@ -135,11 +135,11 @@ void WingSet::setCurrents(std::size_t firstStrip, const btVector3& atFirst,
 
 void WingSet::exposeToAir(AirMass& air, const btTransform& pose, const btVector3& wind,
                           const btVector3& up, std::optional<btScalar> depth) {
-    exposeEvenly();
+    exposeUniformly();
     const auto windAt = [&](std::size_t strip) {
         return (air.windAt(pose(position(strip))) - wind) * pose.getBasis();
     };
-    for (std::size_t first = 0; !air.isEven() && first < strips(); first += stripCount) {
+    for (std::size_t first = 0; !air.isUniform() && first < strips(); first += stripCount) {
         setCurrents(first, windAt(first), windAt(first + stripCount - 1));
     }
     if (!depth) return;
@@ -164,7 +164,7 @@ btScalar WingSet::shareBelow(std::size_t strip, const btVector3& up, btScalar de
     const btScalar chord = block.chord[lane];
     const btScalar chordRise = laneOf(block.forward, lane).dot(up) * chord;
     const btScalar spanRise = laneOf(block.spanwise, lane).dot(up) * block.area[lane] / chord;
-    // A level strip still has a thickness to pass through.
+    // A level strip is given some thickness, so that it crosses the surface gradually.
     const btScalar extent = std::max(btFabs(chordRise) + btFabs(spanRise), chord / 10);
     const btScalar middleDepth = depth - position(strip).dot(up) + chordRise / 4;
     return btClamped<btScalar>(btScalar(0.5) + middleDepth / extent, 0, 1);
@@ -182,8 +182,8 @@ void WingSet::setGround(const btVector3& up, btScalar height) {
 }
 
 WingLoads WingSet::loads(const WingMotion& motion) const {
-    return wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
-                     nullptr);
+    return wingLoads(*planform_, deflections_.data(), uniform_ ? nullptr : exposures_.data(),
+                     motion, nullptr);
 }
 
 void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const {
@@ -191,7 +191,7 @@ void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& mot
     const btTransform& pose = body.pose();
     const btScalar weight = drawnWeightOf(body);
     std::vector<Vec3Of<StripRow>> forces(deflections_.size());
-    wingLoads(*planform_, deflections_.data(), even_ ? nullptr : exposures_.data(), motion,
+    wingLoads(*planform_, deflections_.data(), uniform_ ? nullptr : exposures_.data(), motion,
               forces.data());
     const LiftingSurface& main = planform_->main;
     for (std::size_t strip = 0; strip < strips(); ++strip) {
@@ -208,8 +208,8 @@ void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& mot
 }
 
 Exposure& WingSet::exposureOf(std::size_t strip) {
-    if (even_) std::fill(exposures_.begin(), exposures_.end(), Exposure{});
-    even_ = false;
+    if (uniform_) std::fill(exposures_.begin(), exposures_.end(), Exposure{});
+    uniform_ = false;
     return exposures_[strip / blockSize];
 }
 

@@ -20,7 +20,7 @@ class Archive;
 class Body;
 
 bool same(const PilotControls& a, const PilotControls& b);
-/// Empty for controls that are finite.
+/// Returns an empty string if the controls are finite.
 std::string errorIn(const PilotControls& controls);
 
 /// What a control does to the body.
@@ -33,7 +33,7 @@ enum class ControlEffect : std::uint8_t {
 /// One body's wings in one fluid, with their controls. Vectors are in the body's frame.
 class WingSet {
 public:
-    /// Takes wings in which errorIn finds none. `up` is as for planformOf.
+    /// The wings must have passed errorIn. `up` is as for planformOf.
     explicit WingSet(const std::vector<Wing>& wings = {}, const btVector3& up = {0, 0, 0}) {
         setWings(wings, up);
     }
@@ -56,10 +56,11 @@ public:
     void serializeControls(Archive& archive, std::string_view name);
     ControlEffect effectOf(Control control) const;
 
-    /// Puts every strip wholly in an even flow, far from the ground. The setters below undo it.
-    void exposeEvenly() { even_ = true; }
-    /// The fluid's velocity at a wing's two end strips, beyond that which WingMotion counts from.
-    /// It is linear between them.
+    /// Puts every strip wholly in a uniform flow, far from the ground. The setters below change
+    /// that.
+    void exposeUniformly() { uniform_ = true; }
+    /// Sets the fluid's velocity at a wing's two end strips, relative to the flow that WingMotion
+    /// is measured in. It is interpolated linearly between them.
     void setCurrents(std::size_t firstStrip, const btVector3& atFirst, const btVector3& atLast);
     /// Puts the wings of a body at `pose` in the air, whose velocity at the body is `wind`. If
     /// there is water nearby, `depth` is the depth of the body's origin, and the submerged part of
@@ -68,17 +69,17 @@ public:
                      const btVector3& up, std::optional<btScalar> depth);
     /// Adds to the fluid's velocity at one strip.
     void addCurrent(std::size_t strip, const btVector3& current);
-    /// The share of a strip that is in this fluid.
+    /// Sets the share of a strip that is in this fluid.
     void setShare(std::size_t strip, btScalar share);
-    /// The share of a strip that lies below a plane. `depth` is that of the body's origin, and `up`
-    /// the plane's normal.
+    /// Returns the share of a strip that is below a plane. `depth` is the depth of the body's
+    /// origin, and `up` is the plane's normal.
     btScalar shareBelow(std::size_t strip, const btVector3& up, btScalar depth) const;
-    /// `height` is that of the body's origin over ground whose normal is `up`.
+    /// `height` is the height of the body's origin over the ground, whose normal is `up`.
     void setGround(const btVector3& up, btScalar height);
 
     WingLoads loads(const WingMotion& motion) const;
-    /// Each strip's chord, and its force. A weight spread evenly over the main surface would be two
-    /// chords long. It allocates.
+    /// Draws each strip's chord and force. If the body's weight were spread evenly over the main
+    /// surface, each line would be two chords long. This method allocates.
     void draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const;
 
 private:
@@ -90,7 +91,7 @@ private:
     std::vector<Exposure> exposures_;
     PilotControls controls_;
     btScalar trim_ = 0;
-    bool even_ = true;
+    bool uniform_ = true;
 };
 
 }  // namespace bt_fluid::detail

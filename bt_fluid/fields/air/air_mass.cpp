@@ -27,16 +27,16 @@ void AirMass::setSettings(const AirSettings& settings) {
     }
     settings_.windField = settings.windField;
     reportedField_ = false;
-    take(settings);
+    applySettings(settings);
 }
 
-void AirMass::take(const AirSettings& settings) {
+void AirMass::applySettings(const AirSettings& settings) {
     settings_.wind = settings.wind;
     settings_.gusts = settings.gusts;
     settings_.density = settings.density;
     settings_.seaLevel = settings.seaLevel;
     gusts_ = GustField(settings_.gusts);
-    even_ = gusts_.calm() && !settings_.windField;
+    uniform_ = gusts_.calm() && !settings_.windField;
 }
 
 FluidProperties AirMass::propertiesAt(btScalar height) const {
@@ -45,7 +45,7 @@ FluidProperties AirMass::propertiesAt(btScalar height) const {
     return {*settings_.density, dynamicViscosity / btMax(*settings_.density, btScalar(1e-9))};
 }
 
-btVector3 AirMass::unevenWindAt(const btVector3& point) {
+btVector3 AirMass::varyingWindAt(const btVector3& point) {
     const btVector3 wind = settings_.wind + gusts_.velocityAt(point, clock_.time());
     if (!settings_.windField) return wind;
     const btVector3 own = settings_.windField(point, clock_.time());
@@ -65,7 +65,7 @@ void AirMass::serialize(Archive& archive) {
                    gusts.seed, AsDouble{saved.seaLevel});
     saved.density = archive.maybe(saved.density);
     archive.require(errorIn(saved).empty(), "the air");
-    if (archive.loading()) take(saved);
+    if (archive.loading()) applySettings(saved);
 }
 
 }  // namespace bt_fluid::detail

@@ -19,36 +19,36 @@ public:
     AirMass(const Waters& clock, ErrorLog& errors) : clock_(clock), errors_(errors) {}
 
     const AirSettings& settings() const { return settings_; }
-    /// Bad settings are reported and not taken.
+    /// Invalid settings are reported and ignored.
     void setSettings(const AirSettings& settings);
 
-    /// The wind is the same everywhere.
-    bool isEven() const { return even_; }
+    /// Returns true if the wind is the same everywhere.
+    bool isUniform() const { return uniform_; }
     btVector3 windAt(const btVector3& point) {
-        return even_ ? settings_.wind : unevenWindAt(point);
+        return uniform_ ? settings_.wind : varyingWindAt(point);
     }
-    /// `height` is along up.
+    /// `height` is measured along up.
     FluidProperties propertiesAt(btScalar height) const;
     void serialize(Archive& archive);
 
 private:
     static std::string errorIn(const AirSettings& settings);
-    /// All but the wind field.
-    void take(const AirSettings& settings);
-    btVector3 unevenWindAt(const btVector3& point);
+    /// Applies all the settings except the wind field.
+    void applySettings(const AirSettings& settings);
+    btVector3 varyingWindAt(const btVector3& point);
 
     const Waters& clock_;
     ErrorLog& errors_;
     AirSettings settings_;
     GustField gusts_;
-    bool even_ = true;
+    bool uniform_ = true;
     bool reportedField_ = false;
 };
 
-/// Whether the wind has changed enough to wake a sleeping body.
+/// Returns true if the wind has changed enough to activate a sleeping body.
 inline bool windHasChanged(const btVector3& wind, const btVector3& whenLastAwake) {
-    constexpr btScalar faintBreath = 0.25F;
-    return wind.distance2(whenLastAwake) > faintBreath * faintBreath;
+    constexpr btScalar threshold = 0.25F;
+    return wind.distance2(whenLastAwake) > threshold * threshold;
 }
 
 }  // namespace bt_fluid::detail

@@ -9,7 +9,7 @@
 namespace bt_fluid {
 namespace {
 
-// The defining constants of the U.S. Standard Atmosphere, 1976.
+// These are the defining constants of the U.S. Standard Atmosphere, 1976.
 constexpr double earthRadius = 6356766;
 constexpr double standardGravity = 9.80665;
 constexpr double gasConstant = 8314.32 / 28.9644;
@@ -19,14 +19,15 @@ constexpr double sutherlandTemperature = 110.4;
 constexpr double lowestAltitude = -5000;
 constexpr double vacuumAltitude = 300000;
 
-struct Layer {
+struct AtmosphereBand {
     double top;    ///< Geopotential height, m.
     double lapse;  ///< K/m
 };
-constexpr Layer layers[] = {{11000, -0.0065}, {20000, 0},
-                            {32000, 0.001},   {47000, 0.0028},
-                            {51000, 0},       {71000, -0.0028},
-                            {84852, -0.002},  {std::numeric_limits<double>::infinity(), 0}};
+constexpr AtmosphereBand atmosphereBands[] = {
+    {11000, -0.0065}, {20000, 0},
+    {32000, 0.001},   {47000, 0.0028},
+    {51000, 0},       {71000, -0.0028},
+    {84852, -0.002},  {std::numeric_limits<double>::infinity(), 0}};
 
 }  // namespace
 
@@ -36,15 +37,15 @@ AirState standardAtmosphere(btScalar altitude) {
     double base = 0;
     double temperature = 288.15;
     double pressure = 101325;
-    for (const Layer& layer : layers) {
-        const double rise = std::min(height, layer.top) - base;
-        const double ratio = 1 + layer.lapse * rise / temperature;
-        pressure *= layer.lapse == 0
+    for (const AtmosphereBand& band : atmosphereBands) {
+        const double rise = std::min(height, band.top) - base;
+        const double ratio = 1 + band.lapse * rise / temperature;
+        pressure *= band.lapse == 0
                         ? std::exp(-standardGravity * rise / (gasConstant * temperature))
-                        : std::pow(ratio, -standardGravity / (gasConstant * layer.lapse));
+                        : std::pow(ratio, -standardGravity / (gasConstant * band.lapse));
         temperature *= ratio;
-        if (height <= layer.top) break;
-        base = layer.top;
+        if (height <= band.top) break;
+        base = band.top;
     }
     const double density = pressure / (gasConstant * temperature);
     const double dynamicViscosity = sutherlandScale * temperature * std::sqrt(temperature) /

@@ -18,7 +18,7 @@ btMatrix3x3 randomFrame(SplitMix64& random) {
     return frame;
 }
 
-/// sin(2π turns) within 0.001, from two parabolas.
+/// Approximates sin(2π turns) within 0.001, with two parabolas.
 btScalar sineOfTurns(double turns) {
     const double whole = double(std::int64_t(turns));
     const auto x = btScalar(2 * std::abs(turns - whole) - 1);

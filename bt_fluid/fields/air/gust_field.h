@@ -6,8 +6,8 @@
 
 namespace bt_fluid::detail {
 
-/// Turbulence as a sum of plane shear waves with Kolmogorov's spectrum. Each moves the air across
-/// its own direction, so the field neither makes nor swallows air.
+/// Models turbulence as a sum of plane shear waves with Kolmogorov's spectrum. Each wave moves the
+/// air across its own direction, so the field has no divergence.
 class GustField {
 public:
     GustField() = default;

@@ -9,20 +9,21 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Height over length at which a wave breaks in deep water. Miche's tanh(kd) lowers it in shallows.
+/// A wave in deep water breaks at this ratio of height to length. In shallow water, Miche's
+/// criterion multiplies it by tanh(kd).
 constexpr double breakingSteepness = 1.0 / 7;
 constexpr double shortestLength = 1e-3;
 constexpr std::string_view longEnough = "0.001 or more";
-constexpr std::string_view moderate = "within 1e9 of 0";
+constexpr std::string_view withinLimit = "within 1e9 of 0";
 
-std::optional<Error> blame(std::string_view thing, const Checks& checks) {
+std::optional<Error> errorAbout(std::string_view thing, const Checks& checks) {
     if (checks.error().empty()) return std::nullopt;
     return Error{std::string(thing) + ": " + checks.error()};
 }
 
 Checks& checkMeasure(Checks& checks, std::string_view field, const btVector3& value) {
     return checks.finite(field, value)
-        .require(value.length() <= largestMeasure, field, value, moderate);
+        .require(value.length() <= largestMeasure, field, value, withinLimit);
 }
 
 Checks check(const Wave& wave, double depth, const LevelFrame& levelFrame) {
@@ -66,7 +67,7 @@ std::optional<Error> errorIn(const River& river, const LevelFrame& levelFrame) {
     Checks checks;
     checks.require(count != 1, "the number of points", count, "2 or more")
         .within("the number of points", count, 0, maxRiverPoints);
-    if (auto error = blame("River", checks)) return error;
+    if (auto error = errorAbout("River", checks)) return error;
     MapPoint lastRun;
     for (std::size_t i = 0; i < river.size(); ++i) {
         const RiverPoint& point = river[i];
@@ -79,8 +80,8 @@ std::optional<Error> errorIn(const River& river, const LevelFrame& levelFrame) {
             .require(i == 0 || length(run) >= shortestLength, "position", point.position,
                      "downstream of the point before, not at it or straight under it")
             .require(dot(run, lastRun) >= -0.99 * length(run) * length(lastRun), "position",
-                     point.position, "round a wider bend, as the river doubles back on itself");
-        if (!checks.error().empty()) return blame("River point " + std::to_string(i), checks);
+                     point.position, "on a wider bend, because the river doubles back on itself");
+        if (!checks.error().empty()) return errorAbout("River point " + std::to_string(i), checks);
         lastRun = run;
     }
     return std::nullopt;
@@ -107,16 +108,17 @@ std::string errorIn(const Region& region) {
 std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
                              const LevelFrame& levelFrame) {
     const auto count = static_cast<double>(waves.size());
-    if (auto error = blame("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
+    if (auto error =
+            errorAbout("Water", Checks().within("the number of waves", count, 0, maxWaves))) {
         return error;
     }
     for (std::size_t i = 0; i < waves.size(); ++i) {
         const Checks checks = check(waves[i], depth, levelFrame);
-        if (!checks.error().empty()) return blame("Wave " + std::to_string(i), checks);
+        if (!checks.error().empty()) return errorAbout("Wave " + std::to_string(i), checks);
     }
     const double folding = foldingOf(waves, levelFrame);
-    return blame("Waves",
-                 Checks().require(folding <= maxFolding,
+    return errorAbout(
+        "Waves", Checks().require(folding <= maxFolding,
                                   "the sum of steepness * amplitude * 2 pi / wavelength", folding,
                                   "at most 0.9, or they are too steep and their crests fold over"));
 }
@@ -124,19 +126,19 @@ std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
 std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& levelFrame) {
     Checks checks;
     checks.positive("density", settings.density)
-        .require(settings.density <= largestMeasure, "density", settings.density, moderate)
+        .require(settings.density <= largestMeasure, "density", settings.density, withinLimit)
         .finite("level", settings.level)
-        .require(std::abs(settings.level) <= largestMeasure, "level", settings.level, moderate)
+        .require(std::abs(settings.level) <= largestMeasure, "level", settings.level, withinLimit)
         .positive("viscosity", settings.viscosity)
         .require(settings.depth >= shortestLength, "depth", settings.depth, longEnough);
-    if (auto error = blame("Water", checkMeasure(checks, "current", settings.current)))
+    if (auto error = errorAbout("Water", checkMeasure(checks, "current", settings.current)))
         return error;
     if (const std::string error = errorIn(settings.region); !error.empty()) {
         return Error{"Water region: " + error};
     }
     if (auto error = errorIn(settings.river, levelFrame)) return error;
     if (settings.source) {
-        if (auto error = blame("Water source", check(settings.source->limits()))) return error;
+        if (auto error = errorAbout("Water source", check(settings.source->limits()))) return error;
     }
     return errorIn(settings.waves, settings.depth, levelFrame);
 }
@@ -153,7 +155,7 @@ std::optional<Error> errorIn(const SeaState& sea) {
         .within("waveCount", sea.waveCount, 1, maxWaves)
         .require(sea.depth >= shortestLength, "depth", sea.depth, longEnough)
         .positive("gravity", sea.gravity);
-    return blame("Sea state", checks);
+    return errorAbout("Sea state", checks);
 }
 
 }  // namespace bt_fluid::detail

@@ -10,13 +10,14 @@
 
 namespace bt_fluid::detail {
 
-/// No length or speed of a water may pass this, so that their products stay finite as floats.
+/// No length or speed of a water may exceed this, so that their products stay finite as floats.
 inline constexpr double largestMeasure = 1e9;
 
-/// Of a water or a compartment. It starts with the field's name; empty if there is none.
+/// Validates the region of a water or a compartment. Returns a message that starts with the field's
+/// name, or an empty string.
 std::string errorIn(const Region& region);
 
-// Each gives the first fault that it finds.
+// Each of these returns the first error that it finds.
 std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& levelFrame);
 std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
                              const LevelFrame& levelFrame);

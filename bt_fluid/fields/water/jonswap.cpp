@@ -13,15 +13,15 @@ namespace {
 using detail::SplitMix64;
 using detail::twoPi;
 
-/// The band of frequencies, over the peak's, that is made into waves. It has 99.7% of the energy.
+/// Waves are made between these multiples of the peak frequency, which hold 99.7% of the energy.
 constexpr double lowestFrequency = 0.6;
 constexpr double highestFrequency = 4;
 constexpr std::size_t slices = 1024;
-/// Leaves room under maxFolding for rounding.
+/// This stays below maxFolding, to allow for rounding.
 constexpr double foldingAllowed = 0.85;
 
-/// Rounding to float hides the last bits of a double, where maths libraries differ, and gives
-/// both precisions of Bullet the same sea.
+/// Rounding to float hides the last bits of a double, in which maths libraries differ. It also
+/// gives both precisions of Bullet the same sea.
 btScalar portable(double value) {
     // Without volatile, GCC 12 drops the rounding when it vectorizes two of these.
     const volatile auto rounded = static_cast<float>(value);
@@ -37,8 +37,8 @@ SeaState portable(SeaState sea) {
     return sea;
 }
 
-/// The spectrum, cut into bands of equal √S. Bands of equal energy would crowd at the peak and
-/// leave no short waves; bands of equal width would leave the peak to two or three.
+/// The spectrum S, cut into bands with equal integrals of √S. Bands of equal energy would crowd at
+/// the peak and leave no short waves. Bands of equal width would put only two or three on the peak.
 class Spectrum {
 public:
     explicit Spectrum(double enhancement) {
@@ -52,10 +52,10 @@ public:
         }
     }
 
-    /// Over the peak's, at a share of the way through the bands.
+    /// Returns the frequency at a share of the way through the bands, as a multiple of the peak's.
     double frequencyAt(double share) const { return frequencyOf(sliceAt(share)); }
 
-    /// The share of the energy that lies below it.
+    /// Returns the share of the energy that lies below that frequency.
     double energyBelow(double share) const {
         const double slice = sliceAt(share);
         const std::size_t i = std::min(static_cast<std::size_t>(slice), slices - 1);
@@ -79,7 +79,7 @@ private:
     std::array<double, slices + 1> measure_{};
 };
 
-/// Where a rising function reaches a value.
+/// Returns the point at which an increasing function reaches `value`.
 template <class Function>
 double bisect(double low, double high, double value, const Function& function) {
     for (int i = 0; i < 64; ++i) {
@@ -89,7 +89,7 @@ double bisect(double low, double high, double value, const Function& function) {
     return low;
 }
 
-/// From −1 to 1, with the density cos²(πx/2) for an even share from 0 to 1.
+/// Maps a uniform share from 0 to 1 onto −1 to 1, with the probability density cos²(πx/2).
 double cosineSquaredAt(double share) {
     constexpr double pi = twoPi / 2;
     return bisect(-1, 1, 2 * share - 1, [](double x) { return x + std::sin(pi * x) / pi; });
@@ -119,7 +119,7 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
 
     const Spectrum spectrum(sea.peakEnhancement);
     SplitMix64 random(sea.seed);
-    // Steps of the golden ratio spread every few neighbouring bands over all directions.
+    // Steps of the golden ratio spread any few neighbouring bands over all directions.
     const double firstBearing = random.uniform();
     constexpr double goldenStep = 0.6180339887498949;
     const double variance = std::pow(sea.significantHeight / 4.0, 2);
@@ -127,7 +127,7 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
     double folding = 0;
     std::vector<Wave> waves;
     for (int i = 0; i < sea.waveCount; ++i) {
-        // An uneven place in each band keeps the sea from repeating.
+        // A random frequency within each band keeps the sea from repeating.
         const double frequency = spectrum.frequencyAt((i + 0.25 + random.uniform() / 2) * band);
         const double energy = spectrum.energyBelow((i + 1) * band) - spectrum.energyBelow(i * band);
         Wave wave;
@@ -158,7 +158,8 @@ SeaState seaStateForWind(const btVector3& wind, btScalar fetch) {
         sea.significantHeight = 0;
         return sea;
     }
-    // JONSWAP's laws of growth, as gH/U² and gT/U against gF/U², up to the fully grown sea.
+    // These are JONSWAP's growth laws, which give gH/U² and gT/U from gF/U², up to a fully
+    // developed sea.
     constexpr double fullyGrown = 23100;
     const double reach = std::min(sea.gravity * fetch / (speed * speed), fullyGrown);
     sea.significantHeight = portable(0.0016 * std::sqrt(reach) * speed * speed / sea.gravity);

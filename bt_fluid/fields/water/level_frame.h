@@ -7,7 +7,8 @@
 
 namespace bt_fluid::detail {
 
-/// A place on the level plane, m. Double in either build, to keep phases exact far from home.
+/// A position on the level plane, m. It is double in both builds, to keep wave phases accurate far
+/// from the origin.
 struct MapPoint {
     double east = 0, north = 0;
 };
@@ -26,11 +27,11 @@ inline double length(const MapPoint& a) {
 inline std::optional<btVector3> upAgainst(const btVector3& gravity) {
     const btScalar strength = gravity.length();
     if (!(strength > SIMD_EPSILON && std::isfinite(strength))) return std::nullopt;
-    // Dividing each part, not multiplying by a reciprocal, keeps an axis exact.
+    // Dividing each component keeps an axis exact, which multiplying by a reciprocal would not.
     return btVector3(-gravity.x() / strength, -gravity.y() / strength, -gravity.z() / strength);
 }
 
-/// Up, and two level axes of no particular bearing with east × north = up.
+/// A right-handed frame with east × north = up. The two level axes have no particular bearing.
 struct LevelFrame {
     btVector3 up{0, 1, 0};
     btVector3 east{-1, 0, 0};

@@ -9,12 +9,12 @@
 
 namespace bt_fluid::detail {
 
-/// How many points one call takes: a multiple of every vector width in use.
+/// One call samples at most this many points. It is a multiple of every SIMD width in use.
 inline constexpr int probeCapacity = 64;
 
 struct alignas(64) ProbeColumn : std::array<float, probeCapacity> {};
 
-/// Vectors in world axes, as a structure of arrays.
+/// Holds world-space vectors as a structure of arrays.
 struct ProbeVectors {
     ProbeColumn x, y, z;
 
@@ -26,18 +26,18 @@ struct ProbeVectors {
     }
 };
 
-/// Points at which to read a water, and what it gives there. Meant for the stack, so nothing is
-/// cleared. Entries past `count` are ignored going in and unspecified coming out.
+/// Holds the points at which to sample a water, and the results. It is meant for the stack, so it
+/// is not initialized. Entries past `count` are ignored as inputs and unspecified as outputs.
 struct Probes {
     int count = 0;
-    ProbeVectors offset;  ///< In: from the origin of the call, m.
-    /// In: the sum of e eᵀ over the edges e of the cells that the points are the corners of, m².
-    /// Straight lines between samples cut the crests, so each wave is read that much higher.
+    ProbeVectors offset;  ///< The input is each point's offset from the call's origin, m.
+    /// The points are the corners of cells, and this input is the sum of e eᵀ over a cell's edges
+    /// e, m². Linear interpolation cuts off the crests, so each wave is raised to make up for it.
     Sym3Of<float> cell{};
 
-    /// Pressure over ρg, m: zero on the surface and negative above it.
+    /// The head is the pressure over ρg, m. It is zero on the surface and negative above it.
     ProbeColumn head;
-    ProbeColumn depth;          ///< Under the surface, m; of the same sign as the head.
+    ProbeColumn depth;          ///< The depth under the surface has the same sign as the head, m.
     ProbeVectors velocity;      ///< m/s
     ProbeVectors acceleration;  ///< m/s²
 

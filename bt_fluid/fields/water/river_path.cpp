@@ -91,7 +91,8 @@ void RiverPath::rebuild(const WaterBody& water) {
         bounds_.highest = std::max(bounds_.highest, height);
         widestHalf_ = std::max(widestHalf_, point.width / 2.0);
         if (i > 0) {
-            // A finely drawn river is a smooth one, not a choppy one.
+            // Closely spaced stations describe a smooth river, so they do not shorten the
+            // wavelength.
             const double stretch = std::max(length(before), point.width / 2.0);
             bounds_.wavelength = std::min(bounds_.wavelength, 4 * stretch);
         }
@@ -151,7 +152,7 @@ bool RiverPath::within(const MapPoint& place, double radius) const {
 RiverPath::Section RiverPath::at(const MapPoint& place) const {
     const Nearest nearest = nearestTo(place);
     const std::size_t lastReach = stations_.size() - 2;
-    // Outside a bend two reaches are equally near, and the line that halves it decides.
+    // On the outside of a bend two reaches are equally near, so the bend's bisector decides.
     std::size_t reach = nearest.reach;
     if (reach < lastReach && pastStation(place, reach + 1) > 0) {
         ++reach;
@@ -162,41 +163,42 @@ RiverPath::Section RiverPath::at(const MapPoint& place) const {
     const Station& to = stations_[reach + 1];
     const double run = std::max(length(to.place - from.place), negligible);
     const MapPoint along = scaled(to.place - from.place, 1 / run);
-    // Measured along the reach, from the line across each of its ends.
-    const double gone = pastStation(place, reach) / std::max(dot(along, from.tangent), negligible);
-    const double left =
+    // These are the distances along the reach from the bisectors at its two ends.
+    const double fromStart =
+        pastStation(place, reach) / std::max(dot(along, from.tangent), negligible);
+    const double toEnd =
         -pastStation(place, reach + 1) / std::max(dot(along, to.tangent), negligible);
-    const double span = std::max(std::max(gone, 0.0) + std::max(left, 0.0), negligible);
-    const double share = std::max(gone, 0.0) / span;
+    const double span = std::max(std::max(fromStart, 0.0) + std::max(toEnd, 0.0), negligible);
+    const double share = std::max(fromStart, 0.0) / span;
 
     Section section;
     section.height = mix(from.height, to.height, share);
     section.depth = mix(from.depth, to.depth, share);
     section.inset = mix(from.halfWidth, to.halfWidth, share) - nearest.distance;
-    if (reach == 0) section.inset = std::min(section.inset, gone);
-    if (reach == lastReach) section.inset = std::min(section.inset, left);
-    // Where the two lines cross, on the inside of a tight bend, the span falls to nothing.
-    const double perMetre = gone >= 0 && left >= 0 ? 1 / std::max(span, run / 16) : 0;
+    if (reach == 0) section.inset = std::min(section.inset, fromStart);
+    if (reach == lastReach) section.inset = std::min(section.inset, toEnd);
+    // On the inside of a tight bend the bisectors cross, and the span falls to zero.
+    const double perMetre = fromStart >= 0 && toEnd >= 0 ? 1 / std::max(span, run / 16) : 0;
     section.slope = scaled(along, (to.height - from.height) * perMetre);
 
     // The flow runs straight down a reach, and rounds each bend on arcs about its inner corner.
     const double toLeft = cross(along, place - from.place);
-    double lean = 0;
+    double deflection = 0;
     double curvature = 0;
-    const auto roundBend = [&](const Station& station, double away, double way) {
+    const auto roundBend = [&](const Station& station, double away, double sign) {
         const double tangent = cross(along, station.tangent) / dot(along, station.tangent);
         if (!(std::abs(tangent) > negligible)) return;
-        const double side = std::copysign(1.0, tangent * way);
+        const double side = std::copysign(1.0, tangent * sign);
         const double radius = std::max(station.halfWidth - side * toLeft, station.halfWidth / 4);
         const double arc = std::min(radius * std::abs(tangent), span);
         if (away >= arc) return;
-        lean += tangent * (1 - std::max(away, 0.0) / arc);
+        deflection += tangent * (1 - std::max(away, 0.0) / arc);
         curvature += side / radius;
     };
-    roundBend(from, gone, -1);
-    roundBend(to, left, 1);
+    roundBend(from, fromStart, -1);
+    roundBend(to, toEnd, 1);
     const MapPoint heading =
-        unit({along.east - lean * along.north, along.north + lean * along.east});
+        unit({along.east - deflection * along.north, along.north + deflection * along.east});
     const double speed = mix(from.speed, to.speed, share);
     section.velocity = levelFrame_.toWorld(heading, dot(section.slope, heading)).safeNormalize() *
                        static_cast<btScalar>(speed);

@@ -8,15 +8,16 @@
 
 namespace bt_fluid::detail {
 
-/// A river laid out on a horizon. Its reaches meet on the lines that halve the bends, so height
-/// and flow are continuous wherever the river does not run over itself.
+/// The component that holds a water's river. A reach is the part between two stations. Reaches meet
+/// on the bisectors of the bends, so height and flow are continuous unless the river crosses
+/// itself.
 class RiverPath final : public WaterComponent {
 public:
-    /// The river beside a place. Past its banks and ends it goes on as it is at the nearest.
+    /// Describes the river at one place. Beyond the banks and ends, the nearest values continue.
     struct Section {
         double height = 0;
         double depth = 0;
-        double inset = 0;  ///< From the nearest bank or end, m; negative outside.
+        double inset = 0;  ///< The distance from the nearest bank or end is negative outside, m.
         MapPoint slope;
         btVector3 velocity{0, 0, 0};
         btVector3 acceleration{0, 0, 0};
@@ -38,7 +39,7 @@ public:
     std::uint64_t hash() const { return bounds_.hash; }
 
     Section at(const MapPoint& place) const;
-    /// False only if no part of the river is within `radius` of the place.
+    /// Returns false only if no part of the river is within `radius` of the place.
     bool within(const MapPoint& place, double radius) const;
 
     double highest() const { return bounds_.highest; }
@@ -46,7 +47,7 @@ public:
 private:
     struct Station {
         MapPoint place;
-        MapPoint tangent;  ///< Unit; halfway between the two reaches that meet here.
+        MapPoint tangent;  ///< This unit vector is halfway between the two reaches that meet here.
         double height, halfWidth, speed, depth;
     };
     struct Circle {
@@ -65,7 +66,8 @@ private:
 
     LevelFrame levelFrame_;
     std::vector<Station> stations_;
-    /// A binary tree over runs of stations. A run's circle is kept at the station that halves it.
+    /// These form a binary tree over ranges of stations. A range's bounding circle is stored at the
+    /// index of its middle station.
     std::vector<Circle> circles_;
     Bounds bounds_;
     double widestHalf_ = 0;

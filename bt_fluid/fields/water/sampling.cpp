@@ -8,10 +8,10 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// A float holds an offset this long to 0.1 mm.
+/// A float resolves an offset of this length to 0.1 mm.
 constexpr btScalar longestOffset = 2048;
 
-/// How many of the points can be read in one call, as offsets from the first.
+/// Returns how many of the points can be sampled together, as offsets from the first.
 int runFrom(const btVector3* points, std::size_t count) {
     const int most = static_cast<int>(std::min<std::size_t>(count, probeCapacity));
     int run = 1;
@@ -33,7 +33,7 @@ void WaterBody::probe(const btVector3& origin, float resolution, Probes& probes)
     const auto upX = static_cast<float>(levelFrame.up.x());
     const auto upY = static_cast<float>(levelFrame.up.y());
     const auto upZ = static_cast<float>(levelFrame.up.z());
-    // Whole blocks, so that the compiler makes plain vector stores of them.
+    // Whole blocks are filled, so that the compiler emits plain vector stores.
     constexpr int block = 16;
     for (int first = 0; first < probes.count; first += block) {
         fill(probes.velocity, first, block, settings_.current);

@@ -7,10 +7,11 @@ btVector3 Wash::over(const btVector3& point, btScalar width, btScalar chord) con
     const btScalar behind = offset.dot(aft);
     if (behind < -2 * radius || behind > reach()) return {0, 0, 0};
 
-    // By momentum theory the jet gains as much again behind the disc, and narrows as it does.
+    // By momentum theory, the jet gains the induced speed again behind the disc, and contracts.
     const btScalar gained = induced * (1 + behind / btSqrt(behind * behind + radius * radius));
     const btScalar core = radius * btSqrt((inflow + induced) / (inflow + btMax(gained, induced)));
-    // Mixing then widens it, by up to a tenth of the way that it runs, and keeps its momentum.
+    // Mixing then widens the jet by up to a tenth of the distance travelled, and conserves its
+    // momentum.
     const btScalar mixing = 0.1F * btMax<btScalar>(behind, 0) * gained / (inflow + gained);
     const btScalar edge = core + mixing;
     const btScalar outside = (offset - aft * behind).length() - edge;
@@ -18,12 +19,12 @@ btVector3 Wash::over(const btVector3& point, btScalar width, btScalar chord) con
     if (cover <= 0) return {0, 0, 0};
     const btScalar momentum = (inflow + gained) * gained * (core * core) / (edge * edge);
 
-    // A fin can turn no more water than the jet brings, however long its chord.
-    const btScalar crowding = chord / (SIMD_HALF_PI * edge);
+    // A fin cannot deflect more water than the jet carries, however long its chord is.
+    const btScalar relativeChord = chord / (SIMD_HALF_PI * edge);
     const btScalar fade = btMin<btScalar>(4 * (1 - behind / reach()), 1);
-    const btScalar felt = momentum * cover * btMin<btScalar>(2 * edge / width, 1) * fade /
-                          btSqrt(1 + crowding * crowding);
-    return aft * (btSqrt(inflow * inflow / 4 + felt) - inflow / 2);
+    const btScalar effectiveMomentum = momentum * cover * btMin<btScalar>(2 * edge / width, 1) *
+                                       fade / btSqrt(1 + relativeChord * relativeChord);
+    return aft * (btSqrt(inflow * inflow / 4 + effectiveMomentum) - inflow / 2);
 }
 
 void Washes::add(WashSource& source) {
@@ -46,7 +47,7 @@ void Washes::gather(const Substep& substep) {
     for (WashSource* source : sources_) {
         const std::optional<Wash> wash = source->computeWash(substep);
         if (!wash) continue;
-        order_.push_back({placeOf(wash->hub), washes_.size()});
+        order_.push_back({sortKeyOf(wash->hub), washes_.size()});
         washes_.push_back(*wash);
         longest_ = btMax(longest_, wash->reach());
     }

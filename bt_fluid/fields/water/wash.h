@@ -14,22 +14,22 @@ struct Substep;
 /// The jet behind a propeller in water, in world space.
 struct Wash {
     btVector3 hub;
-    btVector3 aft;     ///< The way that it flows.
-    btScalar radius;   ///< Of the disc, m.
+    btVector3 aft;     ///< The jet flows in this direction.
+    btScalar radius;   ///< This is the disc's radius, m.
     btScalar inflow;   ///< The disc's speed through the water, m/s.
-    btScalar induced;  ///< What the disc has added to that where the water passes it, m/s.
+    btScalar induced;  ///< The disc adds this speed to the water that passes through it, m/s.
 
-    /// Further from the hub it is too weak to matter, m.
+    /// Returns the distance from the hub beyond which the jet is negligible, m.
     btScalar reach() const { return 24 * radius; }
-    /// The velocity that it adds to the flow over a piece of a fin, in the mean over the piece.
+    /// Returns the mean velocity that the jet adds to the flow over one strip of a fin.
     btVector3 over(const btVector3& point, btScalar width, btScalar chord) const;
 };
 
-/// A propeller, as the fins behind it know it.
+/// The interface through which a propeller reports its jet.
 class WashSource {
 public:
     virtual ~WashSource() = default;
-    /// Before any body is prepared for the substep.
+    /// Called in each substep, before any body is prepared.
     virtual std::optional<Wash> computeWash(const Substep& substep) = 0;
 
 private:
@@ -37,8 +37,8 @@ private:
     std::size_t index_ = 0;
 };
 
-/// The jets of one world in one substep. They are found by place, so a fin feels one whichever body
-/// it is on.
+/// Holds the jets of one world in one substep. They are found by position, so a jet acts on the
+/// fins of any body.
 class Washes {
 public:
     void add(WashSource& source);
@@ -48,7 +48,7 @@ public:
     /// Calls `visit` with every wash that may reach into the sphere.
     template <class Visit>
     void forEachNear(const btVector3& center, btScalar radius, const Visit& visit) const {
-        const btScalar place = placeOf(center);
+        const btScalar place = sortKeyOf(center);
         auto entry = std::partition_point(order_.begin(), order_.end(), [&](const Entry& e) {
             return e.place < place - radius - longest_;
         });
@@ -65,8 +65,9 @@ private:
         std::size_t wash;
     };
 
-    /// Along a slanting line, so that a row of boats along any axis is spread out on it.
-    static btScalar placeOf(const btVector3& point) { return point.dot({0.64F, 0.6F, 0.48F}); }
+    /// Jets are sorted along an oblique line, so that a row of boats along any axis is spread out
+    /// on it.
+    static btScalar sortKeyOf(const btVector3& point) { return point.dot({0.64F, 0.6F, 0.48F}); }
 
     std::vector<WashSource*> sources_;
     std::vector<Wash> washes_;

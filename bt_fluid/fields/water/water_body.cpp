@@ -13,7 +13,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// So that a game that sets its water every frame lets bodies sleep in it.
+/// Equal settings are ignored, so that bodies can sleep in a water that the game sets every frame.
 bool same(const WaterSettings& a, const WaterSettings& b) {
     const auto samePoint = [](const RiverPoint& p, const RiverPoint& q) {
         return p.position == q.position && p.width == q.width && p.speed == q.speed &&
@@ -124,7 +124,7 @@ std::optional<btDbvtVolume> WaterBody::extent() const {
         btVector3 low;
         btVector3 high;
         btTransformAabb(region_.halfExtents(), 0, region_.pose(), low, high);
-        // The index adds and multiplies sizes, which must stay finite.
+        // The tree adds and multiplies sizes, so they must stay finite.
         const btVector3 limit = btVector3(1, 1, 1) * static_cast<btScalar>(4 * largestMeasure);
         low.setMax(-limit);
         high.setMin(limit);

@@ -16,7 +16,7 @@ namespace bt_fluid::detail {
 class Archive;
 class Waters;
 
-/// One water: its settings, and its surface and flow at the present time.
+/// One body of water: its settings, and its surface and flow at the present time.
 class WaterBody {
 public:
     WaterBody(Waters& waters, std::uint64_t serial) : waters_(waters), serial_(serial) {}
@@ -28,39 +28,45 @@ public:
     void setSettings(const WaterSettings& settings);
     void fadeToWaves(const std::vector<Wave>& waves, double seconds);
     bool valid() const { return valid_; }
-    /// Grows in the order of adding, and is never used again.
+    /// Serial numbers increase in the order in which waters are added, and are never reused.
     std::uint64_t serial() const { return serial_; }
-    /// Changes with its settings, and is no other water's: a sleeping body watches it.
+    /// The revision changes with the settings, and no two waters share one. A sleeping body watches
+    /// it.
     std::uint64_t revision() const { return revision_; }
 
-    /// A level surface at settings().level, and settings().current everywhere.
+    /// Returns true if the surface is at settings().level and the flow is settings().current
+    /// everywhere.
     bool flat() const { return flat_; }
-    /// Nothing about it changes with time, so a body at rest in it may sleep.
+    /// Returns true if nothing changes with time, so that a body at rest in the water may sleep.
     bool steady() const { return steady_; }
-    /// Equal for waters that have the same surface and flow everywhere, whatever their bounds.
+    /// This hash is equal for waters with the same surface and flow, whatever their bounds.
     std::uint64_t pattern() const { return pattern_; }
-    /// The settings' region, grown by its rounding error so that adjoining boxes leave no gap.
+    /// Returns the settings' region, grown by its rounding error so that adjoining boxes leave no
+    /// gap.
     const Region& region() const { return region_; }
-    /// Has a region or banks.
+    /// Returns true if the water has a region or river banks.
     bool bounded() const { return settings_.region.bounded() || !riverPath().empty(); }
-    /// Bounds on the surface along up, everywhere and always. A game's own water may give infinity.
+    /// The surface's height along up is always between these two. With a WaterSource they may be
+    /// infinite.
     btScalar lowest() const { return lowest_; }
     btScalar highest() const { return highest_; }
-    /// How closely a hull must read it to follow its shape within about 5%, m. Infinity if flat.
+    /// Returns the distance between samples at which a hull follows the surface within about 5%, m.
+    /// It is infinite for flat water.
     float spacing() const { return spacing_; }
-    /// A box round all that it can fill; none if it is not bounded.
+    /// Returns a box around all that the water can fill, or nothing if it is not bounded.
     std::optional<btDbvtVolume> extent() const;
 
-    /// How far inside its region, banks and bed a point lies, m; negative outside. The surface
-    /// does not count.
+    /// Returns how far a point is inside the region, banks and bed, m. It is negative outside them.
+    /// The surface is ignored.
     btScalar inset(const btVector3& point) const;
-    /// False only if the sphere is clear of the water, or of a dry water's region.
+    /// Returns false only if the sphere is clear of the water, or of a dry water's region.
     bool mayTouch(const btVector3& center, btScalar radius) const;
-    /// Inside, and either under the surface or in a dry region.
+    /// Returns true if the point is inside the bounds, and is under the surface or the water is
+    /// dry.
     bool holds(const btVector3& point) const;
 
-    /// Reads the water at origin + each offset, whatever its bounds. Give the probes' spacing as
-    /// `resolution`: waves under 3 times that fade, and are gone at 1.5 times.
+    /// Samples the water at `origin` plus each offset, ignoring its bounds. `resolution` is the
+    /// probes' spacing. Waves shorter than 3 times that fade out, and are gone at 1.5 times.
     void probe(const btVector3& origin, float resolution, Probes& probes) const;
 
     /// Either of `heights` and `normals` may be null.
@@ -77,7 +83,7 @@ public:
     bool needsAdvance() const;
     /// Call this after the time has changed, if needsAdvance() is true.
     void advance();
-    /// A load gives it `serial`. `levelFrame` is that of the saved gravity.
+    /// A load assigns `serial` to the water. `levelFrame` is the frame of the saved gravity.
     void serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame);
 
 private:
@@ -98,7 +104,7 @@ private:
     WaterSettings settings_;
     Region region_;
     std::uint64_t pattern_ = 0;
-    LevelFrame validatedFrame_;  ///< When its settings were last taken.
+    LevelFrame validatedFrame_;  ///< The settings were last validated in this frame.
     bool valid_ = false;
     bool flat_ = true;
     bool steady_ = true;

@@ -45,7 +45,7 @@ bool considerWater(const WaterBody& water, const btVector3& point, btScalar dept
     search.visitAll(others);
     if (search.drained) return false;
 
-    found.depth = btMax(found.depth, depth);
+    found.depth = btMax(depth, found.depth);
     if (search.owner != &water && found.waterBody != nullptr) return false;
     found.waterBody = &water;
     return true;

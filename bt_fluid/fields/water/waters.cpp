@@ -37,7 +37,7 @@ void Waters::remove(const Water& water) {
     if (entry == entries_.end()) {
         return report("Environment: removeWater was given a water that it does not hold");
     }
-    unfile(*entry);
+    removeFromIndex(*entry);
     erase(advancing_, &WaterBody::of(water));
     entries_.erase(entry);
 }
@@ -84,16 +84,16 @@ std::uint64_t Waters::didChange(WaterBody& waterBody) {
         std::count(advancing_.begin(), advancing_.end(), &waterBody) == 0) {
         advancing_.push_back(&waterBody);
     }
-    if (waterBody.valid()) file(entries_[indexOf(waterBody.serial())]);
+    if (waterBody.valid()) addToIndex(entries_[indexOf(waterBody.serial())]);
     return ++changes_;
 }
 
-void Waters::file(Entry& entry) {
+void Waters::addToIndex(Entry& entry) {
     WaterBody& waterBody = WaterBody::of(*entry.water);
     std::optional<btDbvtVolume> extent = waterBody.extent();
     if (!extent) {
         if (entry.endless) return;
-        unfile(entry);
+        removeFromIndex(entry);
         entry.endless = true;
         endless_.insert(
             std::upper_bound(endless_.begin(), endless_.end(), &waterBody, hasLowerPrecedence),
@@ -103,17 +103,17 @@ void Waters::file(Entry& entry) {
         tree_.update(entry.leaf, *extent);
         ++revision_;
     } else {
-        unfile(entry);
+        removeFromIndex(entry);
         entry.leaf = tree_.insert(*extent, &waterBody);
-        // Ponds added along a line make a list of Bullet's tree.
-        if (++filedSinceBalance_ > 8 + tree_.m_leaves / 16) {
+        // Bullet's tree degenerates into a list when waters are added along a line.
+        if (++insertsSinceBalance_ > 8 + tree_.m_leaves / 16) {
             tree_.optimizeTopDown(2);
-            filedSinceBalance_ = 0;
+            insertsSinceBalance_ = 0;
         }
     }
 }
 
-void Waters::unfile(Entry& entry) {
+void Waters::removeFromIndex(Entry& entry) {
     if (entry.leaf != nullptr) tree_.remove(entry.leaf);
     if (entry.endless) erase(endless_, &WaterBody::of(*entry.water));
     entry.leaf = nullptr;
@@ -122,7 +122,7 @@ void Waters::unfile(Entry& entry) {
 }
 
 void NearbyWaters::search(const Waters& waters, const btVector3& center, btScalar radius) {
-    // Some steps' travel for a fast body, and for ever for one that bobs.
+    // With this margin, a fast body searches once in several steps and a bobbing body only once.
     constexpr btScalar margin = 1;
     center_ = center;
     radius_ = radius + margin;
@@ -138,23 +138,23 @@ void NearbyWaters::gather(const Waters& waters) {
 }
 
 void Waters::serialize(Archive& archive) {
-    constexpr double latest = 2e12;  // Twice what setTime takes.
+    constexpr double maxTime = 2e12;  // This is twice the limit of setTime.
     double time = time_;
     btVector3 gravity = gravityVector_;
     std::uint64_t nextSerial = nextSerial_;
     std::uint64_t changes = changes_;
     archive.copies(time, gravity, nextSerial, changes);
-    archive.require(std::abs(time) <= latest, "the time");
+    archive.require(std::abs(time) <= maxTime, "the time");
     archive.require(changes >> 63 == 0 && nextSerial >> 63 == 0, "the waters' counters");
     if (!archive.match(size(), "the number of waters")) return;
 
-    Waters under([](std::string_view /*message*/) {});
-    under.setGravity(gravity);
+    Waters savedGravity([](std::string_view /*message*/) {});
+    savedGravity.setGravity(gravity);
     if (archive.loading()) {
         time_ = time;
-        gravityVector_ = under.gravityVector_;
-        gravity_ = under.gravity_;
-        levelFrame_ = under.levelFrame_;
+        gravityVector_ = savedGravity.gravityVector_;
+        gravity_ = savedGravity.gravity_;
+        levelFrame_ = savedGravity.levelFrame_;
         advancing_.clear();
     }
 
@@ -169,7 +169,7 @@ void Waters::serialize(Archive& archive) {
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_) {
         archive.record("a water", 1, [&] {
-            WaterBody::of(*entry.water).serialize(archive, entry.serial, under.levelFrame_);
+            WaterBody::of(*entry.water).serialize(archive, entry.serial, savedGravity.levelFrame_);
         });
     }
 
@@ -177,7 +177,7 @@ void Waters::serialize(Archive& archive) {
     nextSerial_ = nextSerial;
     changes_ = changes;
     sourcesCheckedAt_ = 0;
-    ++revision_;  // It never goes back, since pointers to waters are kept for as long as it stays.
+    ++revision_;  // It is not restored, because bodies cache pointers to waters until it changes.
 }
 
 void NearbyWaters::serialize(Archive& archive, const Waters& waters) {

@@ -13,8 +13,7 @@
 
 namespace bt_fluid::detail {
 
-/// All the waters of one world, with the clock and the gravity that move them, and an index of
-/// where they are.
+/// Holds all the waters of one world, the time and gravity that move them, and a spatial index.
 class Waters {
 public:
     using Report = std::function<void(std::string_view)>;
@@ -25,41 +24,42 @@ public:
     ~Waters() = default;
 
     Water& add(const WaterSettings& settings);
-    /// Reports a water that is not one of these.
+    /// Reports an error if the water is not in this collection.
     void remove(const Water& water);
-    /// Null once it is removed.
+    /// Returns null if that water has been removed.
     Water* withSerial(std::uint64_t serial) const;
 
-    /// In the order added.
+    /// Waters are indexed in the order in which they were added.
     std::size_t size() const { return entries_.size(); }
     Water& operator[](std::size_t index) const { return *entries_[index].water; }
 
     const LevelFrame& levelFrame() const { return levelFrame_; }
     double gravity() const { return gravity_; }
-    /// Cheap when it has not changed. At zero, up and the waves' speed stay as they were.
+    /// This is cheap if gravity has not changed. Zero gravity keeps the previous up and wave
+    /// speeds.
     void setGravity(const btVector3& gravity);
     double time() const { return time_; }
     void setTime(double time);
 
-    /// Changes whenever a water comes, goes or takes another extent.
+    /// This changes whenever a water is added or removed, or its extent changes.
     std::uint64_t revision() const { return revision_; }
-    /// Changes with any change to any water. Never 0.
+    /// This changes with any change to any water, and is never 0.
     std::uint64_t changes() const { return changes_ + revision_; }
     bool areAllEndless() const { return tree_.empty(); }
-    /// The valid waters that have no extent, in the order added.
+    /// Returns the valid waters that have no extent, in the order in which they were added.
     const std::vector<const WaterBody*>& endless() const { return endless_; }
-    /// Calls `visit` with every valid water whose extent meets the box, in no order.
+    /// Calls `visit` with every valid water whose extent meets the box, in no particular order.
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
 
     /// Returns true if the game has given any water a WaterSource.
     bool hasSource();
 
-    // For WaterBody.
+    // The methods below are for WaterBody.
     void report(std::string_view message) const { report_(message); }
-    /// Gives its new revision.
+    /// Updates the index after a water has changed, and returns the water's new revision.
     std::uint64_t didChange(WaterBody& waterBody);
-    /// The place in the order of adding of the first water with at least this serial.
+    /// Returns the index of the first water whose serial number is at least `serial`.
     std::size_t indexOf(std::uint64_t serial) const;
     void serialize(Archive& archive);
 
@@ -71,8 +71,8 @@ private:
         bool endless = false;
     };
 
-    void file(Entry& entry);
-    void unfile(Entry& entry);
+    void addToIndex(Entry& entry);
+    void removeFromIndex(Entry& entry);
 
     Report report_;
     std::vector<Entry> entries_;
@@ -81,7 +81,7 @@ private:
     bool hasSource_ = false;
     std::uint64_t sourcesCheckedAt_ = 0;
     btDbvt tree_;
-    int filedSinceBalance_ = 0;
+    int insertsSinceBalance_ = 0;
     std::uint64_t nextSerial_ = 1;
     std::uint64_t revision_ = 1;
     std::uint64_t changes_ = 0;
@@ -94,7 +94,7 @@ private:
 template <class Visit>
 void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
     for (const WaterBody* waterBody : endless_) visit(*waterBody);
-    // Bullet's own walks allocate a stack. This one climbs back by the nodes' parents.
+    // Bullet's own traversals allocate a stack. This one follows the parent pointers instead.
     const btDbvtNode* node = tree_.m_root;
     while (node != nullptr) {
         if (Intersect(node->volume, box)) {
@@ -109,16 +109,17 @@ void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
     }
 }
 
-/// One body's memory of the waters round it, which spares it the index while it stays in the area.
+/// Caches the waters around one body, so that the index is searched only when the body moves away.
 class NearbyWaters {
 public:
-    /// Makes room for the waters that there are, unless one list serves for all bodies.
+    /// Reserves memory, unless all waters are endless and every body can share one list.
     explicit NearbyWaters(const Waters& waters) {
-        if (!waters.areAllEndless()) waterBodies_.reserve(btMin(waters.size(), usualMost));
+        if (!waters.areAllEndless()) waterBodies_.reserve(btMin(waters.size(), reservedCount));
     }
 
-    /// Every water that may touch the sphere and a few that do not, in the order added. Good
-    /// until the next call or change of the waters.
+    /// Returns every water that may touch the sphere, and perhaps some that do not, from the lowest
+    /// precedence to the highest. The list is valid until the next call or any change to the
+    /// waters.
     const std::vector<const WaterBody*>& find(const Waters& waters, const btVector3& center,
                                               btScalar radius) {
         if (waters.areAllEndless()) return waters.endless();
@@ -130,8 +131,8 @@ public:
     void serialize(Archive& archive, const Waters& waters);
 
 private:
-    /// A body among more than this many waters allocates, once.
-    static constexpr std::size_t usualMost = 5;
+    /// A body that is near more waters than this allocates once.
+    static constexpr std::size_t reservedCount = 5;
 
     void search(const Waters& waters, const btVector3& center, btScalar radius);
     void gather(const Waters& waters);

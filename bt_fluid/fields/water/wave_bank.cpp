@@ -7,15 +7,15 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Past this kd the bed changes a wave's motion at the surface by under one part in a million,
-/// and at the bed there is under a thousandth of it left.
+/// Above this value of kd, the bed changes a wave's motion at the surface by less than one part in
+/// a million, and less than a thousandth of the motion reaches the bed.
 constexpr double deepWater = 7;
-/// What the last, uncorrected step of the search may leave in the height, m.
+/// The Newton search on Gerstner waves may leave this error in the height, m.
 constexpr double heightError = 2e-4;
 
-WaveTerm termOf(const Wave& wave, const MapPoint& heading, double omega, double bedEcho) {
+WaveTerm termOf(const Wave& wave, const MapPoint& heading, double omega, double bedReflection) {
     const double k = twoPi / wave.wavelength;
-    const double speed = omega / (1 - bedEcho);
+    const double speed = omega / (1 - bedReflection);
     const auto east = [&](double size) { return static_cast<float>(size * heading.east); };
     const auto north = [&](double size) { return static_cast<float>(size * heading.north); };
     WaveTerm term{};
@@ -28,8 +28,8 @@ WaveTerm termOf(const Wave& wave, const MapPoint& heading, double omega, double 
     term.foldEast = term.swayEast * term.slopeEast;
     term.foldCross = term.swayEast * term.slopeNorth;
     term.foldNorth = term.swayNorth * term.slopeNorth;
-    term.halvings = static_cast<float>(k * log2OfE);
-    term.headScale = static_cast<float>(1 / (1 + bedEcho));
+    term.halvingsPerMeter = static_cast<float>(k * log2OfE);
+    term.headScale = static_cast<float>(1 / (1 + bedReflection));
     term.speedEast = east(speed);
     term.speedNorth = north(speed);
     term.speedUp = static_cast<float>(speed);
@@ -53,7 +53,7 @@ void forEachColumn(WaveBank& bank, const Change& change) {
         change(*column);
 }
 
-/// The sum over waves of amplitude · k^power.
+/// Returns the sum of amplitude · k^power over the waves.
 double momentOf(const std::vector<Wave>& waves, int power) {
     double sum = 0;
     for (const Wave& wave : waves) sum += wave.amplitude * std::pow(twoPi / wave.wavelength, power);
@@ -87,7 +87,8 @@ double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame) {
         cross += squeeze * heading.east * heading.north;
         north += squeeze * heading.north * heading.north;
     }
-    return (east + north) / 2 + std::hypot((east - north) / 2, cross);  // The larger eigenvalue.
+    // This is the larger eigenvalue.
+    return (east + north) / 2 + std::hypot((east - north) / 2, cross);
 }
 
 void WaveBank::reserve(std::size_t waves) {
@@ -95,8 +96,8 @@ void WaveBank::reserve(std::size_t waves) {
     forEachColumn(*this, [&](auto& column) { column.reserve(padded(waves)); });
 }
 
-void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& coming,
-                   double gravity) {
+void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& coming,
+                     double gravity) {
     const std::size_t total = leaving.size() + coming.size();
     const auto waveAt = [&](std::size_t index) -> const Wave& {
         return index < leaving.size() ? leaving[index] : coming[index - leaving.size()];
@@ -140,7 +141,7 @@ void WaveBank::lay(const std::vector<Wave>& leaving, const std::vector<Wave>& co
         wavelength[i] = static_cast<float>(wave.wavelength);
         sways = sways || wave.steepness > 0;
     }
-    if (energy > 0) meanSlope = static_cast<float>(energySlope / energy);
+    if (energy > 0) meanWaveNumber = static_cast<float>(energySlope / energy);
 
     reach = static_cast<float>(std::max(momentOf(leaving, 0), momentOf(coming, 0)));
     // A step δ that is corrected to first order leaves at most curvature · δ² / 2.

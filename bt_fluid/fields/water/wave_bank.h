@@ -10,28 +10,30 @@ namespace bt_fluid::detail {
 inline constexpr double twoPi = 6.283185307179586;
 inline constexpr double log2OfE = 1.4426950408889634;
 
-/// A fade holds the old waves and the new.
+/// During a fade, the bank holds both the old waves and the new ones.
 inline constexpr int maxWaveTerms = 2 * maxWaves;
 
-/// Sway per metre at which crests count as folding over. At 1 the surface has a cusp.
+/// Crests count as folding over when the horizontal compression passes this. At 1 the surface has a
+/// cusp.
 inline constexpr double maxFolding = 0.9;
 
-/// One wave's constants, in the form in which the kernel multiplies by them.
+/// Holds one wave's constants, in the form that the kernel uses.
 struct WaveTerm {
     float turnsEast, turnsNorth;  ///< Cycles per metre.
     float slopeEast, slopeNorth;  ///< The wave vector, rad/m.
-    float swayEast, swayNorth;    ///< Steepness times direction.
-    /// The sway times the wave vector: a symmetric matrix.
+    float swayEast, swayNorth;    ///< The sway is the steepness times the direction.
+    /// The outer product of the sway and the wave vector is this symmetric matrix.
     float foldEast, foldCross, foldNorth;
-    float halvings;  ///< Of the motion, per metre of depth.
-    /// 1 / (1 + e^(−2kd)), which makes the wave's pressure its height at the surface.
+    float halvingsPerMeter;  ///< The motion halves this many times per metre of depth.
+    /// This is 1 / (1 + e^(−2kd)), which makes the pressure head at the surface equal the height.
     float headScale;
-    /// ω / (1 − e^(−2kd)), times the direction or alone; and the same times ω.
+    /// The speeds are ω / (1 − e^(−2kd)), times the direction for east and north. The rates are the
+    /// speeds times ω.
     float speedEast, speedNorth, speedUp;
     float rateEast, rateNorth, rateUp;
 };
 
-/// What the wave kernel reads: the waves of one water, longest first, laid out on a horizon.
+/// Holds the waves of one water as the kernel reads them: in a level frame, and longest first.
 struct WaveBank {
     /// The columns are padded with zeros to a multiple of this.
     static constexpr int padding = 16;
@@ -46,33 +48,35 @@ struct WaveBank {
 
     LevelFrame levelFrame;
     float depth = 0;
-    float perGravity = 0;  ///< s²/m
-    float meanSlope = 1;   ///< The wave number, averaged by energy, rad/m.
-    bool shallow = false;  ///< Whether any wave feels the bed.
-    bool sways = false;    ///< Whether any wave is a Gerstner wave.
-    float reach = 0;       ///< The most that the surface leaves its level, m.
-    /// The search for the water under a point stops at a step whose square is below this, m².
+    float perGravity = 0;      ///< s²/m
+    float meanWaveNumber = 1;  ///< This is the wave number averaged by energy, rad/m.
+    bool shallow = false;      ///< This is true if the bed affects any wave.
+    bool sways = false;        ///< This is true if any wave is a Gerstner wave.
+    float reach = 0;           ///< The surface is never further than this from its level, m.
+    /// The Newton search on Gerstner waves stops when its squared step is below this, m².
     float tolerance = 0;
 
     int count() const { return static_cast<int>(terms.size()); }
 
-    /// Of one wave at a place and a time, in cycles from −½ to ½.
+    /// Returns the phase of one wave at a place and time, in cycles from −½ to ½.
     float phaseAt(std::size_t wave, const MapPoint& place, double time) const {
         const double turns =
             start[wave] - frequency[wave] * time + dot({turnsEast[wave], turnsNorth[wave]}, place);
         return static_cast<float>(turns - std::nearbyint(turns));
     }
 
-    /// Makes room, so that `lay` need not allocate.
+    /// Reserves memory, so that build() does not allocate.
     void reserve(std::size_t waves);
-    /// Lays out waves that fade out and waves that fade in. With no fade, all are the latter.
-    void lay(const std::vector<Wave>& leaving, const std::vector<Wave>& coming, double gravity);
+    /// Fills the bank with waves that fade out and waves that fade in. Without a fade, all the
+    /// waves are in `coming`.
+    void build(const std::vector<Wave>& leaving, const std::vector<Wave>& coming, double gravity);
 };
 
-/// The unit direction in which a wave travels on the map; zero if it points along up.
+/// Returns the unit direction in which a wave travels on the level plane, or zero if it is
+/// vertical.
 MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame);
 
-/// The most that the waves' sway can squeeze the surface, as a share of its length.
+/// Returns the greatest horizontal compression that the waves can cause, as a share of length.
 double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame);
 
 }  // namespace bt_fluid::detail

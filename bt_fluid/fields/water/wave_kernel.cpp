@@ -21,10 +21,10 @@ static_assert(WaveBank::padding % width == 0 && probeCapacity % width == 0);
 
 /// Newton's method needs 2 or 3 passes on a sea, and 7 on the steepest crest allowed.
 constexpr int maxPasses = 16;
-/// However the water is flung, its pressure is taken to grow at least this fast with depth.
+/// Whatever the water's acceleration, its head grows at least this fast with depth.
 constexpr float leastHeadPerDepth = 0.1F;
 
-/// a · b + c in one instruction, which not every compiler makes of the operators.
+/// Computes a · b + c in one instruction, which not every compiler does for the operators.
 BT_FLUID_INLINE Real fused(Real a, Real b, Real c) {
     return hn::MulAdd(a.raw(), b.raw(), c.raw());
 }
@@ -47,7 +47,7 @@ BT_FLUID_INLINE Real polynomial(Real x, float constant, Higher... higher) {
     }
 }
 
-// Minimax fits. The angle is in cycles from −½ to ½; the errors are 8e-7 and 6e-6.
+// These are minimax fits for angles in cycles from −½ to ½. Their errors are 8e-7 and 6e-6.
 BT_FLUID_INLINE Real cosineOf(Real turns) {
     return polynomial(turns * turns, 0.999999226F, -19.7389829F, 64.9287357F, -85.2724806F,
                       58.7943749F, -21.077273F);
@@ -57,7 +57,8 @@ BT_FLUID_INLINE Real sineOf(Real turns) {
                               32.7814935F);
 }
 
-/// 2^x for x ≤ 0, within 4e-6 of itself and exact at 0. It stops at 2^−40, short of denormals.
+/// Returns 2^x for x ≤ 0, with a relative error of 4e-6 and exactly at 0. It stops at 2^−40 to
+/// avoid denormals.
 BT_FLUID_INLINE Real powerOfTwo(Real x) {
     const hn::RebindToSigned<Tag> integers;
     x = max(x, -40.0F);
@@ -67,9 +68,9 @@ BT_FLUID_INLINE Real powerOfTwo(Real x) {
     return hn::BitCast(Tag{}, hn::BitCast(integers, rest.raw()) + hn::ShiftLeft<23>(whole));
 }
 
-/// The waves as they stand at a view's origin, shared by all its points.
-struct Local {
-    Local(const WaveBank& bank, const WaveView& view) : terms(bank.terms.data()) {
+/// Holds the waves' phases and amplitudes at a view's origin, which all its points share.
+struct LocalWaves {
+    LocalWaves(const WaveBank& bank, const WaveView& view) : terms(bank.terms.data()) {
         count = bank.count();
         const float shortest = 1.5F * view.resolution;
         while (count > 0 && bank.wavelength[count - 1] <= shortest) --count;
@@ -84,8 +85,9 @@ struct Local {
         }
     }
 
-    /// The mean of a sine's chords over a cell with the edges e is 1 − Σ(k·e)²/12 of its own.
-    BT_FLUID_INLINE void makeUpForChords(const WaveBank& bank, const Sym3Of<float>& cell) {
+    /// Linear interpolation over a cell with edges e keeps 1 − Σ(k·e)²/12 of a wave's mean height.
+    /// This raises the amplitudes to make up for that.
+    BT_FLUID_INLINE void compensateInterpolation(const WaveBank& bank, const Sym3Of<float>& cell) {
         const Vec3 east = broadcast(toVec3(bank.levelFrame.east));
         const Vec3 north = broadcast(toVec3(bank.levelFrame.north));
         const Sym3 edges = broadcast(cell);
@@ -97,7 +99,7 @@ struct Local {
         }
     }
 
-    /// Whole cycles are dropped in double precision, so a float keeps the rest to 3e-8.
+    /// Whole cycles are removed in double precision, so a float holds the remainder to 3e-8.
     BT_FLUID_INLINE void findPhases(const WaveBank& bank, const WaveView& view) {
 #if HWY_HAVE_FLOAT64
         const hn::CappedTag<double, laneCount> wide;
@@ -128,8 +130,8 @@ struct Local {
     alignas(64) float amplitude[maxWaveTerms];
 };
 
-/// Each wave's amplitude times the cosine and the sine of its phase, at a vector of points.
-struct Swings {
+/// Stores each wave's amplitude times the cosine and sine of its phase, for one point in each lane.
+struct Phasors {
     Real cosine[maxWaveTerms], sine[maxWaveTerms];
 
     BT_FLUID_INLINE void keep(int i, Real cosines, Real sines) {
@@ -138,7 +140,7 @@ struct Swings {
     }
 };
 
-struct NoSwings {
+struct NoPhasors {
     BT_FLUID_INLINE void keep(int /*i*/, Real /*cosines*/, Real /*sines*/) {}
 };
 
@@ -146,9 +148,10 @@ struct Surface {
     Real height, slopeEast, slopeNorth;
 };
 
-/// The compiler drops what a caller does not read, so heights alone cost no sines.
+/// The compiler removes what a caller does not read, so no sines are computed for heights alone.
 template <class Record>
-BT_FLUID_INLINE Surface sineSurface(const Local& waves, Real east, Real north, Record& record) {
+BT_FLUID_INLINE Surface sineSurface(const LocalWaves& waves, Real east, Real north,
+                                    Record& record) {
     Surface surface{0.0F, 0.0F, 0.0F};
     for (int i = 0; i < waves.count; ++i) {
         const Real angle = waves.angleAt(i, east, north);
@@ -162,22 +165,23 @@ BT_FLUID_INLINE Surface sineSurface(const Local& waves, Real east, Real north, R
     return surface;
 }
 
-/// Water that rests at q stands at q − Σ sway · sin θ(q). Newton's method finds the q that stands
-/// over each point. A lane stops once it is close, so that its neighbours do not change its result.
+/// Water whose rest position is q is displaced to q − Σ sway · sin θ(q). Newton's method finds the
+/// q that is displaced to each point. A lane stops once it converges, so other lanes do not affect
+/// it.
 template <class Record>
-BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, float reach, Real east,
-                                        Real north, Record& record) {
+BT_FLUID_INLINE Surface gerstnerSurface(const LocalWaves& waves, float tolerance, float reach,
+                                        Real east, Real north, Record& record) {
     Real shiftEast = 0.0F;
     Real shiftNorth = 0.0F;
-    Real lastMiss = unlimited;
+    Real lastResidual = unlimited;
     Real movedEast = 0.0F;
     Real movedNorth = 0.0F;
     for (int pass = 1;; ++pass) {
         Real height = 0.0F;
         Real fallEast = 0.0F;
         Real fallNorth = 0.0F;
-        Real missEast = -shiftEast;
-        Real missNorth = -shiftNorth;
+        Real residualEast = -shiftEast;
+        Real residualNorth = -shiftNorth;
         Real foldEast = -1.0F;
         Real foldCross = 0.0F;
         Real foldNorth = -1.0F;
@@ -192,16 +196,17 @@ BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, flo
             height += cosine;
             accumulate(fallEast, sine, term.slopeEast);
             accumulate(fallNorth, sine, term.slopeNorth);
-            accumulate(missEast, sine, term.swayEast);
-            accumulate(missNorth, sine, term.swayNorth);
+            accumulate(residualEast, sine, term.swayEast);
+            accumulate(residualNorth, sine, term.swayNorth);
             accumulate(foldEast, cosine, term.foldEast);
             accumulate(foldCross, cosine, term.foldCross);
             accumulate(foldNorth, cosine, term.foldNorth);
         }
-        // The fold is minus the Jacobian. Its determinant is above the floor for checked waves.
+        // The fold matrix is minus the Jacobian. For validated waves its determinant is above the
+        // limit.
         const Real inverse = 1.0F / max(foldEast * foldNorth - foldCross * foldCross, 0.005F);
-        const Real stepEast = (foldCross * missNorth - foldNorth * missEast) * inverse;
-        const Real stepNorth = (foldCross * missEast - foldEast * missNorth) * inverse;
+        const Real stepEast = (foldCross * residualNorth - foldNorth * residualEast) * inverse;
+        const Real stepNorth = (foldCross * residualEast - foldEast * residualNorth) * inverse;
         const Real steps = stepEast * stepEast + stepNorth * stepNorth;
         const auto searching = steps * max(inverse, 1.0F) > tolerance;
         if (pass == maxPasses || !any(searching)) {
@@ -210,10 +215,10 @@ BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, flo
                     (foldNorth * fallEast - foldCross * fallNorth) * inverse,
                     (foldEast * fallNorth - foldCross * fallEast) * inverse};
         }
-        // Near a sharp crest a step can overshoot. One that made things worse is halved.
-        const Real miss = missEast * missEast + missNorth * missNorth;
-        const auto worse = miss > lastMiss;
-        lastMiss = min(miss, lastMiss);
+        // Near a sharp crest a step can overshoot, so a step that increased the error is halved.
+        const Real residual = residualEast * residualEast + residualNorth * residualNorth;
+        const auto worse = residual > lastResidual;
+        lastResidual = min(residual, lastResidual);
         movedEast = select(worse, movedEast * 0.5F, stepEast);
         movedNorth = select(worse, movedNorth * 0.5F, stepNorth);
         const Real way = select(searching, select(worse, -1.0F, 1.0F), 0.0F);
@@ -223,46 +228,47 @@ BT_FLUID_INLINE Surface gerstnerSurface(const Local& waves, float tolerance, flo
 }
 
 template <class Record>
-BT_FLUID_INLINE Surface surfaceAt(const WaveBank& bank, const Local& waves, Real east, Real north,
-                                  Record& record) {
+BT_FLUID_INLINE Surface surfaceAt(const WaveBank& bank, const LocalWaves& waves, Real east,
+                                  Real north, Record& record) {
     if (bank.sways) return gerstnerSurface(waves, bank.tolerance, bank.reach, east, north, record);
     return sineSurface(waves, east, north, record);
 }
 
-struct Flow {
-    Real lostHead;  ///< The waves' pressure less what it is at the surface.
-    /// With x east, y north and z up.
+struct WaveMotion {
+    Real headChange;  ///< This is the waves' pressure head minus its value at the surface.
+    /// The axes are east, north and up.
     Vec3 velocity, acceleration;
 };
 
-/// Airy's waves, `depth` under where they are strongest.
+/// Returns the motion of Airy waves at `depth` below the surface.
 template <bool Shallow>
-BT_FLUID_INLINE Flow flowAt(const Local& waves, const Swings& swings, Real depth, float bed) {
+BT_FLUID_INLINE WaveMotion motionAt(const LocalWaves& waves, const Phasors& phasors, Real depth,
+                                    float bed) {
     const Real below = -clamped(depth, 0.0F, bed);
     const Real mirrored = -2 * bed - below;
-    Flow flow{0.0F, {0.0F, 0.0F, 0.0F}, {0.0F, 0.0F, 0.0F}};
+    WaveMotion motion{0.0F, {0.0F, 0.0F, 0.0F}, {0.0F, 0.0F, 0.0F}};
     for (int i = 0; i < waves.count; ++i) {
         const WaveTerm& term = waves.terms[i];
-        Real level = powerOfTwo(below * term.halvings);
+        Real level = powerOfTwo(below * term.halvingsPerMeter);
         Real upright = level;
         Real head = level;
         if constexpr (Shallow) {
-            const Real echo = powerOfTwo(mirrored * term.halvings);
-            level += echo;
-            upright = upright - echo;
+            const Real reflected = powerOfTwo(mirrored * term.halvingsPerMeter);
+            level += reflected;
+            upright = upright - reflected;
             head = level * term.headScale;
         }
-        const Real cosine = swings.cosine[i];
-        const Real sine = swings.sine[i];
-        flow.lostHead += cosine * head - cosine;
-        accumulate(flow.velocity.x, cosine * level, term.speedEast);
-        accumulate(flow.velocity.y, cosine * level, term.speedNorth);
-        accumulate(flow.velocity.z, sine * upright, term.speedUp);
-        accumulate(flow.acceleration.x, sine * level, term.rateEast);
-        accumulate(flow.acceleration.y, sine * level, term.rateNorth);
-        accumulate(flow.acceleration.z, cosine * upright, -term.rateUp);
+        const Real cosine = phasors.cosine[i];
+        const Real sine = phasors.sine[i];
+        motion.headChange += cosine * head - cosine;
+        accumulate(motion.velocity.x, cosine * level, term.speedEast);
+        accumulate(motion.velocity.y, cosine * level, term.speedNorth);
+        accumulate(motion.velocity.z, sine * upright, term.speedUp);
+        accumulate(motion.acceleration.x, sine * level, term.rateEast);
+        accumulate(motion.acceleration.y, sine * level, term.rateNorth);
+        accumulate(motion.acceleration.z, cosine * upright, -term.rateUp);
     }
-    return flow;
+    return motion;
 }
 
 BT_FLUID_INLINE Real loadUsed(const ProbeColumn& column, int first, int count) {
@@ -288,8 +294,8 @@ BT_FLUID_INLINE void addTo(ProbeVectors& vectors, int first, int count, const Ve
 template <bool Slopes>
 BT_FLUID_INLINE void addToSamples(const WaveBank& bank, const WaveView& view,
                                   SurfaceSamples& samples) {
-    const Local waves(bank, view);
-    NoSwings unrecorded;
+    const LocalWaves waves(bank, view);
+    NoPhasors unrecorded;
     for (int first = 0; first < samples.count; first += width) {
         const Surface surface =
             surfaceAt(bank, waves, loadUsed(samples.east, first, samples.count),
@@ -308,39 +314,42 @@ void addToSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& sa
 }
 
 void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
-    Local waves(bank, view);
+    LocalWaves waves(bank, view);
     if (waves.count == 0) return;
-    waves.makeUpForChords(bank, probes.cell);
+    waves.compensateInterpolation(bank, probes.cell);
     const LevelFrame& levelFrame = bank.levelFrame;
     const Mat3 axes{broadcast(toVec3(levelFrame.east)), broadcast(toVec3(levelFrame.north)),
                     broadcast(toVec3(levelFrame.up))};
     const int count = probes.count;
-    Swings swings;
+    Phasors phasors;
     for (int first = 0; first < count; first += width) {
         const Vec3 offset = axes * loadUsed(probes.offset, first, count);
-        const Real height = surfaceAt(bank, waves, offset.x, offset.y, swings).height;
+        const Real height = surfaceAt(bank, waves, offset.x, offset.y, phasors).height;
         const Real calmDepth = loadUsed(probes.depth, first, count);
         const Real depth = calmDepth + height;
-        // Near the surface depth counts from where it stands (Wheeler's stretching), and further
-        // down from the calm level, or the water there would have a steady lift.
+        // Near the surface, depth is measured from the moving surface (Wheeler stretching). Further
+        // down it is measured from the calm level, or the water there would have a steady upward
+        // force.
         const Real settled =
-            1.0F - powerOfTwo(max(depth, 0.0F) * (-float(log2OfE) * bank.meanSlope));
-        const Real stretch = min(height * bank.meanSlope, 0.9F);
-        const Real felt = depth - stretch * settled * (1 / bank.meanSlope);
-        const Flow flow = bank.shallow ? flowAt<true>(waves, swings, felt, bank.depth)
-                                       : flowAt<false>(waves, swings, felt, bank.depth);
+            1.0F - powerOfTwo(max(depth, 0.0F) * (-float(log2OfE) * bank.meanWaveNumber));
+        const Real stretch = min(height * bank.meanWaveNumber, 0.9F);
+        const Real stretchedDepth = depth - stretch * settled * (1 / bank.meanWaveNumber);
+        const WaveMotion motion = bank.shallow
+                                      ? motionAt<true>(waves, phasors, stretchedDepth, bank.depth)
+                                      : motionAt<false>(waves, phasors, stretchedDepth, bank.depth);
 
-        // Above the surface the head goes on at the rate that it has there, so that it
-        // can be interpolated across the waterline.
-        const Real rate = max(fused(flow.acceleration.z * (1.0F - stretch), bank.perGravity, 1.0F),
-                              leastHeadPerDepth);
-        const Real under = max(depth + flow.lostHead, depth * leastHeadPerDepth);
+        // Above the surface the head continues with the gradient that it has at the surface, so
+        // that it can be interpolated across the waterline.
+        const Real rate =
+            max(fused(motion.acceleration.z * (1.0F - stretch), bank.perGravity, 1.0F),
+                leastHeadPerDepth);
+        const Real under = max(depth + motion.headChange, depth * leastHeadPerDepth);
         const Real head = select(depth > 0.0F, under, depth * rate);
         const Real extraHead = loadUsed(probes.head, first, count) - calmDepth;
         storeTo(&probes.head[first], head + extraHead);
         storeTo(&probes.depth[first], depth);
-        addTo(probes.velocity, first, count, flow.velocity * axes);
-        addTo(probes.acceleration, first, count, flow.acceleration * axes);
+        addTo(probes.velocity, first, count, motion.velocity * axes);
+        addTo(probes.acceleration, first, count, motion.acceleration * axes);
     }
 }
 

@@ -5,12 +5,12 @@
 
 namespace bt_fluid::detail {
 
-/// When and from where a bank of waves is read.
+/// Gives the place, time and resolution at which a bank of waves is sampled.
 struct WaveView {
     MapPoint origin;
     double time = 0;
     float fade = 1;
-    /// Waves of 3 times this length and more count in full, and those under 1.5 times not at all.
+    /// Waves at least 3 times this long count in full, and those under 1.5 times are left out.
     float resolution = 0;
 };
 
@@ -18,7 +18,7 @@ struct WaveView {
 /// origin.
 void addWaveSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& samples);
 
-/// Adds the waves to probes that hold the water without them.
+/// Adds the waves to probes that already hold the rest of the water.
 void addWaves(const WaveBank& bank, const WaveView& view, Probes& probes);
 
 }  // namespace bt_fluid::detail

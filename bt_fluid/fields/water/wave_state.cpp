@@ -11,7 +11,8 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Of the one wave with the sea's height and curvature, which is what interpolation misses.
+/// Returns the wavelength of a single wave with the sea's height and curvature. Curvature is what
+/// interpolation between samples misses.
 double curvatureWavelength(const WaveBank& bank) {
     double height = 0;
     double curvature = 0;
@@ -112,7 +113,7 @@ void WaveState::begin(double start) {
 
 bool WaveState::advance(const WaterBody& water) {
     const double now = water.waters().time();
-    // A clock set back to before the fade would otherwise hold it up for as long.
+    // If the time is set back to before the fade, the fade starts then instead of waiting.
     state_.start = std::min(state_.start, now);
     bool changed = false;
     while (fading() && now >= state_.start + state_.seconds) {
@@ -127,7 +128,7 @@ void WaveState::rebuild(const WaterBody& water) {
     depth_ = water.settings().depth;
     bank_.levelFrame = water.waters().levelFrame();
     bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
-    bank_.lay(state_.leaving, state_.coming, water.waters().gravity());
+    bank_.build(state_.leaving, state_.coming, water.waters().gravity());
 }
 
 void WaveState::serialize(Archive& archive, WaterSettings& settings, const SettingsTest& areValid) {

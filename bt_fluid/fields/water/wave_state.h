@@ -8,7 +8,7 @@
 
 namespace bt_fluid::detail {
 
-/// A water's waves through time: those that it has, and any fade to others.
+/// The component that holds a water's waves, and any fade from them to other waves.
 class WaveState final : public WaterComponent {
 public:
     bool active() const override { return bank_.count() > 0; }

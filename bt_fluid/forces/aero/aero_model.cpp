@@ -36,7 +36,7 @@ AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSett
     wings_.setWings(settings.wings, settings.up);
     wings_.setTrim(settings.trim);
     hull_.follow(shapeFor(settings));
-    if (!meetsAir() && ForceModel::valid()) report(hull_.error());
+    if (!hasGeometry() && ForceModel::valid()) report(hull_.error());
 }
 
 AeroModel::~AeroModel() {
@@ -85,7 +85,7 @@ bool AeroModel::trimFor(btScalar airspeed) {
     if (!valid()) return false;
     const btScalar height = context()->up().dot(body().pose().getOrigin());
     const FluidProperties air = context()->air.propertiesAt(height);
-    // Bullet gives a body its gravity as it joins the world.
+    // A body has no gravity of its own until it is added to the world.
     const btVector3 gravity =
         body().object().getBroadphaseHandle() ? body().gravity() : context()->world.getGravity();
     const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
@@ -116,12 +116,12 @@ btVector3 AeroModel::airflow() const {
     return toBullet(motion_.velocity.linear).dot3(planform.forward, planform.up, planform.right);
 }
 
-bool AeroModel::followShape() {
+bool AeroModel::updateHull() {
     if (!hull_.follow(shapeFor(settings_))) return false;
-    if (!meetsAir()) report(hull_.error());
+    if (!hasGeometry()) report(hull_.error());
     entrained_ = {};
     hullReadOut_ = {};
-    fresh_ = true;
+    startsWithAir_ = true;
     return true;
 }
 
@@ -131,7 +131,7 @@ void AeroModel::reset() {
     motion_ = {};
     ownLoad_ = {};
     stalledShare_ = 0;
-    fresh_ = true;
+    startsWithAir_ = true;
 }
 
 void AeroModel::serialize(Archive& archive) {
@@ -139,11 +139,11 @@ void AeroModel::serialize(Archive& archive) {
     wings_.serializeControls(archive, "an aircraft's controls");
     archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
-                    fresh_);
+                    startsWithAir_);
 }
 
 float AeroModel::prepare(const Substep& substep) {
-    followShape();
+    updateHull();
     AirMass& air = context()->air;
     const btVector3& origin = body().pose().getOrigin();
     const btScalar height = substep.up.dot(origin);
@@ -159,7 +159,7 @@ float AeroModel::prepare(const Substep& substep) {
     waterLevel_ = near.waterBody != nullptr ? std::optional(height + near.depth) : std::nullopt;
 
     constexpr btScalar vacuum = 1e-12F;
-    if (!meetsAir() || air_.density < vacuum || near.depth > radius + travel) {
+    if (!hasGeometry() || air_.density < vacuum || near.depth > radius + travel) {
         reset();
         return 0;
     }
@@ -192,8 +192,9 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
         float(air_.density) *
         std::clamp(0.5F + clearance / (hull() ? hull()->diameter : 1), 0.0F, 1.0F);
 
-    // The game's latest impulse is not yet in the first trial's velocity, and in air nearly all of
-    // it will be. So the loads are found at the body's own velocity, and carried back from there.
+    // The velocity at the first step point lacks the game's latest impulse, of which a body in air
+    // keeps nearly all. So the loads are evaluated at the body's own velocity and extrapolated
+    // back.
     const Vec6 ahead = stepPoint.isFirst() ? body().velocity() - stepPoint.velocity() : Vec6{};
     WingForce force = evaluateWings(wings_, stepPoint, velocity + ahead, air_);
     LinearizedForce& linearized = force.linearized;
@@ -217,15 +218,16 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
 }
 
 void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance) {
-    const bool joined = std::exchange(fresh_, false) || stepPoint.wasPlaced();
-    const bool awash = clearance < hull()->radius;
+    const bool skipsSlam = std::exchange(startsWithAir_, false) || stepPoint.wasPlaced();
+    const bool nearWater = clearance < hull()->radius;
     const float drag = settings_.dragArea ? 0.0F : 1.0F;
 
-    // Over water, the air is a fluid whose surface is below the body instead of above it.
+    // Near water, the air is treated as a fluid whose surface is below the body instead of above
+    // it.
     ConditionsOf<float>& conditions = stepPoint.immerse(*hull(), entrained_, hullReadOut_);
     conditions.up =
-        toVec3(awash ? -stepPoint.substep().up : stepPoint.substep().up) * stepPoint.basis();
-    conditions.depth = awash ? clearance : unlimited;
+        toVec3(nearWater ? -stepPoint.substep().up : stepPoint.substep().up) * stepPoint.basis();
+    conditions.depth = nearWater ? clearance : unlimited;
     conditions.velocity = {velocity.linear * stepPoint.basis(),
                            velocity.angular * stepPoint.basis()};
     conditions.gravity = toVec3(body().gravity());
@@ -235,14 +237,14 @@ void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float cl
     conditions.scales.friction = drag;
     conditions.scales.addedMass = 1;
     conditions.scales.waveDamping = 0;
-    conditions.scales.slamming = joined ? 0.0F : 1.0F;
+    conditions.scales.slamming = skipsSlam ? 0.0F : 1.0F;
 }
 
 bool AeroModel::shouldActivate(const Substep& substep) {
     AirMass& air = context()->air;
     const btVector3& origin = body().pose().getOrigin();
     const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;
-    return followShape() || body().inverseMass() != inverseMass_ ||
+    return updateHull() || body().inverseMass() != inverseMass_ ||
            btFabs(density - air_.density) > btScalar(1e-4) * air_.density ||
            windHasChanged(air.windAt(origin), wind_);
 }

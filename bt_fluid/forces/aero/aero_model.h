@@ -11,7 +11,7 @@
 
 namespace bt_fluid::detail {
 
-/// Puts a body's hull and wings in the air.
+/// Applies the forces of the air to a body's hull and wings.
 class AeroModel final : public ForceModel {
 public:
     AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings);
@@ -24,9 +24,9 @@ public:
     bool trimFor(btScalar airspeed);
 
     Vec6 load() const;
-    /// The velocity through the air on the aircraft's axes: forward, up and right.
+    /// Returns the velocity through the air on the aircraft's axes: forward, up and right.
     btVector3 airflow() const;
-    /// On the same axes.
+    /// Returns the world's up on the same axes.
     btVector3 worldUp() const;
     btScalar stalledShare() const { return stalledShare_; }
 
@@ -40,18 +40,18 @@ public:
     void reset() override;
     void serialize(Archive& archive) override;
     void draw(btIDebugDraw& drawer) const override;
-    bool valid() const override { return ForceModel::valid() && meetsAir(); }
+    bool valid() const override { return ForceModel::valid() && hasGeometry(); }
 
 private:
     const Hull* hull() const { return hull_.get(); }
-    /// Wings or a drag area will do without a shape that encloses anything.
-    bool meetsAir() const { return hull() != nullptr || !wings_.empty() || settings_.dragArea; }
+    /// A body with wings or a drag area needs no shape that encloses a volume.
+    bool hasGeometry() const { return hull() != nullptr || !wings_.empty() || settings_.dragArea; }
     const btCollisionShape* shapeFor(const AeroSettings& settings) const {
         return settings.shape != nullptr ? settings.shape : body().shape();
     }
     void reportIneffectiveControl();
-    /// True if the hull has changed.
-    bool followShape();
+    /// Updates the hull from the shape, and returns true if it has changed.
+    bool updateHull();
     void exposeWings(const btVector3& up);
     void immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance);
 
@@ -60,15 +60,16 @@ private:
     WingSet wings_;
     SharedHull hull_;
 
-    // As found at the start of the last substep.
+    // These were found at the start of the last substep.
     FluidProperties air_;
     btVector3 wind_{0, 0, 0};
     std::optional<btScalar> waterLevel_;
     btScalar inverseMass_ = 0;
     WingMotion motion_{};
-    Vec6 ownLoad_{};  ///< All but the hull's.
+    Vec6 ownLoad_{};  ///< This is the load without the hull's part.
     float stalledShare_ = 0;
-    bool fresh_ = true;  ///< The air around it is already moving with it.
+    /// The air around the body starts out moving with it, so there is no slam.
+    bool startsWithAir_ = true;
 
     AeroSettings settings_;
     bool reportedIneffectiveControl_ = false;

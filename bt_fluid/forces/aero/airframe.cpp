@@ -5,11 +5,12 @@
 namespace bt_fluid {
 namespace {
 
-// The proportions are a free-flight model's, with a longer tail and more dihedral than a piloted
-// aircraft has. A collision box gives a body several times its real inertia, and with a piloted
-// aircraft's tail it would then swoop and spiral ever further.
+// The proportions are those of a free-flight model, with a longer tail and more dihedral than a
+// piloted aircraft has. A collision box gives a body several times its real inertia, and with a
+// normal tail its phugoid and spiral modes would then diverge.
 
-/// A tail surface's area times its arm, over the wing's area times its chord or its span.
+/// A tail volume coefficient is the surface's area times its arm, divided by the wing's area times
+/// its chord (for the tailplane) or its span (for the fin).
 constexpr btScalar tailplaneVolume = 0.9F;
 constexpr btScalar finVolume = 0.05F;
 
@@ -45,7 +46,8 @@ AeroSettings airframe(btScalar span, btScalar chord, const btVector3& forward,
     fin.position += above * (fin.span / 2);
     fin.rootToTip = above;
 
-    // A game's collision box often takes in the wings, and would drag and float like a barn.
+    // A game's collision box often encloses the wings, and would give far too much drag and
+    // buoyancy.
     static const btEmptyShape noShape;
     return {&noShape, {wing, tailplane, fin}, 0.005F * area};
 }

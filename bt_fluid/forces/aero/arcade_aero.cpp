@@ -73,7 +73,7 @@ public:
         const auto timeStep = float(substep.duration);
         const auto mass = float(plane.mass());
 
-        // From here on, the body's frame.
+        // From here on, vectors are in the body's frame.
         airspeed_ = length(velocity);
         const Vec3 heading = velocity * (1 / max(airspeed_, tiny));
         const float along = dot(forward_, heading);
@@ -88,16 +88,17 @@ public:
         const Vec3 force =
             airForce(velocity, lift + bending, mass, timeStep) + forward_ * (mass * acceleration_);
 
-        // The spin relaxes toward its steady value. This is (1 − e⁻ˣ)/x closely, at any step.
+        // The spin relaxes toward its steady value. The factor approximates (1 − e⁻ˣ)/x for any
+        // step.
         const float rate = angularDragPerSpeed_ * forwardSpeed;
         const float x = rate * timeStep;
         const float settling = (1 + x / 2) / (1 + x + x * x / 2);
-        const Vec3 turning = steering_ * authority + cross(forward_, velocity) * weathervane_ -
+        const Vec3 turning = controlTorque_ * authority + cross(forward_, velocity) * weathervane_ -
                              (motion.angular * basis) * rate;
         plane.push(toBullet(basis * force),
                    toBullet(basis * times(toVec3(plane.inertia()), turning * settling)));
 
-        // Bullet would put a plane to sleep while it slowly gathers way.
+        // Bullet would put a plane to sleep while it is still slowly gaining speed.
         const bool drifting = dot(wind_, wind_) > 0 && dot(motion.linear, motion.linear) > 1e-4F;
         if (acceleration_ > 0 || drifting) plane.keepAwake();
         return 0;
@@ -133,15 +134,14 @@ private:
         const btVector3 right = forward.cross(settings_.up).normalized();
         const btVector3 up = right.cross(forward);
         const auto stick = [](btScalar input) { return btClamped<btScalar>(input, -1, 1); };
-        const auto control = [](btScalar input) { return btClamped<btScalar>(input, 0, 1); };
+        const auto lever = [](btScalar input) { return btClamped<btScalar>(input, 0, 1); };
         forward_ = toVec3(forward);
         up_ = toVec3(up);
-        steering_ = toVec3(right * (stick(controls_.pitch) * settings_.pitchPower) +
-                           forward * (stick(controls_.roll) * settings_.rollPower) -
-                           up * (stick(controls_.yaw) * settings_.yawPower));
-        acceleration_ = float(control(controls_.throttle) * settings_.acceleration);
-        dragRate_ =
-            float(settings_.dragRate + control(controls_.airbrake) * settings_.airbrakeRate);
+        controlTorque_ = toVec3(right * (stick(controls_.pitch) * settings_.pitchPower) +
+                                forward * (stick(controls_.roll) * settings_.rollPower) -
+                                up * (stick(controls_.yaw) * settings_.yawPower));
+        acceleration_ = float(lever(controls_.throttle) * settings_.acceleration);
+        dragRate_ = float(settings_.dragRate + lever(controls_.airbrake) * settings_.airbrakeRate);
         dragPerSpeed_ = float(settings_.dragPerSpeed);
         liftFactor_ = float(settings_.liftFactor);
         angularDragPerSpeed_ = float(settings_.angularDragPerSpeed);
@@ -149,8 +149,9 @@ private:
         grip_ = float(settings_.grip);
     }
 
-    /// Lift and drag. Lift only turns the velocity, but over a long step a great one would lengthen
-    /// it too, so the pair is held to the airspeed that the step began with.
+    /// Returns lift plus drag. Lift should only turn the velocity, but a large lift over a long
+    /// step would also increase it, so the airspeed is limited to its value at the start of the
+    /// step.
     Vec3 airForce(const Vec3& velocity, const Vec3& lift, float mass, float timeStep) const {
         const float rate = min(dragRate_ + dragPerSpeed_ * airspeed_, 1 / timeStep);
         const Vec3 force = lift - velocity * (mass * rate);
@@ -160,8 +161,8 @@ private:
         return (momentum * (most / length(momentum)) - velocity * mass) * (1 / timeStep);
     }
 
-    // The settings and controls as a step needs them, in the body's frame.
-    Vec3 forward_{}, up_{}, steering_{};
+    // These are derived from the settings and controls, and are in the body's frame.
+    Vec3 forward_{}, up_{}, controlTorque_{};
     float liftFactor_ = 0, acceleration_ = 0, dragRate_ = 0, dragPerSpeed_ = 0;
     float angularDragPerSpeed_ = 0, weathervane_ = 0, grip_ = 0;
 

@@ -18,13 +18,13 @@ void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& vel
     const float speed2 = dot(flow, flow);
     if (swirl < 1e-9F || speed2 < 1e-12F) return;
 
-    // The power law of baseball measurements, held level from a spin ratio of about 1.
+    // This power law fits measurements of baseballs. It is constant above a spin ratio of about 1.
     const float spinRatio = radius * swirl / speed2;
     const float lift = min(0.62F * std::pow(spinRatio, 0.7F), 0.6F);
     const float perSpeed = 0.5F * density * piF * radius * radius * std::sqrt(speed2);
     const Vec6 direction = actingAt(arm, across * (1 / swirl));
     linearized.load += direction * (perSpeed * std::sqrt(speed2) * lift);
-    // Lift squared over drag: with less, a long step would speed a light ball up as it turned it.
+    // The damping is lift squared over drag. With less, a long step would speed up a light ball.
     constexpr float leastBallDrag = 0.4F;
     linearized.damping += square(direction, perSpeed * lift * lift / leastBallDrag);
 }

@@ -23,7 +23,7 @@ void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     setEmpty(fins.empty());
     if (!sampler_) sampler_.emplace(context()->waters);
     fins_.setWings(fins, up);
-    surroundings_.resize(fins.size());
+    finWaters_.resize(fins.size());
     ends_.resize(2 * fins.size());
     if (fins.empty()) reset();
 }
@@ -85,18 +85,19 @@ bool FinModel::findWater(const Substep& substep) {
         WaterSample& first = samples[2 * i];
         WaterSample& last = samples[2 * i + 1];
         const WaterSample& deeper = first.depth > last.depth ? first : last;
-        Surroundings& around = surroundings_[i];
-        around.heaviness = 0;
+        FinWater& finWater = finWaters_[i];
+        finWater.relativeDensity = 0;
         if (deeper.depth < -2 * planform.wings[i].chord - travel) continue;
-        around.heaviness = deeper.waterBody->settings().density;
-        if (densest == nullptr || around.heaviness > densest->waterBody->settings().density) {
+        finWater.relativeDensity = deeper.waterBody->settings().density;
+        if (densest == nullptr ||
+            finWater.relativeDensity > densest->waterBody->settings().density) {
             densest = &deeper;
         }
-        around.level = {substep.up.dot(ends_[2 * i]) + first.depth,
-                        substep.up.dot(ends_[2 * i + 1]) + last.depth};
-        // One end may be out past a pool's side.
+        finWater.level = {substep.up.dot(ends_[2 * i]) + first.depth,
+                          substep.up.dot(ends_[2 * i + 1]) + last.depth};
+        // One end of the fin may be outside a pool's side.
         if (first.waterBody == nullptr || last.waterBody == nullptr) {
-            around.level.fill(std::max(around.level[0], around.level[1]));
+            finWater.level.fill(std::max(finWater.level[0], finWater.level[1]));
             first.velocity = last.velocity = deeper.velocity;
         }
     }
@@ -105,7 +106,7 @@ bool FinModel::findWater(const Substep& substep) {
     current_ = densest->velocity;
     water_ = {densest->waterBody->settings().density, densest->waterBody->settings().viscosity};
     for (std::size_t i = 0; i < count; ++i) {
-        surroundings_[i].heaviness /= water_.density;
+        finWaters_[i].relativeDensity /= water_.density;
         fins_.setCurrents(i * stripCount, (samples[2 * i].velocity - current_) * pose.getBasis(),
                           (samples[2 * i + 1].velocity - current_) * pose.getBasis());
     }
@@ -127,15 +128,16 @@ void FinModel::addWash() {
     });
 }
 
-void FinModel::wet(const btTransform& pose, const btVector3& up) {
+void FinModel::updateImmersion(const btTransform& pose, const btVector3& up) {
     const btVector3 localUp = up * pose.getBasis();
     const btScalar height = up.dot(pose.getOrigin());
     for (std::size_t strip = 0; strip < fins_.strips(); ++strip) {
-        const Surroundings& around = surroundings_[strip / stripCount];
-        btScalar share = around.heaviness;
+        const FinWater& finWater = finWaters_[strip / stripCount];
+        btScalar share = finWater.relativeDensity;
         if (share > 0) {
             const btScalar along = btScalar(strip % stripCount) / lastStrip;
-            const btScalar level = around.level[0] + (around.level[1] - around.level[0]) * along;
+            const btScalar level =
+                finWater.level[0] + (finWater.level[1] - finWater.level[0]) * along;
             share *= fins_.shareBelow(strip, localUp, level - height);
         }
         fins_.setShare(strip, share);
@@ -143,7 +145,7 @@ void FinModel::wet(const btTransform& pose, const btVector3& up) {
 }
 
 void FinModel::evaluate(StepPoint& stepPoint) {
-    wet(stepPoint.pose(), stepPoint.substep().up);
+    updateImmersion(stepPoint.pose(), stepPoint.substep().up);
     const Vec6 velocity = stepPoint.velocity() - Vec6{toVec3(current_), {}};
     const WingForce force = evaluateWings(fins_, stepPoint, velocity, water_);
     requireStepRateInTurns(stepPoint);

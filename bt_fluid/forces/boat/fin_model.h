@@ -10,12 +10,12 @@
 
 namespace bt_fluid::detail {
 
-/// Puts a hull's fins in the water. It acts while the hull's model does.
+/// Applies the forces of the water to a hull's fins. It acts only while the hull's model does.
 class FinModel final : public ForceModel {
 public:
     explicit FinModel(const ForceModel& hull);
 
-    /// Takes fins in which errorIn finds none. `up` is the boat's, in the body's frame.
+    /// The fins must have passed errorIn. `up` is the boat's up, in the body's frame.
     void setFins(const std::vector<Wing>& fins, const btVector3& up);
     const PilotControls& controls() const { return fins_.controls(); }
     void setControls(const PilotControls& controls);
@@ -31,24 +31,26 @@ public:
     void draw(btIDebugDraw& drawer) const override;
 
 private:
-    /// The water at one fin, as found at the start of the substep.
-    struct Surroundings {
-        std::array<btScalar, 2> level;  ///< Of the surface over its end strips, along up.
-        btScalar heaviness;             ///< Its water's density over the densest's; 0 for none.
+    /// Describes the water at one fin, as found at the start of the substep.
+    struct FinWater {
+        /// These are the surface's heights over the two end strips.
+        std::array<btScalar, 2> level;
+        btScalar
+            relativeDensity;  ///< This is relative to the densest water at any fin, or 0 if dry.
     };
 
     void restoreEmpty() override { fins_.setControls({}); }
-    /// False if every fin is clear of the water for the whole substep.
+    /// Returns false if every fin is clear of the water for the whole substep.
     bool findWater(const Substep& substep);
     void addWash();
-    void wet(const btTransform& pose, const btVector3& up);
+    void updateImmersion(const btTransform& pose, const btVector3& up);
 
     const ForceModel& hull_;
     WingSet fins_;
-    std::vector<Surroundings> surroundings_;
-    std::vector<btVector3> ends_;          ///< Each fin's first and last strip, in world space.
-    std::optional<WaterSampler> sampler_;  ///< Made with the first fins.
-    btVector3 current_{0, 0, 0};           ///< The velocity that the fins' motion is counted from.
+    std::vector<FinWater> finWaters_;
+    std::vector<btVector3> ends_;  ///< These are each fin's first and last strips, in world space.
+    std::optional<WaterSampler> sampler_;  ///< It is created with the first fins.
+    btVector3 current_{0, 0, 0};  ///< The fins' motion is relative to this velocity of the water.
     FluidProperties water_;
     WingMotion motion_{};
     Vec6 load_{};

@@ -13,7 +13,8 @@ namespace detail {
 namespace {
 
 constexpr btScalar headTaper = 0.1F;
-/// Running before the wind, the sail stays out until the wind is this far round behind it, rad.
+/// When the boat runs before the wind, the sail gybes only once the wind is this far past the
+/// stern, rad.
 constexpr btScalar gybeMargin = 0.35F;
 
 std::string errorIn(const SailSettings& sail) {
@@ -76,7 +77,8 @@ public:
     }
 
     btScalar trimmedSheet() const {
-        // Close to the wind the sail gives up some of its angle, since amidships it only heels.
+        // Close to the wind, a smaller angle of attack is used, because a sail on the centreline
+        // only heels the boat.
         const btScalar wind = btFabs(windAngle_);
         const btScalar angle = btMax(wind - bestAngleOfAttack_, 0.4F * wind);
         return angle < settings_.maxAngle ? angle / settings_.maxAngle : 1;
@@ -118,7 +120,7 @@ public:
                         AsDouble{angle_}, load_);
     }
 
-    /// Its outline, and its force on a scale where the body's weight is ten luffs long.
+    /// Draws the outline and the force, on a scale where the body's weight is ten luffs long.
     void draw(btIDebugDraw& drawer) const override {
         const btTransform& pose = body().pose();
         const btVector3 luff = settings_.head - settings_.tack;
@@ -138,7 +140,7 @@ private:
                            settings_.tack);
     }
 
-    /// The cloth weighs nothing, so it streams with the wind unless the sheet holds it.
+    /// The cloth has no mass, so it lines up with the wind unless the sheet holds it.
     void swing() {
         const btVector3 wind = apparentWind_ * body().pose().getBasis() * hauledIn_;
         windAngle_ = wind.isZero() ? angle_ : btAtan2(wind.z(), -wind.x());
@@ -163,16 +165,17 @@ private:
     SailSettings settings_;
     WingSet wing_;
     WaterSampler sampler_{context()->waters};
-    btMatrix3x3 hauledIn_ = btMatrix3x3::getIdentity();  ///< The sail's axes in the body's frame.
+    /// These are the sail's axes when it is hauled in, in the body's frame.
+    btMatrix3x3 hauledIn_ = btMatrix3x3::getIdentity();
     btVector3 middle_{0, 0, 0};
     btScalar bestAngleOfAttack_ = 0;
     btScalar sheet_ = 1;
 
-    // As found at the start of the last substep.
+    // These were found at the start of the last substep.
     FluidProperties air_;
     btVector3 wind_{0, 0, 0};
     btVector3 apparentWind_{0, 0, 0};
-    btScalar windAngle_ = 0;  ///< That to which the sail would swing without a sheet.
+    btScalar windAngle_ = 0;  ///< The sail would swing to this angle without a sheet.
     btScalar angle_ = 0;
     Vec6 load_{};
 };

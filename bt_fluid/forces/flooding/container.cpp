@@ -11,7 +11,7 @@ Container::Container(Solid solid) {
     volume_ = moments.amount;
     center_ = moments.centroid();
     spread_ = moments.spread() * (1 / volume_);
-    // The kernel works in floats, whose digits a distant origin would waste.
+    // The kernel uses floats, so the solid is centred on the origin to keep their precision.
     for (Part& part : solid.parts) {
         part.triangles = placed(std::move(part.triangles), {Matrix::scaling(1), -center_});
     }
@@ -44,19 +44,19 @@ Fill Container::cutAt(const Point& up, double level) const {
     fill.center = fill.areaCenter = center_;
     if (fill.volume > 0) fill.center += widened(readOut.volumeMoment) / fill.volume;
 
-    // In a fluid of unit weight, the stiffness is the waterplane's area and moments.
+    // In a fluid of unit specific weight, the stiffness equals the waterplane's area and moments.
     const Sym6& stiffness = linearized.stiffness;
     const float area = trace(stiffness.linear);
     if (area > 0) {
-        const Vec3 control = conditions.up * stiffness.coupling * (1 / area);
+        const Vec3 arm = conditions.up * stiffness.coupling * (1 / area);
         fill.area = area;
-        fill.areaCenter += cross(up, widened(control));
-        fill.tilting = stiffness.angular - square(control, area);
+        fill.areaCenter += cross(up, widened(arm));
+        fill.areaInertia = stiffness.angular - square(arm, area);
     }
     return fill;
 }
 
-Fill Container::holding(double volume, const Point& up, double guess) const {
+Fill Container::filledTo(double volume, const Point& up, double guess) const {
     const double middle = dot(center_, up);
     Fill fill = cutAt(up, std::clamp(guess, middle - hull_.radius, middle + hull_.radius));
     if (volume <= 0 || volume >= volume_) {
@@ -71,7 +71,7 @@ Fill Container::holding(double volume, const Point& up, double guess) const {
                 center_};
     }
 
-    // Newton's method, kept within a bracket.
+    // This is Newton's method, kept within a bracket.
     const double tolerance = 1e-4 * std::min(volume, volume_ - volume) + 1e-6 * volume;
     double low = fill.bottom;
     double high = fill.top;
@@ -86,7 +86,7 @@ Fill Container::holding(double volume, const Point& up, double guess) const {
         fill = cutAt(up, next > low && next < high ? next : (low + high) / 2);
     }
 
-    // What is still missing lies in the surface.
+    // The remaining volume is added as a thin slice at the surface.
     const double missing = volume - fill.volume;
     if (fill.area > 0 && std::abs(missing) <= tolerance) {
         const Point surface = fill.areaCenter + up * (fill.level - dot(fill.areaCenter, up));

@@ -11,29 +11,29 @@ struct Fill {
     double volume = 0;
     Point center;
     double level = 0;
-    double bottom = 0, top = 0;  ///< Of the whole solid.
+    double bottom = 0, top = 0;  ///< These bound the whole solid.
 
-    // The solid's section in the plane.
+    // These describe the solid's cross-section in the plane.
     double area = 0;
-    Point areaCenter;  ///< Only its place along the plane counts.
-    Sym3 tilting{};    ///< ∫ (r × up)(r × up)ᵀ dA, about that centre.
+    Point areaCenter;    ///< Only the components within the plane are meaningful.
+    Sym3 areaInertia{};  ///< This is ∫ (r × up)(r × up)ᵀ dA about the area's centre.
 };
 
-/// A solid to be filled to a level: a compartment with its water, or a hull with the sea that it
-/// displaces. The hull kernel does the cutting.
+/// A solid that can be filled to a level: a compartment with its water, or a hull with the water
+/// that it displaces. The hull integrals compute each cut.
 class Container {
 public:
     explicit Container(Solid solid);
 
     double volume() const { return volume_; }
     const Point& center() const { return center_; }
-    /// The mean of r rᵀ over its volume, about its centre.
+    /// Returns the mean of r rᵀ over the volume, about the centre.
     const Matrix& spread() const { return spread_; }
-    /// About its centre.
+    /// The hull's origin is at center().
     const Hull& hull() const { return hull_; }
 
-    /// `up` has length 1. A good guess at the level makes it a single cut.
-    Fill holding(double volume, const Point& up, double guess) const;
+    /// `up` must have length 1. If `guess` is close to the level, only one cut is needed.
+    Fill filledTo(double volume, const Point& up, double guess) const;
 
 private:
     Fill cutAt(const Point& up, double level) const;

@@ -4,37 +4,39 @@
 
 namespace bt_fluid::detail {
 
-void settle(const Room& room, Contents& water) {
+void levelSurface(const CompartmentSpace& space, CompartmentWater& water) {
     const Point before = water.up;
-    if (length(water.lean) > 1e-6) water.up = normalized(water.lean);
+    if (length(water.apparentUp) > 1e-6) water.up = normalized(water.apparentUp);
     const double guess = water.level + dot(water.center, water.up - before);
-    const bool full = water.volume >= room.capacity();
-    const Fill fill = room.space.holding(
-        full ? room.space.volume() : water.volume / room.permeability, water.up, guess);
+    const bool full = water.volume >= space.capacity();
+    const Fill fill = space.container.filledTo(
+        full ? space.container.volume() : water.volume / space.permeability, water.up, guess);
     water.center = fill.center;
     water.level = fill.level;
-    // An empty or a full room has no surface, and one that ends in a tip has next to none.
-    const double meanSection = room.space.volume() / (fill.top - fill.bottom);
+    // An empty or full compartment has no free surface, and a pointed one may have almost none, so
+    // the area is given a lower limit.
+    const double meanSection = space.container.volume() / (fill.top - fill.bottom);
     const bool atAnEnd = full || water.volume <= 0;
-    water.area = room.permeability * std::max(fill.area, (atAnEnd ? 1 : 0.05) * meanSection);
+    water.area = space.permeability * std::max(fill.area, (atAnEnd ? 1 : 0.05) * meanSection);
 }
 
-void lean(Contents& water, const Point& felt, double gravity, double timeStep) {
-    // The slowest standing wave in a square tank has ω² = g k tanh(k · depth). A film runs down a
-    // slope faster than its waves do, so it counts as a tenth as deep as it is wide.
+void slosh(CompartmentWater& water, const Point& felt, double gravity, double timeStep) {
+    // The slowest standing wave in a square tank has ω² = g k tanh(k · depth). A thin film runs
+    // down a slope faster than its waves do, so the depth is at least a tenth of the width.
     const double width = std::sqrt(water.area);
     const double depth = std::max(water.volume / water.area, 0.1 * width);
     const double k = SIMD_PI / width;
     const double frequency = std::sqrt(gravity * k * std::tanh(k * depth));
-    // With this lag it is 96% of the way there in the quarter period that the wave would take.
-    water.lean += (felt - water.lean) * -std::expm1(-2 * frequency * timeStep);
+    // With this lag, the surface makes 96% of the change in a quarter of the wave's period.
+    water.apparentUp += (felt - water.apparentUp) * -std::expm1(-2 * frequency * timeStep);
 }
 
-void FloodMass::add(const Room& room, const Contents& water) {
-    // The room's own shape, flattened to the water's depth: exact for a level box.
-    const double unfilled = 1 - water.volume / room.capacity();
+void FloodMass::add(const CompartmentSpace& space, const CompartmentWater& water) {
+    // The water takes the compartment's shape, flattened to its depth. This is exact for a level
+    // box.
+    const double unfilled = 1 - water.volume / space.capacity();
     const Matrix flatten = Matrix::scaling(1) + Matrix::outer(water.up, water.up) * -unfilled;
-    const Matrix spread = flatten * room.space.spread() * flatten;
+    const Matrix spread = flatten * space.container.spread() * flatten;
     moments_ =
         moments_ +
         Moments{1, water.center, spread + Matrix::outer(water.center, water.center)} * water.mass();
@@ -62,7 +64,7 @@ LinearizedForce FloodMass::linearized(const Mat3& basis, const Vec3& spin, const
         linearized.damping.angular = inertia * gyroscopic.dampingRate;
     }
 
-    // Water below the centre of mass is a pendulum.
+    // Water below the centre of mass acts as a pendulum.
     const float pendulum = mass * dot(arm, gravity);
     if (pendulum > 0) {
         linearized.stiffness.angular =

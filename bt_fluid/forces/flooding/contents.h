@@ -7,44 +7,44 @@
 
 namespace bt_fluid::detail {
 
-/// All that a compartment carries from one substep to the next, in the body's frame.
-struct Contents {
+/// Holds all that a compartment keeps between substeps, in the body's frame.
+struct CompartmentWater {
     double volume = 0;
     double density = 1000;
     double pumpRate = 0;
-    double surcharge = 0;  ///< The pressure at its top while it is full, as a head, m.
+    double surcharge = 0;  ///< This is the pressure head at the top of a full compartment, m.
 
-    /// Against the gravity that the water has lately felt, in units of the body's gravity.
-    Point lean{0, 1, 0};
-    // How it lay when it last settled.
+    /// This is opposite to the recent apparent gravity, in units of the body's gravity.
+    Point apparentUp{0, 1, 0};
+    // These describe the water when its surface was last levelled.
     Point up{0, 1, 0};
     Point center;
     double level = 0;
     double area = 0;
 
-    Vec6 lastVelocity{};  ///< The body's, a substep ago, in world space.
-    bool moving = false;  ///< False while there is no such velocity.
+    Vec6 lastVelocity{};  ///< This is the body's velocity a substep ago, in world space.
+    bool moving = false;  ///< This is false until lastVelocity is known.
 
     double mass() const { return volume * density; }
 };
 
-static_assert(std::is_trivially_copyable_v<Contents>);
+static_assert(std::is_trivially_copyable_v<CompartmentWater>);
 
-/// Lays the water level against its lean.
-void settle(const Room& room, Contents& water);
+/// Sets the water's surface perpendicular to its apparent up.
+void levelSurface(const CompartmentSpace& space, CompartmentWater& water);
 
-/// Leans the water toward `felt`, as fast as it could slosh there.
-void lean(Contents& water, const Point& felt, double gravity, double timeStep);
+/// Moves the water's apparent up toward `felt`, as fast as the water could slosh.
+void slosh(CompartmentWater& water, const Point& felt, double gravity, double timeStep);
 
-/// The water of several compartments as one rigid mass, in the body's frame.
+/// Sums the water of several compartments into one rigid mass, in the body's frame.
 class FloodMass {
 public:
-    void add(const Room& room, const Contents& water);
+    void add(const CompartmentSpace& space, const CompartmentWater& water);
     bool empty() const { return !(moments_.amount > 0); }
     float mass() const { return static_cast<float>(moments_.amount); }
     Point center() const { return moments_.centroid(); }
 
-    /// Its weight and inertia, on a body that is turned by `basis` and spins.
+    /// Returns the water's weight and inertia, on a body with this basis and spin.
     LinearizedForce linearized(const Mat3& basis, const Vec3& spin, const Vec3& gravity,
                                float timeStep) const;
 

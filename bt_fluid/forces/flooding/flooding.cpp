@@ -19,7 +19,7 @@ void FloodingAction::setSettings(const FloodingSettings& settings) {
 }
 
 std::optional<std::size_t> FloodingAction::compartmentAt(const btVector3& point) const {
-    return model<FloodingModel>().layout().roomAt(point);
+    return model<FloodingModel>().layout().compartmentAt(point);
 }
 
 std::optional<std::size_t> FloodingAction::addHole(const Hole& hole) {
@@ -54,13 +54,15 @@ WaterAboard FloodingAction::waterIn(std::size_t compartment) const {
 
 btScalar FloodingAction::waterVolume() const {
     double volume = 0;
-    for (const detail::Contents& water : model<FloodingModel>().contents()) volume += water.volume;
+    for (const detail::CompartmentWater& water : model<FloodingModel>().contents())
+        volume += water.volume;
     return btScalar(volume);
 }
 
 btScalar FloodingAction::waterMass() const {
     double mass = 0;
-    for (const detail::Contents& water : model<FloodingModel>().contents()) mass += water.mass();
+    for (const detail::CompartmentWater& water : model<FloodingModel>().contents())
+        mass += water.mass();
     return btScalar(mass);
 }
 

@@ -1,4 +1,5 @@
-// A FloodingModel's settings, orders and read-outs. Its substep is in flooding_step.cpp.
+// This file has a FloodingModel's settings, controls and read-outs. Its substep is in
+// flooding_step.cpp.
 
 #include "bt_fluid/forces/flooding/flooding_model.h"
 
@@ -17,9 +18,9 @@ std::string errorInHoleCount(std::size_t count) {
     return Checks().within("the number of holes", double(count), 0, maxHoles).error();
 }
 
-void serializeContents(Archive& archive, Contents& water) {
+void serializeContents(Archive& archive, CompartmentWater& water) {
     archive.copies(water.volume, water.density, water.pumpRate, water.surcharge);
-    for (Point* point : {&water.lean, &water.up, &water.center})
+    for (Point* point : {&water.apparentUp, &water.up, &water.center})
         archive.copies(point->x, point->y, point->z);
     archive.copies(water.level, water.area, water.lastVelocity, water.moving);
     archive.require(water.volume >= 0 && water.density >= 0 &&
@@ -27,19 +28,19 @@ void serializeContents(Archive& archive, Contents& water) {
                     "a compartment's water");
 }
 
-/// False where a body that blew up has left the water with no way to lie.
-bool liesSomehow(const Contents& water) {
-    constexpr double beyondMeasure = 1e30;
-    const double size = length(water.lean) + length(water.up) + length(water.center) +
+/// Returns false if a body with NaN or huge values has left the water's surface undefined.
+bool hasValidSurface(const CompartmentWater& water) {
+    constexpr double tooLarge = 1e30;
+    const double size = length(water.apparentUp) + length(water.up) + length(water.center) +
                         std::abs(water.surcharge) + std::abs(water.level) + water.area;
-    return water.area > 0 && size < beyondMeasure;
+    return water.area > 0 && size < tooLarge;
 }
 
-void serializeHole(Archive& archive, Hole& hole, std::size_t rooms) {
+void serializeHole(Archive& archive, Hole& hole, std::size_t count) {
     archive.copies(hole.position, AsDouble{hole.area}, AsDouble{hole.dischargeCoefficient});
-    hole.compartment = archive.number(hole.compartment.value_or(0), rooms, "a hole's compartment");
-    const std::size_t beyond = archive.number(hole.neighbor.value_or(rooms), rooms, "a neighbor");
-    hole.neighbor = beyond < rooms ? std::optional(beyond) : std::nullopt;
+    hole.compartment = archive.number(hole.compartment.value_or(0), count, "a hole's compartment");
+    const std::size_t beyond = archive.number(hole.neighbor.value_or(count), count, "a neighbor");
+    hole.neighbor = beyond < count ? std::optional(beyond) : std::nullopt;
 }
 
 }  // namespace
@@ -63,25 +64,25 @@ void FloodingModel::setSettings(const FloodingSettings& settings) {
 
     settings_ = std::move(placed);
     layout_ = *std::move(layout);
-    contents_.resize(layout_.rooms.size());
+    contents_.resize(layout_.spaces.size());
     inflows_.assign(contents_.size(), 0);
     holeFlows_.clear();
-    makeRoomForHoles();
+    resizeForHoles();
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-        contents_[i].volume = std::min(contents_[i].volume, layout_.rooms[i].capacity());
-        levelAtOnce(i);
+        contents_[i].volume = std::min(contents_[i].volume, layout_.spaces[i].capacity());
+        levelImmediately(i);
     }
 }
 
-void FloodingModel::makeRoomForHoles() {
+void FloodingModel::resizeForHoles() {
     holeFlows_.resize(settings_.holes.size());
-    seaVelocities_.resize(settings_.holes.size());
+    outsideVelocities_.resize(settings_.holes.size());
     network_.reserve(contents_.size(), settings_.holes.size());
 }
 
 bool FloodingModel::hasCompartment(std::size_t compartment) const {
     if (compartment < contents_.size()) return true;
-    // An action without good settings has made its complaint.
+    // An action with invalid settings has already reported them.
     if (!contents_.empty()) report(errorInIndex("compartment", compartment, contents_.size()));
     return false;
 }
@@ -98,7 +99,7 @@ std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
     const std::string tooMany = errorInHoleCount(index + 1);
     if (!accept(tooMany.empty() ? layout_.place(hole, index) : tooMany)) return std::nullopt;
     settings_.holes.push_back(hole);
-    makeRoomForHoles();
+    resizeForHoles();
     return index;
 }
 
@@ -123,44 +124,45 @@ void FloodingModel::setWater(std::size_t compartment, btScalar volume, btScalar 
             Checks().notNegative("volume", volume).within("density", density, 1e-3, 1e6).error())) {
         return;
     }
-    // The capacity that the game reads is rounded, and must still mean full.
-    const double capacity = layout_.rooms[compartment].capacity();
+    // The capacity that the game reads is rounded, but setting that volume must fill the
+    // compartment.
+    const double capacity = layout_.spaces[compartment].capacity();
     contents_[compartment].volume = volume < btScalar(capacity) ? volume : capacity;
     contents_[compartment].density = density;
-    levelAtOnce(compartment);
+    levelImmediately(compartment);
 }
 
 WaterAboard FloodingModel::waterIn(std::size_t compartment) const {
     if (!hasCompartment(compartment)) return {};
-    const Contents& water = contents_[compartment];
-    return {btScalar(water.volume), btScalar(layout_.rooms[compartment].capacity()),
+    const CompartmentWater& water = contents_[compartment];
+    return {btScalar(water.volume), btScalar(layout_.spaces[compartment].capacity()),
             btScalar(water.mass()), inflows_[compartment],
             toVector(water.center), toVector(water.up),
             btScalar(water.level)};
 }
 
-void FloodingModel::levelAtOnce(std::size_t compartment) {
-    Contents& water = contents_[compartment];
+void FloodingModel::levelImmediately(std::size_t compartment) {
+    CompartmentWater& water = contents_[compartment];
     if (context() != nullptr) {
         const Point up = toPoint(context()->up() * body().pose().getBasis());
-        if (isFinite(up)) water.lean = up;
+        if (isFinite(up)) water.apparentUp = up;
     }
-    settle(layout_.rooms[compartment], water);
+    levelSurface(layout_.spaces[compartment], water);
 }
 
 void FloodingModel::reset() {
     std::fill(holeFlows_.begin(), holeFlows_.end(), btScalar(0));
     std::fill(inflows_.begin(), inflows_.end(), btScalar(0));
-    for (Contents& water : contents_) water.moving = false;
+    for (CompartmentWater& water : contents_) water.moving = false;
 }
 
-/// Each compartment's waterline, and each open hole.
+/// Draws each compartment's waterline and each open hole.
 void FloodingModel::draw(btIDebugDraw& drawer) const {
     const btTransform& pose = body().pose();
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-        const Contents& water = contents_[i];
+        const CompartmentWater& water = contents_[i];
         if (water.volume == 0) continue;
-        const Container& space = layout_.rooms[i].space;
+        const Container& space = layout_.spaces[i].container;
         const btVector3 up = pose.getBasis() * toVector(water.up);
         const btScalar level = btScalar(water.level) + up.dot(pose.getOrigin());
         drawWaterline(drawer, space.hull(),
@@ -176,16 +178,17 @@ void FloodingModel::draw(btIDebugDraw& drawer) const {
 void FloodingModel::serialize(Archive& archive) {
     if (!archive.match(contents_.size(), "the number of compartments")) return;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-        Contents water = contents_[i];
+        CompartmentWater water = contents_[i];
         serializeContents(archive, water);
         archive.members(AsDouble{inflows_[i]});
         if (!archive.loading()) continue;
-        const bool sound = liesSomehow(water);
-        contents_[i] = sound ? water : Contents{water.volume, water.density, water.pumpRate};
-        if (!sound) levelAtOnce(i);
+        const bool isValid = hasValidSurface(water);
+        contents_[i] =
+            isValid ? water : CompartmentWater{water.volume, water.density, water.pumpRate};
+        if (!isValid) levelImmediately(i);
     }
 
-    // Holes are made in play, and cannot be taken away by the game.
+    // Holes are saved because the game adds them during play and has no call to remove one.
     std::vector<Hole> holes = settings_.holes;
     std::vector<btScalar> flows = holeFlows_;
     holes.resize(archive.number(holes.size(), maxHoles, "the number of holes"));
@@ -198,7 +201,7 @@ void FloodingModel::serialize(Archive& archive) {
     if (!archive.loading()) return;
     settings_.holes = holes;
     holeFlows_ = flows;
-    makeRoomForHoles();
+    resizeForHoles();
 }
 
 }  // namespace bt_fluid::detail

@@ -8,8 +8,9 @@ namespace bt_fluid::detail {
 
 /// Fills and drains a body's compartments, and loads the body with their water.
 ///
-/// Within a substep the water is a rigid mass that the fluids' solver takes as added mass, which is
-/// stable however far it outweighs the body. Between substeps it flows, and runs level.
+/// Within a substep the water is a rigid mass, which the implicit step takes as added mass. That is
+/// stable even if the water far outweighs the body. Between substeps the water flows and levels
+/// out.
 class FloodingModel final : public ForceModel {
 public:
     FloodingModel(Environment& environment, btRigidBody& body, const FloodingSettings& settings);
@@ -17,7 +18,7 @@ public:
     const FloodingSettings& settings() const { return settings_; }
     void setSettings(const FloodingSettings& settings);
     const Layout& layout() const { return layout_; }
-    const std::vector<Contents>& contents() const { return contents_; }
+    const std::vector<CompartmentWater>& contents() const { return contents_; }
 
     std::optional<std::size_t> addHole(Hole hole);
     void setHoleArea(std::size_t hole, btScalar area);
@@ -25,7 +26,7 @@ public:
     void setPump(std::size_t compartment, btScalar rate);
     void setWater(std::size_t compartment, btScalar volume, btScalar density);
     WaterAboard waterIn(std::size_t compartment) const;
-    /// Reports one that there is not.
+    /// Reports an error and returns false if there is no such compartment.
     bool hasCompartment(std::size_t compartment) const;
 
     float prepare(const Substep& substep) override;
@@ -37,37 +38,39 @@ public:
     void draw(btIDebugDraw& drawer) const override;
 
 private:
-    /// The water outside, at a point.
-    struct Sea {
+    /// Describes the water outside the hull at one point.
+    struct OutsideWater {
         double head = 0;
-        double density = 0;  ///< 0 if there is none.
+        double density = 0;  ///< This is 0 if there is no water.
         Vec3 velocity{};
     };
 
     bool hasHole(std::size_t hole) const;
-    void makeRoomForHoles();
-    Sea seaAt(const btVector3& point) const;
-    Sea seaAtIntake(const btVector3& up) const;
-    void levelAtOnce(std::size_t compartment);
+    void resizeForHoles();
+    OutsideWater outsideWaterAt(const btVector3& point) const;
+    OutsideWater waterAtIntake(const btVector3& up) const;
+    void levelImmediately(std::size_t compartment);
     void followMotion(const Substep& substep);
 
-    /// Works a substep's flow out in `network_`. True if it is enough to keep the body awake.
-    bool flow(const Substep& substep);
+    /// Solves one substep's flow in `network_`. Returns true if it is enough to keep the body
+    /// active.
+    bool solveFlow(const Substep& substep);
     bool runPumps(const Substep& substep);
-    void openChannels(const Substep& substep);
+    void collectOrifices(const Substep& substep);
 
     FloodingSettings settings_;
     Layout layout_;
-    std::vector<Contents> contents_;  ///< All the state that there is.
+    std::vector<CompartmentWater>
+        contents_;  ///< This is all the state that is kept between substeps.
 
-    // Of the substep under way.
+    // These belong to the current substep.
     FlowNetwork network_;
-    std::vector<Vec3> seaVelocities_;  ///< At each hole.
+    std::vector<Vec3> outsideVelocities_;  ///< There is one for each hole.
     FloodMass floodMass_;
-    float joinedMass_ = 0;  ///< Taken in from outside.
-    Vec3 joinedMomentum_{};
+    float inflowMass_ = 0;  ///< This mass has entered from outside.
+    Vec3 inflowMomentum_{};
 
-    // Read-outs.
+    // These are read-outs.
     std::vector<btScalar> holeFlows_;
     std::vector<btScalar> inflows_;
 };

@@ -6,29 +6,29 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Under this head, in metres, the flow turns linear: a square root has no slope to solve on at 0.
-constexpr double creepingHead = 1e-5;
+/// Below this head the flow is linear, because a square root has an infinite slope at 0, m.
+constexpr double linearFlowHead = 1e-5;
 
-bool isDoor(const Channel& channel) {
-    return channel.far != Channel::outside;
+bool isDoor(const Orifice& orifice) {
+    return orifice.far != Orifice::outside;
 }
 
-double stored(const Basin& basin, double rise) {
-    return std::clamp(basin.area * rise, -basin.volume, basin.capacity - basin.volume);
+double stored(const Tank& tank, double rise) {
+    return std::clamp(tank.area * rise, -tank.volume, tank.capacity - tank.volume);
 }
 
-bool fillsUp(const Basin& basin) {
-    return basin.area * basin.rise >= basin.capacity - basin.volume;
+bool fillsUp(const Tank& tank) {
+    return tank.area * tank.rise >= tank.capacity - tank.volume;
 }
 
-/// The zero of a function that never falls, searched for outward from 0.
+/// Returns the zero of a non-decreasing function, searching outward from 0.
 template <class Function>
 double zeroOf(const Function& function) {
     const double atStart = function(0.0);
     if (atStart == 0) return 0;
     const auto isShort = [&](double x) { return function(x) * atStart > 0; };
     double inner = 0;
-    double outer = atStart > 0 ? -creepingHead : creepingHead;
+    double outer = atStart > 0 ? -linearFlowHead : linearFlowHead;
     for (int i = 0; i < 20 && isShort(outer); ++i) {
         inner = outer;
         outer *= 4;
@@ -42,114 +42,116 @@ double zeroOf(const Function& function) {
 
 }  // namespace
 
-void FlowNetwork::reserve(std::size_t basinCount, std::size_t channelCount) {
-    basins.resize(basinCount);
-    members_.reserve(basinCount);
-    channels.reserve(channelCount);
-    crossing_.reserve(channelCount);
+void FlowNetwork::reserve(std::size_t tankCount, std::size_t orificeCount) {
+    tanks.resize(tankCount);
+    members_.reserve(tankCount);
+    orifices.reserve(orificeCount);
+    crossing_.reserve(orificeCount);
 }
 
-double FlowNetwork::densityBeyond(const Channel& channel) const {
-    return isDoor(channel) ? basins[channel.far].density : channel.outsideDensity;
+double FlowNetwork::densityBeyond(const Orifice& orifice) const {
+    return isDoor(orifice) ? tanks[orifice.far].density : orifice.outsideDensity;
 }
 
-double FlowNetwork::headAcross(const Channel& channel, double nearShift, double farShift) const {
-    const Basin& near = basins[channel.near];
-    const double farRise = isDoor(channel) ? basins[channel.far].rise + farShift : 0;
-    const double farDensity = densityBeyond(channel);
-    const double pressure = farDensity * std::max(channel.farDepth + farRise, 0.0) -
-                            near.density * std::max(channel.nearDepth + near.rise + nearShift, 0.0);
+double FlowNetwork::headAcross(const Orifice& orifice, double nearShift, double farShift) const {
+    const Tank& near = tanks[orifice.near];
+    const double farRise = isDoor(orifice) ? tanks[orifice.far].rise + farShift : 0;
+    const double farDensity = densityBeyond(orifice);
+    const double pressure = farDensity * std::max(orifice.farDepth + farRise, 0.0) -
+                            near.density * std::max(orifice.nearDepth + near.rise + nearShift, 0.0);
     return pressure / (pressure > 0 ? farDensity : near.density);
 }
 
-double FlowNetwork::flowThrough(const Channel& channel, double nearShift, double farShift) const {
-    const double head = headAcross(channel, nearShift, farShift);
-    return channel.conductance * head / std::sqrt(std::abs(head) + creepingHead);
+double FlowNetwork::flowThrough(const Orifice& orifice, double nearShift, double farShift) const {
+    const double head = headAcross(orifice, nearShift, farShift);
+    return orifice.conductance * head / std::sqrt(std::abs(head) + linearFlowHead);
 }
 
-/// Raises or lowers a group's basins together, until they store what flows into them.
+/// Raises or lowers a group's tanks together, until they store what flows into them.
 void FlowNetwork::balance(std::size_t group) {
-    const auto isIn = [&](std::size_t basin) {
-        return basin != Channel::outside && basins[basin].group == group;
+    const auto isIn = [&](std::size_t tank) {
+        return tank != Orifice::outside && tanks[tank].group == group;
     };
     crossing_.clear();
-    for (const Channel& channel : channels) {
-        if (isIn(channel.near) != isIn(channel.far)) crossing_.push_back(&channel);
+    for (const Orifice& orifice : orifices) {
+        if (isIn(orifice.near) != isIn(orifice.far)) crossing_.push_back(&orifice);
     }
     if (crossing_.empty()) return;
     members_.clear();
-    for (const Basin& basin : basins) {
-        if (basin.group == group) members_.push_back(&basin);
+    for (const Tank& tank : tanks) {
+        if (tank.group == group) members_.push_back(&tank);
     }
 
     const double shift = zeroOf([&](double x) {
         double excess = 0;
-        for (const Basin* basin : members_) excess += stored(*basin, basin->rise + x);
-        for (const Channel* channel : crossing_) {
+        for (const Tank* tank : members_) excess += stored(*tank, tank->rise + x);
+        for (const Orifice* orifice : crossing_) {
             excess +=
-                isIn(channel->near) ? -flowThrough(*channel, x, 0) : flowThrough(*channel, 0, x);
+                isIn(orifice->near) ? -flowThrough(*orifice, x, 0) : flowThrough(*orifice, 0, x);
         }
         return excess;
     });
-    for (Basin& basin : basins) {
-        if (basin.group == group) basin.rise += shift;
+    for (Tank& tank : tanks) {
+        if (tank.group == group) tank.rise += shift;
     }
 }
 
-/// Full basins with a wide door between them hold each other's pressure, so that one at a time
-/// they would take thousands of turns to find it.
+/// Full tanks with a wide door between them share one pressure. They are balanced as a group,
+/// because one at a time they would need thousands of iterations.
 void FlowNetwork::balanceFullGroups() {
-    for (const Channel& door : channels) {
-        if (!isDoor(door) || !fillsUp(basins[door.near]) || !fillsUp(basins[door.far])) continue;
-        const std::size_t kept = basins[door.near].group;
-        const std::size_t merged = basins[door.far].group;
+    for (const Orifice& door : orifices) {
+        if (!isDoor(door) || !fillsUp(tanks[door.near]) || !fillsUp(tanks[door.far])) continue;
+        const std::size_t kept = tanks[door.near].group;
+        const std::size_t merged = tanks[door.far].group;
         if (kept == merged) continue;
-        for (Basin& basin : basins) {
-            if (basin.group == merged) basin.group = kept;
+        for (Tank& tank : tanks) {
+            if (tank.group == merged) tank.group = kept;
         }
         balance(kept);
     }
 }
 
-/// Moves as much of what is pending as there is water and room for. True if that was any.
-bool FlowNetwork::transfer(Channel& channel) {
-    const bool inward = channel.pending > 0;
-    Basin* const far = isDoor(channel) ? &basins[channel.far] : nullptr;
-    Basin* const source = inward ? far : &basins[channel.near];
-    Basin* const target = inward ? &basins[channel.near] : far;
-    double amount = std::abs(channel.pending);
+/// Moves as much of the pending volume as the source holds and the target can take. Returns true if
+/// any water moved.
+bool FlowNetwork::transfer(Orifice& orifice) {
+    const bool inward = orifice.pending > 0;
+    Tank* const far = isDoor(orifice) ? &tanks[orifice.far] : nullptr;
+    Tank* const source = inward ? far : &tanks[orifice.near];
+    Tank* const target = inward ? &tanks[orifice.near] : far;
+    double amount = std::abs(orifice.pending);
     if (source != nullptr) amount = std::min(amount, source->volume);
     if (target != nullptr) amount = std::min(amount, target->capacity - target->volume);
     if (!(amount > 0)) return false;
 
     if (source != nullptr) source->volume -= amount;
     if (target != nullptr) {
-        const double density = source != nullptr ? source->density : channel.outsideDensity;
+        const double density = source != nullptr ? source->density : orifice.outsideDensity;
         target->volume = std::min(target->volume + amount, target->capacity);
         target->density += (density - target->density) * (amount / target->volume);
     }
-    channel.moved += inward ? amount : -amount;
-    channel.pending -= inward ? amount : -amount;
+    orifice.moved += inward ? amount : -amount;
+    orifice.pending -= inward ? amount : -amount;
     return true;
 }
 
 void FlowNetwork::run() {
-    const bool hasDoors = std::any_of(channels.begin(), channels.end(), isDoor);
+    const bool hasDoors = std::any_of(orifices.begin(), orifices.end(), isDoor);
     for (int sweep = 0; sweep < (hasDoors ? 4 : 1); ++sweep) {
-        for (std::size_t i = 0; i < basins.size(); ++i) basins[i].group = i;
-        for (std::size_t i = 0; i < basins.size(); ++i) balance(i);
+        for (std::size_t i = 0; i < tanks.size(); ++i) tanks[i].group = i;
+        for (std::size_t i = 0; i < tanks.size(); ++i) balance(i);
         balanceFullGroups();
     }
-    for (Channel& channel : channels) {
-        channel.head = headAcross(channel, 0, 0);
-        channel.pending = flowThrough(channel, 0, 0);
-        channel.moved = 0;
+    for (Orifice& orifice : orifices) {
+        orifice.head = headAcross(orifice, 0, 0);
+        orifice.pending = flowThrough(orifice, 0, 0);
+        orifice.moved = 0;
     }
-    // Water that passes through a full or an empty basin waits for the hole before or after it.
+    // Water that passes through a full or empty tank must wait for the other orifice, so this
+    // repeats.
     bool moving = true;
-    for (std::size_t pass = 0; moving && pass <= basins.size(); ++pass) {
+    for (std::size_t pass = 0; moving && pass <= tanks.size(); ++pass) {
         moving = false;
-        for (Channel& channel : channels) moving = transfer(channel) || moving;
+        for (Orifice& orifice : orifices) moving = transfer(orifice) || moving;
     }
 }
 

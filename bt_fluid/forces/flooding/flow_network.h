@@ -6,55 +6,56 @@
 
 namespace bt_fluid::detail {
 
-/// A compartment, as the flow of one substep sees it.
-struct Basin {
+/// Describes a compartment for the flow of one substep.
+struct Tank {
     double volume = 0;
     double capacity = 0;
-    double area = 0;  ///< Of the surface; above 0.
+    double area = 0;  ///< The area of the free surface must be above 0.
     double density = 0;
-    /// Of the surface over the substep, m. In a full basin it is the pressure at the top, as a
-    /// head. It goes in as a guess.
+    /// The surface rises by this much in the substep, m. In a full tank it includes the pressure
+    /// head at the top. Its value on input is the first guess.
     double rise = 0;
     std::size_t group = 0;
 };
 
 /// An open hole.
-struct Channel {
+struct Orifice {
     static constexpr std::size_t outside = std::numeric_limits<std::size_t>::max();
 
     std::size_t hole = 0;
-    std::size_t near = 0, far = outside;  ///< Basins.
-    double nearDepth = 0, farDepth = 0;   ///< Under each side's surface, m; negative above it.
+    std::size_t near = 0, far = outside;  ///< These are indices of tanks.
+    double nearDepth = 0, farDepth = 0;   ///< These are negative above that side's surface, m.
     double outsideDensity = 0;
     double conductance = 0;  ///< The volume that a head of 1 m would move in the substep.
 
-    double moved = 0;  ///< Out: into the near basin, m³.
-    double head = 0;   ///< Out: what drove it, m.
+    double moved = 0;  ///< This output is the volume that entered the near tank, m³.
+    double head = 0;   ///< This output is the head that drove the flow, m.
     double pending = 0;
 };
 
-/// Moves water through holes by Torricelli's law, taken at the levels of the substep's end. So
-/// levels meet without overshooting however large a hole is, and a full basin passes pressure on.
+/// Moves water through holes by Torricelli's law, evaluated at the levels at the end of the
+/// substep. So levels meet without overshoot however large a hole is, and a full tank transmits
+/// pressure.
 class FlowNetwork {
 public:
-    std::vector<Basin> basins;
-    std::vector<Channel> channels;
+    std::vector<Tank> tanks;
+    std::vector<Orifice> orifices;
 
-    void reserve(std::size_t basinCount, std::size_t channelCount);
-    /// Changes the basins' volumes and densities. No water is made or lost.
+    void reserve(std::size_t tankCount, std::size_t orificeCount);
+    /// Updates the tanks' volumes and densities. The total volume is conserved.
     void run();
 
 private:
-    double densityBeyond(const Channel& channel) const;
-    /// Of the far side over the near one, in metres of the water that it moves.
-    double headAcross(const Channel& channel, double nearShift, double farShift) const;
-    double flowThrough(const Channel& channel, double nearShift, double farShift) const;
+    double densityBeyond(const Orifice& orifice) const;
+    /// Returns the far side's head minus the near side's, in metres of the water that flows.
+    double headAcross(const Orifice& orifice, double nearShift, double farShift) const;
+    double flowThrough(const Orifice& orifice, double nearShift, double farShift) const;
     void balance(std::size_t group);
     void balanceFullGroups();
-    bool transfer(Channel& channel);
+    bool transfer(Orifice& orifice);
 
-    std::vector<const Basin*> members_;
-    std::vector<const Channel*> crossing_;
+    std::vector<const Tank*> members_;
+    std::vector<const Orifice*> crossing_;
 };
 
 }  // namespace bt_fluid::detail

@@ -9,13 +9,13 @@ namespace bt_fluid::detail {
 
 inline constexpr double fullTurn = 6.283185307179586;
 
-/// A hull afloat at one heel and trim. Arms and heights are in metres.
+/// Describes a floating hull at one heel and trim. Arms and heights are in metres.
 struct Attitude {
     double heel = 0, trim = 0;
     Fill displaced{};
-    double arm = 0;                          ///< Turns it toward a lower heel.
-    double trimmingArm = 0;                  ///< Raises the bow.
-    double rollHeight = 0, pitchHeight = 0;  ///< Metacentric.
+    double arm = 0;                          ///< A positive arm reduces the heel.
+    double trimmingArm = 0;                  ///< A positive arm raises the bow.
+    double rollHeight = 0, pitchHeight = 0;  ///< These are the metacentric heights.
 };
 
 /// Floats a hull of a given displacement at any heel, free to sink and trim.
@@ -25,7 +25,7 @@ public:
                  const Point& forward)
         : hull_(hull), volume_(volume), centerOfMass_(centerOfMass), up_(up), forward_(forward) {}
 
-    /// An arm shorter than this is rounding.
+    /// An arm shorter than this is only rounding error.
     double noise() const { return 2e-6 * (hull_.hull().diameter + length(hull_.center())); }
 
     Attitude upright() const {
@@ -34,8 +34,8 @@ public:
         return heeled(0, start);
     }
 
-    /// Lets it trim from where it lay at a nearby heel. Newton's method, in steps small enough to
-    /// end at the nearest balance, and within a bracket once there is one.
+    /// Finds the trim at a heel, starting from a nearby attitude. It uses Newton's method, with
+    /// steps small enough to reach the nearest equilibrium, and within a bracket once there is one.
     Attitude heeled(double heel, const Attitude& nearby) const {
         constexpr double longestStep = 0.1;
         Attitude now = held(heel, nearby.trim, nearby.displaced.level);
@@ -52,7 +52,8 @@ public:
         return now;
     }
 
-    /// The last attitude from `from` toward `to` that still passes a test, as `from` does.
+    /// Returns the last attitude between `from` and the heel `to` that passes a test. `from` must
+    /// pass.
     template <class Test>
     Attitude edge(Attitude from, double to, const Test& passes) const {
         for (int i = 0; i < 14; ++i) {
@@ -74,11 +75,11 @@ private:
         const Point up = heeledUp * std::cos(trim) + forward_ * std::sin(trim);
         const Point ahead = cross(up, right);
 
-        const Fill displaced = hull_.holding(volume_, up, guess);
+        const Fill displaced = hull_.filledTo(volume_, up, guess);
         const Point offset = displaced.center - centerOfMass_;
         const auto heightAbout = [&](const Point& axis) {
             const Vec3 about = narrowed(axis);
-            return dot(offset, up) + dot(about, displaced.tilting * about) / displaced.volume;
+            return dot(offset, up) + dot(about, displaced.areaInertia * about) / displaced.volume;
         };
         return {heel,
                 trim,

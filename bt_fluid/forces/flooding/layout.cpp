@@ -7,8 +7,9 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// How far a hole may miss, as a share of the hull's diagonal: a drawn hull is not quite its shape.
-constexpr double holeSlack = 0.05;
+/// A hole may be outside the hull by this share of its diagonal, because a game's visible hull
+/// differs from its collision shape.
+constexpr double holeTolerance = 0.05;
 
 Bounds boundsAround(const Solid& solid) {
     Bounds bounds;
@@ -32,11 +33,12 @@ std::string errorIn(const Compartment& compartment) {
     return error.empty() ? error : "its region's " + error;
 }
 
-std::string overlapOf(const Solid& space, const Room& room, const std::vector<Room>& earlier) {
+std::string overlapOf(const Solid& solid, const CompartmentSpace& space,
+                      const std::vector<CompartmentSpace>& earlier) {
     for (std::size_t i = 0; i < earlier.size(); ++i) {
-        if (!room.bounds.grown(-room.bounds.noise()).overlaps(earlier[i].bounds)) continue;
-        const double shared = volumeMoments(partWithin(space, earlier[i].region)).amount;
-        if (shared > 1e-3 * std::min(room.space.volume(), earlier[i].space.volume())) {
+        if (!space.bounds.grown(-space.bounds.noise()).overlaps(earlier[i].bounds)) continue;
+        const double shared = volumeMoments(partWithin(solid, earlier[i].region)).amount;
+        if (shared > 1e-3 * std::min(space.container.volume(), earlier[i].container.volume())) {
             return "it shares " + toText(shared) + " m³ with compartment " + std::to_string(i) +
                    "; compartments may touch but not overlap";
         }
@@ -62,36 +64,36 @@ Result<Layout> layoutOf(const btCollisionShape* hull,
     if (!solid) return Error{solid.error()};
 
     Layout layout{{}, boundsAround(*solid)};
-    const double speck = 1e-9 * volumeMoments(*solid).amount;
+    const double minVolume = 1e-9 * volumeMoments(*solid).amount;
     for (const Compartment& compartment : compartments) {
-        const std::string name = "Compartment " + std::to_string(layout.rooms.size()) + ": ";
+        const std::string name = "Compartment " + std::to_string(layout.spaces.size()) + ": ";
         if (const std::string error = errorIn(compartment); !error.empty()) {
             return Error{name + error};
         }
-        const Solid space = partWithin(*solid, compartment.region);
-        if (!(volumeMoments(space).amount > speck)) {
+        const Solid part = partWithin(*solid, compartment.region);
+        if (!(volumeMoments(part).amount > minVolume)) {
             return Error{name + "its region at " + toText(compartment.region.pose().getOrigin()) +
                          " is outside the hull, " + describe(layout.bounds) +
-                         "; it must take in part of the hull"};
+                         "; it must enclose part of the hull"};
         }
-        Room room{Container(space), compartment.region, boundsAround(space),
-                  compartment.permeability};
-        if (const std::string error = overlapOf(space, room, layout.rooms); !error.empty()) {
+        CompartmentSpace space{Container(part), compartment.region, boundsAround(part),
+                               compartment.permeability};
+        if (const std::string error = overlapOf(part, space, layout.spaces); !error.empty()) {
             return Error{name + error};
         }
-        layout.rooms.push_back(std::move(room));
+        layout.spaces.push_back(std::move(space));
     }
     return layout;
 }
 
-std::optional<std::size_t> Layout::roomAt(const btVector3& point) const {
+std::optional<std::size_t> Layout::compartmentAt(const btVector3& point) const {
     const Point place = toPoint(point);
-    const double slack = holeSlack * bounds.diagonal();
+    const double slack = holeTolerance * bounds.diagonal();
     std::optional<std::size_t> nearest;
     double deepest = -slack;
-    for (std::size_t i = 0; i < rooms.size(); ++i) {
-        const double inset = rooms[i].region.inset(point);
-        if (inset > deepest && rooms[i].bounds.grown(slack).overlaps({place, place})) {
+    for (std::size_t i = 0; i < spaces.size(); ++i) {
+        const double inset = spaces[i].region.inset(point);
+        if (inset > deepest && spaces[i].bounds.grown(slack).overlaps({place, place})) {
             nearest = i;
             deepest = inset;
         }
@@ -112,21 +114,21 @@ std::string Layout::place(Hole& hole, std::size_t index) const {
     const Point position = toPoint(hole.position);
     Checks checks;
     checks.finite("position", hole.position)
-        .require(bounds.grown(holeSlack * bounds.diagonal()).overlaps({position, position}),
+        .require(bounds.grown(holeTolerance * bounds.diagonal()).overlaps({position, position}),
                  "position", hole.position, "on the hull, " + describe(bounds))
         .within("dischargeCoefficient", hole.dischargeCoefficient, 0, 1);
-    if (!hole.compartment) hole.compartment = roomAt(hole.position);
+    if (!hole.compartment) hole.compartment = compartmentAt(hole.position);
     checks.require(hole.compartment.has_value(), "position", hole.position,
                    "at a compartment, unless the hole names one");
     if (!checks.error().empty()) return name + checks.error();
 
     std::string error = errorInArea(hole.area);
-    if (error.empty()) error = errorInIndex("compartment", *hole.compartment, rooms.size());
+    if (error.empty()) error = errorInIndex("compartment", *hole.compartment, spaces.size());
     if (error.empty() && hole.neighbor) {
         error = *hole.neighbor == *hole.compartment
                     ? "neighbor and compartment are both " + std::to_string(*hole.neighbor) +
                           "; name the compartment on each side"
-                    : errorInIndex("neighbor", *hole.neighbor, rooms.size());
+                    : errorInIndex("neighbor", *hole.neighbor, spaces.size());
     }
     return error.empty() ? error : name + error;
 }

@@ -10,30 +10,30 @@
 
 namespace bt_fluid::detail {
 
-/// A compartment as cut out of its hull.
-struct Room {
-    Container space;
+/// The part of a hull that one compartment occupies.
+struct CompartmentSpace {
+    Container container;
     Region region;
     Bounds bounds;
     double permeability;
 
-    double capacity() const { return space.volume() * permeability; }
+    double capacity() const { return container.volume() * permeability; }
 };
 
 /// A hull's compartments, in the body's frame.
 struct Layout {
-    std::vector<Room> rooms;
-    Bounds bounds;  ///< Of the hull.
+    std::vector<CompartmentSpace> spaces;
+    Bounds bounds;  ///< These bound the whole hull.
 
-    std::optional<std::size_t> roomAt(const btVector3& point) const;
+    std::optional<std::size_t> compartmentAt(const btVector3& point) const;
     std::string errorInArea(btScalar area) const;
-    /// Empty if the hole is good, and has then been given its compartment.
+    /// Validates a hole and assigns its compartment. Returns an error message, or an empty string.
     std::string place(Hole& hole, std::size_t index) const;
 };
 
 Result<Layout> layoutOf(const btCollisionShape* hull, const std::vector<Compartment>& compartments);
 
-/// Empty if `index` is one of `count`.
+/// Returns an error message, or an empty string if `index` is below `count`.
 std::string errorInIndex(std::string_view field, std::size_t index, std::size_t count);
 
 }  // namespace bt_fluid::detail

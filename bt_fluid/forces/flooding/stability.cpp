@@ -11,8 +11,8 @@ namespace {
 
 constexpr double halfTurn = fullTurn / 2;
 
-/// Follows the hull from upright until nothing turns it further. One that is balanced but unstable
-/// falls to the right.
+/// Follows the hull from upright to a stable heel. A hull in unstable equilibrium falls to the
+/// right.
 Attitude restFrom(const Attitude& upright, const Hydrostatics& hull, double step) {
     const bool balanced = std::abs(upright.arm) <= hull.noise();
     if (balanced && upright.rollHeight >= -hull.noise()) return upright;
@@ -27,7 +27,7 @@ Attitude restFrom(const Attitude& upright, const Hydrostatics& hull, double step
     return upright;
 }
 
-/// The heels to one side of its rest from which a hull comes back.
+/// The range of heels, on one side of the resting heel, from which a hull rights itself.
 struct Range {
     Attitude greatest;
     double vanishingHeel = 0;
@@ -109,16 +109,16 @@ std::string errorIn(btScalar mass, const btVector3& centerOfMass,
 
 Result<StabilityReport> reportOn(const btCollisionShape& shape, btScalar mass,
                                  const btVector3& centerOfMass, const StabilitySettings& settings) {
-    const auto refusal = [](const std::string& error) { return Error{"Stability: " + error}; };
+    const auto failure = [](const std::string& error) { return Error{"Stability: " + error}; };
     if (const std::string error = errorIn(mass, centerOfMass, settings); !error.empty()) {
-        return refusal(error);
+        return failure(error);
     }
     Result<Solid> solid = solidOf(shape);
     if (!solid) return Error{solid.error()};
     const Container container(*std::move(solid));
     const double most = container.volume() * settings.density;
     if (mass < 1e-5 * most) {
-        return refusal("mass is " + toText(mass) + "; it must be at least " + toText(1e-5 * most) +
+        return failure("mass is " + toText(mass) + "; it must be at least " + toText(1e-5 * most) +
                        " kg, or this hull has no draft to measure");
     }
 

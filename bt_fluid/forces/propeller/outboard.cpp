@@ -5,7 +5,8 @@
 namespace bt_fluid {
 namespace {
 
-/// Along forward, up and right. Bullet's own bounds have margins, which would dwarf a toy boat.
+/// Bounds a solid along forward, up and right. Bullet's own bounds include collision margins, which
+/// can be larger than a toy boat.
 struct Bounds {
     Bounds(const detail::Solid& solid, const btVector3& forward, const btVector3& up)
         : axes(forward, up, forward.cross(up)) {
@@ -33,7 +34,8 @@ btVector3 longLevelAxisOf(const detail::Solid& solid, const btVector3& up) {
 
 }  // namespace
 
-// A bad shape leaves the diameter at 0, and a bad forward the axis, for the action to report.
+// An invalid shape leaves the diameter at 0, and an invalid `forward` leaves the axis at 0. The
+// action then reports the error.
 PropellerSettings outboardFor(const Environment& environment, const btRigidBody& body,
                               btScalar power, const btVector3& forward) {
     PropellerSettings motor;
@@ -49,7 +51,8 @@ PropellerSettings outboardFor(const Environment& environment, const btRigidBody&
                                   : forward - motor.up * forward.dot(motor.up);
     if (!(motor.axis.length2() > 0)) return motor;
 
-    // A runabout's proportions: 0.34 m on a beam of 2 m, with the disc just clear of the keel.
+    // These are a runabout's proportions: 0.34 m for a beam of 2 m, with the disc just below the
+    // keel.
     const Bounds hull(*solid, motor.axis.normalize(), motor.up);
     motor.diameter = 0.17F * hull.beam();
     const btScalar middle = (hull.low.z() + hull.high.z()) / 2;

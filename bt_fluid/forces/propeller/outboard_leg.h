@@ -4,15 +4,16 @@
 
 namespace bt_fluid::detail {
 
-/// The upright leg and skeg of an outboard motor, which swing with its propeller. Without their
-/// grip, steered thrust would spin a planing hull round.
+/// The vertical leg and skeg of an outboard motor, which turn with its propeller. Without their
+/// side force, steered thrust would spin a planing hull around.
 struct OutboardLeg {
-    Vec3 position, axis, normal;  ///< In the body's frame.
+    Vec3 position, axis, normal;  ///< These are in the body's frame.
     Vec3 current;                 ///< The water's velocity, in world space.
-    float halfDensityArea;        ///< Of its wetted part; 0 when dry.
-    float induced;                ///< The flow that the propeller draws past it, m/s.
+    float halfDensityArea;        ///< This counts only the wetted area, so it is 0 when dry.
+    float induced;                ///< The propeller draws water past the leg at this speed, m/s.
 
-    /// A stubby plate's normal force: lift at a slope of 2 per radian, and cross-flow drag.
+    /// Returns the normal force of a plate of low aspect ratio: lift at a slope of 2 per radian,
+    /// plus cross-flow drag.
     LinearizedForce evaluate(const Mat3& basis, const Vec6& bodyVelocity) const {
         const Vec6 velocity = bodyVelocity - Vec6{current, {}};
         const Vec3 arm = basis * position;

@@ -50,7 +50,7 @@ public:
     void setSettings(const PropellerSettings& settings) {
         if (!accept(errorIn(settings))) return;
         settings_ = settings;
-        aim();
+        updateAxis();
     }
 
     void setThrottle(btScalar throttle) {
@@ -62,7 +62,7 @@ public:
     void setSteering(btScalar steering) {
         if (!std::isfinite(steering)) return report(Checks().finite("steering", steering).error());
         steering_ = btClamped<btScalar>(steering, -1, 1);
-        aim();
+        updateAxis();
         if (steering != 0 && settings_.maxSteering == 0 && !std::exchange(reportedFixed_, true)) {
             report("maxSteering is 0; it must be above 0 for setSteering to swing the propeller");
         }
@@ -80,30 +80,30 @@ public:
         const btVector3 hub = driven.pose().getOrigin() + arm;
         const btVector3 velocity = driven.linearVelocity() + driven.angularVelocity().cross(arm);
         if (!std::isfinite(hub.length2() + velocity.length2())) return std::nullopt;
-        const btScalar way = throttle_ < 0 ? -1 : 1;
-        const btVector3 push = driven.pose().getBasis() * axis_ * way;
-        const Stream stream = streamAt(hub, push, substep.up);
+        const btScalar sign = throttle_ < 0 ? -1 : 1;
+        const btVector3 push = driven.pose().getBasis() * axis_ * sign;
+        const DiscMedium medium = mediumAt(hub, push, substep.up);
         const btScalar radius = settings_.diameter / 2;
-        const btScalar massPerLength = stream.share * stream.density * SIMD_PI * radius * radius;
+        const btScalar massPerLength = medium.share * medium.density * SIMD_PI * radius * radius;
         if (hasLeg) {
-            leg_.current = toVec3(stream.velocity);
+            leg_.current = toVec3(medium.velocity);
             leg_.halfDensityArea = float(massPerLength / 2);
             leg_.induced = 0;
         }
         if (power == 0) return std::nullopt;
-        watchForRacing(stream, hub, substep.duration);
-        const btScalar speed = btMax<btScalar>(push.dot(velocity - stream.velocity), 0);
-        const btScalar wholeDisc = discThrust(power, settings_.diameter, stream.density, speed);
+        checkReachesMedium(medium, hub, substep.duration);
+        const btScalar speed = btMax<btScalar>(push.dot(velocity - medium.velocity), 0);
+        const btScalar wholeDisc = discThrust(power, settings_.diameter, medium.density, speed);
 
-        // A light body gathers speed within the step, and the work on it must stay within the
-        // power.
+        // A light body gains speed within the step, so the thrust is limited to keep its work
+        // within the power.
         const btScalar gain = substep.duration * driven.inverseMass();
-        const btScalar most = 2 * power / (speed + btSqrt(speed * speed + 4 * gain * power));
-        thrust_ = btMin(stream.share * wholeDisc, most) * way;
+        const btScalar maxThrust = 2 * power / (speed + btSqrt(speed * speed + 4 * gain * power));
+        thrust_ = btMin(medium.share * wholeDisc, maxThrust) * sign;
 
-        if (settings_.medium == Medium::Air || !(thrust_ * way > 0)) return std::nullopt;
+        if (settings_.medium == Medium::Air || !(thrust_ * sign > 0)) return std::nullopt;
         // The thrust is 2 ρ A w (speed + w), for an induced velocity w.
-        const btScalar loading = thrust_ * way / (2 * massPerLength);
+        const btScalar loading = thrust_ * sign / (2 * massPerLength);
         const btScalar induced = loading / (speed / 2 + btSqrt(speed * speed / 4 + loading));
         leg_.induced = float(induced);
         return Wash{hub, -push, radius, speed, induced};
@@ -132,10 +132,10 @@ public:
     void serialize(Archive& archive) override {
         archive.members(BoundedControl{throttle_, -1, 1}, BoundedControl{steering_, -1, 1},
                         AsDouble{thrust_}, bodyUp_);
-        if (archive.loading()) aim();
+        if (archive.loading()) updateAxis();
     }
 
-    /// The disc, and its thrust as a line on which five diameters are the body's weight.
+    /// Draws the disc and the thrust, on a scale where the body's weight is five diameters long.
     void draw(btIDebugDraw& drawer) const override {
         const btVector3 color(1, 0.8F, 0.1F);
         const btVector3 hub = body().pose()(settings_.position);
@@ -149,25 +149,25 @@ public:
     }
 
 private:
-    /// The propeller's own medium, at its disc.
-    struct Stream {
+    /// Describes the propeller's medium at its disc.
+    struct DiscMedium {
         btVector3 velocity{0, 0, 0};
         btScalar density = 0;
-        btScalar share = 0;  ///< Of the disc.
+        btScalar share = 0;  ///< This share of the disc is in the medium.
     };
 
     /// A propeller ahead of the centre of mass swings the other way, to turn the body as asked.
-    void aim() {
+    void updateAxis() {
         const btVector3 up = settings_.up.fuzzyZero() ? bodyUp_ : settings_.up.normalized();
-        const btScalar way = settings_.position.dot(settings_.axis) > 0 ? -1 : 1;
+        const btScalar sign = settings_.position.dot(settings_.axis) > 0 ? -1 : 1;
         axis_ = btVector3(settings_.axis).safeNormalize();
-        if (steering_ != 0) axis_ = axis_.rotate(up, way * steering_ * settings_.maxSteering);
+        if (steering_ != 0) axis_ = axis_.rotate(up, sign * steering_ * settings_.maxSteering);
         leg_.position = toVec3(settings_.position);
         leg_.axis = toVec3(axis_);
         leg_.normal = toVec3(axis_.cross(up));
     }
 
-    Stream streamAt(const btVector3& hub, const btVector3& axis, const btVector3& up) {
+    DiscMedium mediumAt(const btVector3& hub, const btVector3& axis, const btVector3& up) {
         const btScalar radius = settings_.diameter / 2;
         WaterSample water{};
         sampler_.read(context()->waters, hub, radius, &hub, &water, 1);
@@ -182,12 +182,13 @@ private:
         return {water.velocity, water.waterBody->settings().density, wet};
     }
 
-    /// A boat that leaps has been in the water before, and one on a slipway is not afloat.
-    void watchForRacing(const Stream& stream, const btVector3& hub, btScalar timeStep) {
-        constexpr btScalar patience = 3;  // s
-        if (stream.share > 0) racingFor_.reset();
-        if (!racingFor_ || (*racingFor_ += timeStep) < patience) return;
-        racingFor_.reset();
+    /// Reports a propeller that runs for some seconds without ever reaching its medium. A boat that
+    /// leaps has reached it before, and a boat on a slipway is not afloat, so neither is reported.
+    void checkReachesMedium(const DiscMedium& medium, const btVector3& hub, btScalar timeStep) {
+        constexpr btScalar reportDelay = 3;  // s
+        if (medium.share > 0) secondsOutOfMedium_.reset();
+        if (!secondsOutOfMedium_ || (*secondsOutOfMedium_ += timeStep) < reportDelay) return;
+        secondsOutOfMedium_.reset();
         if (settings_.medium == Medium::Air) {
             return report(
                 "medium is Medium::Air, but the propeller is under water and gives no thrust; a "
@@ -203,7 +204,7 @@ private:
         WaterSample water[2]{};
         sampler_.read(context()->waters, hub, size, points, water, 2);
         if (water[0].waterBody == nullptr || water[1].depth <= 0) {
-            racingFor_ = 0;
+            secondsOutOfMedium_ = 0;
             return;
         }
         report("position is " + toText(settings_.position) + ", which is " +
@@ -213,11 +214,12 @@ private:
     WaterSampler sampler_{context()->waters};
     OutboardLeg leg_{};
     bool reportedFixed_ = false;
-    /// Seconds under power. None once it has reached its medium, or has said that it cannot.
-    std::optional<btScalar> racingFor_ = 0;
+    /// This counts seconds under power. It is empty once the propeller has reached its medium or
+    /// been reported.
+    std::optional<btScalar> secondsOutOfMedium_ = 0;
     PropellerSettings settings_;
     btVector3 bodyUp_;
-    btVector3 axis_{1, 0, 0};  ///< As steered.
+    btVector3 axis_{1, 0, 0};  ///< This includes the steering.
     btScalar steering_ = 0;
     btScalar throttle_ = 0;
     btScalar thrust_ = 0;

@@ -8,7 +8,8 @@ namespace bt_fluid::detail {
 btScalar discThrust(btScalar power, btScalar diameter, btScalar density, btScalar inflow) {
     if (power <= 0 || density <= 0) return 0;
     // With u the speed through the disc, P = T u and T = 2 ρ A u (u − V). So u² (u − V) = P / 2ρA,
-    // whose one real root is Cardano's. A disc that backs into its wake keeps its static thrust.
+    // and Cardano's formula gives the one real root. A disc that moves backward keeps its static
+    // thrust.
     const double third = std::max<double>(inflow, 0) / 3;
     const double cube = third * third * third;
     const double half = double(power) / (double(density) * SIMD_PI * diameter * diameter);

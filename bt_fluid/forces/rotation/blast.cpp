@@ -18,7 +18,8 @@ btVector3 clampedTo(const btCollisionShape& shape, const btTransform& pose, btVe
     return point;
 }
 
-/// In the shape's frame. A point inside is its own nearest. A mesh counts as its bounding box.
+/// Works in the shape's frame. A point inside is returned unchanged. A mesh counts as its bounding
+/// box.
 btVector3 nearestPoint(const btCollisionShape& shape, const btVector3& to) {
     const btTransform& identity = btTransform::getIdentity();
     if (shape.isCompound()) {
@@ -37,7 +38,7 @@ btVector3 nearestPoint(const btCollisionShape& shape, const btVector3& to) {
     if (!shape.isConvex() || shape.getShapeType() == BOX_SHAPE_PROXYTYPE) {
         return clampedTo(shape, identity, to);
     }
-    // Bullet measures from the shape without its margin, which is all that a sphere has.
+    // Bullet measures from the shape without its margin, and a sphere consists only of margin.
     const btSphereShape probe(0);
     btGjkEpaSolver2::sResults core;
     if (!btGjkEpaSolver2::Distance(&detail::as<btConvexShape>(shape), identity, &probe,
@@ -49,7 +50,7 @@ btVector3 nearestPoint(const btCollisionShape& shape, const btVector3& to) {
                                         : to;
 }
 
-bool strike(btRigidBody& body, const Blast& blast, const btVector3& up) {
+bool applyToBody(btRigidBody& body, const Blast& blast, const btVector3& up) {
     const btTransform& pose = body.getWorldTransform();
     const btCollisionShape& shape = *body.getCollisionShape();
     if (!(clampedTo(shape, pose, blast.center).distance(blast.center) < blast.radius)) return false;
@@ -59,7 +60,8 @@ bool strike(btRigidBody& body, const Blast& blast, const btVector3& up) {
     const btScalar distance = point.distance(center);
     if (!(distance < blast.radius)) return false;
     const btScalar touching = btScalar(1e-5) * (blast.radius + blast.center.length());
-    if (distance <= touching) point.setZero();  // From inside, it drives the centre of mass away.
+    // A blast inside the body pushes its centre of mass.
+    if (distance <= touching) point.setZero();
     const btVector3 away = pose.getBasis() * (point - center);
     const btVector3 direction = away.length() > touching ? away.normalized() : up;
 
@@ -84,7 +86,7 @@ Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast) {
     for (int i = 0; i < world.getNumCollisionObjects(); ++i) {
         btRigidBody* body = btRigidBody::upcast(world.getCollisionObjectArray()[i]);
         if (body == nullptr || body->isStaticOrKinematicObject()) continue;
-        if (strike(*body, blast, up)) ++struck;
+        if (applyToBody(*body, blast, up)) ++struck;
     }
     return struck;
 }

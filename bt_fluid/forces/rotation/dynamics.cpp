@@ -5,8 +5,8 @@
 namespace bt_fluid {
 namespace {
 
-/// Bullet multiplies by a body's factors; where one is 0, nothing can help.
-btVector3 undoing(const btVector3& factors, btVector3 wanted) {
+/// Divides by the factors that Bullet will multiply by. An axis whose factor is 0 gives 0.
+btVector3 dividedByFactors(const btVector3& factors, btVector3 wanted) {
     for (int i = 0; i < 3; ++i) wanted[i] = factors[i] != 0 ? wanted[i] / factors[i] : 0;
     return wanted;
 }
@@ -29,11 +29,12 @@ void applyPrincipalTorque(btRigidBody& body, PrincipalAxis axis, btScalar torque
 }
 
 btVector3 torqueImpulseFor(const btRigidBody& body, const btVector3& angularVelocityChange) {
-    const btVector3 change = undoing(body.getAngularFactor(), angularVelocityChange);
+    const btVector3 change = dividedByFactors(body.getAngularFactor(), angularVelocityChange);
     const btVector3& own = body.getInvInertiaDiagLocal();
     if (own.x() == 0 || own.y() == 0 || own.z() == 0) return timesInertia(body, change);
 
-    // Inverts the very tensor that applyTorqueImpulse uses, which setWorldTransform leaves stale.
+    // This inverts the same tensor that applyTorqueImpulse uses, which setWorldTransform leaves
+    // stale.
     const detail::Matrix m = detail::toMatrix(body.getInvInertiaTensorWorld());
     const detail::Point wanted = detail::toPoint(change);
     const detail::Point impulse{dot(wanted, cross(m.y, m.z)), dot(wanted, cross(m.z, m.x)),
@@ -56,14 +57,14 @@ btScalar kineticEnergy(const btRigidBody& body) {
 btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& velocity,
                                    btScalar timeStep) {
     if (!(timeStep > 0)) return {0, 0, 0};
-    // Bullet has more than one law of damping, and its rounding matters at short steps. So it is
-    // asked what it takes from a stand-in.
+    // Bullet has more than one damping law, and its rounding matters at short steps. So the loss is
+    // measured on a temporary body.
     btRigidBody proxy(1, nullptr, nullptr);
     proxy.setDamping(body.getLinearDamping(), 0);
     proxy.setLinearVelocity({1, 0, 0});
     proxy.applyDamping(timeStep);
     const btScalar lost = 1 - proxy.getLinearVelocity().x();
-    return undoing(body.getLinearFactor(), velocity * (body.getMass() * lost / timeStep));
+    return dividedByFactors(body.getLinearFactor(), velocity * (body.getMass() * lost / timeStep));
 }
 
 void drawMassProperties(btIDebugDraw& drawer, const btRigidBody& body) {

@@ -16,7 +16,8 @@ Point changeAt(const Point& spin, const Point& rates) {
 /// Solves change = changeAt(spin + change) by Newton's method.
 std::optional<Point> solveMidpoint(const Point& spin, const Point& rates) {
     constexpr int mostIterations = 8;
-    const double closeEnough = 1e-7 * dot(spin, spin);  // the next step would be its square
+    // The error after a step of this size is about its square.
+    const double closeEnough = 1e-7 * dot(spin, spin);
     Point change = changeAt(spin, rates);
     for (int i = 0; i < mostIterations; ++i) {
         const Point m = spin + change;
@@ -45,7 +46,8 @@ btVector3 halfStepOfFreeSpin(const btVector3& spin, const btVector3& inertia, bt
     const btVector3 differences(inertia.y() - inertia.z(), inertia.z() - inertia.x(),
                                 inertia.x() - inertia.y());
     Point rates = toPoint(differences / inertia) * half;
-    // At several turns a step no step can follow the tumble; a shorter one still conserves.
+    // No method can follow a tumble of several turns in one step. The step is then shortened, which
+    // still conserves energy.
     constexpr int mostHalvings = 20;
     for (int i = 0; i < mostHalvings; ++i, rates = rates * 0.5) {
         if (const auto change = solveMidpoint(toPoint(spin), rates)) return toVector(*change);

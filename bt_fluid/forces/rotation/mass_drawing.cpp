@@ -6,7 +6,7 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// The half-axes of the solid ellipsoid with this mass and inertia, m.
+/// Returns the half-axes of the solid ellipsoid with this mass and inertia, m.
 btVector3 equivalentEllipsoid(btScalar mass, const btVector3& inertia) {
     const btScalar half = (inertia.x() + inertia.y() + inertia.z()) / 2;
     btVector3 radii(0, 0, 0);

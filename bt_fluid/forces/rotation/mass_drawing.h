@@ -6,7 +6,7 @@
 
 namespace bt_fluid::detail {
 
-/// A body's axes from its least moment to its greatest. Equal ones keep their order.
+/// Returns a body's axes in order of increasing moment of inertia. Equal ones keep their order.
 std::array<int, 3> byMoment(const btVector3& inertia);
 
 void drawMass(btIDebugDraw& drawer, const btTransform& pose, btScalar mass,

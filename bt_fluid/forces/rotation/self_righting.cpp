@@ -10,13 +10,13 @@ namespace bt_fluid {
 namespace detail {
 namespace {
 
-/// A body balanced upside down to within this is pushed as if it leaned so far, rad.
+/// A body that is within this angle of upside down is pushed as if it leaned by this angle, rad.
 constexpr btScalar leastLean = btScalar(0.03);
 
-/// It may sleep once it rocks by less than this, rad.
+/// A body may sleep once it rocks by less than this, rad.
 constexpr btScalar restingSwing = btScalar(0.002);
 
-/// The two level axes about which a body rocks independently, as a boat rolls and pitches.
+/// Returns the two level axes about which a body rocks independently, as a boat rolls and pitches.
 /// `mobility` is the inverse inertia on the body's axes.
 std::array<btVector3, 2> rockingAxes(const btVector3& down, const btVector3& mobility) {
     btVector3 u;
@@ -56,7 +56,7 @@ public:
         if (moment_ > 0) toWeight_ = settings.position.normalized();
     }
 
-    /// Works on the body's axes.
+    /// The vectors in this method are on the body's axes.
     float prepare(const Substep& substep) override {
         reset();
         const btScalar gravity = body().gravity().length();
@@ -72,16 +72,16 @@ public:
         const btScalar step = substep.duration;
         btVector3 torque(0, 0, 0);
         for (const btVector3& axis : rockingAxes(down, mobility)) {
-            const btScalar yield = axis.dot(axis * mobility);
-            if (!(yield > 0)) continue;
-            const btScalar frequency = btSqrt(stiffness * yield);  // rad/s
+            const btScalar inverseInertia = axis.dot(axis * mobility);
+            if (!(inverseInertia > 0)) continue;
+            const btScalar frequency = btSqrt(stiffness * inverseInertia);  // rad/s
             const btScalar rate = spin.dot(axis);
             rocks_ = rocks_ || btFabs(rate) > frequency * restingSwing;
             // Within a step, the weight may at most swing the body to upright, and the damping at
             // most stop it.
             const btScalar pull = btMin(frequency, 1 / step);
             const btScalar damping = btMin(2 * settings_.dampingRatio * pull, 1 / step);
-            torque += axis * ((pull * pull * lean.dot(axis) - damping * rate) / yield);
+            torque += axis * ((pull * pull * lean.dot(axis) - damping * rate) / inverseInertia);
         }
         torque_ = basis * torque;
         body().push({0, 0, 0}, torque_);
@@ -109,7 +109,7 @@ public:
     }
 
 private:
-    /// The weight's torque over its greatest.
+    /// Returns the weight's torque as a share of its maximum.
     btVector3 leanFrom(const btVector3& down) const {
         btVector3 lean = toWeight_.cross(down);
         if (toWeight_.dot(down) > 0 || lean.length2() > leastLean * leastLean) return lean;

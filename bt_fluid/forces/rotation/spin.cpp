@@ -10,7 +10,8 @@ namespace bt_fluid {
 namespace detail {
 namespace {
 
-/// Bullet would freeze a body below 1 rad/s. This is above the jitter of a resting one, rad/s.
+/// Bullet would put a body to sleep below 1 rad/s. This limit is just above the jitter of a resting
+/// body, rad/s.
 constexpr btScalar restingSpeed = btScalar(0.02);
 
 /// Half of the drag and of the gyroscopic change comes before Bullet's substep and half after, so
@@ -43,7 +44,7 @@ public:
         free_.setValue(factors.x != 0, factors.y != 0, factors.z != 0);
         const btMatrix3x3& basis = body().pose().getBasis();
         inertia_ = body().inertia();
-        // Euler's equations are for a body that is free to turn every way.
+        // Euler's equations hold only for a body that is free to turn about every axis.
         gyroscopic_ = body().takeOverGyroscopicTerm() && free_ == btVector3(1, 1, 1) &&
                       inertia_[inertia_.minAxis()] > 0;
 
@@ -52,8 +53,8 @@ public:
             halfChange_ = halfStepOfFreeSpin(spin * basis, inertia_, substep.duration);
             spin += basis * halfChange_;
         }
-        // The excess goes beforehand, so that not even within a substep does the body turn too
-        // fast.
+        // The excess is removed first, so that the body does not exceed the limit even within a
+        // substep.
         if (settings_.maxAngularSpeed < SIMD_INFINITY) {
             spin -= excessOf(spin + gainFromTorque(substep.duration));
         }
@@ -69,7 +70,8 @@ public:
         if (gyroscopic_) {
             const btMatrix3x3& basis = body().pose().getBasis();
             btVector3 change = halfChange_;
-            // What torques and contacts added takes the whole step too, or a top would not precess.
+            // The spin from torques and contacts also takes the whole step. Otherwise a top would
+            // not precess.
             if (spin != givenSpin_) {
                 change =
                     2 * halfStepOfFreeSpin(spin * basis - halfChange_, inertia_, substep.duration) -
@@ -93,7 +95,8 @@ private:
         return spin.length2() > cap * cap ? spin * (1 - cap / spin.length()) : btVector3(0, 0, 0);
     }
 
-    /// What the torques so far will add to the spin in this substep, if nothing resists them.
+    /// Returns the spin that the torques applied so far will add in this substep, if nothing
+    /// resists them.
     btVector3 gainFromTorque(btScalar timeStep) const {
         const btVector3 torque = toBullet(body().load().angular);
         if (torque.isZero() || !std::isfinite(torque.length2())) return {0, 0, 0};
@@ -112,11 +115,11 @@ private:
     btScalar dragStep_ = 0;
     btScalar keptPerHalfStep_ = 1;
 
-    // Of the substep under way.
-    btVector3 free_{1, 1, 1};        ///< 0 on a locked axis.
-    btVector3 halfChange_{0, 0, 0};  ///< On the body's axes.
+    // These belong to the current substep.
+    btVector3 free_{1, 1, 1};        ///< This is 0 on a locked axis.
+    btVector3 halfChange_{0, 0, 0};  ///< This is on the body's axes.
     btVector3 inertia_{0, 0, 0};
-    btVector3 givenSpin_{0, 0, 0};  ///< What Bullet was handed.
+    btVector3 givenSpin_{0, 0, 0};  ///< This spin was passed to Bullet.
     bool gyroscopic_ = false;
 };
 
