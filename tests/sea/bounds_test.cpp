@@ -1,4 +1,4 @@
-#include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/fields/water/water_query.h"
 #include "tests/sea/exact_sea.h"
 
 namespace bt_fluid::testing {
@@ -58,6 +58,40 @@ TEST(WaterAt, ADryRegionEmptiesEarlierWatersOnly) {
     EXPECT_EQ(sea.environment.waterAt({0, -6, 0}), &puddle);
     sea.environment.removeWater(dry);
     EXPECT_EQ(sea.environment.waterAt({10, 3, 0}), &sea.water);
+}
+
+TEST(WaterQueries, AgreeAmongOilASeaADryDockAndAPuddle) {
+    Pool oil({800, 6});
+    const Water& sea = oil.environment.addWater({1000, 5});
+    WaterSettings dock;
+    dock.region = Region::box(at(0, 0, 0), {20, 7, 20});
+    dock.dry = true;
+    oil.environment.addWater(dock);
+    const Water& puddle = oil.environment.addWater(pond(0, -3, 0));
+
+    const detail::Waters& waters = detail::WaterBody::of(sea).waters();
+    detail::WaterSampler sampler(waters);
+    const auto expectWater = [&](const btVector3& point, const Water* water, double depth) {
+        SCOPED_TRACE(::testing::Message() << "x " << point.x() << ", y " << point.y());
+        EXPECT_EQ(oil.environment.waterAt(point), depth > 0 ? water : nullptr);
+        detail::WaterSample sample;
+        sampler.read(waters, point, 20, &point, &sample, 1);
+        for (const detail::NearWater& found :
+             {detail::waterNear(waters, point, 20), detail::NearWater(sample)}) {
+            EXPECT_EQ(found.waterBody, water ? &detail::WaterBody::of(*water) : nullptr);
+            if (water != nullptr) {
+                EXPECT_NEAR(found.depth, depth, 1e-5);
+            }
+        }
+    };
+    expectWater({30, 8, 0}, &oil.water, -2);
+    expectWater({30, 5.5, 0}, &oil.water, 0.5);
+    expectWater({30, 2, 0}, &sea, 4);  // The air begins above the oil.
+    expectWater({10, -8, 0}, &sea, 14);
+    expectWater({10, 3, 0}, nullptr, 0);
+    expectWater({10, 8, 0}, nullptr, 0);
+    expectWater({0, 8, 0}, &puddle, -11);
+    expectWater({0, -4, 0}, &puddle, 1);
 }
 
 TEST(WaterAt, FollowsAWaterThatIsMovedFreedAndRemoved) {

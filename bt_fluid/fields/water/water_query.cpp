@@ -7,7 +7,7 @@ namespace {
 
 /// Finds the owner of one point among waters that are visited in any order.
 struct OwnerSearch {
-    btVector3 point;
+    const btVector3& point;
     /// If a water is known to hold the point, only those that take precedence over it are tested.
     const WaterBody* known = nullptr;
     const WaterBody* owner = known;
@@ -40,8 +40,9 @@ bool considerWater(const WaterBody& water, const btVector3& point, btScalar dept
     // A pool's region may end at its surface, so the test is made a little below the surface.
     const btVector3& up = water.waters().levelFrame().up;
     const btScalar margin = btScalar(1e-3) + btScalar(1e-6) * btFabs(up.dot(point));
-    OwnerSearch search{point + up * btMin<btScalar>(depth - margin, 0), &water};
-    if (water.bounded() && !(water.inset(search.point) >= 0)) return false;
+    const btVector3 submerged = point + up * btMin<btScalar>(depth - margin, 0);
+    if (water.bounded() && !(water.inset(submerged) >= 0)) return false;
+    OwnerSearch search{submerged, &water};
     search.visitAll(others);
     if (search.drained) return false;
 
