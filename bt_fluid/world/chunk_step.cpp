@@ -67,6 +67,7 @@ void ChunkStep::solveAlone(DrivenBody& body) {
         implicitSteps_->begin(substep_);
     }
     implicitSteps_->add(body);
+    ++chunk_.solvedAlone;
 }
 
 void ChunkStep::flush() {
@@ -76,7 +77,7 @@ void ChunkStep::flush() {
 }
 
 void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
-    chunk_.unfinished.count = chunk_.deferred.count = 0;
+    chunk_.unfinished.count = chunk_.deferred.count = chunk_.solvedAlone = 0;
     // Sleeping bodies take less time each, so their memory must be asked for earlier.
     const std::size_t ahead = bodies[0]->isAsleep() ? 4 * lookAhead : lookAhead;
     for (std::size_t i = 0; i < count; ++i) {

@@ -24,6 +24,7 @@ struct BodyChunk {
 
     List unfinished;  ///< The bodies that need finish() after Bullet's substep.
     List deferred;    ///< The bodies whose present stage must run on the stepping thread.
+    std::size_t solvedAlone = 0;  ///< How many bodies were solved outside a BodyBatch.
 };
 
 /// The stages of a substep for one chunk: gather, evaluate, solve and commit, and later finish.

@@ -81,7 +81,12 @@ void Pipeline::finish(const Substep& substep) {
     for (std::size_t i = 0; i < activeChunks_; ++i) {
         for (DrivenBody* body : chunks_[i].deferred) body->finish(substep);
     }
-    activeChunks_ = 0;
+}
+
+std::size_t Pipeline::solvedAlone() const {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < activeChunks_; ++i) count += chunks_[i].solvedAlone;
+    return count;
 }
 
 }  // namespace bt_fluid::detail

@@ -25,6 +25,9 @@ public:
     /// Removes the committed forces and takes in the results, after Bullet's substep.
     void finish(const Substep& substep);
 
+    /// How many bodies the last substep solved outside a batch.
+    std::size_t solvedAlone() const;
+
 private:
     void forEachChunk(const std::function<void(int)>& task) const;
 

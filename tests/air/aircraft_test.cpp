@@ -144,6 +144,8 @@ TEST_F(LightAircraft, TakesOffAndClimbs) {
            climb());
     EXPECT_GT(groundRoll, 150);
     EXPECT_LT(groundRoll, 400);
+    // The Cessna R172K's handbook gives a best rate of climb of 870 ft/min.
+    EXPECT_NEAR(climb(), 4.4, 0.25 * 4.4);
     EXPECT_GT(plane.height(), 80);
     EXPECT_EQ(plane.stall(), 0);
 }

@@ -47,8 +47,9 @@ TEST(WindTunnel, ASweptWingLiftsAndDragsAsMeasured) {
         record("swept.md", "%g° | %.3f | %.3f | %.3f | %.3f", angle, ours.lift, lift,
                ours.drag - dragAtZero, drag);
         EXPECT_NEAR(ours.lift, lift, 0.1 * lift) << angle;
-        // The page owns to the miss at the highest angle.
-        EXPECT_EQ(std::abs(ours.drag - dragAtZero - drag) < 0.2 * drag, angle < 10) << angle;
+        // The aim is 20%. docs/validation.md reports the miss at the highest angle, which must not
+        // grow.
+        EXPECT_NEAR(ours.drag - dragAtZero, drag, (angle < 10 ? 0.2 : 0.22) * drag) << angle;
     }
 }
 
@@ -79,8 +80,9 @@ TEST(WindTunnel, TheDefaultSectionLiftsAsANaca0012UntilItStalls) {
         if (lift > Section{}.maxLift) break;
         const Reading ours = tunnel.at(angle * degrees);
         EXPECT_NEAR(ours.lift, lift, 0.1 * lift) << angle;
-        // The page owns to the drag's rising too fast.
-        EXPECT_EQ(std::abs(ours.drag - drag) < 0.2 * drag, angle < 6) << angle;
+        // The aim is 20%. docs/validation.md reports the excess from 6° on, which must not grow.
+        EXPECT_GT(ours.drag, 0.8 * drag) << angle;
+        EXPECT_LT(ours.drag, (angle < 6 ? 1.2 : 1.55) * drag) << angle;
     }
 }
 
@@ -93,9 +95,9 @@ TEST(WindTunnel, AStalledSectionIsNearTheMeasuredOne) {
     recordCurves("stalled", tunnel, 90, points);
     for (const auto& [angle, lift, drag] : points) {
         const Reading ours = tunnel.at(angle * degrees);
-        // The page owns to the miss at 30°.
+        // The aim is 20%. docs/validation.md reports the miss at 30°, which must not grow.
         const double error = std::hypot(ours.lift - lift, ours.drag - drag);
-        EXPECT_EQ(error<0.2 * std::hypot(lift, drag), angle> 30) << angle;
+        EXPECT_LT(error / std::hypot(lift, drag), angle == 30 ? 0.21 : 0.2) << angle;
     }
 }
 

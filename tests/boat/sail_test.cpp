@@ -108,6 +108,8 @@ TEST(Sloop, HeelsAndMakesGroundToWindwardAt45Degrees) {
                "%.1f° of leeway",
                1 / timeStep, beat.velocity.length(), -beat.heel, beat.leeway);
         EXPECT_GT(beat.velocity.dot(-windFrom(45, 1)), 1.2);
+        // Its hull speed is at a Froude number of 0.4.
+        EXPECT_LT(beat.velocity.length(), 0.4 * std::sqrt(gravity * 8));
         EXPECT_NEAR(beat.heel, -17, 12);
         // A keelboat's leeway is a few degrees.
         EXPECT_NEAR(beat.leeway, 4, 3);

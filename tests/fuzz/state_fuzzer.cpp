@@ -25,6 +25,9 @@ std::vector<std::string> seeds() {
         const Bytes& saved = sceneNumbered(number).saved();
         all.emplace_back(1, char(number))
             .append(reinterpret_cast<const char*>(saved.data()), saved.size() - checksumSize);
+        const Bytes old = sceneNumbered(number).savedAsVersion1();
+        all.emplace_back(1, char(number))
+            .append(reinterpret_cast<const char*>(old.data()), old.size());
     }
     return all;
 }

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <optional>
 
 #include "tests/support/dice.h"
@@ -332,25 +331,22 @@ TEST_F(Restoring, TakesWhollyOrNotAtAllWhatHasAGoodChecksum) {
 }
 
 /// The file is what Harbor(2) saved after 110 frames. It stands for games' saves: never remake it.
-/// As release 0.1.0 saved it.
-Bytes fixture(const std::string& name) {
-    std::ifstream file(BT_FLUID_SOURCE_DIR "/tests/shipping/" + name, std::ios::binary);
-    Bytes bytes;
-    for (char byte = 0; file.get(byte);) bytes.push_back(std::byte(byte));
-    return bytes;
+// Release 0.1.0 wrote the files of the next two tests.
+
+return bytes;
 }
 
 TEST(SavedState, OfAHullWithControlsAndNoFinsStillOpens) {
     Pool pool;
     Floater& crate = pool.addFloating(box(1, 1, 1), Density{250}, at(0, 0.25, 0));
     crate.setControls({0.5F});
-    ASSERT_TRUE(pool.environment.restoreState(fixture("state_v1_finless.bin")))
+    ASSERT_TRUE(pool.environment.restoreState(savedFile("shipping/state_v1_finless.bin")))
         << pool.errors.back();
     EXPECT_NEAR(crate.submergedVolume(), 0.25, 1e-3);
 }
 
 TEST(SavedState, OfVersionOneStillOpens) {
-    const Bytes bytes = fixture("state_v1.bin");
+    const Bytes bytes = savedFile("shipping/state_v1.bin");
     Harbor harbor(2);
     ASSERT_TRUE(harbor.pool.environment.restoreState(bytes)) << harbor.pool.errors.back();
     EXPECT_NEAR(harbor.pool.environment.time(), 110.0 / 60, 1e-5);

@@ -10,17 +10,20 @@
 #include <tuple>
 #include <vector>
 
+#include "bt_fluid/world/simulation.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {
 namespace {
 
-enum class Way { Fast, General };
+enum class Batching : std::uint8_t { Allowed, Prevented };
 
 struct Fleet {
     /// Of several kinds that share their shapes, and several that do not; afloat, under and
     /// falling.
-    Fleet(const WaterSettings& water, int count, double pitch, Way way = Way::Fast) : pool(water) {
+    Fleet(const WaterSettings& water, int count, double pitch,
+          Batching batching = Batching::Allowed)
+        : pool(water) {
         const Shape shared[] = {box(1, 0.6, 0.8),
                                 sphere(0.4),
                                 std::make_shared<btCapsuleShape>(0.3, 0.7),
@@ -41,14 +44,23 @@ struct Fleet {
             body.body.setAngularVelocity(vec(0.5, -0.3, 0.2));
             if (i % 3 == 0) body.body.setDamping(0.1F, 0.1F);
             bodies.push_back(&body.body);
-            // A second action, even one that is off, keeps a body out of the fast lane.
-            if (way == Way::General)
+            // A second action, even one that is off, keeps a body out of the batches.
+            if (batching == Batching::Prevented)
                 idle.emplace_back(pool.environment, body.body).setEnabled(false);
         }
     }
 
     btVector3 corner(std::size_t i) const {
         return bodies[i]->getWorldTransform()(vec(0.5, 0.5, 0.5));
+    }
+
+    /// Returns how many times a body was solved outside a batch.
+    std::size_t run(Seconds time) {
+        std::size_t alone = 0;
+        pool.run(time, [&] {
+            alone += detail::Simulation::of(pool.environment).pipeline().solvedAlone();
+        });
+        return alone;
     }
 
     Pool pool;
@@ -62,18 +74,19 @@ WaterSettings swell() {
     return settings;
 }
 
-TEST(FastLane, AgreesInEachInstructionSetWithTheGeneralWayInPlainCode) {
+TEST(Batches, AgreeInEachInstructionSetWithSingleBodiesInPlainCode) {
     for (const WaterSettings& water : {WaterSettings{1025, 0.2F, vec(1, 0, 0)}, swell()}) {
         const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
         ASSERT_TRUE(pinInstructionSet("plain"));
-        Fleet general(water, 177, 12, Way::General);
-        general.pool.run(Seconds{1.5});
+        Fleet single(water, 177, 12, Batching::Prevented);
+        const std::size_t solves = single.run(Seconds{1.5});
+        EXPECT_GT(solves, 177 * 90 / 2);
         for (const std::int64_t target : targets) {
             ASSERT_TRUE(pinInstructionSet(hwy::TargetName(target)));
-            Fleet fast(water, 177, 12);
-            fast.pool.run(Seconds{1.5});
-            for (std::size_t i = 0; i < fast.bodies.size(); ++i) {
-                EXPECT_LT(fast.corner(i).distance(general.corner(i)), 5e-3)
+            Fleet batched(water, 177, 12);
+            EXPECT_LT(batched.run(Seconds{1.5}), solves / 2) << instructionSet();
+            for (std::size_t i = 0; i < batched.bodies.size(); ++i) {
+                EXPECT_LT(batched.corner(i).distance(single.corner(i)), 5e-3)
                     << instructionSet() << ", body " << i;
             }
         }
@@ -128,27 +141,87 @@ TEST(EqualShapes, ReplayFromJustAfterOneIsResized) {
     }
 }
 
+/// Runs the tasks from last to first, on two threads.
+void runOnTwoThreads(int count, const std::function<void(int)>& task) {
+    std::atomic<int> next = count;
+    const auto work = [&] {
+        for (int i = --next; i >= 0; i = --next) task(i);
+    };
+    std::thread helper(work);
+    work();
+    helper.join();
+}
+
 TEST(Threads, ChangeNoBit) {
     for (const WaterSettings& water : {WaterSettings{}, swell()}) {
         Fleet alone(water, 800, 1.9);  // Close enough to collide.
         Fleet shared(water, 800, 1.9);
-        std::atomic<int> tasks = 0;
+        int tasks = 0;
         shared.pool.environment.setParallelFor(
             [&](int count, const std::function<void(int)>& task) {
-                std::atomic<int> next = count;
-                const auto work = [&] {
-                    for (int i = --next; i >= 0; i = --next, ++tasks) task(i);
-                };
-                std::thread helper(work);
-                work();
-                helper.join();
+                tasks += count;
+                runOnTwoThreads(count, task);
             });
-        alone.pool.run(Seconds{1.5});
-        shared.pool.run(Seconds{1.5});
-        EXPECT_GT(tasks, 90);
-        for (std::size_t i = 0; i < alone.bodies.size(); ++i)
-            ASSERT_EQ(shared.corner(i), alone.corner(i));
+        helper.join();
+    });
+    alone.pool.run(Seconds{1.5});
+    shared.pool.run(Seconds{1.5});
+    EXPECT_GT(tasks, 90);
+    for (std::size_t i = 0; i < alone.bodies.size(); ++i)
+        ASSERT_EQ(shared.corner(i), alone.corner(i));
+}
+}
+
+/// Sailing boats with a rudder, an engine and a leak, and gliders above them.
+struct Regatta {
+    Regatta() {
+        pool.environment.setAir({vec(3, 0, 4)});
+        const Shape hull = box(4, 1, 2);
+        const Shape fuselage = box(1, 0.1, 0.1);
+        const BuoyancySettings steered{nullptr, {rudderAt(vec(-2.4, -0.3, 0), 0.5F, 0.3F)}};
+        const PropellerSettings outboard{vec(-2, -0.5, 0), vec(1, 0, 0), 0.3F, 3e3F, Medium::Water};
+        for (int i = 0; i < 150; ++i) {
+            btRigidBody& boat = pool.addBody(hull, Kilograms{1500}, at(0, 0.3, 9 * i));
+            act<BuoyancyAction>(boat, steered).setRudder(0.002F * btScalar(i));
+            act<PropellerAction>(boat, outboard).setThrottle(0.7F);
+            act<FloodingAction>(boat).addHole({vec(1, -0.5, 0.5), 0.05F});
+            act<SailAction>(boat, SailSettings{});
+            btRigidBody& glider = pool.addBody(fuselage, Kilograms{1}, at(0, 30, 9 * i));
+            glider.setLinearVelocity(vec(12, 0, 0));
+            act<AeroAction>(glider, AeroSettings{nullptr, {Wing{}}});
+            bodies.insert(bodies.end(), {&boat, &glider});
+        }
     }
+
+    template <class Kind, class... Settings>
+    Kind& act(btRigidBody& body, const Settings&... settings) {
+        actions.push_back(std::make_unique<Kind>(pool.environment, body, settings...));
+        return static_cast<Kind&>(*actions.back());
+    }
+
+    Pool pool{swell()};
+    std::vector<btRigidBody*> bodies;
+    std::vector<std::unique_ptr<Action>> actions;
+};
+
+TEST(Threads, TakeBoatsAndAircraftToo) {
+    Regatta alone;
+    Regatta shared;
+    std::size_t mostInOneLoop = 0;
+    shared.pool.environment.setParallelFor([&](int count, const std::function<void(int)>& task) {
+        std::vector<btVector3> before;
+        for (const btRigidBody* body : shared.bodies) before.push_back(body->getTotalForce());
+        runOnTwoThreads(count, task);
+        std::size_t pushed = 0;
+        for (std::size_t i = 0; i < before.size(); ++i) {
+            if (shared.bodies[i]->getTotalForce() != before[i]) ++pushed;
+        }
+        mostInOneLoop = std::max(mostInOneLoop, pushed);
+    });
+    alone.pool.run(Seconds{0.25});
+    shared.pool.run(Seconds{0.25});
+    EXPECT_EQ(mostInOneLoop, shared.bodies.size());
+    EXPECT_TRUE(shared.pool.environment.saveState() == alone.pool.environment.saveState());
 }
 
 /// Gives the second half of each loop to a thread of its own.

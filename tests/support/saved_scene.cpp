@@ -1,6 +1,8 @@
 #include "tests/support/saved_scene.h"
 
+#include <array>
 #include <cmath>
+#include <fstream>
 
 namespace bt_fluid::testing {
 
@@ -38,7 +40,14 @@ Bytes sealed(Bytes bytes) {
     return bytes;
 }
 
-SavedScene::SavedScene(Cast cast) {
+Bytes savedFile(const std::string& path) {
+    std::ifstream file(BT_FLUID_SOURCE_DIR "/tests/" + path, std::ios::binary);
+    Bytes bytes;
+    for (char byte = 0; file.get(byte);) bytes.push_back(std::byte(byte));
+    return bytes;
+}
+
+SavedScene::SavedScene(Cast cast) : cast_(cast) {
     world_.setGravity(vec(0, -gravity, 0));
     environment_.setErrorHandler([this](std::string_view /*error*/) { ++errors_; });
     if (cast == Cast::Boat) addBoat();
@@ -55,6 +64,13 @@ SavedScene::SavedScene(Cast cast) {
 SavedScene::~SavedScene() {
     actions_.clear();
     if (multiBody_) world_.removeMultiBody(multiBody_.get());
+}
+
+Bytes SavedScene::savedAsVersion1() const {
+    const std::array<std::string, castCount> names{"boat", "aircraft", "crates", "harbor", "link"};
+    Bytes bytes = savedFile("state/state_v1_" + names.at(std::size_t(cast_)) + ".bin");
+    bytes.resize(bytes.size() - 8);
+    return bytes;
 }
 
 btRigidBody& SavedScene::add(const Shape& shape, btScalar mass, const btTransform& pose) {
@@ -207,7 +223,7 @@ std::string SavedScene::faultAfterRestoring(const Bytes& unsealed) {
     if (!tookLast_) return fault;
     putBodiesBack();
     if (!environment_.restoreState(saved_) || environment_.saveState() != saved_)
-        return "good bytes mend all that others did";
+        return "good bytes undo all that others did";
     return fault;
 }
 

@@ -13,6 +13,9 @@ using Bytes = std::vector<std::byte>;
 /// Ends the bytes with their checksum, as docs/rollback.md gives it.
 Bytes sealed(Bytes bytes);
 
+/// Reads a saved state from a path within the tests' folder.
+Bytes savedFile(const std::string& path);
+
 /// A small world caught in mid-play, to which it can be put back. Between them, the casts have
 /// every kind of action and of water.
 class SavedScene {
@@ -26,6 +29,8 @@ public:
     SavedScene& operator=(const SavedScene&) = delete;
 
     const Bytes& saved() const { return saved_; }
+    /// What release 0.1.0 saved of this scene, in version 1 of the format, without its checksum.
+    Bytes savedAsVersion1() const;
     /// Restores the changed bytes, resealed, and plays on. Gives the promise that this broke, or
     /// nothing. Either way the scene is then as it was saved.
     std::string faultAfterRestoring(const Bytes& unsealed);
@@ -51,6 +56,7 @@ private:
     void putBodiesBack();
     std::string judge(const Bytes& bytes);
 
+    Cast cast_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_{&configuration_};
     btDbvtBroadphase broadphase_;

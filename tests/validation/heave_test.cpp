@@ -41,6 +41,9 @@ TEST(WaveTank, ASphereBobsAsMeasured) {
                decay.dampingRatio, cellsOf(decay.extremes, 3).c_str());
         EXPECT_NEAR(decay.period, WaveTank::period, 0.03 * WaveTank::period);
         EXPECT_NEAR(decay.dampingRatio, WaveTank::dampingRatio, 0.25 * WaveTank::dampingRatio);
+        for (std::size_t i = 0; i < WaveTank::extremes.size(); ++i) {
+            EXPECT_NEAR(decay.extremes.at(i) / WaveTank::extremes[i], 1, 0.2) << "extreme " << i;
+        }
     }
 }
 
@@ -154,6 +157,10 @@ void expectBargeToTilt(const char* name, const btVector3& axis, double period,
     record("tilting.md", "%s | %.2f | %.2f | %.3f | %.3f", name, decay.period, period,
            decay.dampingRatio, dampingRatio);
     EXPECT_NEAR(decay.period, period, 0.15 * period) << name;
+    // Eddies, which potential flow leaves out, can only add to the damping by waves. A bare hull
+    // gets no more than about a tenth of critical damping from them.
+    EXPECT_GT(decay.dampingRatio, dampingRatio) << name;
+    EXPECT_LT(decay.dampingRatio, dampingRatio + 0.1) << name;
 }
 
 TEST(Barge, PitchesAndRolls) {

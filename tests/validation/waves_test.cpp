@@ -130,16 +130,18 @@ void recordResponse(const HeaveCase& heave, const std::array<double, 10>& ours) 
     }
 }
 
-/// The aim is 20% or 0.1. `misses` are the wavelengths at which the page owns to falling short.
-void expectHeaveResponse(const HeaveCase& heave, const std::vector<double>& misses = {}) {
+/// The aim is 20% or 0.1. At `knownMiss`, a wavelength that docs/validation.md reports, the error
+/// must not grow past the quarter that it is now.
+void expectHeaveResponse(const HeaveCase& heave, double knownMiss = 0) {
     std::array<double, 10> ours{};
-    std::vector<double> missed;
     for (std::size_t i = 0; i < ours.size(); ++i) {
-        ours[i] = heave.responseAt(heave.wavelengths[i]);
-        const double aim = std::max(0.2 * heave.computed[i], 0.1);
-        if (!(std::abs(ours[i] - heave.computed[i]) <= aim)) missed.push_back(heave.wavelengths[i]);
+        const double wavelength = heave.wavelengths[i];
+        ours[i] = heave.responseAt(wavelength);
+        const double share = wavelength == knownMiss ? 0.26 : 0.2;
+        EXPECT_NEAR(ours[i], heave.computed[i], std::max(share * heave.computed[i], 0.1))
+            << wavelength;
     }
-    EXPECT_EQ(missed, misses) << cellsOf(ours, 2);
+    << cellsOf(ours, 2);
     recordResponse(heave, ours);
 }
 
@@ -161,7 +163,7 @@ TEST(HeaveResponse, OfACube) {
                          vec(1, 0, 0),
                          {2, 3, 4, 4.5, 5, 5.5, 6, 8, 12, 25},
                          {0.05, 0.24, 0.98, 2.19, 4.01, 2.93, 2.13, 1.32, 1.10, 1.02}},
-                        {5});
+                        5);
 }
 
 TEST(HeaveResponse, OfABargeHeadOn) {
@@ -180,7 +182,7 @@ TEST(HeaveResponse, OfABargeBeamOn) {
                          vec(0, 0, 1),
                          bargesWaves,
                          {0.14, 0.29, 0.54, 1.17, 1.50, 1.43, 1.31, 1.10, 1.02, 1.00}},
-                        {12.5});
+                        12.5);
 }
 
 TEST(PitchResponse, OfABarge) {
