@@ -9,8 +9,9 @@
 
 namespace bt_fluid::detail {
 
-/// The one way from the force models to a Bullet body. All that it changes for a substep, release()
-/// puts back. Vectors are in world space, and the pose is that of the centre of mass.
+/// Gives the force models access to a Bullet body. A push is a force and a torque that last for one
+/// substep, after which release() removes them. Vectors are in world space, and the pose is that of
+/// the centre of mass.
 class Body {
 public:
     explicit Body(btRigidBody& body);
@@ -26,12 +27,13 @@ public:
     const btVector3& gravity() const { return body_->getGravity(); }
     btScalar mass() const { return body_->getMass(); }
     btScalar inverseMass() const { return body_->getInvMass(); }
-    /// On the body's axes. As in Bullet, 0 stands for an axis that cannot be turned about.
+    /// The moments about the body's own axes. As in Bullet, the body cannot turn about an axis with
+    /// 0.
     btVector3 inertia() const { return body_->getLocalInertia(); }
     Vec6 factors() const {
         return {toVec3(body_->getLinearFactor()), toVec3(body_->getAngularFactor())};
     }
-    /// Any axis is locked or scaled.
+    /// Returns true if any axis is locked or scaled.
     bool hasFactors() const {
         return !areOnes(body_->getLinearFactor()) || !areOnes(body_->getAngularFactor());
     }
@@ -41,7 +43,7 @@ public:
     }
 
     bool isStatic() const { return inverseMass() == 0 && !body_->isKinematicObject(); }
-    /// In the world, and moved by it.
+    /// Returns true if the body is in a world that moves it.
     bool isDynamic() const {
         return body_->isInWorld() && !body_->isStaticOrKinematicObject() && inverseMass() != 0 &&
                body_->getActivationState() != DISABLE_SIMULATION;
@@ -53,9 +55,9 @@ public:
     }
     bool isAwake() const { return body_->isActive(); }
     void activate() { body_->activate(); }
-    /// From within a frame, for which Bullet has given it no gravity unless it began it awake.
+    /// Wakes the body within a frame, and adds the gravity that Bullet gave only to bodies awake.
     void activateInFrame();
-    /// Restarts Bullet's count toward sleep. A body that a touch woke is still marked as willing.
+    /// Restarts Bullet's count toward sleep. A body that a contact woke may still want to sleep.
     void keepAwake() {
         if (body_->getActivationState() == WANTS_DEACTIVATION)
             body_->setActivationState(ACTIVE_TAG);
@@ -78,7 +80,7 @@ public:
     Vec6 ordinarilyDampedVelocity(btScalar timeStep) const { return tryDamping(timeStep, 0x1p24F); }
     bool isGyroscopic() const { return (body_->getFlags() & gyroscopicFlags) != 0; }
 
-    /// A force and a torque for this substep. Locked axes ignore them.
+    /// Adds a force and a torque for this substep. Locked axes ignore them.
     void push(const btVector3& force, const btVector3& torque) {
         pushed_ += times(Vec6{toVec3(force), toVec3(torque)}, factors());
     }
@@ -98,9 +100,9 @@ public:
         apply(pushed_);
     }
     bool isPushed() const { return applied_; }
-    /// Adds to Bullet's total a load that has the factors in it already. It is not put back.
+    /// Adds to Bullet's total a load that has the factors in it already. release() leaves it.
     void applyPastFactors(const Vec6& load);
-    /// Has such a load put back after all, on a body that is pushed.
+    /// Makes release() remove such a load after all. The body must already be pushed.
     void takeBackWithPushes(const Vec6& load) { pushed_ += load; }
     /// Switches Bullet's gyroscopic term off for this substep.
     void suspendGyroscopicTerm() {
@@ -119,7 +121,7 @@ public:
 
     /// Bullet adds gravity once a frame, to the bodies that are awake when the frame starts.
     void makeUpForMissedGravity();
-    /// Along the axes that are not locked.
+    /// The weight along the axes that are not locked.
     Vec6 weight() const { return {toVec3(gravity() * body_->getLinearFactor() * mass()), {}}; }
     /// The change of velocity that Bullet's total force makes in a step.
     Vec6 changeFromForces(btScalar timeStep) const;

@@ -6,7 +6,7 @@
 
 namespace bt_fluid::detail {
 
-/// What forces are drawn against, N. It is above 0 even without gravity.
+/// Returns the force that is drawn at unit length, N. It is above 0 even without gravity.
 inline btScalar drawnWeightOf(const Body& body) {
     return body.mass() * btMax(body.gravity().length(), btScalar(1));
 }

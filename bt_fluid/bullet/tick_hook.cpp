@@ -25,7 +25,8 @@ struct Registry {
 };
 
 Registry& registry() {
-    // Never destroyed, since a game's static environment may be destroyed after it would be.
+    // This is never destroyed, since a game's static environment may be destroyed after it would
+    // be.
     static auto* const instance = new Registry;
     return *instance;
 }
@@ -65,7 +66,7 @@ void TickHook::remove(btDiscreteDynamicsWorld& world, TickListener& listener) {
 
 TickHook::TickHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
     : world_(world), chain_(chain) {
-    // Last for now, since the world may be going through its actions.
+    // The hook starts as the last action, because the world may be iterating over them.
     WorldMembers::actions(world).push_back(this);
     chain_.take(world, preTicks);
 }
@@ -74,10 +75,10 @@ TickHook::~TickHook() {
     auto& actions = WorldMembers::actions(world_);
     for (int i = actions.findLinearSearch(this); i + 1 < actions.size(); ++i)
         actions.swap(i, i + 1);
-    world_.removeAction(this);  // From the end, which keeps the order of the rest.
+    world_.removeAction(this);  // Removing the last keeps the others in order.
 }
 
-/// So that the game's actions find each body with its own forces.
+/// Makes the hook the first action, so that the game's actions find each body with its own forces.
 void TickHook::goFirst() {
     auto& actions = WorldMembers::actions(world_);
     for (int i = actions.findLinearSearch(this); i > 0; --i) actions.swap(i, i - 1);

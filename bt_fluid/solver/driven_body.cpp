@@ -146,7 +146,8 @@ void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
         if (dot(own.inertia, own.inertia) == 0) motion.factors.angular = {};
     }
     motion.load = body_.load();
-    if (gamesShare(body_.ownLoad(), body_.weight().linear, sleepState_.size) > 0) body_.keepAwake();
+    if (gameLoadExcess(body_.ownLoad(), body_.weight().linear, sleepState_.size) > 0)
+        body_.keepAwake();
 
     // What changed the velocity since the last substep was an impulse on the body alone.
     Vec6& known = sleepState_.velocity;
@@ -234,7 +235,7 @@ void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocit
                                   static_cast<float>(body_.gravity().length()),
                                   state.slack,
                                   state.constrained ? contactJitter : 0.0F};
-    result.moving = follow(aim, timeStep, sleepState_);
+    result.moving = updateSleepState(aim, timeStep, sleepState_);
     sleepState_.velocity = target;
     commit<ForceModel>(result, body_.factorsKind());
     ignoreSetters();
@@ -308,8 +309,8 @@ void DrivenBody::finishSlowly(const Substep& substep) {
     if (batchedModel_ != nullptr && !isConstrained()) releaseStepState();
 }
 
-/// Returns the change of velocity that neither the
-/// fluid nor a contact or joint made. The next substep shares it with the fluid, like any impulse.
+/// Returns the change of velocity that neither the fluid nor a contact or joint made. The next
+/// substep shares it with the fluid, like any impulse.like any impulse.
 Vec6 DrivenBody::takeSolverResult(const Substep& substep) {
     const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
     if (stepState_) {

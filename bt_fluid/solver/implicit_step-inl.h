@@ -1,4 +1,9 @@
-// Solves a stride, a body in each lane.
+// Solves one linearly implicit Euler step, with a body in each SIMD lane:
+//
+//   (M + A + h·D + ½h²·K) Δv = h·F + J
+//
+// M is the body's mass, A its added mass, D the damping, K the stiffness, F the force and J the
+// impulse. The step h is shortened if the body would leave the range in which they hold.
 
 #if defined(BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_SOLVER_IMPLICIT_STEP_INL_H
@@ -102,7 +107,7 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
         inverse(mass, leastMass, leastInertia) * (load * duration + fluid.impulse + ownImpulse);
 }
 
-/// One copy for both calls.
+/// This is not inlined, so that both calls share one copy.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                         const Real& duration, Vec6& change) {
     solveFor<Axes::ByFactors>(motion, fluid, duration, change);
@@ -116,7 +121,7 @@ BT_FLUID_INLINE Real travelRate(const Vec6& velocity, const Vec3& up,
     return max((turn - rise) / limits.sink, (turn + rise) / limits.rise);
 }
 
-/// The fewest strides a second that keep a body within its limits, after a change of velocity.
+/// The fewest steps a second that keep a body within its limits, after a change of velocity.
 BT_FLUID_INLINE Real stepRateNeeded(const Motion& motion, const LimitsOf<Real>& limits,
                                     const Vec6& change) {
     const Real swerving =

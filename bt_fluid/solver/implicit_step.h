@@ -8,32 +8,32 @@ namespace bt_fluid::detail {
 
 #include "bt_fluid/solver/gyroscopic.inc"
 
-/// A body at the start of a stride, in world space.
+/// A body at the start of an implicit step, in world space.
 template <class T>
 struct MotionOf {
     Mat3Of<T> basis;
     Vec6Of<T> velocity;
     T mass;
-    Vec3Of<T> inertia;  ///< On the body's axes.
-    Vec6Of<T> load;     ///< All but the fluids'.
-    Vec6Of<T> impulse;  ///< Likewise.
+    Vec3Of<T> inertia;  ///< The moments about the body's own axes.
+    Vec6Of<T> load;     ///< The force and torque from outside the models.
+    Vec6Of<T> impulse;  ///< The impulse from outside the models.
     Vec6Of<T> factors;  ///< Bullet's linear and angular factors; 0 locks an axis.
     Vec3Of<T> up;
     T gyroscopic;  ///< 1 or 0.
-    T timeLeft;    ///< In the substep, s.
-    T shortest;    ///< Stride, s.
-    T stepRate;    ///< The fewest strides a second that a model has asked for.
+    T timeLeft;    ///< The rest of the substep, s.
+    T shortest;    ///< The shortest step allowed, s.
+    T stepRate;    ///< The fewest steps a second that a model has asked for.
 };
 
 template <class T>
 struct OutcomeOf {
-    Vec6Of<T> change;  ///< Of velocity.
+    Vec6Of<T> change;  ///< The change of velocity.
     T duration;
-    Vec6Of<T> wholeChange;  ///< The change if the stride took all the time left.
+    Vec6Of<T> wholeChange;  ///< The change if the step took all the time left.
 };
 
 /// One linearly implicit step of a body in its fluids: a whole substep, or as much of one as the
-/// fluids' response holds for.
+/// linearized force holds for.
 struct ImplicitStep {
     Padded<MotionOf<float>> motion;
     LinearizedForce linearized;

@@ -9,12 +9,12 @@
 namespace bt_fluid::detail {
 namespace {
 
-// The shortest stride starts at this share of the substep and grows, which bounds their number
+// The shortest step starts at this share of the substep and grows, which bounds their number
 // at 60 while leaving the first ones short enough for the moment of impact.
 constexpr float firstShortest = 1e-4F;
 constexpr float shortestGrowth = 1.13F;
 
-/// Returns true if a point of the body would sink further in the time left than the response holds.
+/// Returns true if a point of the body would sink past the linearization's limit in the time left.
 bool sinksTooFar(const ImplicitStep& step, const Vec6& velocity) {
     const LimitsOf<float>& limits = step.linearized.limits;
     const Vec3& up = step.motion.up;

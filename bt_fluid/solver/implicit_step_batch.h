@@ -13,7 +13,7 @@ namespace bt_fluid::detail {
 
 class ImplicitStepBatch;
 
-/// A body at one moment on its way through a substep. The models add their responses to it.
+/// A body at one moment on its way through a substep. The models add their forces to it.
 class StepPoint {
 public:
     const btTransform& pose() const { return pose_; }
@@ -23,22 +23,22 @@ public:
     float mass() const { return step_->motion.mass; }
     const Substep& substep() const;
 
-    /// The trial at the substep's start, which is the one for read-outs.
+    /// Returns true at the substep's start, which is the point that read-outs describe.
     bool isFirst() const { return steps_ == 0; }
-    /// Since the substep's start, s.
+    /// The time since the substep's start, s.
     float elapsed() const { return elapsed_; }
     /// The body was put here, rather than having moved here.
     bool wasPlaced() const { return placed_ && isFirst(); }
 
-    /// On the body's axes.
+    /// The moments about the body's own axes.
     const Vec3& inertia() const { return step_->motion.inertia; }
-    /// Asks for a stride no longer than 1 / `stepRate` seconds from here.
+    /// Asks for a step no longer than 1 / `stepRate` seconds from here.
     void requireStepRate(float stepRate) {
         step_->motion.stepRate = max(step_->motion.stepRate, stepRate);
     }
 
     void add(const LinearizedForce& linearized);
-    /// Adds the response of a hull in a fluid. The caller fills in the conditions at once, all but
+    /// Adds the force on a hull in a fluid. The caller fills in the conditions at once, all but
     /// those of the body and the hull. The read-out is written before the substep's forces are.
     ConditionsOf<float>& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
                                  const FlowSource* flow = nullptr);
@@ -60,7 +60,7 @@ private:
 };
 
 /// Takes bodies through a substep in their fluids, a register's worth at a time. A body that needs
-/// several strides stays in the batch while others come and go.
+/// several steps stays in the batch while others come and go.
 class ImplicitStepBatch {
 public:
     void begin(const Substep& substep) { substep_ = substep; }
@@ -75,7 +75,7 @@ private:
 
     void takeSteps();
     void evaluateImmersions();
-    /// True if the body has time left.
+    /// Returns true if the body has time left in the substep.
     bool advance(StepPoint& stepPoint);
 
     std::array<ImplicitStep, capacity> steps_{};

@@ -7,7 +7,7 @@ namespace bt_fluid::detail {
 /// A mass as Bullet's solver knows it: one number, and an inertia on each of the body's axes.
 struct RigidMass {
     float mass;
-    Vec3 inertia;  ///< 0 on an axis that cannot be turned about.
+    Vec3 inertia;  ///< The body cannot turn about an axis on which this is 0.
     Mat3 basis;
 
     Vec6 momentumOf(const Vec6& velocity) const {
@@ -24,7 +24,7 @@ struct RigidMass {
 
     bool turnsFreely() const { return inertia.x > 0 && inertia.y > 0 && inertia.z > 0; }
 
-    /// Leaves out any spin about the axes that cannot be turned about.
+    /// Removes any spin about the axes on which the inertia is 0.
     Vec6 allowed(const Vec6& change) const {
         return turnsFreely() ? change : velocityOf(momentumOf(change));
     }

@@ -6,27 +6,28 @@
 
 namespace bt_fluid::detail {
 
-/// What is known of a body's motion in a fluid. It fills one register.
+/// The recent motion of a body in a fluid, from which it is allowed to sleep. It fills a register.
 template <class T>
 struct SleepStateOf {
-    /// Between substeps, the one that its fluid knows of. Within one, what Bullet is to make of it.
+    /// Between substeps, this is the velocity that the body's fluid moves with. Within a substep,
+    /// it is the velocity that Bullet should give the body.
     Vec6Of<T> velocity;
-    T rounding;       ///< The most that Bullet can miss that by when nothing touches the body, m/s.
+    T rounding;       ///< The most by which rounding can make Bullet miss `velocity`, m/s.
     T size;           ///< m
-    Vec6Of<T> drift;  ///< Since it was last seen to move.
+    Vec6Of<T> drift;  ///< The displacement since the body last counted as moving.
     T stillFor;       ///< s
     T unused;
 };
 
-/// What Bullet is to do with a body in a substep, and what that is judged by.
+/// The velocity that Bullet should give a body in a substep, and the scales that decide its sleep.
 template <class T>
 struct StepTargetOf {
     Vec6Of<T> velocity;
     Vec6Of<T> damped;  ///< The velocity that Bullet's solver starts from.
     Vec3Of<T> up;
     T gravity;
-    T slack;   ///< How far the body may rise or sink in one stride, m.
-    T jitter;  ///< Of Bullet's contacts, m; 0 without any.
+    T slack;   ///< How far the body may rise or sink in one implicit step, m.
+    T jitter;  ///< The noise in position from Bullet's contacts, m. It is 0 without any.
 };
 
 /// What a substep's implicit solve gives for one body.

@@ -1,5 +1,5 @@
-// What the fast lane and the general way both work out, for the `Real` of the namespace that
-// includes this file.
+// These functions are compiled both for one body and for a batch, with the `Real` of the namespace
+// that includes this file.this file.
 
 /// `inertia` is on the body's axes.
 BT_FLUID_INLINE Vec6 momentumOf(const Vec6& velocity, Real mass, const Vec3& inertia,
@@ -7,27 +7,27 @@ BT_FLUID_INLINE Vec6 momentumOf(const Vec6& velocity, Real mass, const Vec3& ine
     return {velocity.linear * mass, basis * times(inertia, velocity.angular * basis)};
 }
 
-/// Of the fastest point of a body of this size, roughly.
+/// Returns roughly the speed of the fastest point of a body of this size.
 BT_FLUID_INLINE Real speedOf(const Vec6& v, Real size) {
     return abs(v.linear.x) + abs(v.linear.y) + abs(v.linear.z) +
            size * (abs(v.angular.x) + abs(v.angular.y) + abs(v.angular.z));
 }
 
-/// Above 0 if the game's own forces are more than a trace of the weight. A body must not fall
-/// asleep under them, since their ending would not wake it.
-BT_FLUID_INLINE Real gamesShare(const Vec6& load, const Vec3& weight, Real size) {
+/// Returns a value above 0 if the game's own forces exceed a thousandth of the weight. A body must
+/// not fall asleep under them, because nothing would wake it when they end.
+BT_FLUID_INLINE Real gameLoadExcess(const Vec6& load, const Vec3& weight, Real size) {
     const Vec3 force = load.linear - weight;
     return (dot(force, force) - 1e-6F * dot(weight, weight)) * size * size +
            dot(load.angular, load.angular);
 }
 
-/// Puts a substep's aim on a track, and gives more than 0 if the body is to be kept awake.
+/// Adds a substep's motion to the sleep state. Returns a value above 0 if the body must stay awake.
 ///
 /// Bullet looks only at speed, against a threshold that a bobbing or drifting body stays under.
-/// This looks at how far the body has got, against its size and draft, for as long as a body of
-/// that size takes to bob.
-BT_FLUID_INLINE Real follow(const StepTargetOf<Real>& target, float timeStep,
-                            SleepStateOf<Real>& sleepState) {
+/// This test compares the distance moved with the body's size and draft, over the time that a body
+/// of that size takes to bob.
+BT_FLUID_INLINE Real updateSleepState(const StepTargetOf<Real>& target, float timeStep,
+                                      SleepStateOf<Real>& sleepState) {
     constexpr float roundingShare = 4e-6F;
     sleepState.velocity = target.velocity;
     sleepState.rounding =

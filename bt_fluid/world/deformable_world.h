@@ -20,13 +20,14 @@ public:
     }
 
     void reserve(std::size_t bodies);
-    /// Before the models see the bodies.
+    /// Call this before the models see the bodies.
     void showLoads(const BodyRegistry& registry);
-    /// After they have pushed them. `aheadOfBullet` is false in a substep that is made up.
+    /// Call this after the models have applied their forces. `aheadOfBullet` is false in a substep
+    /// that is made up.
     void handOver(const BodyRegistry& registry, btScalar timeStep, bool aheadOfBullet);
 
 private:
-    std::vector<Vec6> added_;  ///< To each body's total force.
+    std::vector<Vec6> added_;  ///< What showLoads() added to each body's total force.
 };
 
 }  // namespace bt_fluid::detail

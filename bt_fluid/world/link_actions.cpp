@@ -1,4 +1,4 @@
-// Each action on a multibody's link is the same action on the link's stand-in.
+// Each action on a multibody's link is the same action on the link's proxy.
 
 #include "bt_fluid/bt_fluid.h"
 #include "bt_fluid/world/simulation.h"

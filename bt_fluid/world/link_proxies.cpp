@@ -113,19 +113,19 @@ public:
         proxy_.clearForces();
         proxy_.applyCentralForce(link_.force() + keptApart_ * link_.mass());
         proxy_.applyTorque(link_.torque());
-        proxy_.setDeactivationTime(1);  // To see whether the models restart it.
+        proxy_.setDeactivationTime(1);  // This shows whether the models restart the timer.
         if (driven_ != nullptr) driven_->ignoreSetters();
     }
 
     void write(btScalar timeStep) {
         const btScalar mass = link_.mass();
         if (!proxy_.isInWorld() || !(mass > 0)) return;
-        if (asleep_) {  // A waking waits a substep, so that all the links start together.
+        if (asleep_) {  // Waking waits for a substep, so that all the links start together.
             woken_ = proxy_.isActive();
             proxy_.forceActivationState(ISLAND_SLEEPING);
             return;
         }
-        // A link cannot change its velocity alone, so what the stand-in has gained is an impulse.
+        // A link cannot change its velocity alone, so what the proxy has gained is an impulse.
         const btMatrix3x3& basis = motion_.pose.getBasis();
         const btVector3 spin = proxy_.getAngularVelocity() - motion_.angular;
         const btVector3 force = proxy_.getTotalForce() - link_.force() - keptApart_ * mass +
@@ -148,7 +148,8 @@ public:
 
     void finish() {
         if (!proxy_.isInWorld()) return;
-        proxy_.setBroadphaseHandle(nullptr);  // The collider's may be gone by the next substep.
+        proxy_.setBroadphaseHandle(
+            nullptr);  // The collider's handle may be gone by the next substep.
         owed_ = {toVec3(proxy_.getLinearVelocity() - motion_.linear),
                  toVec3(proxy_.getAngularVelocity() - motion_.angular)};
         if (!isFinite(owed_)) owed_ = {};
@@ -194,13 +195,13 @@ private:
     }
 
     btRigidBody proxy_{0, nullptr, nullptr};
-    DrivenBody* driven_ = nullptr;  ///< The stand-in's, from its first substep on.
+    DrivenBody* driven_ = nullptr;  ///< The proxy's entry, from its first substep on.
     MultiBodyLink link_;
     btCollisionObject* collider_;
     bool asleep_ = false;
-    Vec6 owed_{};  ///< What the models added to the stand-in's velocity after the last substep.
+    Vec6 owed_{};  ///< What the models added to the proxy's velocity after the last substep.
 
-    // Of the substep under way.
+    // These are of the substep under way.
     LinkMotion motion_{btTransform::getIdentity(), {0, 0, 0}, {0, 0, 0}};
     btVector3 keptApart_{0, 0, 0};  ///< The gravity that the world has yet to add.
     btVector3 addedForce_{0, 0, 0};

@@ -119,10 +119,10 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                   input.load;
 
     const Real slack = min(linearized.limits.sink, linearized.limits.rise);
-    result.moving =
-        max(follow({velocity, input.damped, motion.up, length(input.gravity), slack, 0.0F},
-                   timeStep, sleepState),
-            gamesShare(input.load, input.gravity * motion.mass, sleepState.size));
+    result.moving = max(
+        updateSleepState({velocity, input.damped, motion.up, length(input.gravity), slack, 0.0F},
+                         timeStep, sleepState),
+        gameLoadExcess(input.load, input.gravity * motion.mass, sleepState.size));
 
     // A NaN fails every comparison. A locked axis, whose inertia is infinite, also gives a NaN.
     const Mask valid = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);
