@@ -27,10 +27,11 @@ void transformInPlace(const Matrix6& factor, btVector3& linear, btVector3& angul
 }
 
 /// A direct (MLCP) solver has built its matrix from the rows while it set them up.
-void rebuildMatrixOf(btSequentialImpulseConstraintSolver& solver, const btContactSolverInfo& info) {
+void rebuildMatrixOf(btSequentialImpulseConstraintSolver& solver, bool isMultiBodySolver,
+                     const btContactSolverInfo& info) {
     if (solver.getSolverType() != BT_MLCP_SOLVER) return;
-    if (auto* multiBodySolver = dynamic_cast<btMultiBodyConstraintSolver*>(&solver)) {
-        auto& direct = static_cast<btMultiBodyMLCPConstraintSolver&>(*multiBodySolver);
+    if (isMultiBodySolver) {
+        auto& direct = static_cast<btMultiBodyMLCPConstraintSolver&>(solver);
         (direct.*DirectMultiBodySolverMembers::buildMatrix)(info);
     } else if (auto& direct = static_cast<btMLCPSolver&>(solver);
                (direct.*DirectSolverMembers::rows).size() > 0) {
@@ -205,7 +206,7 @@ void GroupSolver::iterate(const SolverGroup& group) {
         body.m_originalBody = &unitMass_;
     }
     jointRows_.adapt(solver_->*SolverMembers::jointRows, bodies, unitMass_, group.info);
-    rebuildMatrixOf(*solver_, group.info);
+    rebuildMatrixOf(*solver_, linkData_ != nullptr, group.info);
 
     // Water makes the ratios of mass between joined bodies far larger than the game's own, and an
     // iterative solver slower. So it gets further rounds for as long as they help.
@@ -306,6 +307,7 @@ void GroupSolver::solveMultiBody(btMultiBodyConstraintSolver& solver, const Solv
     finish(group);
     solver.*Members::joints = nullptr;
     solver.*Members::jointCount = 0;
+    linkData_ = nullptr;
 }
 
 }  // namespace bt_fluid::detail

@@ -81,7 +81,7 @@ private:
 
     // These three are set during a solve.
     btSequentialImpulseConstraintSolver* solver_ = nullptr;
-    btMultiBodyJacobianData* linkData_ = nullptr;
+    btMultiBodyJacobianData* linkData_ = nullptr;  ///< It is null outside solveMultiBody().
     CouplingSource* source_ = nullptr;
 
     // Like the solver's own arrays, these grow with the largest group and use Bullet's allocator.

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "bt_fluid/bullet/downcast.h"
 #include "bt_fluid/bullet/group_solver.h"
 
 namespace bt_fluid::detail {
@@ -119,7 +120,7 @@ private:
 
 std::unique_ptr<IslandRouter> IslandRouter::makeFor(btDiscreteDynamicsWorld& world,
                                                     CouplingSource& source) {
-    auto* const multiBodyWorld = dynamic_cast<btMultiBodyDynamicsWorld*>(&world);
+    auto* const multiBodyWorld = asMultiBodyWorld(world);
     if (multiBodyWorld == nullptr) return nullptr;
     if (world.getWorldType() == BT_DEFORMABLE_MULTIBODY_DYNAMICS_WORLD) {
         auto& deformable = static_cast<btDeformableMultiBodyDynamicsWorld&>(*multiBodyWorld);

@@ -36,14 +36,14 @@ void IslandSignatures::add(int islandA, int islandB, btScalar inverseMassA, btSc
     }
 }
 
-void IslandSignatures::update(btDiscreteDynamicsWorld& world) {
+void IslandSignatures::update() {
     sums_.resize(0);
-    sums_.resize(world.getNumCollisionObjects(), 0);
+    sums_.resize(world_.getNumCollisionObjects(), 0);
     const auto addPair = [this](const btCollisionObject& a, const btCollisionObject& b) {
         add(a.getIslandTag(), b.getIslandTag(), inverseMassOf(a), inverseMassOf(b));
     };
 
-    btDispatcher& dispatcher = *world.getDispatcher();
+    btDispatcher& dispatcher = *world_.getDispatcher();
     const int manifoldCount = dispatcher.getNumManifolds();
     btPersistentManifold* const* manifolds = dispatcher.getInternalManifoldPointer();
     for (int i = 0; i < manifoldCount; ++i) {
@@ -53,13 +53,13 @@ void IslandSignatures::update(btDiscreteDynamicsWorld& world) {
         const btCollisionObject& b = *manifold.getBody1();
         if (a.hasContactResponse() && b.hasContactResponse()) addPair(a, b);
     }
-    for (int i = world.getNumConstraints() - 1; i >= 0; --i) {
-        const btTypedConstraint& joint = *world.getConstraint(i);
+    for (int i = world_.getNumConstraints() - 1; i >= 0; --i) {
+        const btTypedConstraint& joint = *world_.getConstraint(i);
         if (joint.isEnabled()) addPair(joint.getRigidBodyA(), joint.getRigidBodyB());
     }
-    if (auto* multiBodyWorld = dynamic_cast<btMultiBodyDynamicsWorld*>(&world)) {
-        for (int i = multiBodyWorld->getNumMultiBodyConstraints() - 1; i >= 0; --i) {
-            const btMultiBodyConstraint& joint = *multiBodyWorld->getMultiBodyConstraint(i);
+    if (multiBodyWorld_ != nullptr) {
+        for (int i = multiBodyWorld_->getNumMultiBodyConstraints() - 1; i >= 0; --i) {
+            const btMultiBodyConstraint& joint = *multiBodyWorld_->getMultiBodyConstraint(i);
             add(joint.getIslandIdA(), joint.getIslandIdB(), 0, 0);
         }
     }

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "bt_fluid/bullet/downcast.h"
+
 namespace bt_fluid::detail {
 
 /// A hash of each island's contacts and joints, and of the masses that they connect.
@@ -15,13 +17,18 @@ public:
     /// No island has this signature.
     static constexpr std::uint32_t unknown = 0;
 
+    explicit IslandSignatures(btDiscreteDynamicsWorld& world)
+        : world_(world), multiBodyWorld_(asMultiBodyWorld(world)) {}
+
     /// Call this only after the solve, when the islands and all manifolds are valid.
-    void update(btDiscreteDynamicsWorld& world);
+    void update();
     std::uint32_t of(const btCollisionObject& object) const;
 
 private:
     void add(int islandA, int islandB, btScalar inverseMassA, btScalar inverseMassB);
 
+    btDiscreteDynamicsWorld& world_;
+    btMultiBodyDynamicsWorld* multiBodyWorld_;
     btAlignedObjectArray<std::uint32_t> sums_;
 };
 

@@ -5,15 +5,13 @@
 
 #include <utility>
 
+#include "bt_fluid/bullet/downcast.h"
 #include "bt_fluid/bullet/group_solver.h"
 #include "bt_fluid/bullet/island_router.h"
+#include "bt_fluid/bullet/solver_members.h"
 
 namespace bt_fluid::detail {
-namespace {
-
-struct WorldSolverMembers : btDiscreteDynamicsWorld {
-    static constexpr auto ownsSolver = &WorldSolverMembers::m_ownsConstraintSolver;
-};
+namespace {};
 
 struct ThreadedWorldMembers : btDiscreteDynamicsWorldMt {
     static constexpr auto largeIslandSolver = &ThreadedWorldMembers::m_constraintSolverMt;
@@ -30,7 +28,7 @@ struct SolverHook::Workspace {
 
 SolverHook::SolverHook(btDiscreteDynamicsWorld& world, CouplingSource& source)
     : world_(world), source_(source), router_(IslandRouter::makeFor(world, *this)) {
-    if (auto* threaded = dynamic_cast<btDiscreteDynamicsWorldMt*>(&world)) {
+    if (auto* threaded = asThreadedWorld(world)) {
         largeIslandSlot_ = &(threaded->*ThreadedWorldMembers::largeIslandSolver);
     }
     idleWorkspaces_.push_back(std::make_unique<Workspace>());
@@ -51,8 +49,9 @@ SolverHook::~SolverHook() {
 
 void SolverHook::install() {
     if (installed_ != nullptr) return;
-    if (auto* other = dynamic_cast<Proxy*>(world_.getConstraintSolver())) {
-        installed_ = &other->hook;
+    if (btConstraintSolver& solver = *world_.getConstraintSolver();
+        shareSolveGroup(solver, proxy_)) {
+        installed_ = &static_cast<Proxy&>(solver).hook;
         nextJoined_ = std::exchange(installed_->nextJoined_, this);
     } else {
         installed_ = this;
@@ -135,7 +134,7 @@ void SolverHook::solveInFluid(btConstraintSolver& original, const SolverGroup& g
     }
     if (!workspace) workspace = std::make_unique<Workspace>();
 
-    auto* solver = dynamic_cast<btSequentialImpulseConstraintSolver*>(&original);
+    auto* solver = asSequentialImpulseSolver(original);
     workspace->groupSolver.solve(solver != nullptr ? *solver : workspace->defaultSolver, group,
                                  *this);
 

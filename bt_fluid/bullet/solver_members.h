@@ -3,11 +3,16 @@
 // Access to the protected members of Bullet's solvers. A derived class may name them, and the
 // pointer to the member then works on any solver. None of these classes is ever instantiated.
 
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyConstraintSolver.h>
 #include <BulletDynamics/Featherstone/btMultiBodyMLCPConstraintSolver.h>
 #include <BulletDynamics/MLCPSolvers/btMLCPSolver.h>
 
 namespace bt_fluid::detail {
+
+struct WorldSolverMembers : btDiscreteDynamicsWorld {
+    static constexpr auto ownsSolver = &WorldSolverMembers::m_ownsConstraintSolver;
+};
 
 struct SolverMembers : btSequentialImpulseConstraintSolver {
     static constexpr auto bodies = &SolverMembers::m_tmpSolverBodyPool;

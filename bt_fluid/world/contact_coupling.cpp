@@ -56,7 +56,7 @@ void ContactCoupling::afterSolve() {
         }
     }
     if (watched_.size() == 0) return;
-    signatures_.update(world_);
+    signatures_.update();
     for (int i = watched_.size() - 1; i >= 0; --i) {
         DrivenBody& body = *watched_[i];
         StepState* const state = body.constrainedState();

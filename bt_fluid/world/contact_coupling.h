@@ -41,7 +41,7 @@ private:
     std::mutex mutex_;
     btAlignedObjectArray<DrivenBody*> watched_;
     bool hasBodiesToActivate_ = false;
-    IslandSignatures signatures_;
+    IslandSignatures signatures_{world_};
     SolverHook hook_;
 };
 

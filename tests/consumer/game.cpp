@@ -9,11 +9,13 @@
 static_assert(std::is_same_v<btScalar, GAME_SCALAR>, "The game did not get its Bullet's precision");
 #endif
 
+struct GameSolver : btSequentialImpulseConstraintSolver {};
+
 int main() {
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher(&configuration);
     btDbvtBroadphase broadphase;
-    btSequentialImpulseConstraintSolver solver;
+    GameSolver solver;
     btDiscreteDynamicsWorld world(&dispatcher, &broadphase, &solver, &configuration);
 
     constexpr btScalar mass = 800;
@@ -22,6 +24,12 @@ int main() {
     shape.calculateLocalInertia(mass, inertia);
     btRigidBody raft(mass, nullptr, &shape, inertia);
     world.addRigidBody(&raft);
+    constexpr btScalar cargoMass = 100;
+    btBoxShape cargoShape({0.25, 0.25, 0.25});
+    cargoShape.calculateLocalInertia(cargoMass, inertia);
+    btRigidBody cargo(cargoMass, nullptr, &cargoShape, inertia);
+    cargo.translate({0, 0.5, 0});
+    world.addRigidBody(&cargo);
 
     bt_fluid::Environment environment(world);
     environment.addWater({});
@@ -29,7 +37,8 @@ int main() {
     for (int frame = 0; frame < 30 * 60; ++frame) world.stepSimulation(btScalar(1) / 60, 4);
 
     const double displaced = 1000 * floating.submergedVolume();
-    std::printf("A raft of %g kg displaces %g kg\n", mass, displaced);
+    std::printf("A laden raft of %g kg displaces %g kg\n", mass + cargoMass, displaced);
+    world.removeRigidBody(&cargo);
     world.removeRigidBody(&raft);
-    return std::abs(displaced / mass - 1) < 0.01 ? 0 : 1;
+    return std::abs(displaced / (mass + cargoMass) - 1) < 0.01 ? 0 : 1;
 }
