@@ -11,7 +11,7 @@
 #include "bt_fluid/bullet/solver_members.h"
 
 namespace bt_fluid::detail {
-namespace {};
+namespace {
 
 struct ThreadedWorldMembers : btDiscreteDynamicsWorldMt {
     static constexpr auto largeIslandSolver = &ThreadedWorldMembers::m_constraintSolverMt;

@@ -310,7 +310,7 @@ void DrivenBody::finishSlowly(const Substep& substep) {
 }
 
 /// Returns the change of velocity that neither the fluid nor a contact or joint made. The next
-/// substep shares it with the fluid, like any impulse.like any impulse.
+/// substep shares it with the fluid, like any impulse.
 Vec6 DrivenBody::takeSolverResult(const Substep& substep) {
     const bool wasSet = watch_.sawMoreSetterCalls(body_.rigidBody(), substep.solverSetterCalls);
     if (stepState_) {

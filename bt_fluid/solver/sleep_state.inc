@@ -1,5 +1,5 @@
 // These functions are compiled both for one body and for a batch, with the `Real` of the namespace
-// that includes this file.this file.
+// that includes this file.
 
 /// `inertia` is on the body's axes.
 BT_FLUID_INLINE Vec6 momentumOf(const Vec6& velocity, Real mass, const Vec3& inertia,

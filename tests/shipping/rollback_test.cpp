@@ -333,9 +333,6 @@ TEST_F(Restoring, TakesWhollyOrNotAtAllWhatHasAGoodChecksum) {
 /// The file is what Harbor(2) saved after 110 frames. It stands for games' saves: never remake it.
 // Release 0.1.0 wrote the files of the next two tests.
 
-return bytes;
-}
-
 TEST(SavedState, OfAHullWithControlsAndNoFinsStillOpens) {
     Pool pool;
     Floater& crate = pool.addFloating(box(1, 1, 1), Density{250}, at(0, 0.25, 0));

@@ -162,14 +162,12 @@ TEST(Threads, ChangeNoBit) {
                 tasks += count;
                 runOnTwoThreads(count, task);
             });
-        helper.join();
-    });
-    alone.pool.run(Seconds{1.5});
-    shared.pool.run(Seconds{1.5});
-    EXPECT_GT(tasks, 90);
-    for (std::size_t i = 0; i < alone.bodies.size(); ++i)
-        ASSERT_EQ(shared.corner(i), alone.corner(i));
-}
+        alone.pool.run(Seconds{1.5});
+        shared.pool.run(Seconds{1.5});
+        EXPECT_GT(tasks, 90);
+        for (std::size_t i = 0; i < alone.bodies.size(); ++i)
+            ASSERT_EQ(shared.corner(i), alone.corner(i));
+    }
 }
 
 /// Sailing boats with a rudder, an engine and a leak, and gliders above them.

@@ -141,7 +141,6 @@ void expectHeaveResponse(const HeaveCase& heave, double knownMiss = 0) {
         EXPECT_NEAR(ours[i], heave.computed[i], std::max(share * heave.computed[i], 0.1))
             << wavelength;
     }
-    << cellsOf(ours, 2);
     recordResponse(heave, ours);
 }
 
