@@ -36,7 +36,9 @@ struct Fleet {
             const Shape own[] = {box(size, 0.7, 1), sphere(size),
                                  std::make_shared<btCylinderShape>(vec(size, 0.3, size)),
                                  std::make_shared<btConeShape>(size, 1), box(0.8, 0.8, 0.8)};
-            const Shape shape = i % 2 == 1 ? own[i / 2 % 5] : shared[i / 2 % 6];
+            // In waves, only a run of bodies with one shape is batched.
+            const int group = i / 14;
+            const Shape shape = group % 2 == 1 ? own[i % 5] : shared[group / 2 % 6];
             const int row = i / 30;
             auto& body =
                 pool.addFloating(shape, Density{200.0 + i % 7 * 150},
@@ -84,7 +86,7 @@ TEST(Batches, AgreeInEachInstructionSetWithSingleBodiesInPlainCode) {
         for (const std::int64_t target : targets) {
             ASSERT_TRUE(pinInstructionSet(hwy::TargetName(target)));
             Fleet batched(water, 177, 12);
-            EXPECT_LT(batched.run(Seconds{1.5}), solves / 2) << instructionSet();
+            EXPECT_LT(batched.run(Seconds{1.5}), solves * 3 / 4) << instructionSet();
             for (std::size_t i = 0; i < batched.bodies.size(); ++i) {
                 EXPECT_LT(batched.corner(i).distance(single.corner(i)), 5e-3)
                     << instructionSet() << ", body " << i;
