@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bt_fluid/forces/flooding/contents.h"
+#include "bt_fluid/forces/flooding/compartment_water.h"
 #include "bt_fluid/forces/flooding/flow_network.h"
 #include "bt_fluid/solver/force_model.h"
 

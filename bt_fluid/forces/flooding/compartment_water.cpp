@@ -1,4 +1,4 @@
-#include "bt_fluid/forces/flooding/contents.h"
+#include "bt_fluid/forces/flooding/compartment_water.h"
 
 #include "bt_fluid/solver/implicit_step.h"
 
