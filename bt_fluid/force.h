@@ -44,7 +44,7 @@ class ForceAction : public Action {
 public:
     /// It is called on the stepping thread, once or more in each substep, with states along the
     /// body's path. It must not make or destroy actions, waters or bodies. While the body sleeps it
-    /// is called once in each substep, and a change in the force wakes the body.
+    /// is called once in each substep, with the body's last state, and a change wakes the body.
     ///
     /// A result that is not finite, or whose matrices would add energy, is reported once and
     /// skipped.
@@ -54,7 +54,7 @@ public:
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     ForceAction(Environment& environment, btMultiBody& body, int link, Function function);
 
-    /// The force at the start of the last substep, N.
+    /// The mean force that it applied in the last substep, N.
     btVector3 force() const;
     /// Its torque about the centre of mass, N·m.
     btVector3 torque() const;

@@ -3,8 +3,10 @@
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 #include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "bt_fluid/bullet/contact_rows.h"
 #include "bt_fluid/bullet/mobility.h"
 #include "bt_fluid/bullet/solver_members.h"
 
@@ -212,15 +214,19 @@ void GroupSolver::iterate(const SolverGroup& group) {
     // iterative solver slower. So it gets further rounds for as long as they help.
     constexpr int mostRounds = 10;
     constexpr btScalar negligibleError = 1e-3F;  // m/s or rad/s
+    constexpr btScalar contactWeight = 0.1F;  // Bullet's contacts are never as exact as its joints.
     constexpr btScalar leastProgress = 0.9F;
     const int rounds = solver_->getSolverType() == BT_MLCP_SOLVER ? 1 : mostRounds;
     btScalar error = BT_LARGE_FLOAT;
+    btConstraintArray& contacts = solver_->*SolverMembers::contactRows;
     for (int round = 0; round < rounds; ++round) {
+        if (round > 0) solveContactsTogether(contacts, bodies);
         (solver_->*SolverMembers::iterate)(group.bodies, group.bodyCount, group.manifolds,
                                            group.manifoldCount, group.joints, group.jointCount,
                                            group.info, group.drawer);
         const btScalar before = std::exchange(
-            error, jointRows_.largestError(solver_->*SolverMembers::jointRows, bodies));
+            error, std::max(jointRows_.largestError(solver_->*SolverMembers::jointRows, bodies),
+                            contactWeight * largestContactError(contacts, bodies)));
         if (!(error > negligibleError && error < leastProgress * before)) break;
     }
 

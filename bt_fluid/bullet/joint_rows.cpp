@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "bt_fluid/bullet/contact_rows.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -171,14 +173,7 @@ btScalar JointRows::largestError(const btConstraintArray& rows,
                                  const btAlignedObjectArray<btSolverBody>& bodies) const {
     btScalar largest = 0;
     for (int i = 0; i < rigidRows_.size(); ++i) {
-        const btSolverConstraint& row = rows[rigidRows_[i]];
-        const btSolverBody& a = bodies[row.m_solverBodyIdA];
-        const btSolverBody& b = bodies[row.m_solverBodyIdB];
-        const btScalar reached = row.m_contactNormal1.dot(a.m_deltaLinearVelocity) +
-                                 row.m_relpos1CrossNormal.dot(a.m_deltaAngularVelocity) +
-                                 row.m_contactNormal2.dot(b.m_deltaLinearVelocity) +
-                                 row.m_relpos2CrossNormal.dot(b.m_deltaAngularVelocity);
-        largest = std::max(largest, btFabs(row.m_rhs / row.m_jacDiagABInv - reached));
+        largest = std::max(largest, btFabs(shortfallOf(rows[rigidRows_[i]], bodies)));
     }
     return largest;
 }

@@ -14,6 +14,16 @@ Matrix6 toMatrix6(const Sym6& m) {
              toVector6({torques.y, angular.y}), toVector6({torques.z, angular.z})}};
 }
 
+Sym6 toSym6(const Matrix6& symmetric) {
+    std::array<Vec6, 6> r{};
+    std::transform(symmetric.begin(), symmetric.end(), r.begin(), toVec6);
+    return {
+        {r[0].linear.x, r[1].linear.y, r[2].linear.z, r[0].linear.y, r[0].linear.z, r[1].linear.z},
+        {r[0].angular, r[1].angular, r[2].angular},
+        {r[3].angular.x, r[4].angular.y, r[5].angular.z, r[3].angular.y, r[3].angular.z,
+         r[4].angular.z}};
+}
+
 Matrix6 blockDiagonal(const btMatrix3x3& linear, const btMatrix3x3& angular) {
     const btVector3 zero(0, 0, 0);
     Matrix6 result;
@@ -26,6 +36,11 @@ Matrix6 blockDiagonal(const btMatrix3x3& linear, const btMatrix3x3& angular) {
 
 Matrix6 operator*(const Matrix6& a, const Matrix6& b) {
     return {{a[0] * b, a[1] * b, a[2] * b, a[3] * b, a[4] * b, a[5] * b}};
+}
+
+Matrix6 operator*(Matrix6 m, double scale) {
+    for (Vector6& row : m) row = row * scale;
+    return m;
 }
 
 Matrix6 operator+(Matrix6 a, const Matrix6& b) {
@@ -56,6 +71,41 @@ Matrix6 inverseFactor(const Matrix6& symmetric, double leastPivot) {
         inverted[i] = row * (1 / lower[i][i]);
     }
     return transposed(inverted);
+}
+
+Eigensystem6 eigensystemOf(Matrix6 symmetric) {
+    Eigensystem6 result{};
+    double negligible = 0;
+    for (int i = 0; i < 6; ++i) {
+        result.vectors[i][i] = 1;
+        negligible += 1e-14 * std::abs(symmetric[i][i]);
+    }
+    constexpr int mostSweeps = 12;
+    for (int sweep = 0, rotations = 1; sweep < mostSweeps && rotations > 0; ++sweep) {
+        rotations = 0;
+        for (int p = 0; p < 6; ++p) {
+            for (int q = p + 1; q < 6; ++q) {
+                if (!(std::abs(symmetric[p][q]) > negligible)) continue;
+                ++rotations;
+                const double cotangent =
+                    (symmetric[q][q] - symmetric[p][p]) / (2 * symmetric[p][q]);
+                const double tangent =
+                    1 /
+                    (cotangent + std::copysign(std::sqrt(1 + cotangent * cotangent), cotangent));
+                const double cosine = 1 / std::sqrt(1 + tangent * tangent);
+                const auto rotate = [&](auto& a, auto& b) {
+                    const auto first = a;
+                    a = (first - b * tangent) * cosine;
+                    b = (b + first * tangent) * cosine;
+                };
+                rotate(symmetric[p], symmetric[q]);
+                for (Vector6& row : symmetric) rotate(row[p], row[q]);
+                rotate(result.vectors[p], result.vectors[q]);
+            }
+        }
+    }
+    for (int i = 0; i < 6; ++i) result.values[i] = symmetric[i][i];
+    return result;
 }
 
 }  // namespace bt_fluid::detail

@@ -30,6 +30,7 @@ inline Vec6 toVec6(const Vector6& v) {
     return {toVec3(v.linear()), toVec3(v.angular())};
 }
 Matrix6 toMatrix6(const Sym6& m);
+Sym6 toSym6(const Matrix6& symmetric);
 Matrix6 blockDiagonal(const btMatrix3x3& linear, const btMatrix3x3& angular);
 
 inline Vector6 operator+(Vector6 a, const Vector6& b) {
@@ -56,6 +57,7 @@ inline Vector6 operator*(const Vector6& v, const Matrix6& m) {
     return m[0] * v[0] + m[1] * v[1] + m[2] * v[2] + m[3] * v[3] + m[4] * v[4] + m[5] * v[5];
 }
 Matrix6 operator*(const Matrix6& a, const Matrix6& b);
+Matrix6 operator*(Matrix6 m, double scale);
 Matrix6 operator+(Matrix6 a, const Matrix6& b);
 Matrix6 transposed(const Matrix6& m);
 
@@ -63,5 +65,13 @@ Matrix6 transposed(const Matrix6& m);
 /// Cholesky's method. A pivot is raised to `leastPivot`, so that rounding cannot make the result
 /// indefinite.
 Matrix6 inverseFactor(const Matrix6& symmetric, double leastPivot);
+
+struct Eigensystem6 {
+    Vector6 values;
+    Matrix6 vectors;  ///< Each row is a unit eigenvector.
+};
+
+/// Uses Jacobi's method.
+Eigensystem6 eigensystemOf(Matrix6 symmetric);
 
 }  // namespace bt_fluid::detail

@@ -7,6 +7,7 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/force.h"
+#include "bt_fluid/forces/stiff_modes.h"
 #include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
@@ -23,7 +24,7 @@ Sym3 symmetricPartOf(const btMatrix3x3& matrix) {
 
 /// Applies Sylvester's criterion, after a shift that forgives rounding in a singular matrix.
 bool isPositiveSemidefinite(const Sym3& m) {
-    const double shift = 1e-5 * (double{abs(m.xx)} + abs(m.yy) + abs(m.zz)) + 1e-30;
+    const double shift = 1e-6 * (double{abs(m.xx)} + abs(m.yy) + abs(m.zz)) + 1e-30;
     const double xx = m.xx + shift;
     const double yy = m.yy + shift - double{m.xy} * m.xy / xx;
     const double yz = m.yz - double{m.xy} * m.xz / xx;
@@ -67,6 +68,7 @@ class GameForceModel final : public ForceModel {
 public:
     GameForceModel(Environment& environment, btRigidBody& body, ForceAction::Function function)
         : ForceModel(environment, body, "ForceAction"), function_(std::move(function)) {
+        pose_ = body.getWorldTransform();
         accept(function_ ? "" : "the function is empty; give it one that returns the force");
     }
 
@@ -83,26 +85,39 @@ public:
     }
 
     void evaluate(StepPoint& stepPoint) override {
-        const Vec6& velocity = stepPoint.velocity();
-        LinearizedForce force = forceAt(stepPoint.pose(), velocity);
-        if (stepPoint.isFirst()) load_ = force.load;
-        dampUnresolvedOscillation(stepPoint, force);
-        stepPoint.add(force);
+        if (stepPoint.isFirst()) {
+            impulse_ = {};
+        } else {
+            addImpulseUntil(stepPoint.elapsed(), stepPoint.velocity());
+        }
+        pose_ = stepPoint.pose();
+        velocity_ = stepPoint.velocity();
+        elapsed_ = stepPoint.elapsed();
+        force_ = forceAt(pose_, velocity_);
+        givenLoad_ = force_.load;
+        adaptStiffModes(stepPoint, body().factors(), force_);
+        stepPoint.add(force_);
     }
 
+    Finish finishNeeded() const override { return Finish::OnAnyThread; }
+    void finish(const Substep& substep) override {
+        const auto duration = static_cast<float>(substep.duration);
+        addImpulseUntil(duration, body().velocity());
+        load_ = isFinite(impulse_) ? impulse_ * (1 / duration) : Vec6{};
+    }
+
+    /// The function is given the same state again, so any change in its result is the game's.
     bool shouldActivate(const Substep& substep) override {
-        const Vec6 change = forceAt(body().pose(), {}).load - load_;
-        const float size = prepare(substep);
-        // Bullet's sleep has stopped the body, which itself changes a damper's force a little.
-        const auto noticeable =
-            0.01F *
-            (length(load_.linear) + length(load_.angular) / size +
-             static_cast<float>(body().mass() * btMax<btScalar>(body().gravity().length(), 1)));
-        return length(change.linear) + length(change.angular) / size > noticeable;
+        const Vec6 change = forceAt(pose_, velocity_).load - givenLoad_;
+        const auto noticeable = static_cast<float>(1e-5F * body().mass() *
+                                                   btMax<btScalar>(body().gravity().length(), 1));
+        return length(change.linear) + length(change.angular) / prepare(substep) > noticeable;
     }
 
     void reset() override { load_ = {}; }
-    void serialize(Archive& archive) override { archive.members(load_); }
+    void serialize(Archive& archive) override {
+        archive.members(load_, pose_, velocity_, givenLoad_);
+    }
 
 private:
     LinearizedForce forceAt(const btTransform& pose, const Vec6& velocity) {
@@ -120,24 +135,23 @@ private:
         return force;
     }
 
-    /// The implicit step keeps a spring's energy, so one that is too stiff for the step would ring
-    /// for ever at a false frequency. Backward Euler's damping, h·K, is faded in as ω·h passes 1.
-    static void dampUnresolvedOscillation(const StepPoint& stepPoint, LinearizedForce& force) {
-        const auto h = static_cast<float>(stepPoint.substep().duration);
-        const Sym3 angular = turned(transposed(stepPoint.basis()), force.stiffness.angular);
-        const Vec3& inertia = stepPoint.inertia();
-        const float squared =
-            h * h *
-            (trace(force.stiffness.linear) / stepPoint.mass() + angular.xx / inertia.x +
-             angular.yy / inertia.y + angular.zz / inertia.z);
-        const float share = 1 - 1 / (1 + squared * squared);
-        const Sym6 damping = force.stiffness * (h * share);
-        force.load -= damping * stepPoint.velocity();
-        force.damping += damping;
+    /// Adds the impulse that the last implicit step took from this force.
+    void addImpulseUntil(float elapsed, const Vec6& velocity) {
+        const float h = elapsed - elapsed_;
+        const Sym6 resistance = force_.damping + force_.stiffness * (0.5F * h);
+        impulse_ += (force_.load - resistance * (velocity - velocity_)) * h;
     }
 
     ForceAction::Function function_;
-    Vec6 load_{};
+    Vec6 load_{};  ///< The mean over the last substep.
+    // These are of the last call of evaluate().
+    btTransform pose_ = btTransform::getIdentity();
+    Vec6 velocity_{};
+    float elapsed_ = 0;
+    Vec6 givenLoad_{};
+    LinearizedForce force_ = zeroForce();
+
+    Vec6 impulse_{};  ///< The sum so far in the substep under way.
     bool reported_ = false;
 };
 

@@ -30,7 +30,7 @@ struct StepState {
     RigidMass own;
     Vec6 damped;  ///< The velocity that Bullet's solver starts from.
     Vec6 lag;     ///< The true velocity at the substep's end, less the mean that Bullet is given.
-    float slack;  ///< See StepTargetOf::slack.
+    float slack;  ///< How far the body may rise or sink in one implicit step, m.
     /// The fluid ends the substep with `fluidVelocity`, plus `fluidShare` of the constraints'
     /// change.
     Vec6 fluidVelocity;
@@ -41,6 +41,8 @@ struct StepState {
 ///
 /// Bullet clears forces once a frame and runs actions after it has moved the bodies. So the forces
 /// are applied before each substep and removed after it, which is right for any number of substeps.
+///
+/// In these comments, "the fluid" is the added mass: the water or air that moves with the body.
 ///
 /// Some calls take the type of the body's models. That is ForceModel in general. For a body with a
 /// batchedModel() it may be that model's class, which turns the virtual calls into inline ones.
@@ -80,7 +82,8 @@ public:
     bool wasPlaced() const { return placed_; }
     SleepStateOf<float>& sleepState() { return sleepState_; }
     const SleepStateOf<float>& sleepState() const { return sleepState_; }
-    /// The fluid moves with the velocity in the sleep state, and not with the body's present one.
+    /// Returns true if the body ended its last substep in a fluid. That fluid then moves with the
+    /// velocity in the sleep state, even if the game has changed the body's since.
     bool isImmersed() const { return immersed_; }
     bool isAsleep() const { return phase_ == Phase::Asleep; }
 

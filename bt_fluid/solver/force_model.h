@@ -77,8 +77,9 @@ protected:
     Body& body() const { return *body_; }
     DrivenBody& driven() const { return *driven_; }
 
-    /// An empty model has nothing to act with. It keeps its place on the body, but it is not saved
-    /// and does not prevent batching, so a rollback may go back to before it was made.
+    /// An empty model has nothing to act with, such as that of a hull's fins when there are none.
+    /// It keeps its place on the body, but it is not saved and does not prevent batching, so a
+    /// rollback may go back to before it was made.
     void setEmpty(bool empty);
     /// Called on an empty model when a state is restored that does not include it.
     virtual void restoreEmpty() {}

@@ -49,6 +49,36 @@ BT_FLUID_INLINE Sym6 scaled(const Sym6& m, const Vec6& scales) {
             {b.xx * q.xx, b.yy * q.yy, b.zz * q.zz, b.xy * q.xy, b.xz * q.xz, b.yz * q.yz}};
 }
 
+/// Solves m·x = b by LDLᵀ and substitution. The error grows with the condition number, where that
+/// of a product with the inverse grows with its square. `mass` and `inertia` bound the pivots from
+/// below.
+BT_FLUID_INLINE Vec6 solveLinear(const Sym6& m, const Vec6& b, Real mass, Real inertia) {
+    const Sym3 &p = m.linear, &q = m.angular;
+    const Mat3& c = m.coupling;
+    // This is the upper triangle, row by row, and each row ends with its element of b.
+    Real rows[] = {p.xx,       p.xy,       p.xz,        c.x.x,       c.x.y,      c.x.z,
+                   b.linear.x,                                                                //
+                   p.yy,       p.yz,       c.y.x,       c.y.y,       c.y.z,      b.linear.y,  //
+                   p.zz,       c.z.x,      c.z.y,       c.z.z,       b.linear.z,              //
+                   q.xx,       q.xy,       q.xz,        b.angular.x,                          //
+                   q.yy,       q.yz,       b.angular.y,                                       //
+                   q.zz,       b.angular.z};
+    const auto at = [&](int row, int column)
+                        HWY_ATTR -> Real& { return rows[row * (13 - row) / 2 + column]; };
+    for (int i = 0; i < 6; ++i) {
+        at(i, i) = 1.0F / max(at(i, i), i < 3 ? mass : inertia);
+        for (int j = i + 1; j < 6; ++j) {
+            const Real factor = at(i, j) * at(i, i);
+            for (int k = j; k < 7; ++k) at(j, k) = at(j, k) - factor * at(i, k);
+        }
+    }
+    for (int i = 5; i >= 0; --i) {
+        for (int j = i + 1; j < 6; ++j) at(i, 6) = at(i, 6) - at(i, j) * at(j, 6);
+        at(i, 6) = at(i, 6) * at(i, i);
+    }
+    return {{at(0, 6), at(1, 6), at(2, 6)}, {at(3, 6), at(4, 6), at(5, 6)}};
+}
+
 /// With `Free`, the motion's factors are not read.
 enum class Axes { Free, ByFactors };
 
@@ -96,15 +126,14 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
             const Vec6 squares = times(scales, scales);
             const auto least = [](const Vec3& v)
                                    HWY_ATTR { return min(min(v.x, v.y), min(v.z, 1.0F)); };
-            change = scaled(inverse(mass, leastMass * least(squares.linear),
-                                    leastInertia * least(squares.angular)),
-                            free) *
-                     (load * duration + fluid.impulse + ownImpulse);
+            change = solveLinear(mass, times(free, load * duration + fluid.impulse + ownImpulse),
+                                 leastMass * least(squares.linear),
+                                 leastInertia * least(squares.angular));
             return;
         }
     }
     change =
-        inverse(mass, leastMass, leastInertia) * (load * duration + fluid.impulse + ownImpulse);
+        solveLinear(mass, load * duration + fluid.impulse + ownImpulse, leastMass, leastInertia);
 }
 
 /// This is not inlined, so that both calls share one copy.

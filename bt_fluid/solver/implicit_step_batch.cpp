@@ -104,7 +104,7 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
     DrivenBody& body = *stepPoint.body_;
     // Contacts and joints need one linear law for the whole substep. That of the start is exact for
     // a body that they hold still. But it knows nothing of the fluid that a body is about to enter,
-    // and is too coarse for a small aircraft that only carries a load.
+    // and is too coarse for a small aircraft that is hardly held, such as one with cargo.
     if (stepPoint.isFirst()) {
         const ImplicitStep& step = *stepPoint.step_;
         const Vec6 linearEnd = motion.velocity + outcome.wholeChange;

@@ -42,7 +42,7 @@ void Pipeline::setParallelFor(ParallelFor parallelFor) {
 void Pipeline::reserveFor(std::size_t bodyCount) {
     if (chunks_.size() >= chunksFor(bodyCount)) return;
     chunks_.emplace_back();
-    // Each chunk that is running may need one.
+    // Each chunk that is running may need an ImplicitStepBatch.
     implicitSteps_.reserve(
         std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, chunks_.size()));
 }

@@ -79,6 +79,7 @@ void Simulation::begin(btScalar timeStep) {
     substep.duration = timeStep;
     substep.up = waters.levelFrame().up;
     ++substep.index;
+    // VelocityWatch needs this count to tell the game's calls of setters from Bullet's.
     // The solver sets both velocities, and with split impulses the pose. The deformable world's
     // solver sets them in each of its iterations.
     substep.solverSetterCalls =

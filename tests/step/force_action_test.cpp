@@ -43,10 +43,11 @@ TEST(ForceAction, HoldsFiftyGramsOnAStiffSpringAtEveryStep) {
             });
             EXPECT_LE(furthest, 0.3) << stiffness << " N/m at " << step;
             // The spring cancels gravity in single precision, to a millionth of a step's fall.
-            const double sag = 0.05 * gravity / stiffness;
+            // docs/forces.md gives the least that any spring sags.
+            const double sag = gravity * std::max(0.05 / stiffness, 1.5e-5 * step * step);
             const double tolerance = 0.01 * sag + 1e-6 * gravity * step * step;
             EXPECT_NEAR(body.getCenterOfMassPosition().y(), -sag, tolerance);
-            EXPECT_NEAR(spring.force().y(), 0.05 * gravity, stiffness * tolerance);
+            EXPECT_NEAR(spring.force().y(), 0.05 * gravity, 0.01 * 0.05 * gravity);
             EXPECT_TRUE(world.errors.empty());
         }
     }
@@ -87,6 +88,109 @@ TEST(ForceAction, HangsABodyUnderThePointOfAStiffSpring) {
     const ForceAction spring(world.environment, rod, springTo(vec(-0.2, 0, 0), 1e5));
     world.run(Seconds{30});
     EXPECT_LT(rod.getCenterOfMassPosition().distance(vec(0, -0.2, 0)), 0.005);
+}
+
+/// A line of 2 m from a point of the body to the world's origin, which pulls only when it is taut.
+ForceAction::Function lineTo(const btVector3& point, btScalar stiffness, btScalar damping) {
+    return [=](const BodyState& state) {
+        LinearizedForce line;
+        line.arm = state.transform.getBasis() * point;
+        const btVector3 span = -state.transform(point);
+        const btVector3 along = span.normalized();
+        const btVector3 velocity = state.linearVelocity + state.angularVelocity.cross(line.arm);
+        const btScalar tension = stiffness * (span.length() - 2) - damping * velocity.dot(along);
+        if (span.length() <= 2 || tension <= 0) return line;
+        const btMatrix3x3 onlyAlong(along * along.x(), along * along.y(), along * along.z());
+        line.force = along * tension;
+        line.linearStiffness = onlyAlong * stiffness;
+        line.linearDamping = onlyAlong * damping;
+        return line;
+    };
+}
+
+TEST(ForceAction, AddsNoEnergyWhenAStiffLineComesTaut) {
+    for (const double step : everyStep) {
+        for (const btScalar stiffness : {5e4F, 5e5F, 1e7F, 1e10F}) {
+            for (const btScalar damping : {0.0F, 0.04F}) {
+                World world;
+                world.timeStep = step;
+                btRigidBody& body =
+                    world.addBody(box(0.2, 0.1, 0.1), Kilograms{0.05}, at(1, 0, 0.5));
+                const ForceAction line(world.environment, body,
+                                       lineTo(vec(0.1, 0.03, 0), stiffness, damping * stiffness));
+                double fastest = 0;
+                world.run(Seconds{4}, [&] {
+                    fastest = std::max<double>(fastest, body.getLinearVelocity().length());
+                });
+                // It can fall by the line's length, its own arm and one step's travel.
+                EXPECT_LT(fastest, std::sqrt(2 * gravity * 2.4)) << stiffness << " N/m at " << step;
+                EXPECT_TRUE(world.errors.empty());
+            }
+        }
+    }
+}
+
+TEST(ForceAction, ReportsTheForceThatChangedTheBodysMomentum) {
+    for (const double step : everyStep) {
+        World world;
+        world.timeStep = step;
+        btRigidBody& body = world.addBody(sphere(0.1), Kilograms{1}, at(1.2, -1.6, 0));
+        const ForceAction line(world.environment, body, lineTo({0, 0, 0}, 5e4F, 2e3F));
+        btVector3 impulse(0, 0, 0);
+        world.run(Seconds{2},
+                  [&] { impulse += (line.force() + body.getGravity()) * btScalar(step); });
+        EXPECT_LT(impulse.distance(body.getLinearVelocity()), 0.01) << step;
+    }
+}
+
+TEST(ForceAction, KeepsTheEnergyOfASpringThatTheStepCanFollow) {
+    for (const bool locked : {false, true}) {
+        World world;
+        world.world.setGravity({0, 0, 0});
+        // With ω·h = 0.5, and a long arm that must not count while the body cannot turn.
+        const btVector3 arm = vec(0, locked ? 2 : 0, 0);
+        btRigidBody& body = world.addBody(sphere(0.1), Kilograms{1}, at(1, -arm.y(), 0));
+        if (locked) body.setAngularFactor(0);
+        const ForceAction spring(world.environment, body, springTo(arm, 900));
+        world.run(Seconds{2});
+        double amplitude = 0;
+        world.run(Seconds{1}, [&] {
+            amplitude = std::max<double>(amplitude, body.getCenterOfMassPosition().x());
+        });
+        EXPECT_NEAR(amplitude, 1, 0.04);
+    }
+}
+
+TEST(ForceAction, DoesNotPullABoxThroughTheFloor) {
+    for (const double step : everyStep) {
+        for (const double stiffness : {3e4, 1e5, 1e6}) {
+            World world;
+            world.timeStep = step;
+            world.addBody(box(20, 2, 20), Kilograms{0}, at(0, -0.5, 0));
+            btRigidBody& body = world.addBody(box(0.2, 0.2, 0.2), Kilograms{20}, at(0, 0.6, 0));
+            world.run(Seconds{0.5});
+            const ForceAction spring(world.environment, body, springTo({0, 0, 0}, stiffness));
+            double lowest = 1;
+            world.run(Seconds{2}, [&] {
+                lowest = std::min<double>(lowest, body.getCenterOfMassPosition().y());
+            });
+            EXPECT_NEAR(lowest, 0.6, 0.01) << stiffness << " N/m at " << step;
+        }
+    }
+}
+
+TEST(ForceAction, WakesAHeavyBoatForALightTow) {
+    Pool pool;
+    const Floater& boat = pool.addFloating(box(6, 1, 2), Kilograms{3000}, at(0, 0.25, 0));
+    LinearizedForce tow;
+    const ForceAction towing(pool.environment, boat.body,
+                             [&](const BodyState& /*state*/) { return tow; });
+    pool.run(Seconds{20});
+    ASSERT_FALSE(boat.body.isActive());
+    tow.force = vec(25, 0, 0);
+    pool.step();
+    EXPECT_TRUE(boat.body.isActive());
+    EXPECT_NEAR(towing.force().x(), 25, 1e-3);
 }
 
 TEST(ForceAction, IsSolvedTogetherWithTheWater) {
