@@ -220,7 +220,7 @@ void GroupSolver::iterate(const SolverGroup& group) {
     btScalar error = BT_LARGE_FLOAT;
     btConstraintArray& contacts = solver_->*SolverMembers::contactRows;
     for (int round = 0; round < rounds; ++round) {
-        if (round > 0) solveContactsTogether(contacts, bodies);
+        if (rounds > 1) solveContactsTogether(contacts, bodies);
         (solver_->*SolverMembers::iterate)(group.bodies, group.bodyCount, group.manifolds,
                                            group.manifoldCount, group.joints, group.jointCount,
                                            group.info, group.drawer);

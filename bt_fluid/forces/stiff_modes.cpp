@@ -80,7 +80,8 @@ void adaptStiffModes(const StepPoint& stepPoint, const Vec6& factors, Linearized
     Matrix6 damping = frame.fromWorld(force.damping) * h;
     if (traceOf(stiffness) < resolved && traceOf(damping) < heaviest) return;
 
-    const Matrix6 added = mapEigenvalues(eigensystemOf(stiffness), [](double value) {
+    const Matrix6 added = mapEigenvalues(eigensystemOf(stiffness), [&](double value) {
+        if (value < rounding * traceOf(stiffness)) return 0.0;
         return value * std::clamp((value - resolved) / (unresolved - resolved), 0.0, 1.0);
     });
     const Vector6 velocity = toVector6(stepPoint.velocity()) * frame.loadToWorld;
