@@ -138,12 +138,12 @@ public:
 
     // Bullet has no getters by reference for most of these fields, so their neighbours are named.
     /// Prefetches the shape, the flags and the activation state.
-    void prefetchFlags() const {
+    BT_FLUID_INLINE void prefetchFlags() const {
         prefetch<56>(body_->getAnisotropicFriction(), sizeof(btVector3) + 8);
     }
-    void prefetchMass() const { prefetch<1>(body_->getLinearFactor()); }
+    BT_FLUID_INLINE void prefetchMass() const { prefetch<1>(body_->getLinearFactor()); }
     /// Prefetches the revision, all from the velocity to the flags, and the angular factor.
-    void prefetchMotion() const {
+    BT_FLUID_INLINE void prefetchMotion() const {
         prefetch<1>(*body_, sizeof(btCollisionObject) - 32);
         prefetch<14 * sizeof(btVector3)>(body_->getLinearVelocity());
         prefetch<1>(body_->getAngularFactor());

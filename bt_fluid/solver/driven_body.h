@@ -222,8 +222,12 @@ private:
 template <class Model>
 BT_FLUID_INLINE bool DrivenBody::needsSteppingThread(const Substep& substep) {
     bool needed = false;
-    forEachModel<Model>(
-        [&](Model& model) { needed = needed || model.needsSteppingThread(substep); });
+    if constexpr (std::is_same_v<Model, ForceModel>) {
+        forEachModel<Model>(
+            [&](Model& model) { needed = needed || model.needsSteppingThread(substep); });
+    } else {
+        needed = static_cast<Model&>(*batchedModel_).needsSteppingThread(substep, body_);
+    }
     return needed;
 }
 
@@ -242,9 +246,13 @@ BT_FLUID_INLINE DrivenBody::Gathered DrivenBody::gather(const Substep& substep) 
     }
     if (!body_.isAwake()) {
         if (!isAsleep()) fallAsleep(substep);
-        forEachModel<Model>([&](Model& model) {
-            if (model.shouldActivate(substep)) activateIn(substep);
-        });
+        if constexpr (std::is_same_v<Model, ForceModel>) {
+            forEachModel<Model>([&](Model& model) {
+                if (model.shouldActivate(substep)) activateIn(substep);
+            });
+        } else if (static_cast<Model&>(*batchedModel_).shouldActivate(substep, body_)) {
+            activateIn(substep);
+        }
         if (!body_.isAwake()) return Gathered::Nothing;
     } else if (isAsleep() && immersed_) {
         body_.keepAwake();

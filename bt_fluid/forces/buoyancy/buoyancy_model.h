@@ -36,14 +36,20 @@ public:
     WaterLoads loads() const;
 
     // The common cases of these hooks are inline, for the bodies that are evaluated in batches.
+    // Two of them also take the body, so that a sleeping one needs only one cache line of its
+    // model.
     bool needsSteppingThread(const Substep& substep) override {
-        return !hull_.isCurrent(shapeOn(body())) ||
+        return needsSteppingThread(substep, body());
+    }
+    bool needsSteppingThread(const Substep& substep, const Body& floating) {
+        return !hull_.isCurrent(shapeOn(floating)) ||
                (substep.hasGameFields && isNearSource(substep));
     }
-    bool shouldActivate(const Substep& substep) override {
+    bool shouldActivate(const Substep& substep) override { return shouldActivate(substep, body()); }
+    bool shouldActivate(const Substep& substep, const Body& floating) {
         if (substep.onSteppingThread && followShape()) return true;
         const bool quiet =
-            watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(body().inverseMass());
+            watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(floating.inverseMass());
         return !quiet && waterHasChanged();
     }
     inline float prepare(const Substep& substep) override;
@@ -71,8 +77,8 @@ public:
     /// Returns the factor on the water's density that gives the settings' floating fraction.
     float densityScale() const { return config_ ? floatingFractionScale() : 1; }
 
-    void prefetchAsleep() const { prefetch<1>(config_); }
-    void prefetchActive(bool immersed) const {
+    BT_FLUID_INLINE void prefetchAsleep() const { prefetch<1>(config_); }
+    BT_FLUID_INLINE void prefetchActive(bool immersed) const {
         prefetch<1>(*this);
         prefetch<1>(origin_);
         prefetch<sizeof(DensityLayer) + 16>(layers_[0].densityLayer);
