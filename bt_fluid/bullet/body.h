@@ -142,9 +142,12 @@ public:
         prefetch<56>(body_->getAnisotropicFriction(), sizeof(btVector3) + 8);
     }
     BT_FLUID_INLINE void prefetchMass() const { prefetch<1>(body_->getLinearFactor()); }
-    /// Prefetches the revision, all from the velocity to the flags, and the angular factor.
-    BT_FLUID_INLINE void prefetchMotion() const {
+    /// Prefetches the count of the calls of its setters.
+    BT_FLUID_INLINE void prefetchRevision() const {
         prefetch<1>(*body_, sizeof(btCollisionObject) - 32);
+    }
+    /// Prefetches all from the velocity to the flags, and the angular factor.
+    BT_FLUID_INLINE void prefetchMotion() const {
         prefetch<14 * sizeof(btVector3)>(body_->getLinearVelocity());
         prefetch<1>(body_->getAngularFactor());
     }

@@ -112,6 +112,10 @@ void DrivenBody::followSetters(std::uint32_t substep, btScalar timeStep) {
     ignoreSetters();
 }
 
+void DrivenBody::giveBackStepState() {
+    stepStates_.giveBack(stepState_);
+}
+
 void DrivenBody::enterFluid() {
     body_.updateInertiaTensor();
     watch_ = VelocityWatch(body_.rigidBody());

@@ -120,7 +120,10 @@ public:
     bool shareSoftBodyImpulse(btScalar timeStep);
     /// Returns null unless the body is constrained.
     StepState* constrainedState() { return isConstrained() ? stepState_.get() : nullptr; }
-    void releaseStepState() { stepStates_.giveBack(stepState_); }
+    void releaseStepState() {
+        // The test spares most bodies a read of the cache line that holds the pool's address.
+        if (stepState_) giveBackStepState();
+    }
     /// The body's place in ContactCoupling's list, or −1.
     int& watchIndex() { return watchIndex_; }
 
@@ -169,6 +172,7 @@ private:
     /// change of velocity is an impulse on the body alone.
     void followSetters(std::uint32_t substep, btScalar timeStep);
     void enterFluid();
+    void giveBackStepState();
     StepState& stepState();
     bool isInWater() const;
     void finishSlowly(const Substep& substep);

@@ -27,12 +27,14 @@ BT_FLUID_INLINE void prefetchForGather(const DrivenBody& driven) {
     model.prefetchActive(driven.isImmersed());
     prefetch<motionBytes>(driven.sleepState());
     prefetch<sizeof(btTransform)>(driven.body().pose());
+    if (driven.isImmersed()) driven.body().prefetchRevision();
     driven.body().prefetchMotion();
 }
 
 BT_FLUID_INLINE void prefetchForFinish(const DrivenBody& driven) {
     prefetch<motionBytes>(driven.sleepState());
     prefetch<1>(driven.body().pose().getOrigin());
+    driven.body().prefetchRevision();
     driven.body().prefetchMotion();
 }
 
