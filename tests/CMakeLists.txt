@@ -69,6 +69,7 @@ endforeach()
 
 # Vector code includes itself once for each instruction set.
 set_target_properties(test_simd PROPERTIES UNITY_BUILD OFF)
+target_compile_definitions(test_coupling PRIVATE BT_FLUID_IS_SANITIZED=$<BOOL:${BT_FLUID_SANITIZER}>)
 target_link_libraries(test_boat PRIVATE bt_fluid_scenes)
 if(TARGET test_scenes)
   target_link_libraries(test_scenes PRIVATE bt_fluid_scenes)

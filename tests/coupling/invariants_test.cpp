@@ -12,6 +12,11 @@
 namespace bt_fluid::testing {
 namespace {
 
+/// A sanitizer makes each case about fifteen times slower, and needs fewer to reach all the code.
+constexpr std::uint64_t trials(std::uint64_t count) {
+    return BT_FLUID_IS_SANITIZED ? count / 20 : count;
+}
+
 double randomStep(Dice& dice) {
     return 1 / dice.scale(30, 240);
 }
@@ -93,7 +98,7 @@ void addAssembly(Rig& rig, Dice& dice, Assembly assembly, double size) {
 }
 
 TEST(Coupling, AddsNoEnergyInStillWater) {
-    for (std::uint64_t trial = 0; trial < 300; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(300); ++trial) {
         Dice dice(trial);
         const Assembly assembly = everyAssembly[trial % std::size(everyAssembly)];
         Rig rig(randomStep(dice), worldFor(assembly));
@@ -120,7 +125,7 @@ TEST(Coupling, AddsNoEnergyInStillWater) {
 }
 
 TEST(Coupling, KeepsEveryAssemblyBoundedInWaves) {
-    for (std::uint64_t trial = 0; trial < 200; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(200); ++trial) {
         Dice dice(trial + 1000);
         const Assembly assembly = everyAssembly[trial % std::size(everyAssembly)];
         const double step = randomStep(dice);
@@ -161,7 +166,7 @@ Part& addInviscidBall(Rig& rig, Dice& dice, double radius, const btVector3& posi
 }
 
 TEST(Coupling, ConservesTheMomentumOfBodiesAndWater) {
-    for (std::uint64_t trial = 0; trial < 100; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(100); ++trial) {
         Dice dice(trial + 2000);
         Rig rig(randomStep(dice));
         const std::size_t count = 2 + dice.below(10);
@@ -186,7 +191,7 @@ TEST(Coupling, ConservesTheMomentumOfBodiesAndWater) {
 }
 
 TEST(Coupling, ReportsTheImpulseOfAnImpactBetweenVirtualMasses) {
-    for (std::uint64_t trial = 0; trial < 100; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(100); ++trial) {
         Dice dice(trial + 3000);
         Rig rig(randomStep(dice));
         const double speed = dice.between(0.5, 3);
@@ -209,7 +214,7 @@ TEST(Coupling, ReportsTheImpulseOfAnImpactBetweenVirtualMasses) {
 }
 
 TEST(Coupling, ReportsATethersPullFromTheFirstSubstep) {
-    for (std::uint64_t trial = 0; trial < 100; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(100); ++trial) {
         Dice dice(trial + 4000);
         Rig rig(randomStep(dice));
         const btVector3 size = vec(dice.scale(0.3, 3), dice.scale(0.1, 1), dice.scale(0.3, 3));
@@ -229,7 +234,7 @@ TEST(Coupling, ReportsATethersPullFromTheFirstSubstep) {
 }
 
 TEST(Coupling, LeavesVelocitiesThatObeyAMotorizedHinge) {
-    for (std::uint64_t trial = 0; trial < 100; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(100); ++trial) {
         Dice dice(trial + 5000);
         const double step = randomStep(dice);
         Rig rig(step, Kind::Discrete, trial % 2 == 0 ? WaterSettings{} : randomSea(dice));
@@ -286,7 +291,7 @@ TEST(Mooring, HoldsABoatInASeaAndACurrent) {
 }
 
 TEST(Soak, LaunchesNoneOfFiveHundredMooredBoats) {
-    for (std::uint64_t trial = 0; trial < 500; ++trial) {
+    for (std::uint64_t trial = 0; trial < trials(500); ++trial) {
         Dice dice(trial + 6000);
         const double step = randomStep(dice);
         Rig rig(step, Kind::Discrete, randomSea(dice));
