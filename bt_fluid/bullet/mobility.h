@@ -19,7 +19,9 @@ inline Matrix6 mobilityFactorOf(const btRigidBody& body, const Matrix6& fluidMas
         identity.scaled(root(body.getAngularFactor())) *
             body.getWorldTransform().getBasis().scaled(root(body.getInvInertiaDiagLocal())));
     Matrix6 relative = transposed(own) * fluidMass * own;
-    for (int i = 0; i < 6; ++i) relative[i][i] += 1;
+    // The margin keeps the sum positive definite despite the rounding of a very large fluid mass.
+    constexpr double margin = 1e-6;
+    for (int i = 0; i < 6; ++i) relative[i][i] += 1 + margin * relative[i][i];
     return own * inverseFactor(relative, 1);
 }
 

@@ -223,6 +223,11 @@ void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocit
     if (!(dot(meanVelocity, meanVelocity) + dot(free, free) < fastest * fastest)) {
         return fail("the body's forces, inertia or speed are NaN or too large");
     }
+    const Sym6& fluidMass = state.coupling.fluidMass;
+    if (!(trace(fluidMass.linear) + trace(fluidMass.angular) <
+          fastest * fastest * state.own.mass)) {
+        return fail("the fluid's added mass or damping is NaN or too large");
+    }
     const Vec6 target = state.damped + state.own.allowed(meanVelocity - state.damped);
     state.coupling.targetVelocity = target;
     state.lag = state.own.allowed(endVelocity - meanVelocity);
