@@ -219,8 +219,11 @@ void GroupSolver::iterate(const SolverGroup& group) {
     const int rounds = solver_->getSolverType() == BT_MLCP_SOLVER ? 1 : mostRounds;
     btScalar error = BT_LARGE_FLOAT;
     btConstraintArray& contacts = solver_->*SolverMembers::contactRows;
+    // A link's rows have no warm start, so the contacts of its cargo would be solved against a link
+    // that is still falling, and the cargo would creep.
+    const bool hasLinkRows = linkData_ != nullptr && linkData_->m_jacobians.size() > 0;
     for (int round = 0; round < rounds; ++round) {
-        if (rounds > 1) solveContactsTogether(contacts, bodies);
+        if (rounds > 1 && !hasLinkRows) solveContactsTogether(contacts, bodies);
         (solver_->*SolverMembers::iterate)(group.bodies, group.bodyCount, group.manifolds,
                                            group.manifoldCount, group.joints, group.jointCount,
                                            group.info, group.drawer);
