@@ -2,14 +2,9 @@
 
 #include <LinearMath/btIDebugDraw.h>
 
-#include "bt_fluid/bullet/body.h"
+#include "bt_fluid/bullet/reference_weight.h"
 
 namespace bt_fluid::detail {
-
-/// Returns the force that is drawn at unit length, N. It is above 0 even without gravity.
-inline btScalar drawnWeightOf(const Body& body) {
-    return body.mass() * btMax(body.gravity().length(), btScalar(1));
-}
 
 /// Draws a force as a line of `size` metres for each weight in it, up to `mostWeights`.
 inline void drawForce(btIDebugDraw& drawer, const btVector3& from, const btVector3& weights,

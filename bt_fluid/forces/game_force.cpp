@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/bullet/reference_weight.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/force.h"
@@ -67,8 +68,9 @@ Sym6 matrixOf(const Vec3& arm, const btMatrix3x3& linear, const btMatrix3x3& ang
 class GameForceModel final : public ForceModel {
 public:
     GameForceModel(Environment& environment, btRigidBody& body, ForceAction::Function function)
-        : ForceModel(environment, body, "ForceAction"), function_(std::move(function)) {
-        pose_ = body.getWorldTransform();
+        : ForceModel(environment, body, "ForceAction"),
+          function_(std::move(function)),
+          pose_(body.getWorldTransform()) {
         accept(function_ ? "" : "the function is empty; give it one that returns the force");
     }
 
@@ -109,8 +111,7 @@ public:
     /// The function is given the same state again, so any change in its result is the game's.
     bool shouldActivate(const Substep& substep) override {
         const Vec6 change = forceAt(pose_, velocity_).load - givenLoad_;
-        const auto noticeable = static_cast<float>(1e-5F * body().mass() *
-                                                   btMax<btScalar>(body().gravity().length(), 1));
+        const auto noticeable = static_cast<float>(1e-5F * referenceWeightOf(body()));
         return length(change.linear) + length(change.angular) / prepare(substep) > noticeable;
     }
 
@@ -145,7 +146,7 @@ private:
     ForceAction::Function function_;
     Vec6 load_{};  ///< The mean over the last substep.
     // These are of the last call of evaluate().
-    btTransform pose_ = btTransform::getIdentity();
+    btTransform pose_;
     Vec6 velocity_{};
     float elapsed_ = 0;
     Vec6 givenLoad_{};

@@ -189,7 +189,7 @@ WingLoads WingSet::loads(const WingMotion& motion) const {
 void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const {
     if (empty()) return;
     const btTransform& pose = body.pose();
-    const btScalar weight = drawnWeightOf(body);
+    const btScalar weight = referenceWeightOf(body);
     std::vector<Vec3Of<StripRow>> forces(deflections_.size());
     wingLoads(*planform_, deflections_.data(), uniform_ ? nullptr : exposures_.data(), motion,
               forces.data());

@@ -253,7 +253,7 @@ void AeroModel::draw(btIDebugDraw& drawer) const {
     if (hull() != nullptr) {
         const Vec6 onHull = wings_.empty() ? load() : load() - ownLoad_;
         drawForce(drawer, body().pose().getOrigin(),
-                  toBullet(onHull.linear) / drawnWeightOf(body()), hull()->diameter,
+                  toBullet(onHull.linear) / referenceWeightOf(body()), hull()->diameter,
                   {1, 0.2F, 0.2F});
     }
     wings_.draw(drawer, body(), motion_);

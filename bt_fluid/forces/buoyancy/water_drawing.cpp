@@ -62,7 +62,7 @@ void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
                         centerOfBuoyancy + axis * (size / 20), green);
     }
     const auto arrow = [&](const btVector3& from, const btVector3& force, const btVector3& color) {
-        drawForce(drawer, from, force / drawnWeightOf(body), size, color, 3);
+        drawForce(drawer, from, force / referenceWeightOf(body), size, color, 3);
     };
     const btVector3& center = body.pose().getOrigin();
     arrow(centerOfBuoyancy, loads.buoyancy.force, green);
