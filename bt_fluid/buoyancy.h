@@ -2,6 +2,7 @@
 
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,10 @@ struct Floats {
     btVector3 forward{0, 0, 0};
 };
 
+/// A symmetric matrix, by rows, in the body's frame and about its centre of mass. It takes the
+/// velocity along x, y and z and the spin about them to momentum: kg, kg·m and kg·m².
+using MassMatrix = std::array<std::array<btScalar, 6>, 6>;
+
 /// A body's hydrodynamics. The defaults are physically correct.
 struct BuoyancySettings {
     /// If set, the water acts on this shape, in the body's frame, instead of the body's own.
@@ -36,12 +41,18 @@ struct BuoyancySettings {
     btScalar addedMassScale = 1;     ///< Multiplies the mass of water that moves with the body.
     btScalar waveDampingScale = 1;   ///< Multiplies the damping of bobbing, rolling and slow drift.
     btScalar slammingScale = 1;      ///< Multiplies the slamming force.
-    btScalar underWayScale = 1;      ///< Multiplies planing lift, side force and wave resistance.
+    btScalar underWayScale = 1;      ///< Multiplies the loads in WaterLoads::underWay.
 
     std::optional<Floats> floats{};  ///< If set, the body floats on these instead of a shape.
     /// The boat's up direction in the body's frame, for its floats and its fins' controls. Zero
     /// selects the body's axis that is nearest the world's up when the action is made.
     btVector3 up{0, 0, 0};
+
+    /// If set, this replaces the shape's added mass. It holds in full once the body displaces its
+    /// own mass or is wholly under water, and in proportion to the submerged volume before that.
+    std::optional<MassMatrix> addedMass{};
+    /// Multiplies the force of pressure drag and friction along each of the body's axes.
+    btVector3 dragScale{1, 1, 1};
 };
 
 /// A force, and its torque about the body's centre of mass, in world space.
@@ -56,7 +67,7 @@ struct WaterLoads {
     Load pressureDrag;
     Load friction;
     Load waveDamping;
-    Load underWay;   ///< Planing lift, side force and wave resistance.
+    Load underWay;   ///< Lift, side force, Munk's moment and wave resistance.
     Load addedMass;  ///< The reaction of the water that the body sped up or slowed down.
     Load slamming;   ///< The reaction of the water that the body newly set moving.
     Load fins{};     ///< The fins' lift and drag.
@@ -105,6 +116,8 @@ public:
     /// Their torque about the centre of mass, N·m.
     btVector3 torque() const;
     WaterLoads loads() const;
+    /// The mass of the water that moves with the body, in the body's frame; zero when dry.
+    MassMatrix addedMass() const;
 };
 
 }  // namespace bt_fluid

@@ -78,7 +78,7 @@ struct WaterSettings {
     /// The depth to the bed, m. Shallow water slows the waves and flattens their orbits. It is not
     /// a boundary: bodies below it still float.
     btScalar depth = std::numeric_limits<btScalar>::infinity();
-    btScalar viscosity = 1e-6F;  ///< Kinematic, m²/s. It sets the skin friction.
+    btScalar viscosity = 1e-6F;  ///< Kinematic, m²/s. Honey is about 0.01, and lava 0.1 or more.
     /// Removes the waters that were added earlier from `region`, as in a dry dock or a diving bell.
     bool dry = false;
 };

@@ -50,7 +50,7 @@ endif()
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders benchmarks consumer fuzz shader support)
+list(REMOVE_ITEM folders benchmarks consumer fuzz shader support tables)
 if(BT_FLUID_SANITIZER)
   # These only take longer over what others do too: two minutes, under a sanitizer.
   set(filter FILTER
@@ -107,6 +107,7 @@ if(NOT BT_FLUID_SANITIZER)
     PASS_REGULAR_EXPRESSION "core/low.h includes bt_fluid/world/high.h")
 
   add_subdirectory(benchmarks)
+  add_subdirectory(tables)
   add_subdirectory(validation/page)
   include(consumer/tests.cmake)
 endif()

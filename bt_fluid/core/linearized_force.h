@@ -15,6 +15,16 @@ struct LimitsOf {
     T deviation;    ///< The greatest change of velocity times the step's length, m.
 };
 
+/// An added mass that turns with its body. The step needs it to keep the turn from adding energy.
+template <class T>
+struct TurningMassOf {
+    Sym6Of<T> mass;
+    Vec6Of<T> velocity;  ///< The body's, relative to the fluid.
+    Vec6Of<T> load;      ///< Kirchhoff's terms, which are also part of the whole load.
+    T tiltShare;         ///< 1 if the mass follows roll and pitch, and 0 if it follows only yaw.
+    T stiffness;         ///< The greatest slope of Munk's moment, N·m per radian.
+};
+
 /// A fluid's load on a body and how it changes, in world space about the centre of mass. The
 /// matrices are positive semi-definite. A step h changes the velocity by
 /// (body + addedMass + h·damping + ½h²·stiffness)⁻¹ (h·load + impulse).
@@ -26,6 +36,7 @@ struct LinearizedForceOf {
     Sym6Of<T> damping;    ///< Approximately −∂load/∂velocity.
     Sym6Of<T> stiffness;  ///< Approximately −∂load/∂pose.
     LimitsOf<T> limits;
+    TurningMassOf<T> turning;
 };
 
 using LinearizedForce = Padded<LinearizedForceOf<float>>;
@@ -43,6 +54,9 @@ inline void operator+=(LinearizedForce& sum, const LinearizedForce& other) {
     sum.addedMass += other.addedMass;
     sum.damping += other.damping;
     sum.stiffness += other.stiffness;
+    // Each fluid has a velocity of its own, so only the heaviest is kept.
+    if (trace(other.turning.mass.linear) > trace(sum.turning.mass.linear))
+        sum.turning = other.turning;
     LimitsOf<float>& limits = sum.limits;
     if (min(other.limits.sink, other.limits.rise) < min(limits.sink, limits.rise)) {
         limits.surfaceRise = other.limits.surfaceRise;

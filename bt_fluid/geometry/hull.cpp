@@ -49,13 +49,12 @@ std::vector<Facet> facetsOf(const Solid& solid) {
     return facets;
 }
 
-void measure(const Solid& solid, Hull& hull) {
+void measure(const Solid& solid, const Moments& moments, Hull& hull) {
     double area = 0;
     for (const Ball& ball : solid.balls) area += 4 * SIMD_PI * ball.radius * ball.radius;
     for (const Part& part : solid.parts) {
         for (const Triangle& triangle : part.triangles) area += length(areaVector(triangle));
     }
-    const Moments moments = volumeMoments(solid);
     hull.volume = static_cast<float>(moments.amount);
     hull.volumeMoment = narrowed(moments.first);
     hull.area = static_cast<float>(area);
@@ -128,9 +127,10 @@ std::vector<Padded<Facet>> halfOf(std::vector<Facet> facets, float radius) {
 
 }  // namespace
 
-Hull hullOf(const Solid& solid) {
+Hull hullOf(const Solid& solid, FlowAround flow) {
     Hull hull;
-    measure(solid, hull);
+    const Moments moments = volumeMoments(solid);
+    measure(solid, moments, hull);
     std::vector<BallOf<float>> balls;
     balls.reserve(solid.balls.size());
     for (const Ball& ball : solid.balls) {
@@ -138,6 +138,13 @@ Hull hullOf(const Solid& solid) {
     }
     std::vector<Facet> facets = facetsOf(solid);
     precomputeSubmergedSums(facets, hull);
+    if (flow == FlowAround::Needed) {
+        hull.flowShape = {flowShapeOf(facets, solid.balls, moments, hull.facetAddedMass)};
+        for (const Facet& f : facets) {
+            addAxial(dot(f.plane.normal, hull.flowShape.axis), f.whole.area, f.whole.area,
+                     hull.facetAxialSums);
+        }
+    }
     if (facets.size() < minFacetsInTree) hull.half = halfOf(facets, hull.radius);
     hull.pack(std::move(facets), balls);
     return hull;

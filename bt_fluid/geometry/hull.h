@@ -1,7 +1,9 @@
 #pragma once
 
+#include "bt_fluid/geometry/flow_shape.h"
 #include "bt_fluid/geometry/hull_pieces.h"
 #include "bt_fluid/geometry/solid.h"
+#include "bt_fluid/geometry/wetted.h"
 
 namespace bt_fluid::detail {
 
@@ -30,8 +32,13 @@ struct Hull : HullPieces {
     float turnRadius = 0;  ///< How far a turn of one radian about the origin can move the outline.
     Vec3 boxCenter{};
     Vec3 boxHalfExtents{};
+    AxialSumsOf<float> facetAxialSums{};
+    Padded<FlowShapeOf<float>> flowShape{};
 };
 
-Hull hullOf(const Solid& solid);
+/// The inside of a tank needs no flow shape, which can take milliseconds to find.
+enum class FlowAround { Needed, NotNeeded };
+
+Hull hullOf(const Solid& solid, FlowAround flow = FlowAround::Needed);
 
 }  // namespace bt_fluid::detail

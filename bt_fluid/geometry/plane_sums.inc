@@ -16,3 +16,16 @@ BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const PlaneMome
     return {square(plane.normal, m.area),
             outer(plane.normal, plane.alongS * m.t - plane.alongT * m.s), armMomentsOf(plane, m)};
 }
+
+/// Adds faces whose normals have the component `w` along the axis. `odd` is their area less that of
+/// their twins, and `even` includes it.
+BT_FLUID_INLINE void addAxial(Real w, Real even, Real odd, AxialSumsOf<Real>& sums) {
+    const Real cube = w * w * w;
+    // The floor keeps the power clear of denormal numbers, which are slow.
+    const Real ninth = cube * max(cube * cube, 1e-9F);
+    sums.first += abs(w) * even;
+    sums.cube += abs(cube) * even;
+    sums.ninth += abs(ninth) * even;
+    sums.signedCube += cube * odd;
+    sums.signedNinth += ninth * odd;
+}

@@ -13,6 +13,13 @@ struct WaterplaneOf {
     T perimeter;
 };
 
+/// The integrals over some faces of powers of w, the component of the normal along a hull's axis.
+template <class T>
+struct AxialSumsOf {
+    T first, cube, ninth;       ///< Of |w|.
+    T signedCube, signedNinth;  ///< Of w.
+};
+
 /// The part of a hull under a surface, in the hull's frame. Every field is a sum over its pieces.
 template <class T>
 struct WettedOf {

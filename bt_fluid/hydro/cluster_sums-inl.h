@@ -129,16 +129,20 @@ struct ClusterDrag {
 
 /// Returns the drag in the units of drag-inl.h. The normal flow u is linear in N = (n, s × n), so
 /// by Stein's lemma mean(p(u)·N) = mean(p)·mean(N) + mean(p′)·cov(u, N) for a pressure p. Friction
-/// uses the root mean square of the sliding speed, as on a face.
-BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Vec6& velocity) {
+/// uses the root mean square of the sliding speed, as on a face. `closingFlow` is the part of the
+/// velocity that does not press on the faces.
+BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Vec6& velocity,
+                                   const Vec3& closingFlow) {
     const auto& [block, read] = clusters;
     const Vec3 center = read(block.center);
     const Vec3& spin = velocity.angular;
     const Vec6 motion{velocity.linear + cross(spin, center), spin};
     const Vec6 facing{read(block.facing.linear), read(block.facing.angular)};
-    const Vec6 covariance = clusters.matrix(block.facingCovariance) * motion;
-    const Real flow = dot(facing, motion);
-    const Real variance = max(dot(covariance, motion), 0.0F);
+    const Sym6 facingCovariance = clusters.matrix(block.facingCovariance);
+    const Vec6 crossFlow{motion.linear - closingFlow, spin};
+    const Vec6 covariance = facingCovariance * crossFlow;
+    const Real flow = dot(facing, crossFlow);
+    const Real variance = max(dot(covariance, crossFlow), 0.0F);
 
     const Real signedSquare = meanSignedSquare(flow, variance);
     const Real meanSquare = flow * flow + variance;
@@ -152,11 +156,29 @@ BT_FLUID_INLINE ClusterDrag dragOf(const Clusters& clusters, Real area, const Ve
 
     const Sym3 spread = read(block.spread);
     const Vec6 slide =
-        Vec6{motion.linear, spin * trace(spread) - spread * spin} - facing * flow - covariance;
+        Vec6{motion.linear, spin * trace(spread) - spread * spin} - facing * dot(facing, motion) -
+        covariance -
+        Vec6{facingCovariance.linear * closingFlow, closingFlow * facingCovariance.coupling};
     const Vec6 friction = slide * (-area * sqrt(max(dot(slide, motion), 0.0F)));
     return {{pressure.linear, pressure.angular + cross(center, pressure.linear)},
             {suction.linear, suction.angular + cross(center, suction.linear)},
             {friction.linear, friction.angular + cross(center, friction.linear)}};
+}
+
+/// Adds the axial sums, from the mean and the variance of the normals along the axis.
+BT_FLUID_INLINE void addAxialOfCluster(Real mean, Real variance, Real area,
+                                       AxialSumsOf<Real>& sums) {
+    const Real square = mean * mean;
+    const Real first = meanMagnitude(mean, variance) * area;
+    const Real spread = variance * (3.0F - ratio(variance, square + variance));
+    const Real signedCube = mean * (square + 3.0F * variance) * area;
+    const Real raised = clamped(square + 3.0F * spread * (1.0F - square), 1e-3F, 1.0F);
+    const Real sixth = raised * raised * raised;
+    sums.first += first;
+    sums.cube += first * (square + spread);
+    sums.ninth += abs(signedCube) * sixth;
+    sums.signedCube += signedCube;
+    sums.signedNinth += signedCube * sixth;
 }
 
 /// Adds the sums of facet_sums-inl.h for the clusters whose weight is 1, which must be submerged.
@@ -179,6 +201,20 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
     wetted.footprint += 0.5F * area * (meanMagnitude(downward, variance) + downward);
     wetted.flatFootprint +=
         0.5F * area * (meanSignedSquare(downward, variance) + downward * downward + variance);
+
+    if (integrals.hasAxis) {
+        const Vec3 ahead = integrals.axis * integrals.sense;
+        const Vec6 covariance{read(block.facingCovariance.linear) * ahead,
+                              ahead * clusters.matrix(block.facingCovariance.coupling)};
+        const Real mean = dot(normal, ahead);
+        const Real spread = max(dot(covariance.linear, ahead), 0.0F);
+        addAxialOfCluster(mean * integrals.sense, spread, area, integrals.sums.axial);
+        const Real push = 0.5F * (meanSignedSquare(mean, spread) + mean * mean + spread);
+        const Vec6 bow = (Vec6{normal, read(block.facing.angular)} * push +
+                          covariance * (meanMagnitude(mean, spread) + mean)) *
+                         area;
+        integrals.sums.bow += Vec6{bow.linear, bow.angular + cross(center, bow.linear)};
+    }
 
     Vec6 velocity = integrals.velocity;
     if constexpr (Field::flows) {
@@ -203,7 +239,8 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
         integrals.flow.pressure -=
             Vec6{force, cross(center, force) + Vec3{m.z.y - m.y.z, m.x.z - m.z.x, m.y.x - m.x.y}};
     }
-    const ClusterDrag drag = dragOf(clusters, area, velocity);
+    const ClusterDrag drag =
+        dragOf(clusters, area, velocity, integrals.velocity.linear - integrals.crossFlow);
     integrals.sums.suction += drag.suction;
     addDrag<Field>(drag.pressure, drag.friction, velocity, integrals);
 }

@@ -40,10 +40,13 @@ BT_FLUID_INLINE Face faceOf(const PlaneMoments& wet, Real least) {
             max(wet.ss * perArea + wet.tt * perArea - s * s - t * t, 0.0F)};
 }
 
-/// Returns a hull's velocity on the axes of a plane: s, t and the normal.
-BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity) {
+/// Returns a hull's velocity on the axes of a plane: s, t and the normal. Only the cross flow
+/// presses on a face, so it takes the place of the linear velocity along the normal.
+BT_FLUID_INLINE Vec6 onAxesOf(const Plane& plane, const Vec6& velocity, const Vec3& crossFlow) {
     const Mat3 axes{plane.alongS, plane.alongT, plane.normal};
-    return turned(axes, velocity);
+    return {{dot(plane.alongS, velocity.linear), dot(plane.alongT, velocity.linear),
+             dot(plane.normal, crossFlow)},
+            axes * velocity.angular};
 }
 
 /// How a face moves through the fluid, on the axes of its plane.
@@ -149,12 +152,6 @@ BT_FLUID_INLINE Vec6 skinFriction(Real radius, const Cap& cap, const Vec3& up, c
     const Vec3 twist = cross(keel, flow) + tangential * spin * (radius * radius);
     const Real grip = -sqrt(max(ratio(dot(flow, slide) + dot(spin, twist), cap.area), 0.0F));
     return {slide * grip, twist * grip};
-}
-
-/// The ITTC 1957 friction line, held constant below a Reynolds number of 1,000.
-BT_FLUID_INLINE Real frictionCoefficient(Real reynolds) {
-    const Real decades = 0.30103F * roughLog2(clamped(reynolds, 1e3F, 1e12F)) - 2.0F;
-    return 0.075F / (decades * decades);
 }
 
 /// Returns the power that a load dissipates, with a lower limit above the rounding error of its

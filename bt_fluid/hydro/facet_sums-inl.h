@@ -110,6 +110,7 @@ public:
         if (count_ == 0) return;
         addFaceAddedMasses();
         addProjections();
+        if (integrals_.hasAxis) addAxialSums();
         addDrags();
         count_ = 0;
     }
@@ -218,11 +219,33 @@ private:
         wetted.flatFootprint = flatFootprint;
     }
 
+    HWY_NOINLINE void addAxialSums() {
+        AxialSumsOf<Real> sums = integrals_.sums.axial;
+        Vec6 bow = integrals_.sums.bow;
+        for (const ClippedFacet *wet = wet_, *end = wet + count_; wet != end; ++wet) {
+            const Plane plane = wet->plane();
+            const Real w = dot(plane.normal, integrals_.axis);
+            addAxial(w, wet->even().area, wet->odd().area, sums);
+            const Real leading = max(w * integrals_.sense, 0.0F);
+            const PlaneMoments& own = wet->part.moments;
+            const Real weight = leading * leading;
+            PressureMoments pressure{own.area * weight, own.s * weight, own.t * weight};
+            if constexpr (twinned) {
+                const Real rest = w * w - weight;
+                pressure = {pressure.total - wet->twin.area * rest, pressure.s + wet->twin.s * rest,
+                            pressure.t + wet->twin.t * rest};
+            }
+            addPressureLoad(plane, pressure, bow);
+        }
+        integrals_.sums.axial = sums;
+        integrals_.sums.bow = bow;
+    }
+
     BT_FLUID_INLINE FaceDrag dragOf(const ClippedFacet& wet, const Plane& plane) {
         const Real least =
             1e-5F * (wet.reader()(wet.block->first.area) + wet.reader()(wet.block->second.area));
         const Face face = faceOf(wet.part.moments, least);
-        const Vec6 velocity = onAxesOf(plane, integrals_.velocity);
+        const Vec6 velocity = onAxesOf(plane, integrals_.velocity, integrals_.crossFlow);
         if constexpr (twinned) {
             return dragOnTwins(face, faceOf(wet.twin, least), plane.offset, velocity);
         } else {
@@ -275,7 +298,7 @@ BT_FLUID_INLINE void addWholeDrag(const Block* blocks, std::size_t count,
         const Reader<Layout> read(i);
         Plane plane = planeOf(block.plane, read);
         Face face = faceOf(block.whole, read);
-        Vec6 velocity = onAxesOf(plane, integrals.velocity);
+        Vec6 velocity = onAxesOf(plane, integrals.velocity, integrals.crossFlow);
         FaceDrag drag =
             facets == Facets::Twinned
                 ? dragOnTwins(face, face, plane.offset, velocity)

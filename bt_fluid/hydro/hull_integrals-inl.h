@@ -41,9 +41,24 @@ struct LevelField {
     }
 };
 
+/// What the sums need of a hull's flow shape.
+struct Streamlining {
+    Sym3 crossFlow;
+    Vec3 axis;
+    Real axialShare;
+};
+
+BT_FLUID_INLINE Streamlining streamliningOf(const FlowShapeOf<float>& shape) {
+    return {broadcast(shape.crossFlow), broadcast(shape.axis), shape.axialShare};
+}
+
 struct HullIntegrals {
     SurfaceFrame frame;
     Vec6 velocity;
+    Vec3 crossFlow;  ///< The part of the linear velocity that FlowShapeOf::crossFlow leaves.
+    Vec3 axis;
+    Real sense;    ///< 1 if the hull moves along its axis, and −1 if against it.
+    bool hasAxis;  ///< False if no lane needs the axial sums.
     DepthExtremes extremes;
     Projection projection;
     InLanes<HullSumsOf> sums;
@@ -65,7 +80,8 @@ BT_FLUID_INLINE void addDrag(const Vec6& pressure, const Vec6& friction, const V
     integrals.sums.pressureDrag += pressure;
     integrals.sums.friction += friction;
     if constexpr (Field::flows) {
-        integrals.flow.pressurePower += -dot(pressure, velocity);
+        const Vec3 closingFlow = integrals.velocity.linear - integrals.crossFlow;
+        integrals.flow.pressurePower += dot(pressure.linear, closingFlow) - dot(pressure, velocity);
         integrals.flow.frictionPower += -dot(friction, velocity);
     }
 }

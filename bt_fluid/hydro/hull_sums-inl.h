@@ -43,8 +43,13 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field,
     const Vec3 through = velocity.linear + cross(velocity.angular, ball.center);
     Vec6 friction = skinFriction(ball.radius, cap, up, through, velocity.angular);
     friction.angular += cross(ball.center, friction.linear);
-    addDrag<Field>(actingAt(ball.center, pressureDrag(cap, up, through)), friction, velocity,
+    const Vec3 across = through + integrals.crossFlow - integrals.velocity.linear;
+    addDrag<Field>(actingAt(ball.center, pressureDrag(cap, up, across)), friction, velocity,
                    integrals);
+    // These are the means of |w|, |w|³ and |w|⁹ over a sphere.
+    integrals.sums.axial.first += 0.5F * cap.area;
+    integrals.sums.axial.cube += 0.25F * cap.area;
+    integrals.sums.axial.ninth += 0.1F * cap.area;
 }
 
 template <class Layout, class Field>
@@ -120,11 +125,22 @@ BT_FLUID_INLINE void addWholeFacets(const Hull& hull, const LevelField& field,
     wetted.volume = once * hull.volume;
     wetted.volumeMoment = broadcast(hull.volumeMoment) * once;
     wetted.area = once * hull.area;
+    AxialSumsOf<Real>& axial = integrals.sums.axial;
+    axial.first += once * hull.facetAxialSums.first;
+    axial.cube += once * hull.facetAxialSums.cube;
+    axial.ninth += once * hull.facetAxialSums.ninth;
+    axial.signedCube += once * hull.facetAxialSums.signedCube;
+    axial.signedNinth += once * hull.facetAxialSums.signedNinth;
 }
 
-BT_FLUID_INLINE void start(HullIntegrals& integrals, const Vec3& up, const Vec6& velocity) {
+BT_FLUID_INLINE void start(HullIntegrals& integrals, const Streamlining& shape, const Vec3& up,
+                           const Vec6& velocity) {
     integrals.frame = frameAround(up);
     integrals.velocity = velocity;
+    integrals.crossFlow = shape.crossFlow * velocity.linear;
+    integrals.axis = shape.axis;
+    integrals.sense = select(dot(shape.axis, velocity.linear) < 0.0F, Real(-1.0F), Real(1.0F));
+    integrals.hasAxis = any(shape.axialShare > 0.0F);
     integrals.extremes.deepest = -unlimited;
     integrals.extremes.shallowest = unlimited;
     clear(integrals.projection);
@@ -136,7 +152,7 @@ template <class Layout>
 HWY_NOINLINE void integrateInLevelFluid(const Hull& hull, const Vec3& up, const Real& depth,
                                         const Vec6& velocity,
                                         HullIntegrals& HWY_RESTRICT integrals) {
-    start(integrals, up, velocity);
+    start(integrals, streamliningOf(hull.flowShape), up, velocity);
     // A greater depth gives the same result, but with more rounding error.
     const LevelField field{up, min(depth, 1.01F * hull.radius)};
     if (all(depth > hull.radius) && hull.tree.empty()) {
@@ -163,9 +179,11 @@ HWY_NOINLINE void integrateInLevelFluid(const Hull& hull, const Vec3& up, const 
 /// Integrates a different hull in each lane. The hulls must be alike (Hull::isAlike), and all their
 /// facets must have twins.
 inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
+                                             const FlowShapeOf<Real>& shape,
                                              const ConditionsOf<Real>& conditions,
                                              HullIntegrals& HWY_RESTRICT integrals) {
-    start(integrals, conditions.up, conditions.velocity);
+    start(integrals, {shape.crossFlow, shape.axis, shape.axialShare}, conditions.up,
+          conditions.velocity);
     const Real radius = conditions.hullTurnRadius;
     const LevelField field{conditions.up, min(conditions.depth, 1.01F * radius)};
     const std::size_t count = hulls[0]->half.size();
@@ -204,16 +222,20 @@ BT_FLUID_INLINE void integrateBall(Real radius, const Vec3& up, Real depth, cons
     sums.wetted.faceAddedMass.linear = faceAddedMassOf(radius, cap);
     sums.pressureDrag = {pressureDrag(cap, up, velocity.linear), {}};
     sums.suction = {};
+    sums.axial = {};
+    sums.bow = {};
     sums.friction = skinFriction(radius, cap, up, velocity.linear, velocity.angular);
 }
 
 /// `velocity` is the hull's own. `integrals.velocity` becomes that minus the water's mean velocity.
 template <class Layout>
-HWY_NOINLINE void integrateInMovingWater(const HullPlacement& placement, const Vec6& velocity,
+HWY_NOINLINE void integrateInMovingWater(const Hull& hull, const HullPlacement& placement,
+                                         const Vec6& velocity,
                                          HullIntegrals& HWY_RESTRICT integrals) {
     NodeSamples<Layout> samples;
     sampleFlow(placement, samples);
-    start(integrals, placement.up, {velocity.linear - samples.meanVelocity, velocity.angular});
+    start(integrals, streamliningOf(hull.flowShape), placement.up,
+          {velocity.linear - samples.meanVelocity, velocity.angular});
     clear<FlowSumsOf<Real>>(integrals.flow);
     for (const HullGrid::Cell& cell : placement.grid.cells) {
         const CellField<Layout> field(placement.grid, cell, samples);

@@ -26,6 +26,7 @@ void integrateHull(Immersion& immersion) {
     } else {
         const Vec3Of<float>& cell = flow.grid->cellSize;
         integrateInMovingWater<PiecePerLane>(
+            hull,
             {*flow.waterBody,
              *flow.grid,
              flow.origin,
@@ -45,6 +46,12 @@ void integrateHull(Immersion& immersion) {
     conditions.deepest = maxOfLanes(integrals.extremes.deepest);
     conditions.shallowest = minOfLanes(integrals.extremes.shallowest);
     describeHull(hull, conditions);
+    immersion.flowShape = hull.flowShape;
+    if (const GivenAddedMass& given = immersion.givenAddedMass; given.matrix != nullptr) {
+        immersion.flowShape.addedMass = detail::operator*(*given.matrix, 1 / given.density);
+        immersion.flowShape.givenVolume = given.volume;
+        immersion.flowShape.turns = 1;
+    }
 }
 
 }  // namespace
@@ -63,11 +70,13 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
         Immersion* const items = immersions + first;
         const std::size_t left = count - first;
         InLanes<ConditionsOf> conditions;
+        InLanes<FlowShapeOf> shape;
         InLanes<HullSumsOf> sums;
         InLanes<HydroStateOf> hydroState;
         InLanes<LinearizedForceOf> linearized;
         const auto hydroStates = placesOf<HydroStateOf>(items, left, &Immersion::hydroState);
         gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
+        gather(placesOf<FlowShapeOf>(items, left, &Immersion::flowShape), shape);
         gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
         gather<fieldCount<EntrainedOf>>(hydroStates, hydroState);
         WaterMotion flow;
@@ -76,7 +85,7 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
             gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
             fitWaterMotion(flowSums, sums.wetted.faceAddedMass, conditions.hullDiameter, flow);
         }
-        evaluate(conditions, conditions.basis, sums, anyMoving ? &flow : nullptr,
+        evaluate(conditions, shape, conditions.basis, sums, anyMoving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);
         hydroState.unused = 0.0F;
         scatter(hydroState, hydroStates);

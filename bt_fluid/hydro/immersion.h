@@ -16,9 +16,13 @@ class WaterBody;
 template <class T>
 struct ScalesOf {
     T pressureDrag, friction, addedMass, waveDamping, slamming, underWay;
+    T lift;  ///< On the lift of a submerged shape and, up to 1, on Kirchhoff's terms.
+    /// The area of the body's wings or fins, m². They take the place of a shape of their own size.
+    T wingArea;
+    Vec3Of<T> drag;  ///< On pressure drag and friction along each of the hull's axes.
 };
 
-inline constexpr ScalesOf<float> trueScales{1, 1, 1, 1, 1, 1};
+inline constexpr ScalesOf<float> trueScales{1, 1, 1, 1, 1, 1, 1, 0, {1, 1, 1}};
 
 /// The pose and motion of a hull in a fluid.
 template <class T>
@@ -72,6 +76,10 @@ struct HullSumsOf {
     Vec6Of<T> pressureDrag;  ///< Divided by ½ρ.
     Vec6Of<T> suction;       ///< The part of `pressureDrag` that acts on leeward facets.
     Vec6Of<T> friction;      ///< Divided by ½ρ and by the friction coefficient.
+    AxialSumsOf<T> axial;
+    /// ∫ w² (n, r × n) dA over the faces that lead along the long axis, where w is the normal's
+    /// component along it. It is not summed for a hull that is deep under water.
+    Vec6Of<T> bow;
 };
 
 /// The additional sums of a hull in moving water, in its frame.
@@ -104,13 +112,22 @@ using ReadOut = ReadOutOf<float>;
 void serializeParts(Archive& archive, Entrained& entrained);
 void serializeParts(Archive& archive, ReadOut& readOut);
 
+/// An added mass that the game gives in place of a hull's own.
+struct GivenAddedMass {
+    const Sym6* matrix;  ///< In the hull's frame, kg. It is null if there is none.
+    float density;       ///< Of the fluid that it was measured in.
+    float volume;        ///< The wet volume from which it holds in full.
+};
+
 /// One hull in one fluid at one moment: the work item of the hull's force models.
 struct Immersion {
     Padded<ConditionsOf<float>> conditions;
     Padded<HullSumsOf<float>> sums;
     Padded<FlowSumsOf<float>> flowSums;
+    Padded<FlowShapeOf<float>> flowShape;
     HydroStateOf<float> hydroState;
     FlowSource flow;
+    GivenAddedMass givenAddedMass;
     const Hull* hull;
     Entrained* entrained;
     ReadOut* readOut;

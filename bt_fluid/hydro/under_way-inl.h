@@ -25,6 +25,10 @@ struct RunningHull {
     Vec3 centerOfBuoyancy;
     Real density;
     Real gravity;
+    Real draft;
+    Vec3 axis;       ///< The long axis.
+    Real planing;    ///< 1 if the flow leaves a dry transom, and 0 if it closes behind the hull.
+    Real munkShare;  ///< The share of Munk's moment that acts on the hull.
 };
 
 struct UnderWayLoads {
@@ -38,10 +42,11 @@ struct UnderWayLoads {
 /// whose measured pressure drag coefficients already include it.
 BT_FLUID_INLINE Real waveResistanceCoefficient(Real froudeSquare, Real fullness) {
     const Real fourth = froudeSquare * froudeSquare;
-    const Real sixth = fourth * froudeSquare;
+    // At low speeds Michell's resistance coefficient grows with the fourth power.
+    const Real rise = fourth * (froudeSquare + 0.05F);
     const Real blunt = fullness * (1 / 0.03F);
-    return 38.0F * fullness * sixth /
-           ((sixth + 0.0073F) * (1.0F + 1.5F * fourth) * (1.0F + blunt * blunt * blunt));
+    return 38.0F * fullness * rise /
+           ((rise + 0.0073F) * (1.0F + 1.5F * fourth) * (1.0F + blunt * blunt * blunt));
 }
 
 /// Returns the share of the leeward suction that is lost when air is drawn down from the surface.
@@ -53,6 +58,54 @@ BT_FLUID_INLINE Real ventilatedShare(const Vec3& velocity, const Vec3& up, Real 
     // The mean depth is ⅓ of the draft for a V and ½ for a box.
     const Real head = 0.4F * gravity * max(draft, 0.0F);
     return max(suction - head, 0.0F) / max(suction, 1e-12F);
+}
+
+/// Returns the factor that brings the lift of slender-body theory to that of Savitsky's formula.
+/// His dynamic lift goes on growing with the wetted length, for up to four beams. His buoyancy is
+/// 35% less than at rest, because the pressure falls to the air's toward the transom. That loss is
+/// taken from the lift, of which it may have half, so that it cannot pull a hull under.
+BT_FLUID_INLINE Real planingFactor(const RunningHull& hull, Real lift, Real wettedBeams) {
+    const Real growth = 1.0F + 0.165F * hull.planing * min(wettedBeams, 4.0F);
+    const Real buoyancy = hull.density * hull.gravity * hull.volume;
+    return growth - hull.planing * min(ratio(0.35F * buoyancy, lift), 0.5F * growth);
+}
+
+/// Returns the damping by which the keel and the chines of a planing hull resist sliding, which the
+/// pressure on its nearly level bottom leaves out. The flow separates from these edges as from an
+/// upright plate as deep as the keel: Jones's side force, and cross-flow drag.
+BT_FLUID_INLINE Sym6 keelGripOf(const RunningHull& hull, Real speed, Real length) {
+    const Vec3 side = cross(hull.axis, hull.up);
+    // The keel is deepest at the transom, so the force acts halfway to there.
+    const Real ahead = dot(hull.axis, hull.velocity.linear) / max(speed, 1e-6F);
+    const Vec3 center =
+        hull.centerOfBuoyancy - hull.axis * (0.25F * length * clamped(ahead, -1.0F, 1.0F));
+    const Vec6 sideways = actingAt(center, side);
+    const Real draft = max(hull.draft, 0.0F);
+    constexpr float longPlateDrag = 2;
+    const Real grip =
+        0.5F * hull.density * draft *
+        (piF * draft * speed + longPlateDrag * length * abs(dot(sideways, hull.velocity)));
+    return square(sideways, grip * hull.planing * hull.open);
+}
+
+/// The side force arises where the flow leaves the hull, behind the centre of its added mass. There
+/// it cancels some of Munk's moment and damps yaw. The arm and the damping are those that are usual
+/// in captive tests of ships; a planing hull sheds the flow at its transom.
+BT_FLUID_INLINE void moveSideForceAft(const RunningHull& hull, const Vec3& course,
+                                      const Vec3& abeam, Real length, Sym6& crossFlow) {
+    const Sym3& mass = hull.addedMass.linear;
+    const Real slender =
+        hull.munkShare *
+        clamped(1.0F - ratio(dot(course, mass * course), dot(abeam, mass * abeam)), 0.0F, 1.0F);
+    const Real arm = slender * length * mix(0.23F, 0.5F, hull.planing);
+    const Vec6 sideways{crossFlow.linear * abeam, abeam * crossFlow.coupling};
+    const Real slope = max(dot(sideways.linear, abeam), 0.0F);
+    const Vec3 yaw = hull.up * arm;
+    const Mat3 both = outer(sideways.angular, yaw);
+    crossFlow.coupling = crossFlow.coupling + outer(sideways.linear, yaw);
+    crossFlow.angular += Sym3{2.0F * both.x.x,     2.0F * both.y.y,     2.0F * both.z.z,
+                              both.x.y + both.y.x, both.x.z + both.z.x, both.y.z + both.z.y} +
+                         square(hull.up, slope * (arm * arm + 0.07F * slender * length * length));
 }
 
 /// In slender-body theory, each slice of water that the hull passes takes on the hull's motion
@@ -86,9 +139,15 @@ BT_FLUID_INLINE UnderWayLoads underWayLoadsOf(const RunningHull& hull) {
     // that escapes fore and aft.
     const Real passing = 1.4F * hull.open * speed * perLength;
     Sym6 crossFlow = (hull.addedMass + square(parted, -1.0F / partedMass)) * passing;
+    const Real beamSquare = ratio(12.0F * dot(course, hull.tilting * course), hull.waterplane);
+    if (any(hull.planing > 0.0F)) {
+        const Real lift = -dot(hull.up, (crossFlow * hull.velocity).linear);
+        crossFlow = crossFlow * planingFactor(hull, lift, sqrt(ratio(lengthSquare, beamSquare)));
+    }
+    moveSideForceAft(hull, course, abeam, waterline, crossFlow);
+    if (any(hull.planing > 0.0F)) crossFlow += keelGripOf(hull, speed, waterline);
     // A pitching hull sheds that water half a length from its middle, which stops porpoising. The
     // lift is spread evenly across the beam, which damps rolling.
-    const Real beamSquare = ratio(12.0F * dot(course, hull.tilting * course), hull.waterplane);
     const Vec6 lifting{crossFlow.linear * hull.up, hull.up * crossFlow.coupling};
     const Real liftSlope = max(dot(lifting.linear, hull.up), 0.0F);
     crossFlow.angular += square(abeam, 0.25F * lengthSquare * liftSlope) +

@@ -136,10 +136,59 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
         solveLinear(mass, load * duration + fluid.impulse + ownImpulse, leastMass, leastInertia);
 }
 
+/// Kirchhoff's terms are taken explicitly, and the added mass turns with the body only after the
+/// step. The two cancel in the energy only to first order. This finds what they would add, less
+/// what the implicit step takes away, and slows the body relative to the fluid by just that much.
+/// `free` has 0 for an axis that is locked, and 1 for the others.
+BT_FLUID_INLINE void removeTurningGain(const Motion& motion, const LinearizedForceOf<Real>& fluid,
+                                       const Real& duration, const Vec6& free, Vec6& change) {
+    const TurningMassOf<Real>& turning = fluid.turning;
+    const Vec6 velocity = turning.velocity + change;
+    // To turn the mass is to turn the velocity back. The Gibbs vector has the length tan(θ/2). Past
+    // an eighth of a turn, Bullet lets it grow only in proportion to the spin.
+    const Vec3 turn = turningPartOf(velocity.angular, motion.up, turning.tiltShare) * duration;
+    const Real angleSquare = min(dot(turn, turn), piF * piF / 16);
+    const Vec3 gibbs = turn * (0.5F + angleSquare * (1.0F / 24 + angleSquare * (1.0F / 225)));
+    const Real factor = 2.0F / (1.0F + dot(gibbs, gibbs));
+    const auto shiftOf = [&](const Vec3& v) HWY_ATTR {
+        const Vec3 aside = cross(gibbs, v);
+        return (cross(gibbs, aside) - aside) * factor;
+    };
+    const Vec6 shift{shiftOf(velocity.linear), shiftOf(velocity.angular)};
+    const Real byTurn = dot(shift, turning.mass * (velocity * 2.0F + shift));
+    const auto twiceEnergyOf = [&](const Vec6& v) HWY_ATTR {
+        const Vec3 spin = v.angular * motion.basis;
+        return motion.mass * dot(v.linear, v.linear) + dot(spin, times(motion.inertia, spin)) +
+               dot(v, fluid.addedMass * v);
+    };
+    // What a slam takes away is needed for the fluid that has joined.
+    const Real taken =
+        max(twiceEnergyOf(change) - 2.0F * max(dot(change, fluid.impulse), 0.0F), 0.0F);
+    const Real gain = byTurn + 2.0F * duration * dot(turning.load, velocity) - taken;
+    if (!any(gain > 0.0F)) return;
+    const Real share = clamped(ratio(gain, twiceEnergyOf(velocity) + byTurn), 0.0F, 1.0F);
+    change -= times(velocity, free) * (share / (1.0F + sqrt(1.0F - share)));
+}
+
+/// Returns the fewest steps a second that follow the swing of a body under Munk's moment.
+BT_FLUID_INLINE Real turningStepRate(const Motion& motion, const LinearizedForceOf<Real>& fluid) {
+    const Vec3& torque = fluid.turning.load.angular;
+    const Real size = length(torque);
+    const Vec3 axis = torque * (1.0F / max(size, 1e-15F));
+    const Vec3 ownAxis = axis * motion.basis;
+    const Real inertia =
+        dot(ownAxis, times(motion.inertia, ownAxis)) + dot(axis, fluid.addedMass.angular * axis);
+    constexpr float stepsPerRadian = 3;
+    const Real frequency = sqrt(ratio(max(fluid.turning.stiffness, 0.0F), inertia));
+    return select(size > 1e-15F, stepsPerRadian * frequency, Real(0.0F));
+}
+
 /// This is not inlined, so that both calls share one copy.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                         const Real& duration, Vec6& change) {
     solveFor<Axes::ByFactors>(motion, fluid, duration, change);
+    removeTurningGain(motion, fluid, duration,
+                      {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)}, change);
 }
 
 /// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.
@@ -166,7 +215,10 @@ BT_FLUID_INLINE void solve(const Motion& motion, const LinearizedForceOf<Real>& 
     solveByFactors(motion, fluid, whole, outcome.change);
     outcome.wholeChange = outcome.change;
     outcome.duration = whole;
-    const Real atEnd = stepRateNeeded(motion, limits, outcome.change);
+    // A body whose rotation is locked cannot swing.
+    const Mask swings = dot(motion.factors.angular, motion.factors.angular) > 0.0F;
+    const Real atEnd = max(stepRateNeeded(motion, limits, outcome.change),
+                           select(swings, turningStepRate(motion, fluid), Real(0.0F)));
     const Mask tooFar = atEnd * whole > 1.0F;
     if (!any(tooFar)) return;
 

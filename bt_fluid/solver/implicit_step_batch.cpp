@@ -23,6 +23,16 @@ bool sinksTooFar(const ImplicitStep& step, const Vec6& velocity) {
     return sinking * step.motion.timeLeft > limits.sink;
 }
 
+/// Returns the rotation vector of one turn followed by another, by the Baker–Campbell–Hausdorff
+/// series. Their plain sum would leave a tumbling body at an attitude that its steps never had, and
+/// could so give its added mass energy.
+Vec3 afterTurns(const Vec3& first, const Vec3& second) {
+    // Bullet itself cannot follow a turn for which the series fails.
+    if (dot(first, first) + dot(second, second) > 1) return first + second;
+    const Vec3 twist = cross(second, first);
+    return first + second + twist * 0.5F + cross(second - first, twist) * (1.0F / 12);
+}
+
 }  // namespace
 
 void StepPoint::add(const LinearizedForce& linearized) {
@@ -119,7 +129,9 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         }
     }
     motion.velocity += outcome.change;
-    stepPoint.travel_ += motion.velocity * outcome.duration;
+    const Vec6 travel = motion.velocity * outcome.duration;
+    stepPoint.travel_ = {stepPoint.travel_.linear + travel.linear,
+                         afterTurns(stepPoint.travel_.angular, travel.angular)};
     stepPoint.elapsed_ += outcome.duration;
     if (finished) {
         Vec6 mean = stepPoint.travel_ * (1 / stepPoint.elapsed_);

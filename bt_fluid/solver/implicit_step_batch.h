@@ -41,7 +41,8 @@ public:
     /// Adds the force on a hull in a fluid. The caller fills in the conditions at once, all but
     /// those of the body and the hull. The read-out is written before the substep's forces are.
     ConditionsOf<float>& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
-                                 const FlowSource* flow = nullptr);
+                                 const FlowSource* flow = nullptr,
+                                 const GivenAddedMass& given = {});
 
 private:
     friend class ImplicitStepBatch;
@@ -94,7 +95,8 @@ inline const Substep& StepPoint::substep() const {
 }
 
 inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entrained,
-                                               ReadOut& readOut, const FlowSource* flow) {
+                                               ReadOut& readOut, const FlowSource* flow,
+                                               const GivenAddedMass& given) {
     if (batch_->immersionCount_ == ImplicitStepBatch::capacity) batch_->evaluateImmersions();
     batch_->immersed_[batch_->immersionCount_] = this;
     Immersion& immersion = batch_->immersions_[batch_->immersionCount_++];
@@ -102,7 +104,7 @@ inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entr
     immersion.flow.waterBody = nullptr;
     if (flow != nullptr) immersion.flow = *flow;
     immersion.conditions.sign = 1;
-    immersion.conditions.scales.underWay = 0;
+    immersion.givenAddedMass = given;
     immersion.entrained = &entrained;
     immersion.readOut = isFirst() ? &readOut : &batch_->unread_;
     immersion.conditions.basis = basis();

@@ -85,4 +85,11 @@ struct Planform {
 /// surface. Consecutive calls with equal wings share one planform.
 std::shared_ptr<const Planform> planformOf(const std::vector<Wing>& wings, const btVector3& up);
 
+/// Returns the area of all the wings together, m².
+inline float planformAreaOf(const std::vector<Wing>& wings) {
+    btScalar area = 0;
+    for (const Wing& wing : wings) area += wing.span * wing.chord;
+    return static_cast<float>(area);
+}
+
 }  // namespace bt_fluid::detail

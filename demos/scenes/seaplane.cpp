@@ -14,7 +14,7 @@ constexpr btScalar restingHeight = 1.4F;
 Airframe floatplane() {
     Airframe airframe = lightAircraft();
     airframe.aero.dragArea = 0.55F;
-    airframe.propeller.power = 170e3F;
+    airframe.propeller.power = 185e3F;
     return airframe;
 }
 

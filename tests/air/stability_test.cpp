@@ -75,16 +75,35 @@ TEST(Jet, FliesStraightAt300MetresASecondAtEveryStep) {
     }
 }
 
-/// Without gravity, all of the energy is kinetic.
-void expectNoGain(Sky& sky, Flyer& flyer, Dice& dice, double speed, double allowance) {
+/// Returns the added mass of a shape in the air at sea level, which is that in water as dense.
+MassMatrix addedMassInAir(const Shape& shape) {
+    Pool pool({btScalar(seaLevelDensity), 100});
+    const Floater& twin = pool.addFloating(shape, Kilograms{1});
+    pool.step();
+    return twin.addedMass();
+}
+
+/// Without gravity, all of the energy is kinetic: the body's, and that of the air that it moves.
+void expectNoGain(Sky& sky, Flyer& flyer, Dice& dice, double speed, double allowance,
+                  const MassMatrix& addedMass = {}) {
     sky.world.setGravity({0, 0, 0});
     flyer.body.setLinearVelocity(vectorFrom(dice) * btScalar(speed));
     flyer.body.setAngularVelocity(vectorFrom(dice) * 8);
-    double least = flyer.kineticEnergy();
+    const auto energy = [&] {
+        const btVector3 v =
+            flyer.body.getLinearVelocity() * flyer.body.getWorldTransform().getBasis();
+        const btVector3 w = flyer.spin();
+        const std::array<double, 6> u{v.x(), v.y(), v.z(), w.x(), w.y(), w.z()};
+        double sum = flyer.kineticEnergy();
+        for (std::size_t i = 0; i < 36; ++i)
+            sum += u[i / 6] * addedMass[i / 6][i % 6] * u[i % 6] / 2;
+        return sum;
+    };
+    double least = energy();
     sky.run(Seconds{1.5}, [&] {
         if (::testing::Test::HasFailure()) return;
-        EXPECT_LE(flyer.kineticEnergy(), least * (1 + allowance));
-        least = std::min(least, flyer.kineticEnergy());
+        EXPECT_LE(energy(), least * (1 + allowance));
+        least = std::min(least, energy());
     });
 }
 
@@ -130,7 +149,8 @@ TEST(StillAir, GivesNoEnergyToAnyShape) {
         sky.timeStep = everyStep[trial % 3];
         const auto& [shape, mass] = bodies[trial % 4];
         Flyer& flyer = sky.addFlying(shape, Kilograms{mass}, at(0, 0, 0));
-        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.between(-1, 1)), 1e-3);
+        expectNoGain(sky, flyer, dice, 10 * std::pow(30, dice.between(-1, 1)), 1e-3,
+                     addedMassInAir(shape));
     }
 }
 

@@ -103,7 +103,8 @@ TEST(Rudder, OnAHingedBodyTurnsTheBoatAsAFixedOneDoes) {
         pool.timeStep = timeStep;
         demos::BoatDesign design = demos::motorboat(Helm::Rudder);
         const Wing rudder = design.buoyancy.fins.back();
-        if (bladeMass > 0) design.buoyancy.fins.pop_back();
+        // The keel is left off, because its sidewash would reach only a rudder on the same body.
+        design.buoyancy.fins.assign(bladeMass > 0 ? 0 : 1, rudder);
         Boat boat(pool, design);
         if (bladeMass > 0) {
             hinged.emplace(pool, boat, rudder, bladeMass).hold(btRadians(-15));

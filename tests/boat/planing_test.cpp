@@ -38,13 +38,14 @@ TEST_P(Planing, ClimbsOntoThePlane) {
     EXPECT_GT(boat.hull.height(), heightAtRest + 0.03 * hull.beam);
     EXPECT_NEAR(degrees(trimOf(boat.body)), 3.5, 3);
 
-    // Crouch's rule is knots = C / √(pounds per horsepower), with 150 for an average runabout. A
-    // hull with no windage and no spray should be no slower.
+    // Crouch's rule is knots = C / √(pounds per horsepower), with C from 150 for an average
+    // runabout to 230 for a racing hull.
     const double knots = boat.speed() / 0.5144;
     const double crouch = knots * std::sqrt(hull.mass / 0.4536 / (hull.power / 745.7));
     record("planers.md", "A %s | %g | %g | %g | %.1f | %.0f", GetParam().name, hull.length,
            hull.mass, hull.power / 1000, knots, crouch);
     EXPECT_GT(crouch, 150);
+    EXPECT_LT(crouch, 230);
 }
 
 TEST_P(Planing, RecoversFromAKickAndHoldsItsCourse) {
@@ -69,6 +70,23 @@ TEST_P(Planing, BanksIntoATurn) {
     EXPECT_GT(boat.speed() * boat.rateOfTurn(), 0.1 * gravity);
     EXPECT_GT(boat.speed(), 3 * std::sqrt(gravity * std::cbrt(hull.mass / 1000)));
     EXPECT_NEAR(degrees(heelOf(boat.body)), 16, 14);
+}
+
+TEST_P(Planing, BitesInAHardTurn) {
+    boat.steer(1);
+    pool.run(Seconds{10}, [&] { ASSERT_LT(std::abs(degrees(heelOf(boat.body))), 45); });
+    double slide = 0;
+    pool.run(Seconds{5}, [&] {
+        const btVector3 velocity = boat.body.getLinearVelocity();
+        const btVector3 bow = boat.body.getWorldTransform().getBasis().getColumn(0);
+        const btVector3 level(1, 0, 1);
+        slide = std::max(slide, degrees((bow * level).angle(velocity * level)));
+    });
+    record("turns.md", "A %s | %.1f° | %.1f | %.0f° | %.1f", GetParam().name, slide,
+           boat.speed() / 0.5144, degrees(heelOf(boat.body)),
+           2 * boat.speed() / boat.rateOfTurn() / hull.length);
+    EXPECT_LT(slide, 15);
+    EXPECT_GT(boat.speed() * boat.rateOfTurn(), 0.2 * gravity);
 }
 
 TEST(Transom, RunsDryOnADetailedMeshToo) {

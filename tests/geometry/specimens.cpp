@@ -6,8 +6,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 namespace bt_fluid::testing {
 namespace {
@@ -253,25 +251,6 @@ Shape multiSphere(const std::vector<detail::Ball>& balls) {
         radii.push_back(btScalar(ball.radius));
     }
     return make_shared<btMultiSphereShape>(centers.data(), radii.data(), int(balls.size()));
-}
-
-Surface sharedHull(const std::string& name) {
-    std::ifstream file(BT_FLUID_SHARED_DATA "/hulls/" + name);
-    std::vector<Point> vertices;
-    Surface surface;
-    for (std::string line, word; std::getline(file, line);) {
-        std::istringstream words(line);
-        if (!(words >> word)) continue;
-        if (word == "v") {
-            Point& p = vertices.emplace_back();
-            words >> p.x >> p.y >> p.z;
-        } else if (word == "f") {
-            detail::Polygon face;
-            while (words >> word) face.push_back(vertices.at(std::stoul(word) - 1));
-            detail::appendFan(face, surface);
-        }
-    }
-    return surface;
 }
 
 std::size_t triangleCountOf(const Shape& shape) {

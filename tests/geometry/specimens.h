@@ -31,9 +31,6 @@ void expectTrueSolid(const Specimen& specimen, int planes = 12);
 Shape scaled(const Shape& shape, double x, double y, double z);
 Shape multiSphere(const std::vector<detail::Ball>& balls);
 
-/// A hull from the shared data. Empty if that is not there.
-Surface sharedHull(const std::string& name);
-
 std::size_t triangleCountOf(const Shape& shape);
 double exposedAreaOf(const Shape& shape);
 

@@ -67,7 +67,7 @@ TEST(Events, BodiesThatStartWetGiveNone) {
     Pool pool;
     pool.addFloating(box(2, 0.5, 2), Density{400}, at(0, 0, 0));
     pool.addFloating(sphere(0.5), Density{3000}, at(5, -2, 0)).body.setLinearVelocity({0, -9, 0});
-    pool.addFloating(sphere(0.5), Density{600}, at(10, -2, 0));
+    pool.addFloating(sphere(0.5), Density{850}, at(10, -2, 0));  // A lighter ball would leap out.
     EXPECT_THAT(kindsOver(pool, Seconds{10}), IsEmpty());
 }
 

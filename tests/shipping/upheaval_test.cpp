@@ -124,7 +124,7 @@ TEST(Body, AtTenKilometresASecondIsOnlySlowed) {
                 Pool pool;
                 Floater& shot = pool.addFloating(shape, Density{density}, at(0, 3, 0));
                 shot.body.setLinearVelocity(heading * 1e4F);
-                pool.run(Seconds{1}, [&] { ASSERT_LT(shot.speed(), 1.001e4); });
+                pool.run(Seconds{2}, [&] { ASSERT_LT(shot.speed(), 1.001e4); });
                 // At a slant it may skip off the surface, and fly on.
                 EXPECT_LT(shot.speed(), heading.x() == 0 ? 20 : 1e4) << density << " kg/m³";
                 EXPECT_TRUE(pool.errors.empty());

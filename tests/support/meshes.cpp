@@ -1,5 +1,10 @@
 #include "tests/support/meshes.h"
 
+#include <fstream>
+#include <sstream>
+
+#include "bt_fluid/geometry/polygon.h"
+
 namespace bt_fluid::testing {
 
 Surface boxTriangles(const Point& low, const Point& high, int cells) {
@@ -42,6 +47,25 @@ std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface) {
 
 Shape meshShape(const Surface& surface) {
     return holding<btBvhTriangleMeshShape>(bulletMesh(surface), true, /*buildBvh=*/false);
+}
+
+Surface sharedHull(const std::string& name) {
+    std::ifstream file(BT_FLUID_SHARED_DATA "/hulls/" + name);
+    std::vector<Point> vertices;
+    Surface surface;
+    for (std::string line, word; std::getline(file, line);) {
+        std::istringstream words(line);
+        if (!(words >> word)) continue;
+        if (word == "v") {
+            Point& p = vertices.emplace_back();
+            words >> p.x >> p.y >> p.z;
+        } else if (word == "f") {
+            detail::Polygon face;
+            while (words >> word) face.push_back(vertices.at(std::stoul(word) - 1));
+            detail::appendFan(face, surface);
+        }
+    }
+    return surface;
 }
 
 void Blocks::add(const Cell& low, const Cell& size, int quadsEachWay) {

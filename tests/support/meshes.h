@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <string>
 
 #include "bt_fluid/geometry/point.h"
 #include "tests/support/pool.h"
@@ -25,6 +26,8 @@ Surface insideOut(Surface surface);
 /// Unwelded, as btTriangleMesh stores it by default.
 std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface);
 Shape meshShape(const Surface& surface);
+/// A hull from the shared data. Empty if that is not there.
+Surface sharedHull(const std::string& name);
 
 /// Boxes on a grid, where nearly every face is flush with another or touches one. To count their
 /// cells is a way to measure them that shares nothing with the library's.

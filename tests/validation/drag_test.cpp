@@ -10,8 +10,10 @@ namespace bt_fluid::testing {
 namespace {
 
 /// Of a body held at `height` and towed along x at 2 m/s.
-double towingDrag(const Shape& shape, double height) {
-    Pool pool;
+double towingDrag(const Shape& shape, double height, double viscosity = 1e-6) {
+    WaterSettings water;
+    water.viscosity = btScalar(viscosity);
+    Pool pool(water);
     auto& body = pool.addFloating(shape, Density{1000}, at(0, height, 0));
     body.body.setLinearFactor(vec(0, 0, 0));
     body.body.setAngularFactor(0);
@@ -24,8 +26,10 @@ TEST(Drag, MatchesMeasuredCoefficients) {
     const std::array measured{0.47, 1.05, 1.17, 0.74};
     record("drag.md", "Handbook | %s", cellsOf(measured, 2).c_str());
     for (const double d : {0.1, 1.0, 4.0}) {
-        const auto coefficientOf = [](const Shape& shape, double area) {
-            return towingDrag(shape, -10) / (0.5 * 1000 * 4 * area);
+        // The handbook's figures hold below the drag crisis, so every size is at a Reynolds number
+        // of 10⁵.
+        const auto coefficientOf = [d](const Shape& shape, double area) {
+            return towingDrag(shape, -10, 2 * d / 1e5) / (0.5 * 1000 * 4 * area);
         };
         const std::array ours{
             coefficientOf(sphere(d / 2), pi * d * d / 4), coefficientOf(box(d, d, d), d * d),

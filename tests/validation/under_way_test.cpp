@@ -134,7 +134,7 @@ TEST(PlaningBottom, LiftsAsSavitskyMeasured) {
                                                            std::pow(speedCoefficient, 2));
         record("planing.md", "%g | %g° | %g | %g | %.3f | %.3f", beam, trim, wettedBeams,
                speedCoefficient, lift, savitsky);
-        EXPECT_NEAR(lift / savitsky, 1, 0.25);
+        EXPECT_NEAR(lift / savitsky, 1, 0.12);
     }
 }
 

@@ -61,6 +61,7 @@ double topSpeed(const btQuaternion& scene, double headingDegrees) {
         {{box(2, 0.5, 0.5), at(0, 0, 0)}, {float1, at(0, 0, 0.6)}, {float1, at(0, 0, -0.6)}});
     const btTransform pose = turn * at(0, -20, 0, vec(0, 1, 0), headingDegrees);
     auto& body = pool.addFloating(shape, Density{1000}, pose);
+    body.body.setAngularFactor(0);  // Munk's moment would turn it broadside in the end.
     pool.run(Seconds{60}, [&] { body.body.applyCentralForce(pose.getBasis() * vec(100, 0, 0)); });
     return body.speed();
 }

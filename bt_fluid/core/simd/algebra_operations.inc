@@ -39,6 +39,11 @@ BT_FLUID_INLINE Real length(const Vec3& a) {
     return sqrt(dot(a, a));
 }
 
+/// Returns the part of `v` along `up`, plus a share of the rest.
+BT_FLUID_INLINE Vec3 turningPartOf(const Vec3& v, const Vec3& up, Real tiltShare) {
+    return v * tiltShare + up * (dot(v, up) * (1.0F - tiltShare));
+}
+
 BT_FLUID_INLINE Mat3 operator+(const Mat3& a, const Mat3& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
 }

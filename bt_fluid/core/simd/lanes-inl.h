@@ -137,6 +137,24 @@ BT_FLUID_INLINE Real roughLog2(Real x) {
     return straight + 0.346F * mantissa * (1.0F - mantissa);
 }
 
+/// The inverse of roughLog2, within 0.5%, for an x from −126 to 127.
+BT_FLUID_INLINE Real roughExp2(Real x) {
+    const Real fraction = x - Real(hn::Floor(x.raw()));
+    const Real bits = (x + 127.0F - 0.34F * fraction * (1.0F - fraction)) * 8388608.0F;
+    return hn::BitCast(Tag{}, hn::ConvertTo(hn::RebindToSigned<Tag>{}, bits.raw()));
+}
+
+/// Returns a for a share of 0, and b for a share of 1.
+BT_FLUID_INLINE Real mix(Real a, Real b, Real share) {
+    return a + (b - a) * share;
+}
+
+/// Rises smoothly from 0 at `low` to 1 at `high`.
+BT_FLUID_INLINE Real smoothStep(Real x, float low, float high) {
+    const Real t = clamped((x - low) * (1 / (high - low)), 0.0F, 1.0F);
+    return t * t * (3.0F - 2.0F * t);
+}
+
 #include "bt_fluid/core/simd/algebra_operations.inc"
 
 BT_FLUID_INLINE Vec3 select(Mask mask, const Vec3& yes, const Vec3& no) {

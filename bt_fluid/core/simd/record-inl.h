@@ -134,6 +134,16 @@ BT_FLUID_INLINE void gather(const Places<Record>& places, InLanes<Record>& lanes
     gatherFields(places.data() + first, count > 0 ? count : fieldCount<Record>, bytesOf(lanes));
 }
 
+/// Puts one record in every lane.
+template <template <class> class Record>
+BT_FLUID_INLINE void broadcast(const Padded<Record<float>>& record, InLanes<Record>& lanes) {
+    for (std::size_t i = 0; i < fieldCount<Record>; ++i) {
+        float field = 0;
+        std::memcpy(&field, bytesOf(record) + i * sizeof(float), sizeof(float));
+        writeRegister(bytesOf(lanes), i, field);
+    }
+}
+
 template <template <class> class Record>
 BT_FLUID_INLINE void scatter(InLanes<Record>& lanes, const Places<Record>& places,
                              std::size_t first = 0) {

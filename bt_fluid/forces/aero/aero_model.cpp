@@ -108,7 +108,8 @@ btVector3 AeroModel::worldUp() const {
 }
 
 Vec6 AeroModel::load() const {
-    return ownLoad_ + hullReadOut_.buoyancy + hullReadOut_.pressureDrag + hullReadOut_.friction;
+    return ownLoad_ + hullReadOut_.buoyancy + hullReadOut_.pressureDrag + hullReadOut_.friction +
+           hullReadOut_.underWay;
 }
 
 btVector3 AeroModel::airflow() const {
@@ -233,9 +234,12 @@ void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float cl
     conditions.gravity = toVec3(body().gravity());
     conditions.density = float(air_.density);
     conditions.viscosity = float(air_.viscosity);
+    conditions.scales = trueScales;
     conditions.scales.pressureDrag = drag;
     conditions.scales.friction = drag;
-    conditions.scales.addedMass = 1;
+    conditions.scales.lift = drag;
+    conditions.scales.wingArea = planformAreaOf(settings_.wings);
+    conditions.scales.underWay = 0;
     conditions.scales.waveDamping = 0;
     conditions.scales.slamming = skipsSlam ? 0.0F : 1.0F;
 }

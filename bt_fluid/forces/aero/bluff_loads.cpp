@@ -25,7 +25,7 @@ void addMagnusLift(const Vec3& arm, float radius, float density, const Vec6& vel
     const Vec6 direction = actingAt(arm, across * (1 / swirl));
     linearized.load += direction * (perSpeed * std::sqrt(speed2) * lift);
     // The damping is lift squared over drag. With less, a long step would speed up a light ball.
-    constexpr float leastBallDrag = 0.4F;
+    constexpr float leastBallDrag = 0.2F;
     linearized.damping += square(direction, perSpeed * lift * lift / leastBallDrag);
 }
 

@@ -22,15 +22,21 @@ BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
 }
 
 BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
-                                   Conditions& conditions) {
-    if (batch.similarity == BodyBatch::Hulls::Same) return describeHull(*batch.hull, conditions);
+                                   Conditions& conditions, InLanes<FlowShapeOf>& shape) {
+    if (batch.similarity == BodyBatch::Hulls::Same) {
+        broadcast(batch.hull->flowShape, shape);
+        return describeHull(*batch.hull, conditions);
+    }
+    Places<FlowShapeOf> shapes;
     for (std::size_t i = 0; i < laneCount; ++i) {
         const Hull& hull = *batch.hulls[first + i];
         setLane(conditions.hullVolume, i, hull.volume);
         setLane(conditions.hullArea, i, hull.area);
         setLane(conditions.hullDiameter, i, hull.diameter);
         setLane(conditions.hullTurnRadius, i, hull.turnRadius);
+        shapes.setToRead(i, hull.flowShape);
     }
+    gather(shapes, shape);
 }
 
 /// Integrates one body at a time, with a piece in each lane. Spare lanes repeat the last body.
@@ -61,14 +67,15 @@ bool prefersBodyPerLane(const Hull& hull, std::size_t count) {
 }
 
 BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, std::size_t count,
-                                    const BatchInput& input, Conditions& conditions,
-                                    HullIntegrals& integrals) {
+                                    const BatchInput& input, const FlowShape& shape,
+                                    Conditions& conditions, HullIntegrals& integrals) {
     const Hull* hull = batch.hull;
     if (batch.waterBody != nullptr) {
         // The hulls have different orientations, so all use the cell's mean size.
         const Vec3Of<float>& cell = batch.grid->cellSize;
         const float edge = detail::dot(cell, cell) / 3;
-        integrateInMovingWater<BodyPerLane>({*batch.waterBody,
+        integrateInMovingWater<BodyPerLane>(*hull,
+                                            {*batch.waterBody,
                                              *batch.grid,
                                              batch.origin,
                                              input.currentOrOffset,
@@ -85,7 +92,7 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
             return integrateEach(&batch.hulls[first], count, conditions, integrals);
         }
         if (batch.similarity == BodyBatch::Hulls::Alike) {
-            integrateAlikeHulls(&batch.hulls[first], conditions, integrals);
+            integrateAlikeHulls(&batch.hulls[first], shape, conditions, integrals);
         } else {
             integrateInLevelFluid<BodyPerLane>(*hull, conditions.up, conditions.depth,
                                                conditions.velocity, integrals);
@@ -95,6 +102,8 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
     conditions.shallowest = integrals.extremes.shallowest;
 }
 
+/// `turns` is false for balls, whose `linearized.turning` is not set.
+template <bool turns>
 BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                           const LinearizedForceOf<Real>& linearized, const Vec3Of<float>& up,
                           float timeStep, SleepStateOf<Real>& sleepState,
@@ -113,6 +122,11 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
     motion.stepRate = 0.0F;
 
     solveFor<Axes::Free>(motion, linearized, timeStep, result.change);
+    if constexpr (turns) {
+        const Vec3 free{1.0F, 1.0F, 1.0F};
+        removeTurningGain(motion, linearized, timeStep, {free, free}, result.change);
+        motion.stepRate = turningStepRate(motion, linearized);
+    }
     const Vec6 velocity = motion.velocity + result.change;
     result.push = momentumOf(velocity - input.damped, motion.mass, motion.inertia, motion.basis) *
                       (1 / timeStep) -
@@ -154,7 +168,8 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
     conditions.scales = input.scales;
     conditions.sign = 1.0F;
     conditions.continuing = 0.0F;
-    describeHulls(batch, first, conditions);
+    InLanes<FlowShapeOf> shape;
+    describeHulls(batch, first, conditions, shape);
 
     InLanes<HydroStateOf> hydroState;
     LinearizedForceOf<Real> linearized;
@@ -173,27 +188,27 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         conditions.shallowest = input.depth - radius;
         HullSumsOf<Real> sums;
         integrateBall(radius, conditions.up, input.depth, conditions.velocity, sums);
-        evaluate(conditions, IdentityBasis{}, sums, nullptr, hydroState.entrained,
+        evaluate(conditions, shape, IdentityBasis{}, sums, nullptr, hydroState.entrained,
                  hydroState.readOut, linearized);
     } else {
         conditions.up = broadcast(up) * input.basis;
         conditions.velocity = {sleepState.velocity.linear * input.basis,
                                sleepState.velocity.angular * input.basis};
         HullIntegrals integrals;
-        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, conditions,
-                       integrals);
+        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, shape,
+                       conditions, integrals);
         WaterMotion flow;
         const bool moving = batch.waterBody != nullptr;
         if (moving)
             fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass,
                            conditions.hullDiameter, flow);
         gatherHydroState();
-        evaluate(conditions, input.basis, integrals.sums, moving ? &flow : nullptr,
+        evaluate(conditions, shape, input.basis, integrals.sums, moving ? &flow : nullptr,
                  hydroState.entrained, hydroState.readOut, linearized);
     }
 
     InLanes<StepResultOf> result;
-    step(input, conditions, linearized, up, timeStep, sleepState, result);
+    step<kind != HullKind::Ball>(input, conditions, linearized, up, timeStep, sleepState, result);
     scatter(result, placesIn<StepResultOf>(&batch.results[first]));
 
     HydroStateOf<float> discardedHydroState;

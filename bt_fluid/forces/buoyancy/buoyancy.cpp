@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bt_fluid/core/matrix6.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_model.h"
 
 namespace bt_fluid {
@@ -80,6 +81,15 @@ btVector3 BuoyancyAction::force() const {
 
 btVector3 BuoyancyAction::torque() const {
     return detail::toBullet(totalOf(model<BuoyancyModel>()).angular);
+}
+
+MassMatrix BuoyancyAction::addedMass() const {
+    const detail::Matrix6 own = detail::toMatrix6(model<BuoyancyModel>().addedMassInBodyFrame());
+    MassMatrix matrix{};
+    for (std::size_t i = 0; i < 6; ++i) {
+        for (std::size_t j = 0; j < 6; ++j) matrix[i][j] = static_cast<btScalar>(own[i][j]);
+    }
+    return matrix;
 }
 
 WaterLoads BuoyancyAction::loads() const {

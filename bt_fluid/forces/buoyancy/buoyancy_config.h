@@ -38,6 +38,8 @@ public:
     const std::optional<btScalar>& floatingFraction() const { return floatingFraction_; }
     const ScalesOf<float>& scales() const { return scales_; }
 
+    const std::optional<Sym6>& addedMass() const { return addedMass_; }
+
     PilotControls controls() const;
     void setControls(const PilotControls& controls);
     void setRudder(btScalar rudder);
@@ -49,6 +51,7 @@ private:
     const btCollisionShape* shape_ = nullptr;
     std::optional<btScalar> floatingFraction_;
     ScalesOf<float> scales_ = trueScales;
+    std::optional<Sym6> addedMass_;
     BuoyancySettings settings_;
     const ForceModel& hull_;
     btVector3 up_;

@@ -192,6 +192,14 @@ void BuoyancyModel::evaluate(StepPoint& stepPoint) {
     for (std::size_t i = 0; i < layers_.size(); ++i) immerse(stepPoint, layers_[i], scale);
 }
 
+GivenAddedMass BuoyancyModel::givenAddedMass(float densityScale) const {
+    if (!config_ || !config_->addedMass()) return {};
+    const float density =
+        static_cast<float>(layers_[0].densityLayer.waterBody->settings().density) * densityScale;
+    return {&*config_->addedMass(), density,
+            min(volume_, static_cast<float>(body().mass()) / density)};
+}
+
 void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
     const DensityLayer& densityLayer = layer.densityLayer;
     const btVector3& up = stepPoint.substep().up;
@@ -211,7 +219,7 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
     }
     ConditionsOf<float>& conditions =
         stepPoint.immerse(*hull(), layer.hydroState.entrained, layer.hydroState.readOut,
-                          densityLayer.moving ? &flow : nullptr);
+                          densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
     conditions.up = toVec3(up) * basis;
     conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
     conditions.gravity = toVec3(body().gravity());
@@ -223,6 +231,7 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
     if (std::exchange(layer.joined, false) || stepPoint.wasPlaced()) conditions.scales.slamming = 0;
     if (densityLayer.density < 0) {
         conditions.sign = -1;
+        conditions.scales.lift = 0;
         conditions.scales.addedMass = conditions.scales.waveDamping = conditions.scales.underWay =
             0;
     }
@@ -272,6 +281,11 @@ bool BuoyancyModel::waterHasChanged() {
     return sleep_.shouldActivate({*hull(), box, body().pose().getOrigin(), body().inverseMass(),
                                   layers_, near, waters, finder.get()},
                                  watersChanged);
+}
+
+Sym6 BuoyancyModel::addedMassInBodyFrame() const {
+    if (layers_.empty()) return {};
+    return turned(transposed(toMat3(body().pose().getBasis())), addedMass());
 }
 
 btVector3 BuoyancyModel::centerOfBuoyancy() const {

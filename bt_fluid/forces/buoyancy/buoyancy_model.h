@@ -32,6 +32,7 @@ public:
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
     Sym6 addedMass() const override { return layers_.entrained().addedMass; }
+    Sym6 addedMassInBodyFrame() const;
     btVector3 centerOfBuoyancy() const;
     WaterLoads loads() const;
 
@@ -66,7 +67,7 @@ public:
     /// Returns the layer that the hull lies in, if it lies in just one and can be evaluated in a
     /// BodyBatch. Otherwise it returns null.
     WetLayer* batchedLayer() {
-        if (layers_.size() > 1) return nullptr;
+        if (layers_.size() > 1 || (config_ && config_->addedMass())) return nullptr;
         const DensityLayer& layer = layers_[0].densityLayer;
         const bool callsGame = layer.moving && layer.waterBody->settings().source;
         return layer.density < 0 || callsGame ? nullptr : &layers_[0];
@@ -105,6 +106,7 @@ private:
     WetBody wetBody() const;
     bool mayHaveEvent() const { return watch_.mayBeEvent(layers_.volume(), volume_); }
     float floatingFractionScale() const;
+    GivenAddedMass givenAddedMass(float densityScale) const;
     void immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale);
 
     /// If true, the next water that the hull is found in counts as already moving with it.

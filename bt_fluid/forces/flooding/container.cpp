@@ -16,7 +16,7 @@ Container::Container(Solid solid) {
         part.triangles = placed(std::move(part.triangles), {Matrix::scaling(1), -center_});
     }
     for (Ball& ball : solid.balls) ball.center -= center_;
-    hull_ = hullOf(solid);
+    hull_ = hullOf(solid, FlowAround::NotNeeded);
 }
 
 Fill Container::cutAt(const Point& up, double level) const {

@@ -61,6 +61,28 @@ unset logscale
 set xtics autofreq
 set offsets 0, graph 0.03, graph 0.04, 0
 
+eval picture('sphere_drag', 360)
+unset title
+set key top right
+set xlabel 'Reynolds number'
+set ylabel 'Drag coefficient'
+set logscale xy
+set format x '10^{%T}'
+plot [0.1:1e7] [0.1:300] 'sphere_drag.dat' @ours, \
+    'sphere_drag_reference.dat' with points linestyle 2 title 'Clift and Gauvin'
+unset logscale
+set format x
+
+# The ship is towed only where its hull is at hand.
+if (system('ls container_ship.dat 2>/dev/null') ne '') {
+    eval picture('container_ship', 340)
+    set key bottom left
+    set xlabel 'Froude number'
+    set ylabel '1000 × resistance coefficient'
+    plot [0.1:0.29] [0:5] 'container_ship.dat' using 1:2 @ours, '' using 1:3 @measured, \
+        '' using 1:4 with lines linestyle 3 title 'ITTC 1957 friction line'
+}
+
 eval picture('wind_tunnel', 780)
 set multiplot layout 3,2
 array files = ['swept', 'section', 'stalled']

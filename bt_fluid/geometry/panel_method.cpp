@@ -1,0 +1,154 @@
+#include "bt_fluid/geometry/panel_method.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+namespace bt_fluid::detail {
+namespace {
+
+constexpr std::size_t rigidMotions = 6;
+constexpr double wholeSolidAngle = 4 * 3.14159265358979323846;
+
+/// The integrals over a panel that give its potentials at a point, at the distance r.
+struct PanelInfluence {
+    double source;      ///< ∫ dA / r
+    double solidAngle;  ///< It is positive for a point on the outer side.
+};
+
+/// A panel with what every point's influence needs of it.
+struct PreparedPanel {
+    explicit PreparedPanel(const Panel& panel)
+        : corners(panel.corners),
+          centroid(panelOf(corners).center),
+          normal(normalized(panelAreaVector(panel))),
+          area(length(panelAreaVector(panel))) {
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Point edge = corners[(i + 1) % 4] - corners[i];
+            edgeLengths[i] = length(edge);
+            edgeNormals[i] = normalized(cross(edge, normal));
+            radius = std::max(radius, length(corners[i] - centroid));
+        }
+        const Point lever = cross(panel.center, normal);
+        normalFlows = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
+    }
+
+    /// The solid angle is Van Oosterom and Strackee's, and the source is Hess and Smith's.
+    PanelInfluence exactlyAt(const Point& point, bool isOwnCenter) const {
+        std::array<Point, 4> to;
+        std::array<double, 4> far{};
+        for (std::size_t i = 0; i < 4; ++i) {
+            to[i] = corners[i] - point;
+            far[i] = length(to[i]);
+        }
+        PanelInfluence influence{0, 0};
+        for (std::size_t b = 1, c = 2; c < 4 && !isOwnCenter; ++b, ++c) {
+            if (corners[b] == corners[c]) continue;
+            influence.solidAngle -=
+                2 * std::atan2(dot(to[0], cross(to[b], to[c])),
+                               far[0] * far[b] * far[c] + dot(to[0], to[b]) * far[c] +
+                                   dot(to[0], to[c]) * far[b] + dot(to[b], to[c]) * far[0]);
+        }
+        influence.source = dot(to[0], normal) * influence.solidAngle;
+        for (std::size_t i = 0; i < 4; ++i) {
+            const double both = far[i] + far[(i + 1) % 4];
+            if (edgeLengths[i] == 0 || !(both > edgeLengths[i])) continue;
+            influence.source += dot(to[i], edgeNormals[i]) *
+                                std::log((both + edgeLengths[i]) / (both - edgeLengths[i]));
+        }
+        return influence;
+    }
+
+    PanelInfluence at(const Point& point, bool isOwnCenter, double nearRange) const {
+        const Point away = point - centroid;
+        const double distance = length(away);
+        if (isOwnCenter || distance < nearRange * radius) return exactlyAt(point, isOwnCenter);
+        const double source = area / distance;
+        return {source, source * dot(away, normal) / (distance * distance)};
+    }
+
+    std::array<Point, 4> corners;
+    std::array<Point, 4> edgeNormals;
+    std::array<double, 4> edgeLengths{};
+    Point centroid, normal;
+    double area;
+    double radius = 0;
+    std::array<double, rigidMotions> normalFlows{};  ///< For a unit speed in each rigid motion.
+};
+
+/// Solves by Gaussian elimination with partial pivoting. Each row ends with its right-hand sides,
+/// which are replaced by the solutions.
+void solvePanelEquations(std::vector<double>& equations, std::size_t count) {
+    const std::size_t width = count + rigidMotions;
+    const auto row = [&](std::size_t i) { return equations.data() + i * width; };
+    const auto eliminate = [&](std::size_t from, std::size_t pivot, std::size_t firstColumn) {
+        double* const target = row(from);
+        const double* const source = row(pivot);
+        const double factor = target[pivot];
+        for (std::size_t k = firstColumn; k < width; ++k) target[k] -= factor * source[k];
+    };
+    for (std::size_t i = 0; i < count; ++i) {
+        std::size_t best = i;
+        for (std::size_t j = i + 1; j < count; ++j) {
+            if (std::abs(row(j)[i]) > std::abs(row(best)[i])) best = j;
+        }
+        if (best != i) std::swap_ranges(row(i), row(i) + width, row(best));
+        const double perPivot = 1 / row(i)[i];
+        for (std::size_t k = i; k < width; ++k) row(i)[k] *= perPivot;
+        for (std::size_t j = i + 1; j < count; ++j) eliminate(j, i, i + 1);
+    }
+    for (std::size_t i = count; i-- > 0;) {
+        for (std::size_t j = 0; j < i; ++j) eliminate(j, i, count);
+    }
+}
+
+}  // namespace
+
+Point panelAreaVector(const Panel& panel) {
+    const auto& [a, b, c, d] = panel.corners;
+    return cross(c - a, d - b) * 0.5;
+}
+
+Panel panelOf(const std::array<Point, 4>& corners) {
+    const auto& [a, b, c, d] = corners;
+    const double first = length(areaVector(Triangle{a, b, c}));
+    const double second = length(areaVector(Triangle{a, c, d}));
+    const double share = first > 0 ? first / (first + second) : 0;
+    return {corners, (a + c + b * share + d * (1 - share)) / 3};
+}
+
+SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearRange) {
+    const std::vector<PreparedPanel> prepared(panels.begin(), panels.end());
+    const std::size_t count = panels.size();
+    const std::size_t width = count + rigidMotions;
+    std::vector<double> equations(count * width);
+    for (std::size_t i = 0; i < count; ++i) {
+        double* const row = &equations[i * width];
+        // A closed surface fills half of the view from a point on it. To take the diagonal from
+        // that cancels most of the error of the panels that are taken as points.
+        double diagonal = wholeSolidAngle;
+        for (std::size_t j = 0; j < count; ++j) {
+            const PanelInfluence influence = prepared[j].at(panels[i].center, i == j, nearRange);
+            row[j] = -influence.solidAngle;
+            diagonal += influence.solidAngle;
+            for (std::size_t k = 0; k < rigidMotions; ++k)
+                row[count + k] += influence.source * prepared[j].normalFlows[k];
+        }
+        row[i] = diagonal;
+    }
+    solvePanelEquations(equations, count);
+
+    SquareMatrix<6> mass{};
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t k = 0; k < rigidMotions; ++k) {
+            const double half = equations[i * width + count + k] * prepared[i].area / 2;
+            for (std::size_t l = 0; l < rigidMotions; ++l) {
+                mass[k][l] += half * prepared[i].normalFlows[l];
+                mass[l][k] += half * prepared[i].normalFlows[l];
+            }
+        }
+    }
+    return mass;
+}
+
+}  // namespace bt_fluid::detail
