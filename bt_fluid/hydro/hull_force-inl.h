@@ -7,31 +7,13 @@
 #define BT_FLUID_HYDRO_HULL_FORCE_INL_H
 #endif
 
-#include "bt_fluid/hydro/drag-inl.h"
-#include "bt_fluid/hydro/immersion.h"
-#include "bt_fluid/hydro/kirchhoff-inl.h"
+#include "bt_fluid/hydro/hull_drag-inl.h"
+#include "bt_fluid/hydro/radiation-inl.h"
 #include "bt_fluid/hydro/slamming-inl.h"
 #include "bt_fluid/hydro/under_way-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
-
-using Conditions = ConditionsOf<Real>;
-
-/// The basis of a ball at its origin, which is integrated in world axes and needs no rotation.
-struct IdentityBasis {};
-
-BT_FLUID_INLINE const Vec3& operator*(IdentityBasis /*basis*/, const Vec3& vector) {
-    return vector;
-}
-template <class Quantity>
-BT_FLUID_INLINE const Quantity& turned(IdentityBasis /*basis*/, const Quantity& quantity) {
-    return quantity;
-}
-
-/// A ball at its origin has no long axis, no lift and no Kirchhoff terms.
-template <class Basis>
-inline constexpr bool isAnyShape = !std::is_same_v<Basis, IdentityBasis>;
 
 /// Returns the added mass of a hull in world space. It is the sum over the wet faces, times
 /// `surfaceScale`, and changes to that of the whole shape as the hull goes under.
@@ -54,15 +36,6 @@ BT_FLUID_INLINE Sym6 movingFluidOf(IdentityBasis /*basis*/, const FlowShape& sha
             {},
             {}};
 }
-
-/// Quadratic drag never brings a body to rest. Near rest, real flow is ruled by boundary layers
-/// and small eddies, whose drag is linear; this is that drag, and it fades as the speed grows.
-struct LowSpeedDrag {
-    Real rate;  ///< The decay rate of the added mass's momentum, 1/s.
-    /// The decay rate of a very slow horizontal drift, on the displaced mass, 1/s.
-    Real driftRate;
-    Real friction;  ///< The shear of a Stokes boundary layer, as a friction coefficient.
-};
 
 BT_FLUID_INLINE LowSpeedDrag lowSpeedDragOf(const Conditions& conditions, Real speed, Real gravity,
                                             Real share) {
@@ -121,25 +94,6 @@ inline HWY_NOINLINE void fitWaterMotion(const FlowSumsOf<Real>& sums, const Sym6
             sums.riseExcess,
             sums.riseExcessMoment};
 }
-
-/// The values that all force terms share, in world space about the centre of mass.
-struct WetState {
-    Vec3 up;
-    Vec6 velocity;  ///< Relative to the fluid.
-    Real speed;     ///< The approximate speed of the hull's fastest point.
-    Real gravity;
-    Sym6 moving;  ///< The added mass, before the game's scale is applied.
-    LowSpeedDrag lowSpeedDrag;
-    Vec6 ownVelocity;  ///< `velocity` in the hull's frame.
-    Vec3 ownCenter;    ///< The centre of buoyancy in the hull's frame.
-    Vec3 ownAxis;      ///< The hull's long axis in its frame.
-    Real spinSpeed;    ///< The part of `speed` that is due to the spin.
-    Real open;         ///< The share of the footprint that has no water above it.
-    Real submerged;    ///< 1 if the fluid closes over the hull, and 0 at the surface.
-    Real dry;          ///< The share of the leeward suction that air breaks.
-    Real planing;      ///< As RunningHull::planing.
-    Real liftScale;    ///< ScalesOf::lift, less what wings or fins take the place of.
-};
 
 /// Adds radiation damping, the waterplane's hydrostatic stiffness and the forces under way.
 template <class Basis>
@@ -212,181 +166,6 @@ BT_FLUID_INLINE Real lowSpeedShareOf(const Conditions& conditions, const FlowSha
     return mix(1.0F, spinning * spinning, wet.submerged) / (1.0F + underWay * underWay);
 }
 
-/// Pressure drag and friction in the hull's frame, with the factors that were applied to the sums.
-struct Drag {
-    Vec6 pressure, friction;
-    Real pressureFactor, frictionFactor;
-    Real axialPower;  ///< What the pressure along the long axis dissipates.
-};
-
-/// What the flow along a hull's long axis adds to its drag.
-struct AxialDrag {
-    Real rate;  ///< The pressure drag over ½ρ and over the speed along the axis.
-    Real formFactor;
-    Real spraying;  ///< 1 if the hull is so fast at the surface that its bow throws spray.
-    Real planing;   ///< The same, if it also has a transom.
-};
-
-BT_FLUID_INLINE AxialDrag axialDragOf(const Conditions& conditions, const FlowShape& shape,
-                                      const HullSumsOf<Real>& sums, const WetState& wet,
-                                      Real reynolds) {
-    const WettedOf<Real>& wetted = sums.wetted;
-    const Real way = dot(wet.ownVelocity.linear, shape.axis);
-    const Real upright = dot(conditions.up, shape.axis);
-    const Ends ends = endsOf(sums.axial, select(way < 0.0F, Real(-1.0F), Real(1.0F)),
-                             -wetted.waterplane.area * upright);
-    // The proportions are those of a spheroid with the same section and volume. At the surface the
-    // hull is taken together with its mirror image.
-    const Real section = max(ends.frontArea, ends.rearArea) + 1e-9F * conditions.hullArea;
-    const Real spheroidLength = 1.5F * wetted.volume / section;
-    const Real thicknessRatio =
-        min(ratio(sqrt(section * (1.0F + wet.open) * (4 / piF)), spheroidLength), 1.0F);
-
-    AxialDrag drag;
-    drag.spraying = shape.axialShare * (1.0F - upright * upright) * smoothStep(wet.dry, 0.0F, 0.6F);
-    drag.planing = drag.spraying * smoothStep(ends.base / section, 0.15F, 0.5F);
-    drag.rate = shape.axialShare * abs(way) *
-                axialDragArea(ends, thicknessRatio, reynolds, 1.0F - drag.spraying, 1.0F - wet.dry);
-    const Real draft = max(conditions.deepest, 1e-6F * conditions.hullDiameter);
-    const Real ofShip = shipFormFactor(wetted.volume, conditions.hullDiameter,
-                                       min(section / (draft * draft), 6.0F));
-    drag.formFactor = max(bodyFormFactor(thicknessRatio), ofShip * wet.open) * shape.axialShare *
-                      ratio(way * way, wet.speed * wet.speed) * (1.0F - drag.spraying);
-    return drag;
-}
-
-/// Scales the force along each axis, and then takes away any part that would drive the motion.
-BT_FLUID_INLINE void scaleAlongAxes(const Vec3& scales, const Vec6& velocity, Vec6& load) {
-    load.linear = times(load.linear, scales);
-    const Real driving = max(dot(load, velocity), 0.0F);
-    const Real change = dot(scales - Vec3{1.0F, 1.0F, 1.0F}, scales - Vec3{1.0F, 1.0F, 1.0F});
-    const Real excess = ratio(driving, dot(velocity.linear, velocity.linear) + 1e-12F);
-    load.linear -= velocity.linear * select(change > 0.0F, excess, Real(0.0F));
-}
-
-BT_FLUID_INLINE bool hasDragScales(const ScalesOf<Real>& scales) {
-    const Vec3 change = scales.drag - Vec3{1.0F, 1.0F, 1.0F};
-    return any(dot(change, change) > 0.0F);
-}
-
-/// The pressure in the wake of a plate is nearly uniform, so a flow across the plate does not damp
-/// its rocking as the pressures on its faces would. This leaves a torque that is quadratic in the
-/// spin, as in Andersen, Pesavento and Wang's model, and lets a falling plate flutter.
-BT_FLUID_INLINE void relieveSpinDamping(Real share, Real crossSpeed, const WetState& wet,
-                                        Vec6& pressure) {
-    const Vec3 torque = pressure.angular - cross(wet.ownCenter, pressure.linear);
-    const Real relief = share * ratio(3.0F * crossSpeed, 3.0F * crossSpeed + wet.spinSpeed);
-    // What is left must still take energy out.
-    const Real ofTorque = -dot(torque, wet.ownVelocity.angular);
-    const Real ofAll = max(-dot(pressure, wet.ownVelocity), 0.0F);
-    pressure.angular -= torque * select(relief * ofTorque > ofAll, ratio(ofAll, ofTorque), relief);
-}
-
-/// Returns the quadratic drag, and sets `wet.planing`.
-template <class Basis>
-BT_FLUID_INLINE Drag dragOf(const Conditions& conditions, const FlowShape& shape,
-                            const HullSumsOf<Real>& sums, WetState& wet) {
-    // Each Reynolds number is taken on the shape's length along its flow.
-    const Vec3& velocity = wet.ownVelocity.linear;
-    const Real spinSquare = wet.spinSpeed * wet.spinSpeed;
-    const Real perViscosity = 1.0F / max(conditions.viscosity, 1e-12F);
-    const auto reynoldsOf = [&](const Vec3& flow) HWY_ATTR {
-        return perViscosity * sqrt(max(dot(flow, shape.lengthSquares * flow), 0.0F) +
-                                   spinSquare * conditions.hullArea * (1 / piF));
-    };
-    const Real reynolds = reynoldsOf(velocity);
-
-    Drag drag{sums.pressureDrag - sums.suction * wet.dry, sums.friction, 0.0F, 0.0F, 0.0F};
-    AxialDrag axial{};
-    Real crossFactor;
-    if constexpr (isAnyShape<Basis>) {
-        const Vec3 across = shape.crossFlow * velocity;
-        const Real roundness = ratio(dot(across, shape.roundness * across) +
-                                         spinSquare * trace(shape.roundness) * (1.0F / 3),
-                                     dot(across, across) + spinSquare);
-        crossFactor = shape.spanFactor * mix(1.0F, roundBodyFactor(reynoldsOf(across)), roundness);
-        drag.pressure.linear = shape.crossFlow * drag.pressure.linear;
-        const Real plate =
-            wet.submerged * min(wet.liftScale, 1.0F) * smoothStep(shape.flatness, 0.93F, 0.98F);
-        if (any(plate > 0.0F)) relieveSpinDamping(plate, length(across), wet, drag.pressure);
-        if (any(shape.axialShare > 0.0F))
-            axial = axialDragOf(conditions, shape, sums, wet, reynolds);
-    } else {
-        crossFactor = roundBodyFactor(reynolds);
-    }
-    wet.planing = axial.planing;
-
-    const Real dynamic = 0.5F * conditions.density * conditions.scales.pressureDrag;
-    drag.pressureFactor = dynamic * crossFactor;
-    drag.pressure = drag.pressure * drag.pressureFactor;
-    Real friction = frictionCoefficient(reynolds) * (1.0F + axial.formFactor);
-    if constexpr (isAnyShape<Basis>) {
-        const Vec6 along = actingAt(wet.ownCenter, shape.axis);
-        const Real way = dot(along, wet.ownVelocity);
-        drag.pressure -= along * (dynamic * axial.rate * way);
-        drag.axialPower = dynamic * axial.rate * way * way;
-        if (any(axial.spraying > 0.0F)) {
-            // The water that meets a planing bow leaves as spray, so its pressure is not recovered.
-            // That pressure keeps the bow up.
-            const Real push = dot(sums.bow, wet.ownVelocity);
-            const Real blunt =
-                abs(dot(sums.bow.linear, shape.axis)) + 1e-3F * length(sums.bow.linear) + 1e-20F;
-            const Real factor =
-                dynamic * forebodyPressure * axial.spraying * abs(way) * (push / blunt);
-            drag.pressure -= sums.bow * factor;
-            drag.axialPower += factor * push;
-        }
-        // Only a hull in water has waves, and only such a hull is taken to be painted.
-        const Real painted = wet.open * shape.axialShare * min(conditions.scales.underWay, 1.0F);
-        if (any(painted > 0.0F))
-            friction += painted * roughnessAllowance(reynolds, conditions.hullDiameter);
-    }
-    drag.frictionFactor = 0.5F * conditions.density * conditions.scales.friction *
-                          (friction + wet.lowSpeedDrag.friction);
-    drag.friction = drag.friction * drag.frictionFactor;
-    if (hasDragScales(conditions.scales)) {
-        scaleAlongAxes(conditions.scales.drag, wet.ownVelocity, drag.pressure);
-        scaleAlongAxes(conditions.scales.drag, wet.ownVelocity, drag.friction);
-    }
-    return drag;
-}
-
-/// Adds the forces that are linear in the velocity across the hull: Stokes's drag, and the lift of
-/// a submerged shape. Their whole matrices go into the damping, so they are stable in any fluid.
-template <class Basis>
-BT_FLUID_INLINE void addLinearResistance(const Conditions& conditions, const FlowShape& shape,
-                                         const Basis& basis, Real wetArea, const WetState& wet,
-                                         ReadOutOf<Real>& readOut,
-                                         LinearizedForceOf<Real>& linearized) {
-    const Real viscosity = conditions.density * conditions.viscosity * conditions.scales.friction *
-                           clamped(wetArea / conditions.hullArea, 0.0F, 1.0F);
-    PointResistance stokes{wet.ownCenter, shape.resistance * viscosity};
-    if (hasDragScales(conditions.scales)) {
-        const Vec3& scales = conditions.scales.drag;
-        const Mat3 roots{{sqrt(scales.x), 0.0F, 0.0F},
-                         {0.0F, sqrt(scales.y), 0.0F},
-                         {0.0F, 0.0F, sqrt(scales.z)}};
-        stokes.resistance = turned(roots, stokes.resistance);
-    }
-    const Sym3 spinning = shape.spinResistance * viscosity;
-    Vec6 load = stokes.loadAt(wet.ownVelocity);
-    load.angular -= spinning * wet.ownVelocity.angular;
-    readOut.friction += turned(basis, load);
-    Sym6 damping = actingAt(stokes.point, stokes.resistance);
-    damping.angular += spinning;
-
-    if constexpr (isAnyShape<Basis>) {
-        const Real scale = conditions.density * wet.submerged * wet.liftScale;
-        if (any(scale * shape.greatestLiftingMass > 0.0F)) {
-            const PointResistance lift =
-                sheddingLiftOf(shape, wet.ownCenter, wet.ownVelocity, scale);
-            readOut.underWay += turned(basis, lift.loadAt(wet.ownVelocity));
-            damping += actingAt(lift.point, lift.resistance);
-        }
-    }
-    linearized.damping += turned(basis, damping);
-}
-
 /// Returns the added mass that the step is to use: the game's own, or else the hull's.
 template <class Basis>
 BT_FLUID_INLINE Sym6 addedMassOf(const Conditions& conditions, const FlowShape& shape,
@@ -397,51 +176,6 @@ BT_FLUID_INLINE Sym6 addedMassOf(const Conditions& conditions, const FlowShape& 
     const Real share = select(isGiven, min(ratio(volume, shape.givenVolume), 1.0F), Real(0.0F));
     return wet.moving * select(isGiven, Real(0.0F), scale) +
            turned(basis, shape.addedMass) * (scale * share * conditions.density);
-}
-
-/// Returns the share of the added mass that turns with the hull. At the surface that needs a steady
-/// waterline, so it fades for a hull that heaves and rocks more than it travels.
-BT_FLUID_INLINE Real turningShareOf(const Conditions& conditions, const WetState& wet) {
-    const Real rocking =
-        abs(dot(wet.velocity.linear, wet.up)) +
-        0.5F * conditions.hullDiameter * length(cross(wet.velocity.angular, wet.up));
-    const Real unsteady = smoothStep(ratio(rocking, wet.speed), 0.2F, 0.5F);
-    return min(wet.liftScale, 1.0F) * (1.0F - unsteady * (1.0F - wet.submerged));
-}
-
-/// Adds Kirchhoff's terms for a `share` of the added mass. `momentum` is that of the whole.
-BT_FLUID_INLINE void addTurningMass(Real share, const Vec6& momentum, const WetState& wet,
-                                    Real liftingMass, ReadOutOf<Real>& readOut,
-                                    LinearizedForceOf<Real>& linearized) {
-    TurningMassOf<Real>& turning = linearized.turning;
-    turning.mass = linearized.addedMass * share;
-    turning.velocity = wet.velocity;
-    turning.load =
-        kirchhoffLoadOf(turning.mass, wet.velocity, momentum * share, wet.up, wet.submerged);
-    turning.tiltShare = wet.submerged;
-    const Sym3& mass = turning.mass.linear;
-    turning.stiffness =
-        dot(wet.velocity.linear, wet.velocity.linear) *
-        mix(trace(mass) - dot(wet.up, mass * wet.up), liftingMass * share, wet.submerged);
-    readOut.underWay += turning.load;
-}
-
-/// Returns twice the energy of the fluid that has joined the added mass since the last evaluation.
-/// What Kirchhoff's terms account for, which is the turning of a `share` of it, is left out.
-BT_FLUID_INLINE Real gainOf(const Sym6& mass, const Sym6& last, Real twiceEnergy, Real share,
-                            const WetState& wet) {
-    const Sym6 growth = mass + last * -1.0F;
-    const Real gain = dot(wet.velocity, growth * wet.velocity);
-    if (!any(share > 0.0F)) return gain;
-    Real unexplained = twiceEnergy * max(ratio(trace(growth.linear), trace(mass.linear)), -1.0F);
-    if (any(wet.submerged < 1.0F)) {
-        unexplained =
-            mix(gainWithoutYaw(gain, growth, wet.velocity, wet.up), unexplained, wet.submerged);
-        // A hull that is just going under changes in both ways at once, so all of a gain counts.
-        const Real between = min(200.0F * wet.submerged * (1.0F - wet.submerged), 1.0F);
-        unexplained += max(gain - unexplained, 0.0F) * between;
-    }
-    return gain * (1.0F - share) + unexplained * share;
 }
 
 /// `basis` rotates from the hull's frame to world space. `flow` is null in a level, uniform fluid.
@@ -507,14 +241,7 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     // is proportional to the added mass in the other directions (a BFGS update). It can then stop a
     // motion within a step but never reverse it.
     const Vec6 momentum = wet.moving * wet.velocity;
-    const auto twiceEnergyOf = [&](const Sym6& mass, const Vec6& itsMomentum) HWY_ATTR {
-        // The Cauchy–Schwarz bound holds the energy up where rounding has left too little.
-        const Real whole = abs(trace(mass.linear));
-        const Real least = dot(itsMomentum.linear, itsMomentum.linear * (1.0F / (whole + 1e-18F)));
-        return max(max(dot(wet.velocity, itsMomentum), least),
-                   1e-5F * (whole * wet.speed * wet.speed) + 1e-18F);
-    };
-    const Real perEnergy = 1.0F / twiceEnergyOf(wet.moving, momentum);
+    const Real perEnergy = 1.0F / twiceEnergyOf(wet.moving, momentum, wet);
     Real pressurePower = dissipation(readOut.pressureDrag, wet.velocity);
     Real frictionPower = dissipation(readOut.friction, wet.velocity);
     if (flow != nullptr) {
@@ -563,33 +290,8 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
         linearized.load += linearized.addedMass * turned(basis, flow->acceleration);
         linearized.limits.surfaceRise = flow->meanRise + dot(flow->velocity.linear, conditions.up);
     }
-
-    // Added mass gained since the last evaluation starts at rest, which causes slamming. Added mass
-    // that was lost takes its momentum with it.
-    const Real twiceEnergy = twiceEnergyOf(linearized.addedMass, addedMomentum);
-    const Real gain =
-        gainOf(linearized.addedMass, entrained.addedMass, twiceEnergy, turningShare, wet);
-    Real joining = min(scales.slamming * max(gain, 0.0F) / twiceEnergy, 1.0F);
-    if (atSurface) {
-        const Real scaledDensity = density * scales.addedMass;
-        const Entry entry{
-            -dot(wet.velocity.linear, wet.up),
-            conditions.deepest,
-            wet.gravity,
-            scaledDensity,
-            dot(wet.up, linearized.addedMass.linear * wet.up),
-            dot(wet.up, entrained.addedMass.linear * wet.up),
-            0.5F * scaledDensity * dot(conditions.up, shape.addedMass.linear * conditions.up)};
-        // The lower limit is what pays for the energy of the new added mass.
-        joining = max(joining * pileUpFactor(entry, wetted, flotation),
-                      joining / (1.0F + sqrt(1.0F - joining)));
-    }
-    linearized.impulse = addedMomentum * -joining;
-    entrained.addedMass = linearized.addedMass;
-    entrained.slamImpulse = entrained.slamImpulse * conditions.continuing + linearized.impulse;
-    // If more fluid joins than the added mass holds, the step must move that too, or the impulse
-    // could throw the body back.
-    if (any(joining > 1.0F)) linearized.addedMass = linearized.addedMass * max(joining, 1.0F);
+    addSlamming(conditions, shape, wetted, atSurface ? &flotation : nullptr, wet, addedMomentum,
+                turningShare, entrained, linearized);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

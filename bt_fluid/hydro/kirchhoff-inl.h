@@ -7,7 +7,7 @@
 #define BT_FLUID_HYDRO_KIRCHHOFF_INL_H
 #endif
 
-#include "bt_fluid/hydro/resistance-inl.h"
+#include "bt_fluid/hydro/wet_state-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -70,6 +70,33 @@ BT_FLUID_INLINE PointResistance sheddingLiftOf(const FlowShape& shape, const Vec
         mix(0.4F, 1.0F, sharp) + shape.flatness * 3.0F * attached * span / (span + 4.0F * chord);
     const Real arm = chord * min((4.0F - kappa) / (6.0F * kappa), 0.5F);
     return {center - ahead * arm, shape.liftingMass * (scale * kappa * speed / chord)};
+}
+
+/// Returns the share of the added mass that turns with the hull. At the surface that needs a steady
+/// waterline, so it fades for a hull that heaves and rocks more than it travels.
+BT_FLUID_INLINE Real turningShareOf(const Conditions& conditions, const WetState& wet) {
+    const Real rocking =
+        abs(dot(wet.velocity.linear, wet.up)) +
+        0.5F * conditions.hullDiameter * length(cross(wet.velocity.angular, wet.up));
+    const Real unsteady = smoothStep(ratio(rocking, wet.speed), 0.2F, 0.5F);
+    return min(wet.liftScale, 1.0F) * (1.0F - unsteady * (1.0F - wet.submerged));
+}
+
+/// Adds Kirchhoff's terms for a `share` of the added mass. `momentum` is that of the whole.
+BT_FLUID_INLINE void addTurningMass(Real share, const Vec6& momentum, const WetState& wet,
+                                    Real liftingMass, ReadOutOf<Real>& readOut,
+                                    LinearizedForceOf<Real>& linearized) {
+    TurningMassOf<Real>& turning = linearized.turning;
+    turning.mass = linearized.addedMass * share;
+    turning.velocity = wet.velocity;
+    turning.load =
+        kirchhoffLoadOf(turning.mass, wet.velocity, momentum * share, wet.up, wet.submerged);
+    turning.tiltShare = wet.submerged;
+    const Sym3& mass = turning.mass.linear;
+    turning.stiffness =
+        dot(wet.velocity.linear, wet.velocity.linear) *
+        mix(trace(mass) - dot(wet.up, mass * wet.up), liftingMass * share, wet.submerged);
+    readOut.underWay += turning.load;
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

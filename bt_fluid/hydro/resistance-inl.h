@@ -12,8 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-using FlowShape = FlowShapeOf<Real>;
-
 /// The ITTC 1957 friction line, or the friction of a laminar boundary layer where that is greater.
 /// The laminar law is Blasius's, times the 1.6 by which a thick body's exceeds a plate's.
 BT_FLUID_INLINE Real frictionCoefficient(Real reynolds) {

@@ -7,7 +7,7 @@
 #define BT_FLUID_HYDRO_SLAMMING_INL_H
 #endif
 
-#include "bt_fluid/hydro/radiation-inl.h"
+#include "bt_fluid/hydro/wet_state-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -68,6 +68,57 @@ BT_FLUID_INLINE Real pileUpFactor(const Entry& entry, const WettedOf<Real>& wett
         ratio(speed * speed, speed * speed + 0.25F * entry.gravity * max(entry.draft, 0.0F));
     const Real share = straight * sloping * fast * openShare(wetted, flotation);
     return select(gained > 1e-5F * entry.mass, mix(1.0F, factor, share), Real(1.0F));
+}
+
+/// Returns twice the energy of the fluid that has joined the added mass since the last evaluation.
+/// What Kirchhoff's terms account for, which is the turning of a `share` of it, is left out.
+BT_FLUID_INLINE Real gainOf(const Sym6& mass, const Sym6& last, Real twiceEnergy, Real share,
+                            const WetState& wet) {
+    const Sym6 growth = mass + last * -1.0F;
+    const Real gain = dot(wet.velocity, growth * wet.velocity);
+    if (!any(share > 0.0F)) return gain;
+    Real unexplained = twiceEnergy * max(ratio(trace(growth.linear), trace(mass.linear)), -1.0F);
+    if (any(wet.submerged < 1.0F)) {
+        unexplained =
+            mix(gainWithoutYaw(gain, growth, wet.velocity, wet.up), unexplained, wet.submerged);
+        // A hull that is just going under changes in both ways at once, so all of a gain counts.
+        const Real between = min(200.0F * wet.submerged * (1.0F - wet.submerged), 1.0F);
+        unexplained += max(gain - unexplained, 0.0F) * between;
+    }
+    return gain * (1.0F - share) + unexplained * share;
+}
+
+/// Added mass gained since the last evaluation starts at rest, which causes slamming. Added mass
+/// that was lost takes its momentum with it. `flotation` is null if no lane has a waterplane.
+BT_FLUID_INLINE void addSlamming(const Conditions& conditions, const FlowShape& shape,
+                                 const WettedOf<Real>& wetted, const Flotation* flotation,
+                                 const WetState& wet, const Vec6& addedMomentum, Real turningShare,
+                                 EntrainedOf<Real>& entrained,
+                                 LinearizedForceOf<Real>& linearized) {
+    const Real twiceEnergy = twiceEnergyOf(linearized.addedMass, addedMomentum, wet);
+    const Real gain =
+        gainOf(linearized.addedMass, entrained.addedMass, twiceEnergy, turningShare, wet);
+    Real joining = min(conditions.scales.slamming * max(gain, 0.0F) / twiceEnergy, 1.0F);
+    if (flotation != nullptr) {
+        const Real scaledDensity = conditions.density * conditions.scales.addedMass;
+        const Entry entry{
+            -dot(wet.velocity.linear, wet.up),
+            conditions.deepest,
+            wet.gravity,
+            scaledDensity,
+            dot(wet.up, linearized.addedMass.linear * wet.up),
+            dot(wet.up, entrained.addedMass.linear * wet.up),
+            0.5F * scaledDensity * dot(conditions.up, shape.addedMass.linear * conditions.up)};
+        // The lower limit is what pays for the energy of the new added mass.
+        joining = max(joining * pileUpFactor(entry, wetted, *flotation),
+                      joining / (1.0F + sqrt(1.0F - joining)));
+    }
+    linearized.impulse = addedMomentum * -joining;
+    entrained.addedMass = linearized.addedMass;
+    entrained.slamImpulse = entrained.slamImpulse * conditions.continuing + linearized.impulse;
+    // If more fluid joins than the added mass holds, the step must move that too, or the impulse
+    // could throw the body back.
+    if (any(joining > 1.0F)) linearized.addedMass = linearized.addedMass * max(joining, 1.0F);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

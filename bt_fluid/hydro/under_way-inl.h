@@ -8,7 +8,7 @@
 #endif
 
 #include "bt_fluid/hydro/drag-inl.h"
-#include "bt_fluid/hydro/radiation-inl.h"
+#include "bt_fluid/hydro/flotation-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
