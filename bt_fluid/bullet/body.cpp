@@ -34,12 +34,14 @@ Vec6 Body::tryDamping(btScalar timeStep, btScalar scale) const {
 
 void Body::applyPastFactors(const Vec6& load) {
     const btVector3 linear = body_->getLinearFactor();
-    const btVector3 angular = body_->getAngularFactor();
+    // The angular factor is written directly, because its setter would count as a change by the
+    // game.
+    auto& angularFactor = const_cast<btVector3&>(body_->getAngularFactor());
+    const btVector3 angular = std::exchange(angularFactor, btVector3(1, 1, 1));
     body_->setLinearFactor({1, 1, 1});
-    body_->setAngularFactor(1);
     applyByFactors(load);
     body_->setLinearFactor(linear);
-    body_->setAngularFactor(angular);
+    angularFactor = angular;
 }
 
 bool Body::takeOverGyroscopicTerm() {
