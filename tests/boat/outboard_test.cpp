@@ -75,6 +75,20 @@ TEST(Outboard, KeepsToFroudesLawsAtOtherSizes) {
     }
 }
 
+TEST(Outboard, DoesNotFlipAnOverpoweredBoatAtFullThrottle) {
+    for (const double size : {0.15, 0.6}) {
+        Pool lake;
+        btRigidBody& body =
+            lake.addFloating(firstHull(size, x, y), Kilograms{1500 * std::pow(size, 3)}).body;
+        const auto power = btScalar(900e3 * std::pow(size, 3.5));
+        PropellerAction motor(lake.environment, body, outboardFor(lake.environment, body, power));
+        lake.run(Seconds{2});
+        motor.setThrottle(1);
+        lake.run(Seconds{3 * std::sqrt(size)}, [&] { ASSERT_LT(degrees(trimOf(body)), 30); });
+        EXPECT_GT(body.getLinearVelocity().x(), 3 * std::sqrt(gravity * 5 * size));
+    }
+}
+
 TEST(Outboard, WithABadForwardOrShapeIsNamed) {
     Pool pool;
     btRigidBody& body = pool.addFloating(box(4, 1, 2), Density{200}).body;

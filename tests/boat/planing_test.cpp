@@ -74,13 +74,17 @@ TEST_P(Planing, BanksIntoATurn) {
 
 TEST_P(Planing, BitesInAHardTurn) {
     boat.steer(1);
-    pool.run(Seconds{10}, [&] { ASSERT_LT(std::abs(degrees(heelOf(boat.body))), 45); });
     double slide = 0;
-    pool.run(Seconds{5}, [&] {
+    btVector3 last = boat.body.getLinearVelocity();
+    pool.run(Seconds{15}, [&] {
         const btVector3 velocity = boat.body.getLinearVelocity();
         const btVector3 bow = boat.body.getWorldTransform().getBasis().getColumn(0);
         const btVector3 level(1, 0, 1);
         slide = std::max(slide, degrees((bow * level).angle(velocity * level)));
+        ASSERT_LT(std::abs(degrees(heelOf(boat.body))), 45);
+        // Only racing boats turn harder than this.
+        ASSERT_LT(((velocity - last) * level).length() / pool.timeStep, 2 * gravity);
+        last = velocity;
     });
     record("turns.md", "A %s | %.1f° | %.1f | %.0f° | %.1f", GetParam().name, slide,
            boat.speed() / 0.5144, degrees(heelOf(boat.body)),

@@ -1,5 +1,6 @@
 #include "bt_fluid/boat.h"
 #include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/forces/propeller/propeller_thrust.h"
 #include "bt_fluid/geometry/solid.h"
 
 namespace bt_fluid {
@@ -32,6 +33,18 @@ btVector3 longLevelAxisOf(const detail::Solid& solid, const btVector3& up) {
     return bounds.beam() > 1.001F * bounds.length() ? first.cross(up).absolute() : first;
 }
 
+/// Returns the angle by which the thrust must point upward, so that it cannot lift the bow over the
+/// stern from rest. A driver trims a powerful motor in for the same reason. The hub is `aft` of the
+/// centre of mass and `below` it.
+btScalar motorTrimFor(btScalar thrust, btScalar weight, btScalar aft, btScalar below) {
+    // The water can hold the bow down with at most the weight times `aft`, at the transom.
+    constexpr btScalar safeShare = 0.4F;
+    const btScalar safeMoment = safeShare * weight * aft;
+    if (!(safeMoment > 0 && thrust * below > safeMoment)) return 0;
+    const btScalar distance = btSqrt(aft * aft + below * below);
+    return btAsin(below / distance) - btAsin(safeMoment / (thrust * distance));
+}
+
 }  // namespace
 
 // An invalid shape leaves the diameter at 0, and an invalid `forward` leaves the axis at 0. The
@@ -56,7 +69,15 @@ PropellerSettings outboardFor(const Environment& environment, const btRigidBody&
     const Bounds hull(*solid, motor.axis.normalize(), motor.up);
     motor.diameter = 0.17F * hull.beam();
     const btScalar middle = (hull.low.z() + hull.high.z()) / 2;
-    motor.position = btVector3(hull.low.x(), hull.low.y() - motor.diameter / 2, middle) * hull.axes;
+    const btVector3 hub(hull.low.x(), hull.low.y() - motor.diameter / 2, middle);
+    motor.position = hub * hull.axes;
+
+    constexpr btScalar waterDensity = 1000;
+    const btScalar gravity = body.getGravity().isZero() ? 9.81F : body.getGravity().length();
+    const btScalar trim =
+        motorTrimFor(detail::discThrust(power * motor.efficiency, motor.diameter, waterDensity, 0),
+                     body.getMass() * gravity, -hub.x(), -hub.y());
+    motor.axis = motor.axis * btCos(trim) + motor.up * btSin(trim);
     return motor;
 }
 

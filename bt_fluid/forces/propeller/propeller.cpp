@@ -69,7 +69,7 @@ public:
     }
 
     std::optional<Wash> computeWash(const Substep& substep) override {
-        thrust_ = 0;
+        const btScalar lastThrust = std::exchange(thrust_, 0);
         leg_.halfDensityArea = 0;
         const bool hasLeg = settings_.medium == Medium::Water && settings_.maxSteering > 0;
         const btScalar power = btFabs(throttle_) * settings_.power * settings_.efficiency;
@@ -81,16 +81,18 @@ public:
         const btVector3 velocity = driven.linearVelocity() + driven.angularVelocity().cross(arm);
         if (!std::isfinite(hub.length2() + velocity.length2())) return std::nullopt;
         const btScalar sign = throttle_ < 0 ? -1 : 1;
-        const btVector3 push = driven.pose().getBasis() * axis_ * sign;
-        const DiscMedium medium = mediumAt(hub, push, substep.up);
+        const DiscMedium medium =
+            mediumAt(hub, driven.pose().getBasis() * settings_.axis.normalized(), substep.up);
         const btScalar radius = settings_.diameter / 2;
         const btScalar massPerLength = medium.share * medium.density * SIMD_PI * radius * radius;
         if (hasLeg) {
             leg_.current = toVec3(medium.velocity);
             leg_.halfDensityArea = float(massPerLength / 2);
             leg_.induced = 0;
+            if (steering_ != 0) limitSteering(velocity - medium.velocity, lastThrust);
         }
         if (power == 0) return std::nullopt;
+        const btVector3 push = driven.pose().getBasis() * axis_ * sign;
         checkReachesMedium(medium, hub, substep.duration);
         const btScalar speed = btMax<btScalar>(push.dot(velocity - medium.velocity), 0);
         const btScalar wholeDisc = discThrust(power, settings_.diameter, medium.density, speed);
@@ -156,12 +158,33 @@ private:
         btScalar share = 0;  ///< This share of the disc is in the medium.
     };
 
+    btVector3 steeringAxis() const {
+        return settings_.up.fuzzyZero() ? bodyUp_ : settings_.up.normalized();
+    }
+
     /// A propeller ahead of the centre of mass swings the other way, to turn the body as asked.
-    void updateAxis() {
-        const btVector3 up = settings_.up.fuzzyZero() ? bodyUp_ : settings_.up.normalized();
-        const btScalar sign = settings_.position.dot(settings_.axis) > 0 ? -1 : 1;
+    btScalar swing() const {
+        return settings_.position.dot(settings_.axis) > 0 ? -steering_ : steering_;
+    }
+
+    /// `velocity` is the hub's through the water.
+    void limitSteering(const btVector3& velocity, btScalar thrust) {
+        const btVector3 side =
+            body().pose().getBasis() * steeringAxis().cross(settings_.axis).safeNormalize();
+        const btScalar speed = velocity.length();
+        const btScalar drift = side.dot(velocity) / btMax(speed, SIMD_EPSILON);
+        updateAxis(leg_.greatestAngle(float(speed), float(swing() < 0 ? -drift : drift),
+                                      float(thrust),
+                                      float(body().mass() * body().gravity().length())));
+    }
+
+    void updateAxis(btScalar greatestAngle = SIMD_PI) {
+        const btVector3 up = steeringAxis();
         axis_ = btVector3(settings_.axis).safeNormalize();
-        if (steering_ != 0) axis_ = axis_.rotate(up, sign * steering_ * settings_.maxSteering);
+        if (steering_ != 0) {
+            const btScalar angle = swing() * settings_.maxSteering;
+            axis_ = axis_.rotate(up, btClamped(angle, -greatestAngle, greatestAngle));
+        }
         leg_.position = toVec3(settings_.position);
         leg_.axis = toVec3(axis_);
         leg_.normal = toVec3(axis_.cross(up));
