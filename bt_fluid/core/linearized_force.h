@@ -22,7 +22,9 @@ struct TurningMassOf {
     Vec6Of<T> velocity;  ///< The body's, relative to the fluid.
     Vec6Of<T> load;      ///< Kirchhoff's terms, which are also part of the whole load.
     T tiltShare;         ///< 1 if the mass follows roll and pitch, and 0 if it follows only yaw.
-    T stiffness;         ///< The greatest slope of Munk's moment, N·m per radian.
+    T stiffness;         ///< What sets the frequency of its fastest swing, N·m per radian.
+    /// The weight of the step's end in `load`. It is 0 for a body that outweighs the mass.
+    T implicitShare;
 };
 
 /// A fluid's load on a body and how it changes, in world space about the centre of mass. The

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/eigensystem.h"
+
 namespace bt_fluid::detail {
 
 Matrix6 toMatrix6(const Sym6& m) {
@@ -74,37 +76,11 @@ Matrix6 inverseFactor(const Matrix6& symmetric, double leastPivot) {
 }
 
 Eigensystem6 eigensystemOf(Matrix6 symmetric) {
-    Eigensystem6 result{};
-    double negligible = 0;
-    for (int i = 0; i < 6; ++i) {
-        result.vectors[i][i] = 1;
-        negligible += 1e-14 * std::abs(symmetric[i][i]);
-    }
-    constexpr int mostSweeps = 12;
-    for (int sweep = 0, rotations = 1; sweep < mostSweeps && rotations > 0; ++sweep) {
-        rotations = 0;
-        for (int p = 0; p < 6; ++p) {
-            for (int q = p + 1; q < 6; ++q) {
-                if (!(std::abs(symmetric[p][q]) > negligible)) continue;
-                ++rotations;
-                const double cotangent =
-                    (symmetric[q][q] - symmetric[p][p]) / (2 * symmetric[p][q]);
-                const double tangent =
-                    1 /
-                    (cotangent + std::copysign(std::sqrt(1 + cotangent * cotangent), cotangent));
-                const double cosine = 1 / std::sqrt(1 + tangent * tangent);
-                const auto rotate = [&](auto& a, auto& b) {
-                    const auto first = a;
-                    a = (first - b * tangent) * cosine;
-                    b = (b + first * tangent) * cosine;
-                };
-                rotate(symmetric[p], symmetric[q]);
-                for (Vector6& row : symmetric) rotate(row[p], row[q]);
-                rotate(result.vectors[p], result.vectors[q]);
-            }
-        }
-    }
-    for (int i = 0; i < 6; ++i) result.values[i] = symmetric[i][i];
+    SquareMatrix<6> rows{};
+    std::copy(symmetric.begin(), symmetric.end(), rows.begin());
+    const Eigensystem<6> system(rows);
+    Eigensystem6 result{{system.values}, {}};
+    for (std::size_t i = 0; i < 6; ++i) result.vectors[i] = {system.vectors[i]};
     return result;
 }
 

@@ -8,6 +8,7 @@
 #include "bt_fluid/geometry/ellipsoid.h"
 #include "bt_fluid/geometry/moments.h"
 #include "bt_fluid/geometry/round.h"
+#include "bt_fluid/geometry/thin_walls.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -23,6 +24,7 @@ struct FramedMass {
     SquareMatrix<6> matrix{};
     std::array<Point, 3> axes;
     Point center;
+    bool isCone = false;
 
     /// Returns the velocity on the own axes, for a unit of one of the shape's six rigid motions.
     std::array<double, 6> motionFor(std::size_t index) const {
@@ -81,6 +83,13 @@ std::optional<FramedMass> asEllipsoid(const VolumeMeasures& measures) {
         measures.volume / (4 * unitDiscArea / 3 * semiAxes[0] * semiAxes[1] * semiAxes[2]);
     if (!(fill > 0.98)) return std::nullopt;
     for (double& semiAxis : semiAxes) semiAxis *= std::cbrt(fill);
+    // Thin fins add area but no volume. Thomsen's formula for the area is within 1.5%.
+    const auto powered = [&](std::size_t i) {
+        return std::pow(semiAxes[i] * semiAxes[(i + 1) % 3], 1.6);
+    };
+    const double area =
+        4 * unitDiscArea * std::pow((powered(0) + powered(1) + powered(2)) / 3, 1 / 1.6);
+    if (measures.area > 1.07 * area) return std::nullopt;
     const EllipsoidFlow flow = flowRoundEllipsoid(semiAxes);
     return diagonalMass(flow.addedMass, flow.addedInertia, measures.covariance.axes,
                         measures.centroid);
@@ -214,8 +223,10 @@ std::optional<FramedMass> asRound(const std::vector<FacetOf<float>>& facets,
             // A cone's tip is three times as far from the centroid as its base.
             const double lopsidedness = std::max(high, -low) / std::min(high, -low);
             if (!isNear(lopsidedness, kind == Round::Kind::Cone ? 3 : 1, 0.03)) continue;
-            return massOfRound(round, {high > -low ? axes[i] : -axes[i], axes[j], axes[k]},
-                               measures.centroid);
+            FramedMass mass = massOfRound(
+                round, {high > -low ? axes[i] : -axes[i], axes[j], axes[k]}, measures.centroid);
+            mass.isCone = kind == Round::Kind::Cone;
+            return mass;
         }
     }
     return std::nullopt;
@@ -246,28 +257,35 @@ void makePositive(SquareMatrix<6>& matrix) {
 UnboundedAddedMass byPanels(const std::vector<FacetOf<float>>& facets,
                             const VolumeMeasures& measures, const Sym6& estimate) {
     // Constant potentials on opposite faces cannot follow the flow round a solid that is much
-    // thinner than they are wide. The estimate is good for such plates.
+    // thinner than they are wide. The estimate is good for such a plate if it is flat, but knows
+    // nothing of the fluid that bent or joined walls hold between them.
     const double thickness = 2 * measures.volume / measures.area;
-    double confidence = smoothStep(thickness / std::sqrt(measures.area / 200), 0.2, 0.4);
-    if (confidence == 0) return {estimate, 0};
+    const double panelSize = std::sqrt(measures.area / 200);
+    double confidence = smoothStep(thickness / panelSize, 0.2, 0.4);
+    const bool hasThinWalls =
+        confidence < 1 && std::sqrt(12 * measures.covariance.values[2]) > 3 * thickness;
+    if (confidence == 0 && !hasThinWalls) return {estimate, 0};
 
     std::vector<Panel> panels =
         coarsePanelsOf(facets, measures.centroid, measures.covariance, measures.volume);
+    double area = 0;
+    for (const Panel& panel : panels) area += length(panelAreaVector(panel));
+    if (hasThinWalls &&
+        (thickness > 0.25 * panelSize || replaceThinWalls(panels, 0.35 * panelSize)))
+        confidence = 1;
+    // Thin fins and walls may be lost when a detailed mesh is simplified.
+    confidence *= smoothStep(area / measures.area, 0.75, 0.9);
+    if (confidence == 0) return {estimate, 0};
     // The panels are solved on the principal axes and at unit size.
     FramedMass mass{{}, measures.covariance.axes, measures.centroid};
     mass.axes[2] = cross(mass.axes[0], mass.axes[1]);
     const double size = std::sqrt(measures.covariance.values[0]);
     const Matrix toUnit =
         Matrix{mass.axes[0], mass.axes[1], mass.axes[2]}.transposed() * (1 / size);
-    double area = 0;
     for (Panel& panel : panels) {
-        area += length(panelAreaVector(panel));
         for (Point& corner : panel.corners) corner = toUnit * corner;
         panel.center = toUnit * panel.center;
     }
-    // Thin fins and walls are lost when a detailed mesh is simplified.
-    confidence *= smoothStep(area / measures.area, 0.75, 0.9);
-    if (confidence == 0) return {estimate, 0};
     mass.matrix = addedMassOfPanels(panels, 4);
 
     std::array<double, 6> estimated{};
@@ -313,7 +331,8 @@ UnboundedAddedMass unboundedAddedMassOf(const std::vector<FacetOf<float>>& facet
     std::optional<FramedMass> known = asEllipsoid(measures);
     if (!known) known = asBox(facets, measures);
     if (!known) known = asRound(facets, measures);
-    if (known) return {known->inShapeFrame(), 1};
+    using Form = UnboundedAddedMass::Form;
+    if (known) return {known->inShapeFrame(), 1, known->isCone ? Form::Cone : Form::Symmetric};
     return byPanels(facets, measures, estimate);
 }
 

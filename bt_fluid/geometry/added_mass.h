@@ -23,6 +23,8 @@ struct UnboundedAddedMass {
     /// How far the matrix can be trusted, from 0 to 1. It falls for a solid that is much thinner
     /// than its panels.
     double confidence;
+    /// A symmetric form is an ellipsoid, a box, a cylinder or a capsule.
+    enum class Form { Other, Symmetric, Cone } form = Form::Other;
 };
 
 /// Ellipsoids have closed forms, and boxes, cylinders, cones and capsules have tables. These shapes

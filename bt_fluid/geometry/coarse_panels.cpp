@@ -131,9 +131,9 @@ std::array<Panel, 2> halvesOf(const Panel& panel) {
             panelOf({middle, corner(1), corner(2), opposite})};
 }
 
-/// Halves the longest panels until there are enough, and none is longer than `limit`. Panels of
-/// equal length are halved together, which keeps a shape's symmetry.
-void subdivide(std::vector<Panel>& panels, double limit) {
+}  // namespace
+
+void subdividePanels(std::vector<Panel>& panels, double limit) {
     for (;;) {
         double longest = 0;
         for (const Panel& panel : panels) longest = std::max(longest, longestEdgeOf(panel).second);
@@ -145,13 +145,13 @@ void subdivide(std::vector<Panel>& panels, double limit) {
         for (std::size_t i = 0; i < count; ++i) {
             if (!isLong(panels[i])) continue;
             const std::array<Panel, 2> halves = halvesOf(panels[i]);
+            const bool isSheet = panels[i].isSheet;
             panels[i] = halves[0];
             panels.push_back(halves[1]);
+            panels[i].isSheet = panels.back().isSheet = isSheet;
         }
     }
 }
-
-}  // namespace
 
 std::vector<Panel> coarsePanelsOf(const std::vector<FacetOf<float>>& facets, const Point& centroid,
                                   const PrincipalAxes& covariance, double volume) {
@@ -179,7 +179,7 @@ std::vector<Panel> coarsePanelsOf(const std::vector<FacetOf<float>>& facets, con
         return length(panelAreaVector(p)) < 1e-9 * size * size;
     };
     panels.erase(std::remove_if(panels.begin(), panels.end(), isSliver), panels.end());
-    subdivide(panels, size / 4);
+    subdividePanels(panels, size / 4);
     return panels;
 }
 

@@ -14,4 +14,8 @@ namespace bt_fluid::detail {
 std::vector<Panel> coarsePanelsOf(const std::vector<FacetOf<float>>& facets, const Point& centroid,
                                   const PrincipalAxes& covariance, double volume);
 
+/// Halves the longest panels until there are enough and none is longer than `limit`, or until there
+/// would be too many. Panels of equal length are halved together, which keeps a shape's symmetry.
+void subdividePanels(std::vector<Panel>& panels, double limit);
+
 }  // namespace bt_fluid::detail

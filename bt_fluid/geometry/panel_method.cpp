@@ -67,6 +67,33 @@ struct PreparedPanel {
         return {source, source * dot(away, normal) / (distance * distance)};
     }
 
+    /// Returns the derivatives of both integrals along a direction. That of the solid angle is the
+    /// velocity of a vortex ring round the panel (Biot and Savart).
+    PanelInfluence slopesAt(const Point& point, const Point& direction, double nearRange) const {
+        const Point away = point - centroid;
+        const double distance = length(away);
+        if (distance > nearRange * radius) {
+            const double perCube = area / (distance * distance * distance);
+            const double along = dot(away, direction);
+            return {-perCube * along,
+                    perCube * (dot(normal, direction) -
+                               3 * along * dot(away, normal) / (distance * distance))};
+        }
+        PanelInfluence slopes{-dot(normal, direction) * exactlyAt(point, false).solidAngle, 0};
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Point from = corners[i] - point;
+            const Point to = corners[(i + 1) % 4] - point;
+            const double both = length(from) + length(to);
+            const double product = length(from) * length(to);
+            if (edgeLengths[i] == 0 || !(both > edgeLengths[i] * (1 + 1e-9))) continue;
+            slopes.source -= dot(edgeNormals[i], direction) *
+                             std::log((both + edgeLengths[i]) / (both - edgeLengths[i]));
+            slopes.solidAngle -=
+                dot(cross(from, to), direction) * both / (product * (product + dot(from, to)));
+        }
+        return slopes;
+    }
+
     std::array<Point, 4> corners;
     std::array<Point, 4> edgeNormals;
     std::array<double, 4> edgeLengths{};
@@ -122,19 +149,31 @@ SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearR
     const std::size_t count = panels.size();
     const std::size_t width = count + rigidMotions;
     std::vector<double> equations(count * width);
+    const bool isClosed =
+        std::none_of(panels.begin(), panels.end(), [](const Panel& p) { return p.isSheet; });
     for (std::size_t i = 0; i < count; ++i) {
         double* const row = &equations[i * width];
-        // A closed surface fills half of the view from a point on it. To take the diagonal from
-        // that cancels most of the error of the panels that are taken as points.
-        double diagonal = wholeSolidAngle;
+        const Panel& own = panels[i];
+        double inView = 0;
         for (std::size_t j = 0; j < count; ++j) {
-            const PanelInfluence influence = prepared[j].at(panels[i].center, i == j, nearRange);
+            const PanelInfluence influence =
+                own.isSheet ? prepared[j].slopesAt(own.center, prepared[i].normal, 2 * nearRange)
+                            : prepared[j].at(own.center, i == j, nearRange);
             row[j] = -influence.solidAngle;
-            diagonal += influence.solidAngle;
+            inView += influence.solidAngle;
+            // The sources on the two sides of a sheet cancel.
+            if (panels[j].isSheet) continue;
             for (std::size_t k = 0; k < rigidMotions; ++k)
                 row[count + k] += influence.source * prepared[j].normalFlows[k];
         }
-        row[i] = diagonal;
+        if (own.isSheet) {
+            for (std::size_t k = 0; k < rigidMotions; ++k)
+                row[count + k] += wholeSolidAngle * prepared[i].normalFlows[k];
+        } else {
+            // A closed surface fills half of the view from a point on it. To take the diagonal from
+            // that cancels most of the error of the panels that are taken as points.
+            row[i] = wholeSolidAngle + (isClosed ? inView : -wholeSolidAngle / 2);
+        }
     }
     solvePanelEquations(equations, count);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "bt_fluid/geometry/eigensystem.h"
+#include "bt_fluid/core/eigensystem.h"
 #include "bt_fluid/geometry/point.h"
 
 namespace bt_fluid::detail {
@@ -12,6 +12,7 @@ namespace bt_fluid::detail {
 struct Panel {
     std::array<Point, 4> corners;  ///< Anticlockwise from outside. A triangle repeats one.
     Point center;                  ///< The collocation point, where the panel's equation holds.
+    bool isSheet = false;          ///< True if it stands for both sides of a wall of no thickness.
 };
 
 /// Returns a panel whose collocation point is its centroid.
@@ -23,6 +24,7 @@ Point panelAreaVector(const Panel& panel);
 /// The three translations come first. The fluid is unbounded and has no viscosity.
 ///
 /// This is the direct boundary-element method: Green's third identity is collocated on each panel.
+/// On a sheet the identity's normal derivative is, and the unknown is the jump in the potential.
 /// A panel that is further away than `nearRange` times its radius is taken as a point. The time
 /// grows with the cube of the number of panels.
 SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearRange);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "bt_fluid/geometry/eigensystem.h"
+#include "bt_fluid/core/eigensystem.h"
 #include "bt_fluid/geometry/placement.h"
 
 namespace bt_fluid::detail {

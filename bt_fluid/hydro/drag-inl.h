@@ -7,16 +7,11 @@
 #define BT_FLUID_HYDRO_DRAG_INL_H
 #endif
 
+#include "bt_fluid/geometry/flow_shape.h"
 #include "bt_fluid/geometry/wetted-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
-
-// Pressure coefficients, for the flow u along a face's normal. Their sum is a cube's 1.05.
-inline constexpr float windwardPressure = 0.9F;
-inline constexpr float leewardSuction = 0.15F;
-inline constexpr float meanPressure = (windwardPressure + leewardSuction) / 2;
-inline constexpr float pressureBias = (windwardPressure - leewardSuction) / 2;
 
 using Face = FaceOf<Real>;
 

@@ -8,7 +8,9 @@
 #endif
 
 #include "bt_fluid/hydro/kirchhoff-inl.h"
+#include "bt_fluid/hydro/oblique_drag-inl.h"
 #include "bt_fluid/hydro/resistance-inl.h"
+#include "bt_fluid/hydro/shedding_lift-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -17,7 +19,7 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 struct Drag {
     Vec6 pressure, friction;
     Real pressureFactor, frictionFactor;
-    Real axialPower;  ///< What the pressure along the long axis dissipates.
+    Real axialPower;  ///< What the pressure that is not in the sums dissipates.
 };
 
 /// What the flow along a hull's long axis adds to its drag.
@@ -34,25 +36,29 @@ BT_FLUID_INLINE AxialDrag axialDragOf(const Conditions& conditions, const FlowSh
     const WettedOf<Real>& wetted = sums.wetted;
     const Real way = dot(wet.ownVelocity.linear, shape.axis);
     const Real upright = dot(conditions.up, shape.axis);
-    const Ends ends = endsOf(sums.axial, select(way < 0.0F, Real(-1.0F), Real(1.0F)),
-                             -wetted.waterplane.area * upright);
+    const Ends ends = endsOf(shape, sums.axial, way, -wetted.waterplane.area * upright);
     // The proportions are those of a spheroid with the same section and volume. At the surface the
     // hull is taken together with its mirror image.
     const Real section = max(ends.frontArea, ends.rearArea) + 1e-9F * conditions.hullArea;
     const Real spheroidLength = 1.5F * wetted.volume / section;
     const Real thicknessRatio =
-        min(ratio(sqrt(section * (1.0F + wet.open) * (4 / piF)), spheroidLength), 1.0F);
+        min(ratio(sqrt(section * (1.0F + wet.open) * (4 / piF)), spheroidLength), 1.0F) *
+        mix(shape.sectionFactor, 1.0F, wet.open);
 
     AxialDrag drag;
     drag.spraying = shape.axialShare * (1.0F - upright * upright) * smoothStep(wet.dry, 0.0F, 0.6F);
     drag.planing = drag.spraying * smoothStep(ends.base / section, 0.15F, 0.5F);
     drag.rate = shape.axialShare * abs(way) *
                 axialDragArea(ends, thicknessRatio, reynolds, 1.0F - drag.spraying, 1.0F - wet.dry);
-    const Real draft = max(conditions.deepest, 1e-6F * conditions.hullDiameter);
-    const Real ofShip = shipFormFactor(wetted.volume, conditions.hullDiameter,
-                                       min(section / (draft * draft), 6.0F));
-    drag.formFactor = max(bodyFormFactor(thicknessRatio), ofShip * wet.open) * shape.axialShare *
-                      ratio(way * way, wet.speed * wet.speed) * (1.0F - drag.spraying);
+    Real formFactor = bodyFormFactor(thicknessRatio);
+    if (any(wet.open > 0.0F)) {
+        const Real draft = max(conditions.deepest, 1e-6F * conditions.hullDiameter);
+        const Real ofShip = shipFormFactor(wetted.volume, conditions.hullDiameter,
+                                           min(section / (draft * draft), 6.0F));
+        formFactor = max(formFactor, ofShip * wet.open);
+    }
+    drag.formFactor = formFactor * shape.axialShare * ratio(way * way, wet.speed * wet.speed) *
+                      (1.0F - drag.spraying);
     return drag;
 }
 
@@ -70,13 +76,24 @@ BT_FLUID_INLINE bool hasDragScales(const ScalesOf<Real>& scales) {
     return any(dot(change, change) > 0.0F);
 }
 
-/// The pressure in the wake of a plate is nearly uniform, so a flow across the plate does not damp
-/// its rocking as the pressures on its faces would. This leaves a torque that is quadratic in the
-/// spin, as in Andersen, Pesavento and Wang's model, and lets a falling plate flutter.
-BT_FLUID_INLINE void relieveSpinDamping(Real share, Real crossSpeed, const WetState& wet,
+/// The pressures on its faces would damp the rocking of a plate that moves broadside, but its wake
+/// drives that rocking instead, which makes a falling plate flutter. This reverses the faces'
+/// torque for as long as the plate slips, and its edges move, at less than about half its speed
+/// broadside.
+BT_FLUID_INLINE void relieveSpinDamping(const FlowShape& shape, Real share, const WetState& wet,
                                         Vec6& pressure) {
-    const Vec3 torque = pressure.angular - cross(wet.ownCenter, pressure.linear);
-    const Real relief = share * ratio(3.0F * crossSpeed, 3.0F * crossSpeed + wet.spinSpeed);
+    const Vec3& normal = shape.plate.normal;
+    const Vec3& spin = wet.ownVelocity.angular;
+    const Vec3 whole = pressure.angular - cross(wet.ownCenter, pressure.linear);
+    const Vec3 torque = whole - normal * dot(whole, normal);
+    const Vec3 motion = wet.ownVelocity.linear + cross(spin, wet.ownCenter);
+    const Real across = dot(motion, normal);
+    const Vec3 slip = motion - normal * across;
+    const Vec3 rocking = cross(spin, normal);
+    const Real edgeSquare = max(0.15F * dot(rocking, shape.lengthSquares * rocking), 0.0F);
+    const Real relief =
+        4.0F * share *
+        ratio(across * across, across * across + 10.0F * (dot(slip, slip) + edgeSquare));
     // What is left must still take energy out.
     const Real ofTorque = -dot(torque, wet.ownVelocity.angular);
     const Real ofAll = max(-dot(pressure, wet.ownVelocity), 0.0F);
@@ -100,16 +117,22 @@ BT_FLUID_INLINE Drag dragOf(const Conditions& conditions, const FlowShape& shape
     Drag drag{sums.pressureDrag - sums.suction * wet.dry, sums.friction, 0.0F, 0.0F, 0.0F};
     AxialDrag axial{};
     Real crossFactor;
+    Real obliquePower = 0.0F;
     if constexpr (isAnyShape<Basis>) {
         const Vec3 across = shape.crossFlow * velocity;
-        const Real roundness = ratio(dot(across, shape.roundness * across) +
-                                         spinSquare * trace(shape.roundness) * (1.0F / 3),
-                                     dot(across, across) + spinSquare);
-        crossFactor = shape.spanFactor * mix(1.0F, roundBodyFactor(reynoldsOf(across)), roundness);
+        Real ofRoundness = 1.0F;
+        if (any(trace(shape.roundness) > 0.0F)) {
+            const Real roundness = ratio(dot(across, shape.roundness * across) +
+                                             spinSquare * trace(shape.roundness) * (1.0F / 3),
+                                         dot(across, across) + spinSquare);
+            ofRoundness = mix(1.0F, roundBodyFactor(reynoldsOf(across)), roundness);
+        }
+        crossFactor = shape.spanFactor * ofRoundness;
+        if (any(trace(shape.oblique.stretch) > 0.0F))
+            obliquePower = addObliqueDrag(shape, sums, wet, conditions.up, across, drag.pressure);
         drag.pressure.linear = shape.crossFlow * drag.pressure.linear;
-        const Real plate =
-            wet.submerged * min(wet.liftScale, 1.0F) * smoothStep(shape.flatness, 0.93F, 0.98F);
-        if (any(plate > 0.0F)) relieveSpinDamping(plate, length(across), wet, drag.pressure);
+        const Real plate = plateShareOf(shape, wet) * min(wet.liftScale, 1.0F);
+        if (HWY_UNLIKELY(any(plate > 0.0F))) relieveSpinDamping(shape, plate, wet, drag.pressure);
         if (any(shape.axialShare > 0.0F))
             axial = axialDragOf(conditions, shape, sums, wet, reynolds);
     } else {
@@ -125,7 +148,7 @@ BT_FLUID_INLINE Drag dragOf(const Conditions& conditions, const FlowShape& shape
         const Vec6 along = actingAt(wet.ownCenter, shape.axis);
         const Real way = dot(along, wet.ownVelocity);
         drag.pressure -= along * (dynamic * axial.rate * way);
-        drag.axialPower = dynamic * axial.rate * way * way;
+        drag.axialPower = dynamic * axial.rate * way * way + drag.pressureFactor * obliquePower;
         if (any(axial.spraying > 0.0F)) {
             // The water that meets a planing bow leaves as spray, so its pressure is not recovered.
             // That pressure keeps the bow up.
@@ -152,40 +175,45 @@ BT_FLUID_INLINE Drag dragOf(const Conditions& conditions, const FlowShape& shape
     return drag;
 }
 
-/// Adds the forces that are linear in the velocity across the hull: Stokes's drag, and the lift of
-/// a submerged shape. Their whole matrices go into the damping, so they are stable in any fluid.
+/// Adds Stokes's drag. Its whole matrix goes into the damping, so it is stable in any fluid.
 template <class Basis>
-BT_FLUID_INLINE void addLinearResistance(const Conditions& conditions, const FlowShape& shape,
-                                         const Basis& basis, Real wetArea, const WetState& wet,
-                                         ReadOutOf<Real>& readOut,
-                                         LinearizedForceOf<Real>& linearized) {
+BT_FLUID_INLINE void addStokesDrag(const Conditions& conditions, const FlowShape& shape,
+                                   const Basis& basis, Real wetArea, const WetState& wet,
+                                   ReadOutOf<Real>& readOut, LinearizedForceOf<Real>& linearized) {
     const Real viscosity = conditions.density * conditions.viscosity * conditions.scales.friction *
                            clamped(wetArea / conditions.hullArea, 0.0F, 1.0F);
-    PointResistance stokes{wet.ownCenter, shape.resistance * viscosity};
+    Sym3 resistance = shape.resistance;
     if (hasDragScales(conditions.scales)) {
         const Vec3& scales = conditions.scales.drag;
         const Mat3 roots{{sqrt(scales.x), 0.0F, 0.0F},
                          {0.0F, sqrt(scales.y), 0.0F},
                          {0.0F, 0.0F, sqrt(scales.z)}};
-        stokes.resistance = turned(roots, stokes.resistance);
+        resistance = turned(roots, resistance);
     }
-    const Sym3 spinning = shape.spinResistance * viscosity;
-    Vec6 load = stokes.loadAt(wet.ownVelocity);
-    load.angular -= spinning * wet.ownVelocity.angular;
-    readOut.friction += turned(basis, load);
-    Sym6 damping = actingAt(stokes.point, stokes.resistance);
-    damping.angular += spinning;
+    const Vec6& velocity = wet.ownVelocity;
+    Vec6 load = actingAt(wet.ownCenter,
+                         resistance * (velocity.linear + cross(velocity.angular, wet.ownCenter)));
+    load.angular += shape.spinResistance * velocity.angular;
+    readOut.friction -= turned(basis, load) * viscosity;
 
-    if constexpr (isAnyShape<Basis>) {
-        const Real scale = conditions.density * wet.submerged * wet.liftScale;
-        if (any(scale * shape.greatestLiftingMass > 0.0F)) {
-            const PointResistance lift =
-                sheddingLiftOf(shape, wet.ownCenter, wet.ownVelocity, scale);
-            readOut.underWay += turned(basis, lift.loadAt(wet.ownVelocity));
-            damping += actingAt(lift.point, lift.resistance);
-        }
-    }
-    linearized.damping += turned(basis, damping);
+    // A drag that takes a quarter of an hour to stop the body needs no matrix, which saves time in
+    // water and air.
+    const Mask matters = viscosity * trace(resistance) > 1e-3F * conditions.bodyMass;
+    if (!any(matters)) return;
+    Sym6 damping = actingAt(wet.ownCenter, resistance);
+    damping.angular += shape.spinResistance;
+    linearized.damping += turned(basis, damping) * select(matters, viscosity, Real(0.0F));
+}
+
+/// Adds the forces that are linear in the velocity across the hull.
+template <class Basis>
+BT_FLUID_INLINE void addLinearResistance(const Conditions& conditions, const FlowShape& shape,
+                                         const Basis& basis, Real wetArea, const WetState& wet,
+                                         ReadOutOf<Real>& readOut,
+                                         LinearizedForceOf<Real>& linearized) {
+    addStokesDrag(conditions, shape, basis, wetArea, wet, readOut, linearized);
+    if constexpr (isAnyShape<Basis>)
+        addSheddingLift(conditions, shape, basis, wet, readOut, linearized);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

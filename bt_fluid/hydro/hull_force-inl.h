@@ -279,8 +279,7 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     const Vec6 addedMomentum = linearized.addedMass * wet.velocity;
     const Real turningShare = isAnyShape<Basis> ? turningShareOf(conditions, wet) : Real(0.0F);
     if constexpr (isAnyShape<Basis>) {
-        addTurningMass(turningShare, addedMomentum, wet,
-                       shape.greatestLiftingMass * density * scales.addedMass, readOut, linearized);
+        addTurningMass(conditions, shape, turningShare, addedMomentum, wet, readOut, linearized);
     }
     linearized.load = (readOut.buoyancy + readOut.pressureDrag + readOut.friction +
                        readOut.waveDamping + readOut.underWay) *

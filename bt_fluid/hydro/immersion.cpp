@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "bt_fluid/hydro/immersion.cpp"
 #include <hwy/foreach_target.h>
 
+#include "bt_fluid/hydro/flow_shape-inl.h"
 #include "bt_fluid/hydro/hull_force-inl.h"
 #include "bt_fluid/hydro/hull_sums-inl.h"
 
@@ -76,7 +77,7 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
         InLanes<LinearizedForceOf> linearized;
         const auto hydroStates = placesOf<HydroStateOf>(items, left, &Immersion::hydroState);
         gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
-        gather(placesOf<FlowShapeOf>(items, left, &Immersion::flowShape), shape);
+        gatherFlowShapes(placesOf<FlowShapeOf>(items, left, &Immersion::flowShape), shape);
         gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
         gather<fieldCount<EntrainedOf>>(hydroStates, hydroState);
         WaterMotion flow;

@@ -1,4 +1,4 @@
-// The loads of an added mass that turns with its body, and the lift of a submerged shape.
+// The loads of an added mass that turns with its body.
 
 #if defined(BT_FLUID_HYDRO_KIRCHHOFF_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef BT_FLUID_HYDRO_KIRCHHOFF_INL_H
@@ -29,47 +29,9 @@ BT_FLUID_INLINE Vec6 kirchhoffLoadOf(const Sym6& mass, const Vec6& velocity, con
                 cross(momentum.angular, turning) + moment - gyroscopic};
 }
 
-/// A force of −resistance · (the velocity of a point), which acts at that point.
-struct PointResistance {
-    Vec3 point;
-    Sym3 resistance;
-
-    BT_FLUID_INLINE Vec6 loadAt(const Vec6& velocity) const {
-        return actingAt(point, -(resistance * (velocity.linear + cross(velocity.angular, point))));
-    }
-};
-
-/// Returns the lift of the vortices that a submerged shape sheds, over the density, in its frame.
-///
-/// The lift is κ · U / chord times the added mass times the velocity across the shape. A slender
-/// plate has κ = 1 (Jones), and an endless one 4 (thin-aerofoil theory) until it stalls. A body
-/// without sharp edges sheds only 0.4. The lift acts behind the centre, and so cancels some of
-/// Munk's moment: half for a slender plate, none for an endless one and a fifth for a round body.
-/// What is left puts the centre of pressure ahead of the middle.
-BT_FLUID_INLINE PointResistance sheddingLiftOf(const FlowShape& shape, const Vec3& center,
-                                               const Vec6& velocity, Real scale) {
-    const Vec3 motion = velocity.linear + cross(velocity.angular, center);
-    const Vec3 across =
-        shape.liftingMass * motion * ratio(1.0F, shape.greatestLiftingMass + 1e-20F);
-    const Vec3 along = motion - across;
-    const Real speedSquare = dot(along, along);
-    const Real speed = sqrt(speedSquare);
-    const Vec3 ahead = along * (1.0F / max(speed, 1e-9F));
-
-    // The lengths are those of a box with the shape's covariance.
-    const Real allSquares = 0.6F * trace(shape.lengthSquares);
-    const Real chordSquare =
-        max(0.6F * dot(ahead, shape.lengthSquares * ahead), 1e-4F * allSquares + 1e-18F);
-    const Real chord = sqrt(chordSquare);
-    const Real span = sqrt(max(allSquares - chordSquare, 0.0F));
-    constexpr float stallSlope = 0.3F;
-    const Real attached =
-        ratio(speedSquare, speedSquare + dot(across, across) * (1 / (stallSlope * stallSlope)));
-    const Real sharp = max(shape.flatness, 1.0F - smoothStep(trace(shape.roundness), 0.0F, 0.3F));
-    const Real kappa =
-        mix(0.4F, 1.0F, sharp) + shape.flatness * 3.0F * attached * span / (span + 4.0F * chord);
-    const Real arm = chord * min((4.0F - kappa) / (6.0F * kappa), 0.5F);
-    return {center - ahead * arm, shape.liftingMass * (scale * kappa * speed / chord)};
+/// Returns 1 for a thin plate that is under the surface, and 0 for any other shape.
+BT_FLUID_INLINE Real plateShareOf(const FlowShape& shape, const WetState& wet) {
+    return wet.submerged * smoothStep(shape.flatness, 0.93F, 0.98F);
 }
 
 /// Returns the share of the added mass that turns with the hull. At the surface that needs a steady
@@ -82,10 +44,19 @@ BT_FLUID_INLINE Real turningShareOf(const Conditions& conditions, const WetState
     return min(wet.liftScale, 1.0F) * (1.0F - unsteady * (1.0F - wet.submerged));
 }
 
+/// Returns the lift of the circulation round a tumbling plate, which does no work. It is twice the
+/// added mass times ω × v (Pesavento and Wang). The limit is for a light plate, which that much
+/// lift would hold on an edgewise course.
+BT_FLUID_INLINE Vec3 tumblingLiftOf(const Sym3& mass, Real liftingMass, Real bodyMass,
+                                    const Vec6& velocity) {
+    const Vec3 tumbling = velocity.angular - mass * velocity.angular * ratio(1.0F, trace(mass));
+    return cross(tumbling, velocity.linear) * min(2.0F * liftingMass, 0.45F * bodyMass);
+}
+
 /// Adds Kirchhoff's terms for a `share` of the added mass. `momentum` is that of the whole.
-BT_FLUID_INLINE void addTurningMass(Real share, const Vec6& momentum, const WetState& wet,
-                                    Real liftingMass, ReadOutOf<Real>& readOut,
-                                    LinearizedForceOf<Real>& linearized) {
+BT_FLUID_INLINE void addTurningMass(const Conditions& conditions, const FlowShape& shape,
+                                    Real share, const Vec6& momentum, const WetState& wet,
+                                    ReadOutOf<Real>& readOut, LinearizedForceOf<Real>& linearized) {
     TurningMassOf<Real>& turning = linearized.turning;
     turning.mass = linearized.addedMass * share;
     turning.velocity = wet.velocity;
@@ -93,9 +64,26 @@ BT_FLUID_INLINE void addTurningMass(Real share, const Vec6& momentum, const WetS
         kirchhoffLoadOf(turning.mass, wet.velocity, momentum * share, wet.up, wet.submerged);
     turning.tiltShare = wet.submerged;
     const Sym3& mass = turning.mass.linear;
-    turning.stiffness =
-        dot(wet.velocity.linear, wet.velocity.linear) *
-        mix(trace(mass) - dot(wet.up, mass * wet.up), liftingMass * share, wet.submerged);
+    const Real density = conditions.density * conditions.scales.addedMass * share;
+    const Real liftingMass = shape.greatestLiftingMass * density;
+    const Real leastMass =
+        max(trace(mass) - 2.0F * liftingMass + shape.plate.mass * density, 0.0F) * (1.0F / 3);
+    // This is the mass that the body has broadside and not edgewise, over what it has edgewise.
+    const Real lightness = ratio(liftingMass * wet.submerged, conditions.bodyMass + leastMass);
+    // The body's own mass already turns with the spin at the step's end. With this weight for the
+    // added mass, the step neither damps the swing nor drives it.
+    turning.implicitShare =
+        lightness / (2.0F * lightness + 1.0F) * smoothStep(lightness, 1.0F, 2.0F);
+    // A light body swings faster by the root of its lightness. That swing is implicit, and needs
+    // fewer steps.
+    turning.stiffness = dot(wet.velocity.linear, wet.velocity.linear) *
+                        max(0.5F * lightness, 1.0F) *
+                        mix(trace(mass) - dot(wet.up, mass * wet.up), liftingMass, wet.submerged);
+    const Real plate = plateShareOf(shape, wet);
+    if (HWY_UNLIKELY(any(plate > 0.0F))) {
+        turning.load.linear +=
+            tumblingLiftOf(mass, liftingMass, conditions.bodyMass, wet.velocity) * plate;
+    }
     readOut.underWay += turning.load;
 }
 

@@ -44,39 +44,63 @@ BT_FLUID_INLINE Real roundBodyFactor(Real reynolds) {
     return mix(laminar, 0.21F, turbulentShare(reynolds)) * (1 / meanPressure);
 }
 
-/// The mean pressure coefficient on the flat front of a long body (Hoerner).
-inline constexpr float forebodyPressure = 0.65F;
-
 /// The wet ends of a hull, as the flow along its long axis meets them.
 struct Ends {
     Real frontArea, rearArea;  ///< Seen along the axis.
     /// The same areas, with each face weighted by the square of its normal along the axis.
     Real bluntFront, bluntRear;
     Real base;  ///< The part of the rear area that is almost square to the axis, such as a transom.
+    Real flatFront;                    ///< The same part of the front area.
+    Real straightFront, straightRear;  ///< As FlowShapeOf::straightHead.
 };
 
-/// `sense` is 1 for motion along the axis and −1 against it. `excess` is how much more area faces
-/// along the axis than against it.
-BT_FLUID_INLINE Ends endsOf(const AxialSumsOf<Real>& sums, Real sense, Real excess) {
+/// `way` is the speed along the axis. `excess` is how much more area faces along the axis than
+/// against it.
+BT_FLUID_INLINE Ends endsOf(const FlowShapeOf<Real>& shape, const AxialSumsOf<Real>& sums, Real way,
+                            Real excess) {
+    const Mask astern = way < 0.0F;
+    const Real sense = select(astern, Real(-1.0F), Real(1.0F));
     const auto half = [](Real both, Real more) HWY_ATTR { return max(0.5F * (both + more), 0.0F); };
     const Real bluntFront = half(sums.cube, sense * sums.signedCube);
     const Real bluntRear = half(sums.cube, -sense * sums.signedCube);
     return {max(half(sums.first, sense * excess), bluntFront),
-            max(half(sums.first, -sense * excess), bluntRear), bluntFront, bluntRear,
-            half(sums.ninth, -sense * sums.signedNinth)};
+            max(half(sums.first, -sense * excess), bluntRear),
+            bluntFront,
+            bluntRear,
+            half(sums.ninth, -sense * sums.signedNinth),
+            half(sums.ninth, sense * sums.signedNinth),
+            select(astern, shape.straightTail, shape.straightHead),
+            select(astern, shape.straightHead, shape.straightTail)};
 }
 
 /// Returns the pressure drag along a long body over ½ρU², as the sum of Hoerner's forebody and base
-/// drag. A round front has almost none. The flow leaves a rear
-/// that is about as blunt as a ball's, and any base. A short body with a laminar boundary layer
-/// recovers no pressure. `wetFront` is the share of the flow that passes the front under water,
-/// and `wetBase` is the share of the suction that air does not break.
+/// drag. A round front has almost none, but a flat part of a fine one has its own. The flow leaves
+/// a rear that is about as blunt as a ball's, and any base. A short body with a laminar boundary
+/// layer recovers no pressure. `wetFront` is the share of the flow that passes the front under
+/// water, and `wetBase` is the share of the suction that air does not break.
 BT_FLUID_INLINE Real axialDragArea(const Ends& ends, Real thicknessRatio, Real reynolds,
                                    Real wetFront, Real wetBase) {
-    const Real front = forebodyPressure * wetFront * ends.bluntFront *
-                       smoothStep(ratio(ends.bluntFront, ends.frontArea), 0.3F, 1.0F);
-    const Real separated = max(
+    const Real bluntness = ratio(ends.bluntFront, ends.frontArea);
+    // On a round front, the flat part is less than the square of the bluntness.
+    Real blunt = max(ends.bluntFront * smoothStep(bluntness, 0.3F, 1.0F),
+                     ends.flatFront - ends.bluntFront * bluntness);
+    Real separated = max(
         ends.base, ends.rearArea * smoothStep(ratio(ends.bluntRear, ends.rearArea), 0.25F, 0.8F));
+    if (any(ends.straightFront + ends.straightRear > 0.0F)) {
+        // A straight flank meets the side at a knuckle, which the flow follows up to about 15°. It
+        // has left a rear at 30°, and recovers nothing behind a front of 45°. The limits are the
+        // squares of the sines.
+        const Real flanks = ends.bluntFront - ends.flatFront;
+        const Real frontSlope = ratio(flanks, ends.frontArea - ends.flatFront);
+        const Real rearFlanks = ends.rearArea - ends.base;
+        const Real rearSlope = ratio(ends.bluntRear - ends.base, rearFlanks);
+        blunt = max(blunt, ends.straightFront *
+                               (ends.flatFront + flanks * smoothStep(frontSlope, 0.07F, 0.5F)));
+        separated =
+            max(separated,
+                ends.straightRear * (ends.base + rearFlanks * smoothStep(rearSlope, 0.07F, 0.25F)));
+    }
+    const Real front = forebodyPressure * wetFront * blunt;
     const Real suction = leewardSuction * wetBase;
     const Real unrecovered =
         windwardPressure * wetFront * ends.bluntFront + suction * ends.bluntRear;

@@ -144,7 +144,7 @@ BT_FLUID_INLINE UnderWayLoads underWayLoadsOf(const RunningHull& hull) {
         const Real lift = -dot(hull.up, (crossFlow * hull.velocity).linear);
         crossFlow = crossFlow * planingFactor(hull, lift, sqrt(ratio(lengthSquare, beamSquare)));
     }
-    moveSideForceAft(hull, course, abeam, waterline, crossFlow);
+    if (any(hull.munkShare > 0.0F)) moveSideForceAft(hull, course, abeam, waterline, crossFlow);
     if (any(hull.planing > 0.0F)) crossFlow += keelGripOf(hull, speed, waterline);
     // A pitching hull sheds that water half a length from its middle, which stops porpoising. The
     // lift is spread evenly across the beam, which damps rolling.

@@ -136,6 +136,56 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
         solveLinear(mass, load * duration + fluid.impulse + ownImpulse, leastMass, leastInertia);
 }
 
+/// Corrects a step for how Kirchhoff's terms change during it, and adds that change to `load`.
+///
+/// A turn of a light plate moves momentum of its added mass into its plane, where it has almost no
+/// mass, and the slip that results turns it back. That swing is far faster than the one under
+/// Munk's moment alone, and grows in an explicit step. The part of the Jacobian that causes it is
+/// skew, so to take it implicitly leaves the equations solvable for any step.
+BT_FLUID_INLINE void takeTurningImplicitly(const Motion& motion,
+                                           const LinearizedForceOf<Real>& fluid,
+                                           const Real& duration, const Vec6& free, Vec6& change,
+                                           Vec6& load) {
+    const TurningMassOf<Real>& turning = fluid.turning;
+    const auto masked = [&](const Vec3& rows, const Mat3& m) HWY_ATTR {
+        const Vec3 scales = rows * turning.implicitShare;
+        return Mat3{times(m.x, free.angular) * scales.x, times(m.y, free.angular) * scales.y,
+                    times(m.z, free.angular) * scales.z};
+    };
+    // These give the force and the torque for a change of spin.
+    const Vec6 momentum = turning.mass * turning.velocity;
+    const Mat3 backward = crossMatrix(-turning.velocity.linear);
+    const Mat3 offset = backward * turning.mass.coupling;
+    const Mat3 force =
+        masked(free.linear, crossMatrix(momentum.linear) + full(turning.mass.linear) * backward);
+    const Mat3 torque =
+        masked(free.angular, crossMatrix(momentum.angular) + offset + transposed(offset) * -1.0F);
+    const auto loadOf = [&](const Vec6& v) HWY_ATTR {
+        return Vec6{force * v.angular, torque * v.angular - v.linear * force};
+    };
+
+    Sym6 mass = scaled(fluid.addedMass + fluid.damping * duration, free);
+    mass.angular += turnedDiagonal(motion.basis, motion.inertia);
+    const Mat3 perMass = full(inverse(plusDiagonal(mass.linear, motion.mass), motion.mass));
+    const Mat3 upper = mass.coupling + force * -duration;
+    const Mat3 lower = transposed(mass.coupling + force * duration) * perMass;
+    // The Schur complement is solved by Cramer's rule, at unit size and clear of rounding error.
+    const Mat3 ofSlip = lower * upper * -1.0F;
+    const Real size = trace(mass.angular) + abs(ofSlip.x.x + ofSlip.y.y + ofSlip.z.z);
+    const Real perSize = 1.0F / size;
+    const Mat3 schur =
+        (full(plusDiagonal(mass.angular, 1e-4F * size)) + torque * -duration + ofSlip) * perSize;
+    const Mat3 cofactors{cross(schur.y, schur.z), cross(schur.z, schur.x), cross(schur.x, schur.y)};
+    const Vec6 impulse = loadOf(change) * duration;
+    const Vec3 spin = (impulse.angular - lower * impulse.linear) * perSize * cofactors *
+                      (1.0F / max(dot(schur.x, cofactors.x), 1e-9F));
+    const Vec6 correction = times(free, Vec6{perMass * (impulse.linear - upper * spin), spin});
+    const Mask acts = turning.implicitShare > 0.0F;
+    change = {select(acts, change.linear + correction.linear, change.linear),
+              select(acts, change.angular + correction.angular, change.angular)};
+    load += loadOf(change);
+}
+
 /// Kirchhoff's terms are taken explicitly, and the added mass turns with the body only after the
 /// step. The two cancel in the energy only to first order. This finds what they would add, less
 /// what the implicit step takes away, and slows the body relative to the fluid by just that much.
@@ -143,6 +193,9 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
 BT_FLUID_INLINE void removeTurningGain(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                        const Real& duration, const Vec6& free, Vec6& change) {
     const TurningMassOf<Real>& turning = fluid.turning;
+    Vec6 load = turning.load;
+    if (HWY_UNLIKELY(any(turning.implicitShare > 0.0F)))
+        takeTurningImplicitly(motion, fluid, duration, free, change, load);
     const Vec6 velocity = turning.velocity + change;
     // To turn the mass is to turn the velocity back. The Gibbs vector has the length tan(θ/2). Past
     // an eighth of a turn, Bullet lets it grow only in proportion to the spin.
@@ -164,7 +217,7 @@ BT_FLUID_INLINE void removeTurningGain(const Motion& motion, const LinearizedFor
     // What a slam takes away is needed for the fluid that has joined.
     const Real taken =
         max(twiceEnergyOf(change) - 2.0F * max(dot(change, fluid.impulse), 0.0F), 0.0F);
-    const Real gain = byTurn + 2.0F * duration * dot(turning.load, velocity) - taken;
+    const Real gain = byTurn + 2.0F * duration * dot(load, velocity) - taken;
     if (!any(gain > 0.0F)) return;
     const Real share = clamped(ratio(gain, twiceEnergyOf(velocity) + byTurn), 0.0F, 1.0F);
     change -= times(velocity, free) * (share / (1.0F + sqrt(1.0F - share)));

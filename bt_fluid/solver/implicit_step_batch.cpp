@@ -121,6 +121,9 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         stepPoint.linearizesAtEnd_ =
             !finished && (sinksTooFar(step, motion.velocity) || sinksTooFar(step, linearEnd) ||
                           (motion.stepRate * motion.timeLeft > 1 && body.isLightlyConstrained()));
+        const Vec3 weight = toVec3(body.body().gravity()) * motion.mass;
+        const Vec3 drag = linearized.damping.linear * linearEnd.linear;
+        if (!body.isConstrained() && dragExcess(drag, weight) > 0) body.body().keepAwake();
         body.noteLimits(linearized.limits);
         body.linearize(linearized, linearEnd, substep_);
         if (finished || (body.isConstrained() && !stepPoint.linearizesAtEnd_)) {

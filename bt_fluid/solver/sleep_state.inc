@@ -21,6 +21,12 @@ BT_FLUID_INLINE Real gameLoadExcess(const Vec6& load, const Vec3& weight, Real s
            dot(load.angular, load.angular);
 }
 
+/// Returns a value above 0 if drag carries more than a hundredth of a free body's weight. Such a
+/// body is not at rest, however slowly a thick liquid lets it sink or rise.
+BT_FLUID_INLINE Real dragExcess(const Vec3& drag, const Vec3& weight) {
+    return abs(dot(drag, weight)) - 0.01F * dot(weight, weight);
+}
+
 /// Adds a substep's motion to the sleep state. Returns a value above 0 if the body must stay awake.
 ///
 /// Bullet looks only at speed, against a threshold that a bobbing or drifting body stays under.

@@ -91,6 +91,40 @@ TEST(AddedMass, OfACompoundIsSolvedAboutItsOrigin) {
     EXPECT_NEAR(mass[0][1], 0, 0.1);
 }
 
+// In two dimensions a square tube of side a carries the a² inside it and 1.19 a² outside, and a
+// cross has the added mass of one of its plates. The ends of a length of 10 a take about 5% from
+// those.
+TEST(AddedMass, OfThinWallsHoldsTheFluidBetweenThem) {
+    for (const double t : {0.03, 0.002}) {
+        const Shape level = box(10, t, 1);
+        const Shape upright = box(10, 1, t);
+        const double shift = (1 - t) / 2;
+        const MassMatrix tube = submergedMassOf(compound({{level, at(0, shift, 0)},
+                                                          {level, at(0, -shift, 0)},
+                                                          {upright, at(0, 0, shift)},
+                                                          {upright, at(0, 0, -shift)}}));
+        const MassMatrix cross =
+            submergedMassOf(compound({{level, at(0, 0, 0)}, {upright, at(0, 0, 0)}}));
+        EXPECT_NEAR(tube[1][1] / (0.95 * 21900), 1, 0.1) << t;
+        EXPECT_NEAR(cross[1][1] / (0.95 * 10000 * pi / 4), 1, 0.1) << t;
+    }
+}
+
+// The fluid in a tub can only move with it along its depth, so the tub has the added mass of the
+// closed box, plus what it holds, less a little for the flow across its mouth.
+TEST(AddedMass, OfATubDoesNotFallAsItsWallsThin) {
+    const double closed = submergedMassOf(box(2, 1, 1))[1][1];
+    for (const double t : {0.1, 0.03, 0.002}) {
+        const MassMatrix tub = submergedMassOf(compound({{box(2, t, 1), at(0, (t - 1) / 2, 0)},
+                                                         {box(2, 1, t), at(0, 0, (1 - t) / 2)},
+                                                         {box(2, 1, t), at(0, 0, (t - 1) / 2)},
+                                                         {box(t, 1, 1), at(1 - t / 2, 0, 0)},
+                                                         {box(t, 1, 1), at(t / 2 - 1, 0, 0)}}));
+        const double held = 1000 * (2 - 2 * t) * (1 - t) * (1 - 2 * t);
+        EXPECT_NEAR(tub[1][1] / (closed + held), 1, 0.1) << t;
+    }
+}
+
 TEST(AddedMass, OfAConeIsCentredTowardItsTipIfItIsSlender) {
     // Strip theory puts the centre at the centroid, a quarter of the height from the base.
     const MassMatrix mass = submergedMassOf(std::make_shared<btConeShapeX>(0.1F, 10));

@@ -76,6 +76,17 @@ TEST(Stone, SinksThroughLavaAtStokessSpeedHoweverItStarted) {
     }
 }
 
+TEST(Stone, StaysAwakeWhileItCreepsThroughLava) {
+    const double stokes = 2.0 / 9 * 400 * gravity * 0.01 / (2600 * 100);
+    for (const double turns : {0, 1}) {  // A locked axis takes another path through the step.
+        Pool pool(liquid(2600, 100));
+        Floater& stone = pool.addFloating(sphere(0.1), Density{3000}, at(0, -0.2, 0));
+        stone.body.setAngularFactor(btScalar(turns));
+        pool.run(Seconds{20});
+        EXPECT_NEAR(-0.2 - stone.height(), 20 * stokes, 0.05 * 20 * stokes);
+    }
+}
+
 // Slender-body theory gives 4πμL / (ln(L/r) + ½) across a spheroid and 2πμL / (ln(L/r) − ½) along.
 TEST(Needle, SlidesThroughHoneyMostEasilyAlongItself) {
     const Shape needle = spheroid(0.1, 0.005);

@@ -1,4 +1,4 @@
-// Bodies that enter the water at a steady speed, without gravity.
+// Bodies that enter the water.
 
 #include <gtest/gtest.h>
 
@@ -47,6 +47,34 @@ TEST(Wedge, SlamsWithTheWatersPileUp) {
                "A wedge of %g°: force on a metre, over ρV³t | %.1f | %g, Zhao and Faltinsen",
                deadrise, ours, expected);
         EXPECT_NEAR(ours / expected, 1, 0.2) << deadrise;
+    }
+}
+
+TEST(FlatBottom, PlungesToOneDepthAtEveryStep) {
+    const double rise = std::tan(10 * pi / 180);
+    std::vector<btVector3> cone{vec(0, 0, 0)};
+    std::vector<btVector3> wedge{vec(-5, 0, 0), vec(5, 0, 0)};
+    for (const double y : {rise, rise + 1}) {
+        for (int i = 0; i < 24; ++i)
+            cone.push_back(vec(std::cos(i * pi / 12), y, std::sin(i * pi / 12)));
+        wedge.insert(wedge.end(), {vec(-5, y, -1), vec(-5, y, 1), vec(5, y, -1), vec(5, y, 1)});
+    }
+    const auto depthOf = [](const Shape& shape, double mass, double timeStep) {
+        Pool pool;
+        pool.timeStep = timeStep;
+        Floater& body = pool.addFloating(shape, Kilograms{mass}, at(0, 0.01, 0));
+        body.body.setLinearFactor(vec(0, 1, 0));
+        body.body.setAngularFactor(0);
+        body.body.setLinearVelocity(vec(0, -6, 0));
+        double depth = 0;
+        pool.run(Seconds{1}, [&] { depth = std::max(depth, -body.height()); });
+        return depth;
+    };
+    for (const auto& [shape, mass] :
+         {std::pair{convexHullOf(cone), 800.0}, {convexHullOf(wedge), 5000.0}}) {
+        const double converged = depthOf(shape, mass, 1e-3);
+        for (const double timeStep : everyStep)
+            EXPECT_NEAR(depthOf(shape, mass, timeStep) / converged, 1, 0.03) << mass << " kg";
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <memory>
+#include <vector>
 
 #include "tests/support/meshes.h"
 #include "tests/support/pool.h"
@@ -33,6 +34,12 @@ Shape revolved(double length, const Radius& radiusAt, int rings = 32, int sides 
 
 inline Shape spheroid(double length, double diameter) {
     return revolved(length, [&](double x) { return diameter / 2 * std::sqrt(1 - x * x); });
+}
+
+inline Shape convexHullOf(const std::vector<btVector3>& points) {
+    const auto shape = std::make_shared<btConvexHullShape>();
+    for (const btVector3& point : points) shape->addPoint(point);
+    return shape;
 }
 
 /// Lamb's coefficients of a prolate spheroid (Hydrodynamics, articles 114 and 115): its added

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "bt_fluid/forces/buoyancy/body_batch.cpp"
 #include <hwy/foreach_target.h>
 
+#include "bt_fluid/hydro/flow_shape-inl.h"
 #include "bt_fluid/hydro/hull_force-inl.h"
 #include "bt_fluid/hydro/hull_sums-inl.h"
 #include "bt_fluid/solver/implicit_step-inl.h"
@@ -24,7 +25,7 @@ BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
 BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
                                    Conditions& conditions, InLanes<FlowShapeOf>& shape) {
     if (batch.similarity == BodyBatch::Hulls::Same) {
-        broadcast(batch.hull->flowShape, shape);
+        broadcastFlowShape(batch.hull->flowShape, shape);
         return describeHull(*batch.hull, conditions);
     }
     Places<FlowShapeOf> shapes;
@@ -36,7 +37,7 @@ BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
         setLane(conditions.hullTurnRadius, i, hull.turnRadius);
         shapes.setToRead(i, hull.flowShape);
     }
-    gather(shapes, shape);
+    gatherFlowShapes(shapes, shape);
 }
 
 /// Integrates one body at a time, with a piece in each lane. Spare lanes repeat the last body.
@@ -136,7 +137,8 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
     result.moving = max(
         updateSleepState({velocity, input.damped, motion.up, length(input.gravity), slack, 0.0F},
                          timeStep, sleepState),
-        gameLoadExcess(input.load, input.gravity * motion.mass, sleepState.size));
+        max(gameLoadExcess(input.load, input.gravity * motion.mass, sleepState.size),
+            dragExcess(linearized.damping.linear * velocity.linear, input.gravity * motion.mass)));
 
     // A NaN fails every comparison. A locked axis, whose inertia is infinite, also gives a NaN.
     const Mask valid = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);

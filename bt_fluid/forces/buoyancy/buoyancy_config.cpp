@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/eigensystem.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/boat/fin_model.h"
 #include "bt_fluid/forces/buoyancy/float_set.h"
-#include "bt_fluid/geometry/eigensystem.h"
 #include "bt_fluid/wings/planform.h"
 
 namespace bt_fluid::detail {

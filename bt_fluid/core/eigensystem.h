@@ -39,8 +39,8 @@ private:
     void rotate(SquareMatrix<size>& m, std::size_t p, std::size_t q) {
         const double cotangent = (m[q][q] - m[p][p]) / (2 * m[p][q]);
         const double tangent =
-            std::copysign(1.0, cotangent) / (std::abs(cotangent) + std::hypot(cotangent, 1.0));
-        const double cosine = 1 / std::hypot(tangent, 1.0);
+            1 / (cotangent + std::copysign(std::sqrt(1 + cotangent * cotangent), cotangent));
+        const double cosine = 1 / std::sqrt(1 + tangent * tangent);
         const auto turn = [&](double& a, double& b) {
             const double first = cosine * (a - tangent * b);
             b = cosine * (b + tangent * a);
