@@ -67,7 +67,7 @@ inline constexpr int maxRiverPoints = 65536;
 struct WaterSettings {
     btScalar density = 1000;     ///< kg/m³. Sea water is 1025.
     btScalar level = 0;          ///< Height of the calm surface along up, m.
-    btVector3 current{0, 0, 0};  ///< m/s, in world space. It carries bodies, not the waves.
+    btVector3 current{0, 0, 0};  ///< m/s, in world space. It carries bodies and waves.
     std::vector<Wave> waves{};   ///< Up to maxWaves.
     Region region{};
 

@@ -55,6 +55,8 @@ if(BT_FLUID_SANITIZER)
   # These only take longer over what others do too: two minutes, under a sanitizer.
   set(filter FILTER
     -DroppedCube.OfFiftyMetresSettles:Soak.LaunchesNoneOfTenThousandBodies:Soak.*MooredBoats)
+  # These repeat one scene hundreds of times to measure it.
+  string(APPEND filter :HeldOutHulls.MoveInWaves*:TankerInWaves.*:HeaveResponse.OfABarge*)
 elseif(CMAKE_CROSSCOMPILING_EMULATOR)
   list(REMOVE_ITEM folders scenes)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS too_slow_to_emulate.txt)

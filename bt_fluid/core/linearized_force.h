@@ -27,9 +27,16 @@ struct TurningMassOf {
     T implicitShare;
 };
 
+/// The impulse that a fluid's own acceleration gives in a step, as a polynomial in the step's
+/// length. With it the matrices act on the body's change of velocity less the fluid's.
+template <class T>
+struct FlowImpulseOf {
+    Vec6Of<T> constant, perSecond, perSquareSecond;
+};
+
 /// A fluid's load on a body and how it changes, in world space about the centre of mass. The
 /// matrices are positive semi-definite. A step h changes the velocity by
-/// (body + addedMass + h·damping + ½h²·stiffness)⁻¹ (h·load + impulse).
+/// (body + addedMass + h·damping + ½h²·stiffness)⁻¹ (h·load + impulse + the flow's impulse).
 template <class T>
 struct LinearizedForceOf {
     Vec6Of<T> load;
@@ -39,9 +46,12 @@ struct LinearizedForceOf {
     Sym6Of<T> stiffness;  ///< Approximately −∂load/∂pose.
     LimitsOf<T> limits;
     TurningMassOf<T> turning;
+    FlowImpulseOf<T> flow;
 };
 
 using LinearizedForce = Padded<LinearizedForceOf<float>>;
+
+#include "bt_fluid/core/linearized_force.inc"
 
 /// Returns a force with no load and no limits.
 inline LinearizedForce zeroForce() {
@@ -56,6 +66,9 @@ inline void operator+=(LinearizedForce& sum, const LinearizedForce& other) {
     sum.addedMass += other.addedMass;
     sum.damping += other.damping;
     sum.stiffness += other.stiffness;
+    sum.flow.constant += other.flow.constant;
+    sum.flow.perSecond += other.flow.perSecond;
+    sum.flow.perSquareSecond += other.flow.perSquareSecond;
     // Each fluid has a velocity of its own, so only the heaviest is kept.
     if (trace(other.turning.mass.linear) > trace(sum.turning.mass.linear))
         sum.turning = other.turning;

@@ -32,18 +32,27 @@ struct Lattice {
 };
 
 Lattice latticeOf(const Hull& hull, std::size_t fineness) {
+    constexpr int mostAlong = 16;
+    constexpr int keptAcross = 4;
     const double longest = longestSide(hull);
-    Index counts{};
     std::array<double, 3> sides{};
-    for (int axis = 0; axis < 3; ++axis) {
-        // A thin sheet still needs cells of some thickness, so that the pressure can differ across
-        // it.
-        sides[axis] = std::max(2 * widened(hull.boxHalfExtents)[axis], 0.02 * longest);
-        const double cells = sides[axis] / longest * HullGrid::divisions[fineness];
-        counts[axis] = std::max(static_cast<int>(std::ceil(cells - 0.25)), 1);
-    }
-    if (counts[0] * counts[1] * counts[2] > static_cast<int>(HullGrid::maxCells)) {
-        return latticeOf(hull, fineness - 1);
+    // A thin sheet still needs cells of some thickness, so that the pressure can differ across it.
+    const double thinnest = 0.02 * longest / std::min(HullGrid::divisions[fineness], mostAlong);
+    for (int axis = 0; axis < 3; ++axis)
+        sides[axis] = std::max(2 * widened(hull.boxHalfExtents)[axis], thinnest);
+    const auto countAlong = [&](std::size_t axis, int divisions) {
+        return std::max(static_cast<int>(std::ceil(sides[axis] / longest * divisions - 0.25)), 1);
+    };
+    std::array<std::size_t, 3> bySize{0, 1, 2};
+    std::stable_sort(bySize.begin(), bySize.end(),
+                     [&](std::size_t a, std::size_t b) { return sides[a] < sides[b]; });
+    const int wanted = HullGrid::divisions[fineness];
+    Index counts{};
+    for (int divisions = std::min(wanted, mostAlong);; --divisions) {
+        for (std::size_t axis = 0; axis < 3; ++axis) counts[axis] = countAlong(axis, divisions);
+        int& across = counts[bySize[1]];
+        across = std::max(across, std::min(countAlong(bySize[1], wanted), keptAcross));
+        if (counts[0] * counts[1] * counts[2] <= static_cast<int>(HullGrid::maxCells)) break;
     }
     return {counts,
             widened(hull.boxCenter) - Point{sides[0], sides[1], sides[2]} / 2,

@@ -21,8 +21,9 @@ struct HullGrid {
     static constexpr std::size_t maxNodes = 192;
     /// The limit with a body in each lane. A finer grid has enough nodes to fill the lanes alone.
     static constexpr std::size_t maxNodesPerLane = 27;
-    /// The number of cells along the longest side, for each fineness.
-    static constexpr std::array<int, 8> divisions{1, 2, 3, 4, 6, 8, 12, 16};
+    /// For each fineness, the longest side over the size of cell that is wanted.
+    static constexpr std::array<int, 14> divisions{1,  2,  3,  4,  6,   8,   12,
+                                                   16, 24, 32, 64, 128, 256, 512};
 
     struct Cell {
         HullPieces pieces;
@@ -41,7 +42,9 @@ struct HullGrid {
 /// Returns the least fineness whose cells are no longer than `spacing`, or else the greatest.
 std::size_t finenessFor(const Hull& hull, float spacing);
 
-/// Returns a coarser grid than requested if it would otherwise have too many cells.
+/// Returns a coarser grid than requested if it would otherwise have too many cells. The hull then
+/// keeps up to four cells across its beam, so that its length does not blind it to short waves
+/// there.
 HullGrid gridOf(const Hull& hull, std::size_t fineness);
 
 }  // namespace bt_fluid::detail

@@ -93,9 +93,6 @@ BT_FLUID_INLINE Corner select(Mask mask, const Corner& yes, const Corner& no) {
 struct WetPart {
     PlaneMoments moments;
     PlanePoint halfWaterline;  ///< Half of the vector along the waterline.
-    // These two are set only under a surface that is not level.
-    PressureMoments depth;
-    Real depthSquare;
 };
 
 /// How the waterline divides a triangle over which the depth is linear. It cuts off one corner, so
@@ -135,13 +132,11 @@ struct Tip {
         const Real sign = 1.0F - 2.0F * split.whole;
         third = sign * triangleArea * (4.0F / 3) * toOne * toOther;
         sense = select(split.loneB, -sign, sign);
-        depth = tip.depth;
     }
 
     PlanePoint midOne, midOther, midWaterline;
     Real third;  ///< A third of its area; negative if it is dry, and 0 if nothing is cut.
     Real sense;  ///< The sign that orients midOne − midOther along the waterline.
-    Real depth;
 };
 
 BT_FLUID_INLINE void addMidpoint(const PlanePoint& point, Real weight, PlaneMoments& sum) {
@@ -155,7 +150,6 @@ BT_FLUID_INLINE void addMidpoint(const PlanePoint& point, Real weight, PlaneMome
 }
 
 /// Adds the wet part of a triangle, whose moments are `whole`.
-template <bool withDepths>
 BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner& c,
                                  const PlaneMoments& whole, WetPart& part) {
     const TriangleSplit split(a, b, c);
@@ -166,15 +160,6 @@ BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner&
     wet.ss += whole.ss * split.whole;
     wet.st += whole.st * split.whole;
     wet.tt += whole.tt * split.whole;
-    if constexpr (withDepths) {
-        const Real twelfth = whole.area * split.whole * (1.0F / 12);
-        const Real sum = a.depth + b.depth + c.depth;
-        const Vec3 weights = Vec3{a.depth + sum, b.depth + sum, c.depth + sum} * twelfth;
-        part.depth.total += weights.x + weights.y + weights.z;
-        part.depth.s += dot(weights, {a.s, b.s, c.s});
-        part.depth.t += dot(weights, {a.t, b.t, c.t});
-        part.depthSquare += dot(weights, {a.depth, b.depth, c.depth});
-    }
     if (!any(split.cut)) return;
 
     const Tip tip(a, b, c, split, whole.area);
@@ -184,13 +169,6 @@ BT_FLUID_INLINE void addTriangle(const Corner& a, const Corner& b, const Corner&
     addMidpoint(tip.midOne, tip.third, wet);
     addMidpoint(tip.midOther, tip.third, wet);
     addMidpoint(tip.midWaterline, tip.third, wet);
-    if constexpr (withDepths) {
-        const Real halfDepth = 0.5F * tip.third * tip.depth;
-        part.depth.total += 2.0F * halfDepth;
-        part.depth.s += (tip.midOne.s + tip.midOther.s) * halfDepth;
-        part.depth.t += (tip.midOne.t + tip.midOther.t) * halfDepth;
-        part.depthSquare += halfDepth * tip.depth;
-    }
 }
 
 /// The integrals of 1, r and r rᵀ over the wet faces, each weighted by the downward component of
@@ -245,15 +223,18 @@ BT_FLUID_INLINE void addColumns(const Projection& projection, const Vec3& up, Re
     wetted.volumeMoment += depthMoment + up * (0.5F * (depth * volume - dot(up, depthMoment)));
 }
 
-/// Adds the column above one wet part, under any surface.
-BT_FLUID_INLINE void addColumn(const Plane& plane, const WetPart& part, Real downward,
-                               const Vec3& up, WettedOf<Real>& wetted) {
-    const Real volume = downward * part.depth.total;
+/// Adds the column above one wet part, over which the depth is linear. `moments` are the depth's.
+BT_FLUID_INLINE void addColumn(const Plane& plane, const Linear& depth,
+                               const PressureMoments& moments, Real downward, const Vec3& up,
+                               WettedOf<Real>& wetted) {
+    const Real volume = downward * moments.total;
+    const Real depthSquare =
+        moments.total * depth.atOrigin + moments.s * depth.perS + moments.t * depth.perT;
     wetted.volume += volume;
-    wetted.volumeMoment = wetted.volumeMoment + plane.alongS * (downward * part.depth.s) +
-                          plane.alongT * (downward * part.depth.t) +
+    wetted.volumeMoment = wetted.volumeMoment + plane.alongS * (downward * moments.s) +
+                          plane.alongT * (downward * moments.t) +
                           plane.normal * (volume * plane.offset) +
-                          up * (0.5F * downward * part.depthSquare);
+                          up * (0.5F * downward * depthSquare);
 }
 
 /// The wet cap of a ball.

@@ -45,17 +45,8 @@ template <class Field>
 BT_FLUID_INLINE DepthRange depthRangeOf(const Clusters& clusters, const Field& field) {
     const Vec3 center = clusters.read(clusters.block.boxCenter);
     const Mat3 edges = clusters.matrix(clusters.block.boxHalfEdges);
-    if constexpr (Field::flows) {
-        const Expansion depth = field.about(Depth, center);
-        const Vec3 along = absolute(edges * depth.gradient);
-        const Vec3 e = absolute(edges.x) + absolute(edges.y) + absolute(edges.z);
-        const Real bend = dot(absolute(depth.twist), {e.y * e.z, e.x * e.z, e.x * e.y}) +
-                          abs(depth.warp) * e.x * e.y * e.z;
-        return {depth.value, along.x + along.y + along.z + bend};
-    } else {
-        const Vec3 along = absolute(edges * field.up);
-        return {field.depthAt(center), along.x + along.y + along.z};
-    }
+    const Vec3 along = absolute(edges * field.depthGradient());
+    return {field.depthAt(center), along.x + along.y + along.z};
 }
 
 /// A pressure head that is linear over a cluster.
@@ -231,7 +222,6 @@ BT_FLUID_INLINE void addWetClusters(const Clusters& clusters, Real weight, const
         velocity -= flow;
         integrals.flow.velocity += faceAddedMass * flow;
         integrals.flow.acceleration += faceAddedMass * field.motionAt(Acceleration, center, unit);
-        addRiseExcess(center, volume, field, integrals);
         const ClusterPressureMoments extra =
             pressureMomentsOf(headOf(ExtraHead, clusters, field), clusters, weight);
         const Vec3 force = columns.total + extra.total;

@@ -37,22 +37,32 @@ BT_FLUID_INLINE void addFlow(const Plane& plane, const WetPart& part, const Face
     const Vec3& normal = plane.normal;
     const Vec3 center = plane.alongS * face.s + plane.alongT * face.t + normal * plane.offset;
     const Real downward = -dot(normal, integrals.frame.up);
-    addColumn(plane, part, downward, integrals.frame.up, integrals.sums.wetted);
-    addRiseExcess(center, downward * part.depth.total, field, integrals);
+    const Vec3 downhill = field.gradient(Depth);
+    const Linear depthOver{field.depthAt(normal * plane.offset), dot(downhill, plane.alongS),
+                           dot(downhill, plane.alongT)};
+    const PressureMoments depth = part.moments * depthOver;
+    addColumn(plane, depthOver, depth, downward, integrals.frame.up, integrals.sums.wetted);
 
-    const PressureMoments extra =
-        part.moments *
-        linearOver(plane, face, field.at(ExtraHead, center), field.gradient(ExtraHead));
-    const PressureMoments& depth = part.depth;
+    // With the mean of its twist, the head's force does not depend on how a face is divided. The
+    // two sides of a thin sheet would otherwise differ by more than its buoyancy.
+    const Expansion head = field.about(ExtraHead, center);
+    const Vec3& u = plane.alongS;
+    const Vec3& v = plane.alongT;
+    const Real st = face.st - face.s * face.t;
+    const Vec3 p = u * (face.ss - face.s * face.s) + v * st;
+    const Vec3 q = v * (face.tt - face.t * face.t) + u * st;
+    const Real mean = head.value + dot(head.twist, {u.y * p.z + v.y * q.z, u.x * p.z + v.x * q.z,
+                                                    u.x * p.y + v.x * q.y});
+    const PressureMoments extra = part.moments * linearOver(plane, face, mean, head.gradient);
     addPressureLoad(plane, {-depth.total - extra.total, -depth.s - extra.s, -depth.t - extra.t},
                     integrals.flow.pressure);
 
     const Vec3 velocity = field.vectorAt(Velocity, center);
-    const Linear outward =
-        linearOver(plane, face, dot(normal, velocity), normal * field.gradients(Velocity));
+    const Linear outward = linearOver(plane, face, dot(normal, velocity),
+                                      normal * field.gradientsAt(Velocity, center));
     const Linear acceleration =
         linearOver(plane, face, dot(normal, field.vectorAt(Acceleration, center)),
-                   normal * field.gradients(Acceleration));
+                   normal * field.gradientsAt(Acceleration, center));
     const PlaneMoments moving = part.moments * thickness;
     addPressureLoad(plane, moving * outward, integrals.flow.velocity);
     addPressureLoad(plane, moving * acceleration, integrals.flow.acceleration);
@@ -63,7 +73,7 @@ BT_FLUID_INLINE void addFlow(const Plane& plane, const WetPart& part, const Face
 }
 
 /// Returns the wet part of a facet with these depths at its corners.
-template <bool withDepths, class Stored, class Layout>
+template <class Stored, class Layout>
 BT_FLUID_INLINE WetPart clip(const FacetOf<Stored>& block, Reader<Layout> read, bool hasQuads,
                              Real depthA, Real depthB, Real depthC, Real depthD) {
     const auto corner = [&](const PlanePointOf<Stored>& point, Real depth) HWY_ATTR {
@@ -72,10 +82,9 @@ BT_FLUID_INLINE WetPart clip(const FacetOf<Stored>& block, Reader<Layout> read, 
     WetPart part{};
     const Corner a = corner(block.pointA, depthA);
     const Corner c = corner(block.pointC, depthC);
-    addTriangle<withDepths>(a, corner(block.pointB, depthB), c, momentsOf(block.first, read), part);
+    addTriangle(a, corner(block.pointB, depthB), c, momentsOf(block.first, read), part);
     if (hasQuads) {
-        addTriangle<withDepths>(a, c, corner(block.pointD, depthD), momentsOf(block.second, read),
-                                part);
+        addTriangle(a, c, corner(block.pointD, depthD), momentsOf(block.second, read), part);
     }
     return part;
 }
@@ -157,18 +166,14 @@ private:
             ClippedFacet& wet = wet_[count++];
             wet.block = &block;
             wet.index = i;
-            WetPart part = clip<Field::flows>(block, read, hasQuads, a, b, c, d);
+            WetPart part = clip(block, read, hasQuads, a, b, c, d);
             perimeter += waterlineOf(part);
             wet.part.moments = part.moments;
-            if constexpr (Field::flows) {
-                wet.part.depth = part.depth;
-                wet.part.depthSquare = part.depthSquare;
-            }
             if constexpr (twinned) {
                 const auto image = [&](const auto& corner)
                                        HWY_ATTR { return field_.depthAtImageOf(read(corner)); };
-                part = clip<false>(block, read, hasQuads, image(block.a), image(block.b),
-                                   image(block.c), image(block.d));
+                part = clip(block, read, hasQuads, image(block.a), image(block.b), image(block.c),
+                            image(block.d));
                 perimeter += waterlineOf(part);
                 wet.twin = part.moments;
             }

@@ -7,46 +7,19 @@
 #define BT_FLUID_HYDRO_HULL_FORCE_INL_H
 #endif
 
+#include "bt_fluid/hydro/added_mass-inl.h"
 #include "bt_fluid/hydro/hull_drag-inl.h"
-#include "bt_fluid/hydro/radiation-inl.h"
+#include "bt_fluid/hydro/low_speed_drag-inl.h"
+#include "bt_fluid/hydro/mean_drift-inl.h"
 #include "bt_fluid/hydro/slamming-inl.h"
 #include "bt_fluid/hydro/under_way-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-/// Returns the added mass of a hull in world space. It is the sum over the wet faces, times
-/// `surfaceScale`, and changes to that of the whole shape as the hull goes under.
-BT_FLUID_INLINE Sym6 movingFluidOf(const Mat3& basis, const FlowShape& shape,
-                                   const WettedOf<Real>& wetted, Real density, Real surfaceScale,
-                                   Real submerged) {
-    const Real whole = submerged * shape.confidence;
-    Sym6 mass = shape.addedMass * (density * whole);
-    if (any(whole < 1.0F)) {
-        mass += withSlipInTurns(wetted.faceAddedMass, wetted.area) *
-                (density * surfaceScale * (1.0F - whole));
-    }
-    return turned(basis, mass);
-}
-BT_FLUID_INLINE Sym6 movingFluidOf(IdentityBasis /*basis*/, const FlowShape& shape,
-                                   const WettedOf<Real>& wetted, Real density, Real surfaceScale,
-                                   Real submerged) {
-    return {wetted.faceAddedMass.linear * (density * surfaceScale * (1.0F - submerged)) +
-                shape.addedMass.linear * (density * submerged),
-            {},
-            {}};
-}
-
-BT_FLUID_INLINE LowSpeedDrag lowSpeedDragOf(const Conditions& conditions, Real speed, Real gravity,
-                                            Real share) {
-    const Real frequency = sqrt(gravity / conditions.hullDiameter);
-    const Real relativeSpeed = ratio(speed, 0.1F * frequency * conditions.hullDiameter + 1e-9F);
-    const Real fast = min(relativeSpeed * relativeSpeed * (1.0F / 16), 1e6F);
-    const Real scale = conditions.scales.waveDamping * share / (1.0F + fast * fast);
-    const Real fade = scale / (1.0F + relativeSpeed * relativeSpeed);
-    const Real driftFade = scale / (1.0F + 400.0F * relativeSpeed * relativeSpeed);
-    return {0.12F * frequency * fade, 0.12F * frequency * driftFade,
-            2.0F * fade * sqrt(conditions.viscosity * frequency) / max(speed, 1e-6F)};
+/// Returns one over the waterplane's area, with a limit where that is mostly rounding error.
+BT_FLUID_INLINE Real perWaterplaneOf(const Conditions& conditions, const Flotation& flotation) {
+    return 1.0F / max(flotation.area, 1e-5F * conditions.hullArea);
 }
 
 /// Returns how far the hull may move in one implicit step. The wetted part changes smoothly only
@@ -69,64 +42,21 @@ BT_FLUID_INLINE LimitsOf<Real> limitsOf(const Conditions& conditions) {
             0.25F * conditions.hullDiameter + 0.5F * restingDraft};
 }
 
-/// The rigid motion that best matches the flow on a hull's faces, with the other sums of that flow.
-struct WaterMotion {
-    Vec6 velocity, acceleration, pressure;
-    Real pressurePower, frictionPower, meanRise, riseExcess;
-    Vec3 riseExcessMoment;
-};
-
-inline HWY_NOINLINE void fitWaterMotion(const FlowSumsOf<Real>& sums, const Sym6& faceAddedMass,
-                                        const Real& diameter, WaterMotion& flow) {
-    // The small diagonal terms give zero for a motion that no face resists, such as a ball's spin.
-    const Real mass = 1e-3F * abs(trace(faceAddedMass.linear)) + 1e-15F;
-    const Real inertia = 0.01F * mass * diameter * diameter;
-    const Sym6 inverseMass =
-        inverse({plusDiagonal(faceAddedMass.linear, mass), faceAddedMass.coupling,
-                 plusDiagonal(faceAddedMass.angular, inertia)},
-                mass, inertia);
-    flow = {inverseMass * sums.velocity,
-            inverseMass * sums.acceleration,
-            sums.pressure,
-            sums.pressurePower,
-            sums.frictionPower,
-            sums.meanRise,
-            sums.riseExcess,
-            sums.riseExcessMoment};
-}
-
-/// Adds radiation damping, the waterplane's hydrostatic stiffness and the forces under way.
+/// Adds the waterplane's hydrostatic stiffness and the forces under way.
 template <class Basis>
 BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis,
                                 const WettedOf<Real>& wetted, const Flotation& flotation,
-                                Real heaveDamping, const WaterMotion* flow, const WetState& wet,
-                                ReadOutOf<Real>& readOut, LinearizedForceOf<Real>& linearized) {
-    const Vec6 heave = actingAt(basis * flotation.center, wet.up);
-    const Sym3 tilting = turned(basis, flotation.tilting);
-    const Sym6 heaving = square(heave, flotation.area);
+                                const Sym3& tilting, const WetState& wet, ReadOutOf<Real>& readOut,
+                                LinearizedForceOf<Real>& linearized) {
     const Real weight = conditions.density * wet.gravity;
-    linearized.stiffness = heaving * weight;
+    linearized.stiffness =
+        square(actingAt(basis * flotation.center, wet.up), flotation.area * weight);
     linearized.stiffness.angular += tilting * weight;
-
-    // Tilting makes waves that partly cancel, as one side rises where the other falls.
-    constexpr float tiltingShare = 0.4F;
-    const Real waves = conditions.density * heaveDamping * conditions.scales.waveDamping;
-    Vec6 motion = heave * (flotation.area * dot(heave, wet.velocity));
-    motion.angular += tilting * wet.velocity.angular * tiltingShare;
-    if (flow != nullptr) {  // The surface moves faster than the water below it.
-        motion -= heave * flow->riseExcess;
-        motion.angular -=
-            cross(basis * (flow->riseExcessMoment - flotation.center * flow->riseExcess), wet.up) *
-            tiltingShare;
-    }
-    readOut.waveDamping -= motion * waves;
-    linearized.damping += heaving * (0.5F * waves);
-    linearized.damping.angular += tilting * (0.5F * tiltingShare * waves);
 
     // The length of a tiny waterplane is mostly rounding error, so its forces are faded out.
     const Real open = wet.open;
     const UnderWayLoads underWay =
-        underWayLoadsOf({wet.up, wet.velocity, wet.moving, tilting, flotation.area,
+        underWayLoadsOf({wet.normal, wet.velocity, wet.moving, tilting, flotation.area,
                          open * min(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
                          basis * wet.ownCenter, conditions.density, wet.gravity, conditions.deepest,
                          basis * wet.ownAxis, wet.planing, min(wet.liftScale, 1.0F)});
@@ -134,66 +64,69 @@ BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis
     linearized.damping += underWay.damping;
 }
 
-/// Half of a linear damping goes into the matrix, which gives the trapezium rule.
-BT_FLUID_INLINE void addLowSpeedDrag(const Conditions& conditions, Real volume, const WetState& wet,
-                                     const Vec6& momentum, ReadOutOf<Real>& readOut,
-                                     LinearizedForceOf<Real>& linearized) {
-    const Real displaced = conditions.density * volume;
-    // Exact for a ball.
-    const Real equivalentRadius = 3.0F * conditions.hullVolume / conditions.hullArea;
-    const Real turning =
-        wet.lowSpeedDrag.rate * displaced * 0.4F * equivalentRadius * equivalentRadius;
-    const Real drift = wet.lowSpeedDrag.driftRate * displaced;
-    const Sym3 drifting = plusDiagonal(square(wet.up, -drift), drift);
-    readOut.waveDamping = momentum * -wet.lowSpeedDrag.rate -
-                          Vec6{drifting * wet.velocity.linear, wet.velocity.angular * turning};
-    linearized.damping.linear += drifting * 0.5F;
-    linearized.damping.angular = plusDiagonal(linearized.damping.angular, 0.5F * turning);
-}
-
-/// Returns the share of the low-speed drag that acts. A submerged body that only translates has the
-/// drag of its Reynolds number instead. A long hull that makes way has its resistance instead, from
-/// a Froude number of 0.02 or from where its boundary layer turns turbulent.
-BT_FLUID_INLINE Real lowSpeedShareOf(const Conditions& conditions, const FlowShape& shape,
-                                     const WetState& wet) {
-    const Real spinning = ratio(wet.spinSpeed, wet.speed);
-    const Real way = abs(dot(wet.ownVelocity.linear, shape.axis)) * shape.axialShare;
-    const Real reynolds =
-        min(ratio(way * conditions.hullDiameter, 5e5F * conditions.viscosity), 1e3F);
-    const Real froudeSquare =
-        min(ratio(way * way, 0.02F * 0.02F * wet.gravity * conditions.hullDiameter), 1e6F);
-    const Real underWay = reynolds * reynolds + froudeSquare;
-    return mix(1.0F, spinning * spinning, wet.submerged) / (1.0F + underWay * underWay);
-}
-
-/// Returns the added mass that the step is to use: the game's own, or else the hull's.
+/// Adds the force of the hull's own waves, and sets the added mass that goes with it. Returns false
+/// if no lane makes waves.
 template <class Basis>
-BT_FLUID_INLINE Sym6 addedMassOf(const Conditions& conditions, const FlowShape& shape,
-                                 const Basis& basis, Real volume, const WetState& wet) {
-    const Real scale = conditions.scales.addedMass;
-    const Mask isGiven = shape.givenVolume > 0.0F;
-    if (!isAnyShape<Basis> || !any(isGiven)) return wet.moving * scale;
-    const Real share = select(isGiven, min(ratio(volume, shape.givenVolume), 1.0F), Real(0.0F));
-    return wet.moving * select(isGiven, Real(0.0F), scale) +
-           turned(basis, shape.addedMass) * (scale * share * conditions.density);
+BT_FLUID_INLINE bool addRadiation(const Conditions& conditions, const FlowShape& shape,
+                                  const Basis& basis, const WettedOf<Real>& wetted,
+                                  const Flotation& flotation, const Sym3& tilting,
+                                  const WaterMotion* flow, const WetState& wet, Real turningShare,
+                                  HydroStateOf<Real>& state, Radiation& radiation,
+                                  LinearizedForceOf<Real>& linearized) {
+    const Real perArea = perWaterplaneOf(conditions, flotation);
+    Real height = conditions.depth;
+    if (flow != nullptr) height += flow->sums->surface.height * perArea;
+    height = clamped(height, -conditions.hullTurnRadius - conditions.hullDiameter,
+                     conditions.hullTurnRadius + conditions.hullDiameter);
+    const WaterplaneFrame frame =
+        waterplaneFrameOf(basis * flotation.center + wet.up * height, tilting, flotation.area, wet);
+    const Real share = radiatingShareOf(conditions, frame, wet);
+    if (any(share < 1.0F)) {
+        const Sym6 damping = waveDampingAtSpeed(conditions, wetted.volume, flotation, frame.center,
+                                                tilting, wet, 1.0F - share);
+        state.readOut.waveDamping -= damping * wet.velocity;
+        linearized.damping += damping * 0.5F;
+    }
+    if (!any(share > 0.0F)) return false;
+
+    const SurfaceExcess excess =
+        flow != nullptr ? surfaceExcessOf(basis, conditions.up, flotation, *flow, perArea)
+                        : SurfaceExcess{};
+    radiate<isAnyShape<Basis>>(conditions, wetted, flotation, frame, basis * wet.ownCenter, excess,
+                               wet, share, state.memory, radiation);
+    const Real scale = conditions.scales.waveDamping;
+    radiation.load = radiation.load * scale;
+    radiation.momentum = radiation.momentum * scale;
+    state.readOut.waveDamping += radiation.load;
+    if constexpr (isAnyShape<Basis>)
+        state.readOut.underWay += radiation.munkLoad * (scale * turningShare);
+    // The hull's own added mass keeps the explicit memory stable. What the game's settings add to
+    // the memory or take from that mass is made up for.
+    const Real unmatched =
+        scale - select(shape.givenVolume > 0.0F, Real(0.0F), conditions.scales.addedMass);
+    if (any(unmatched > 0.0F))
+        linearized.stiffness +=
+            radiation.addedMass * (max(unmatched, 0.0F) * share * radiation.stiffnessOverMass);
+    return true;
 }
 
-/// `basis` rotates from the hull's frame to world space. `flow` is null in a level, uniform fluid.
+/// `basis` rotates from the hull's frame to world space. `flow` is null in a level, uniform fluid,
+/// and `linearized.flow` is then not set.
 template <class Basis>
 BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
                               const FlowShape& HWY_RESTRICT shape, const Basis& basis,
                               HullSumsOf<Real>& HWY_RESTRICT sums,
                               const WaterMotion* HWY_RESTRICT flow,
-                              EntrainedOf<Real>& HWY_RESTRICT entrained,
-                              ReadOutOf<Real>& HWY_RESTRICT readOut,
+                              HydroStateOf<Real>& HWY_RESTRICT state,
                               LinearizedForceOf<Real>& HWY_RESTRICT linearized) {
+    ReadOutOf<Real>& readOut = state.readOut;
     const ScalesOf<Real>& scales = conditions.scales;
     const Real density = conditions.density;
     WettedOf<Real>& wetted = sums.wetted;
     wetted.volume = max(wetted.volume, 0.0F);
 
     WetState wet;
-    wet.up = basis * conditions.up;
+    wet.up = wet.normal = basis * conditions.up;
     wet.ownVelocity = flow != nullptr ? conditions.velocity - flow->velocity : conditions.velocity;
     wet.velocity = turned(basis, wet.ownVelocity);
     wet.spinSpeed = 0.5F * conditions.hullDiameter * length(wet.velocity.angular);
@@ -209,21 +142,40 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
         select(wetted.waterplane.perimeter > 0.0F, max(wetted.waterplane.area, 0.0F), Real(0.0F));
     const bool atSurface = any(wetted.waterplane.area > 0.0F);
     Flotation flotation;
-    Radiation radiation{1.0F, 0.0F};
+    Real surfaceScale = 1.0F;
     wet.open = wet.dry = 0.0F;
     if (atSurface) {
         flotation =
             flotationOf(wetted.waterplane, frameAround(conditions.up), conditions.hullTurnRadius);
-        radiation = radiationOf(wetted, flotation, conditions.up, wet.gravity);
+        surfaceScale = surfaceScaleOf(wetted, flotation, conditions.up);
+        if (flow != nullptr) {
+            const Vec3 leaning = wet.up - basis * flow->sums->surface.slope *
+                                              select(flotation.area > 0.0F,
+                                                     perWaterplaneOf(conditions, flotation), 0.0F);
+            wet.normal = leaning * (1.0F / length(leaning));
+        }
         wet.open = openShare(wetted, flotation);
         wet.dry = wet.open * min(scales.underWay, 1.0F) *
-                  ventilatedShare(wet.velocity.linear, wet.up, conditions.deepest, wet.gravity);
+                  ventilatedShare(wet.velocity.linear, wet.normal, conditions.deepest, wet.gravity);
     }
     wet.submerged = smoothStep(wetted.area / conditions.hullArea, 0.9F, 0.999F) * (1.0F - wet.open);
-    wet.moving =
-        movingFluidOf(basis, shape, wetted, density, radiation.addedMassScale, wet.submerged);
-    wet.lowSpeedDrag =
-        lowSpeedDragOf(conditions, wet.speed, wet.gravity, lowSpeedShareOf(conditions, shape, wet));
+    wet.moving = movingFluidOf(basis, shape, wetted, density, surfaceScale, wet.submerged);
+    wet.calm = wet.drifting = 1.0F;
+    if (flow != nullptr) {
+        const Real unrest =
+            min(ratio(length(flow->acceleration.linear), 3e-4F * wet.gravity), 1e6F);
+        wet.calm = 1.0F / (1.0F + unrest * unrest);
+        const Vec3& slowness = flow->sums->slowness;
+        const Real phase =
+            min(dot(slowness, slowness) * wet.gravity * conditions.hullDiameter, 1e3F);
+        wet.drifting = max(wet.calm, 1.0F - smoothStep(phase, 0.3F, 1.0F));
+    }
+    const Real closing = dot(wet.velocity.linear, wet.normal);
+    const Real slowest = min(ratio(wet.speed * wet.speed,
+                                   wet.gravity * min(conditions.deepest, conditions.hullDiameter)),
+                             1.0F);
+    wet.gentle = wet.open * (1.0F - smoothStep(slowest, 0.05F, 0.25F));
+    wet.lowSpeedDrag = lowSpeedDragOf(conditions, shape, wet);
 
     readOut.volume = wetted.volume;
     readOut.volumeMoment = basis * wetted.volumeMoment;
@@ -231,9 +183,13 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     readOut.deepest = conditions.deepest;
     const Vec3 lift = conditions.gravity * -density;
     readOut.buoyancy = {lift * wetted.volume, cross(readOut.volumeMoment, lift)};
-    if (flow != nullptr) readOut.buoyancy += turned(basis, flow->pressure) * density;
+    if (flow != nullptr) readOut.buoyancy += turned(basis, flow->sums->pressure) * density;
 
-    const Drag drag = dragOf<Basis>(conditions, shape, sums, wet);
+    Drag drag = dragOf<Basis>(conditions, shape, sums, wet);
+    // A round hull that bobs moves too short a way for the flow to separate from it.
+    const Real attached = wet.gentle * dot(conditions.up, shape.roundness * conditions.up) *
+                          ratio(closing * closing, wet.speed * wet.speed);
+    drag.pressure = drag.pressure * (1.0F - min(attached, 1.0F));
     readOut.pressureDrag = turned(basis, drag.pressure);
     readOut.friction = turned(basis, drag.friction);
 
@@ -246,8 +202,8 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     Real frictionPower = dissipation(readOut.friction, wet.velocity);
     if (flow != nullptr) {
         pressurePower =
-            max(pressurePower, flow->pressurePower * drag.pressureFactor + drag.axialPower);
-        frictionPower = max(frictionPower, flow->frictionPower * drag.frictionFactor);
+            max(pressurePower, flow->sums->pressurePower * drag.pressureFactor + drag.axialPower);
+        frictionPower = max(frictionPower, flow->sums->frictionPower * drag.frictionFactor);
     }
     const Real perPressurePower = 1.0F / pressurePower;
     const Real resistance = dot(readOut.pressureDrag, wet.velocity);
@@ -263,21 +219,34 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
                          square(readOut.pressureDrag, perPressurePower) +
                          square(readOut.friction, 1.0F / frictionPower);
     addLowSpeedDrag(conditions, wetted.volume, wet, momentum, readOut, linearized);
+    const Real turningShare = isAnyShape<Basis> ? turningShareOf(conditions, wet) : Real(0.0F);
+    bool radiates = false;
+    Radiation radiation;
     if (atSurface) {
-        addSurface(conditions, basis, wetted, flotation, radiation.heaveDamping, flow, wet, readOut,
-                   linearized);
+        const Sym3 tilting = turned(basis, flotation.tilting);
+        addSurface(conditions, basis, wetted, flotation, tilting, wet, readOut, linearized);
+        radiates = addRadiation(conditions, shape, basis, wetted, flotation, tilting, flow, wet,
+                                turningShare, state, radiation, linearized);
     } else {
         clear(readOut.underWay);
         clear(linearized.stiffness);
     }
+    if (!radiates) {
+        keepWaves(0.0F, state.memory);
+        radiation.addedMass = wet.moving;
+        radiation.load = radiation.momentum = {};
+        radiation.excessPower = 0.0F;
+    }
+    clear(state.unused);
+    state.memory.timeLeft = conditions.timeLeft;
     addLinearResistance(conditions, shape, basis, wetted.area, wet, readOut, linearized);
     // A centre of buoyancy above the centre of mass adds the stiffness of a pendulum.
     const Real pendulum = density * wet.gravity * max(dot(readOut.volumeMoment, wet.up), 0.0F);
     linearized.stiffness.angular += plusDiagonal(square(wet.up, -pendulum), pendulum);
 
-    linearized.addedMass = addedMassOf(conditions, shape, basis, wetted.volume, wet);
+    linearized.addedMass =
+        addedMassOf(conditions, shape, basis, wetted.volume, radiation.addedMass);
     const Vec6 addedMomentum = linearized.addedMass * wet.velocity;
-    const Real turningShare = isAnyShape<Basis> ? turningShareOf(conditions, wet) : Real(0.0F);
     if constexpr (isAnyShape<Basis>) {
         addTurningMass(conditions, shape, turningShare, addedMomentum, wet, readOut, linearized);
     }
@@ -285,12 +254,34 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
                        readOut.waveDamping + readOut.underWay) *
                       conditions.sign;
     linearized.limits = limitsOf(conditions);
+    FluidMomentum fluid;
     if (flow != nullptr) {
-        linearized.load += linearized.addedMass * turned(basis, flow->acceleration);
-        linearized.limits.surfaceRise = flow->meanRise + dot(flow->velocity.linear, conditions.up);
+        fluid.water = turned(basis, flow->velocity + Vec6{flow->sums->meanVelocity, {}});
+        fluid.acceleration = turned(basis, flow->acceleration);
+        fluid.ofLastMass = linearMomentumOf(state.entrained.addedMass, fluid.water + wet.velocity);
+        fluid.whole = addedMomentum + radiation.momentum;
+        fluid.excessPower = radiation.excessPower * scales.waveDamping;
+        fluid.force = radiation.load.linear;
+        if constexpr (isAnyShape<Basis>) fluid.force += linearized.turning.load.linear;
     }
     addSlamming(conditions, shape, wetted, atSurface ? &flotation : nullptr, wet, addedMomentum,
-                turningShare, entrained, linearized);
+                turningShare, state.entrained, linearized);
+    if (flow == nullptr) {
+        state.memory.lostMomentum = state.memory.momentumBalance = state.memory.momentumRate = {};
+        return;
+    }
+    const Vec3 mean = returnLostMomentum(conditions, fluid, state.entrained,
+                                         linearized.impulse.linear, wet, state.memory) +
+                      driftForceOf(fluid, flow->sums->slowness, wet);
+    const Vec6 returned = actingAt(basis * wet.ownCenter, mean * driftingShareOf(conditions, wet));
+    readOut.waveDamping += returned;
+    linearized.load += returned;
+
+    setFlowImpulse(conditions, basis, *flow, wetted.volume, wet, linearized);
+    // A hull that runs along a sloping surface does not close with it.
+    linearized.limits.surfaceRise =
+        dot(flow->sums->meanVelocity + conditions.velocity.linear, conditions.up) -
+        closing / dot(wet.normal, wet.up);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -32,6 +32,7 @@ struct LevelField {
     Real depth;
 
     BT_FLUID_INLINE Real depthAt(const Vec3& position) const { return depth - dot(position, up); }
+    BT_FLUID_INLINE Vec3 depthGradient() const { return -up; }
     // An image is the reflection of a point through the hull's origin.
     BT_FLUID_INLINE Real depthAtImageOf(const Vec3& position) const {
         return depth + dot(position, up);
@@ -64,15 +65,6 @@ struct HullIntegrals {
     InLanes<HullSumsOf> sums;
     InLanes<FlowSumsOf> flow;
 };
-
-template <class Field>
-BT_FLUID_INLINE void addRiseExcess(const Vec3& place, Real volume, const Field& field,
-                                   HullIntegrals& integrals) {
-    const Vec3& up = integrals.frame.up;
-    const Real riseExcess = volume * dot(up, field.gradients(Velocity) * up);
-    integrals.flow.riseExcess += riseExcess;
-    integrals.flow.riseExcessMoment += place * riseExcess;
-}
 
 template <class Field>
 BT_FLUID_INLINE void addDrag(const Vec6& pressure, const Vec6& friction, const Vec6& velocity,

@@ -9,6 +9,7 @@
 
 #include "bt_fluid/hydro/cluster_sums-inl.h"
 #include "bt_fluid/hydro/facet_sums-inl.h"
+#include "bt_fluid/hydro/wave_reflection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -34,11 +35,11 @@ BT_FLUID_INLINE void addBalls(const BallOf<Real>& ball, const Field& field,
         integrals.flow.velocity += faceAddedMass * flow;
         integrals.flow.acceleration +=
             faceAddedMass * Vec6{field.vectorAt(Acceleration, center), {}};
-        addRiseExcess(ball.center, cap.volume, field, integrals);
         // Pressure acts through a ball's centre. By Gauss's theorem, the force is minus the
         // pressure gradient times the volume.
-        integrals.flow.pressure -=
-            actingAt(ball.center, (field.gradient(Depth) + field.gradient(ExtraHead)) * cap.volume);
+        integrals.flow.pressure -= actingAt(
+            ball.center,
+            (field.gradient(Depth) + field.about(ExtraHead, center).gradient) * cap.volume);
     }
     const Vec3 through = velocity.linear + cross(velocity.angular, ball.center);
     Vec6 friction = skinFriction(ball.radius, cap, up, through, velocity.angular);
@@ -227,32 +228,116 @@ BT_FLUID_INLINE void integrateBall(Real radius, const Vec3& up, Real depth, cons
     sums.friction = skinFriction(radius, cap, up, velocity.linear, velocity.angular);
 }
 
+/// Adds the sums over the part of the waterplane that one cell's pieces give.
+template <class Field>
+BT_FLUID_INLINE void addSurfaceSums(const WaterplaneOf<Real>& plane, const Field& field,
+                                    const Vec3& center, const SurfaceFrame& frame,
+                                    SurfaceSumsOf<Real>& sums) {
+    const auto onLevel = [&](FlowQuantity quantity) HWY_ATTR {
+        const Vec3 gradient = field.gradient(quantity);
+        return Linear{field.atCenter(quantity) - dot(gradient, center), dot(gradient, frame.x),
+                      dot(gradient, frame.y)};
+    };
+    const auto inHullFrame = [&](Real x, Real y) HWY_ATTR { return frame.x * x + frame.y * y; };
+    const PlaneMoments moments{plane.area, plane.x, plane.y, plane.xx, plane.xy, plane.yy};
+    const Linear height = onLevel(Depth);
+    const Linear rise = onLevel(SurfaceRise);
+    const PressureMoments ofRise = moments * rise;
+    sums.height += (moments * height).total;
+    sums.slope += inHullFrame(height.perS, height.perT) * plane.area;
+    sums.rise += ofRise.total;
+    sums.riseMoment += inHullFrame(ofRise.s, ofRise.t);
+    sums.riseGradient += inHullFrame(rise.perS, rise.perT) * plane.area;
+    sums.radialRise += rise.perS * plane.x + rise.perT * plane.y;
+}
+
+template <class Layout>
+BT_FLUID_INLINE Vec3 totalOf(const Vec3& v) {
+    return {Layout::total(v.x), Layout::total(v.y), Layout::total(v.z)};
+}
+
+/// By Gauss's theorem, the force of the waves' pressure is the wet volume times the water's
+/// acceleration. For a hull in one small cell this replaces the sum over the faces, whose slight
+/// errors would make a body of the water's density leave the water round it.
+template <class Layout>
+BT_FLUID_INLINE void matchWaterAcceleration(const HullPlacement& placement,
+                                            const CellField<Layout>& field,
+                                            const Vec3& meanAcceleration,
+                                            HullIntegrals& integrals) {
+    const WettedOf<Real>& wetted = integrals.sums.wetted;
+    const Real volume = max(Layout::total(wetted.volume), 0.0F);
+    const Vec3 cell = broadcast(placement.grid.cellSize);
+    // The centre of a tiny volume is mostly rounding error, so it is drawn toward the cell's.
+    const Real least = 1e-5F * cell.x * cell.y * cell.z;
+    const Vec3 center =
+        (totalOf<Layout>(wetted.volumeMoment) + broadcast(placement.grid.cells[0].center) * least) *
+        (1.0F / (volume + least));
+    const Vec3 seen = meanAcceleration + field.vectorAt(Acceleration, center);
+    const Vec3 through = integrals.velocity.linear + cross(integrals.velocity.angular, center) -
+                         field.vectorAt(Velocity, center) - seen * (0.5F * placement.sinceLast);
+    const Vec3 force = (seen - field.gradients(Velocity) * through) * volume;
+    const Real share =
+        1.0F - smoothStep(placement.grid.spacing / placement.waterBody.spacing(), 0.6F, 1.0F);
+    Vec6& pressure = integrals.flow.pressure;
+    pressure += actingAt(
+        center, (force - totalOf<Layout>(pressure.linear)) * (share * (1.0F / Layout::stride)));
+}
+
 /// `velocity` is the hull's own. `integrals.velocity` becomes that minus the water's mean velocity.
 template <class Layout>
 HWY_NOINLINE void integrateInMovingWater(const Hull& hull, const HullPlacement& placement,
                                          const Vec6& velocity,
                                          HullIntegrals& HWY_RESTRICT integrals) {
     NodeSamples<Layout> samples;
-    sampleFlow(placement, samples);
-    start(integrals, streamliningOf(hull.flowShape), placement.up,
+    sampleFlow(placement, velocity, samples);
+    const Vec3& up = placement.up;
+    start(integrals, streamliningOf(hull.flowShape), up,
           {velocity.linear - samples.meanVelocity, velocity.angular});
-    clear<FlowSumsOf<Real>>(integrals.flow);
-    for (const HullGrid::Cell& cell : placement.grid.cells) {
+    FlowSumsOf<Real>& flow = integrals.flow;
+    clear(flow);
+    WettedOf<Real>& wetted = integrals.sums.wetted;
+    WaterplaneOf<Real> whole{};
+    const auto gravity = static_cast<float>(placement.waterBody.waters().gravity());
+    const std::vector<HullGrid::Cell>& cells = placement.grid.cells;
+    // The lanes are added up later, so each has its share of a value that is the same in all.
+    constexpr float perLane = 1.0F / Layout::stride;
+    for (const HullGrid::Cell& cell : cells) {
         const CellField<Layout> field(placement.grid, cell, samples);
         addAllFacets<Layout>(cell.pieces, field, integrals);
         addAllBalls<Layout>(cell.pieces, field, integrals);
+        WaterplaneOf<Real>& plane = wetted.waterplane;
+        addWaterplane(integrals.projection, integrals.frame, plane);
+        addSurfaceSums(plane, field, broadcast(cell.center), integrals.frame, flow.surface);
+        whole = {whole.area + plane.area,
+                 whole.x + plane.x,
+                 whole.y + plane.y,
+                 whole.xx + plane.xx,
+                 whole.yy + plane.yy,
+                 whole.xy + plane.xy,
+                 whole.perimeter + plane.perimeter};
+        clear(plane);
+        clear(integrals.projection);
+        const Mat3 g = field.gradients(Velocity);
+        flow.strainRate += Sym3{2.0F * g.x.x,  2.0F * g.y.y,  2.0F * g.z.z,
+                                g.x.y + g.y.x, g.x.z + g.z.x, g.y.z + g.z.y} *
+                           (0.5F * perLane / float(cells.size()));
+        if (&cell != &cells.back()) continue;
+
+        flow.pressure =
+            (flow.pressure - Vec6{up * wetted.volume, cross(wetted.volumeMoment, up)}) * gravity;
+        if (cells.size() == 1 && placement.waterBody.hasOnlyWaves())
+            matchWaterAcceleration(placement, field, samples.meanAcceleration, integrals);
     }
+    wetted.waterplane = whole;
+    const Real volume = max(Layout::total(wetted.volume), 1e-3F * hull.volume);
+    const Vec3 center = totalOf<Layout>(wetted.volumeMoment) * (1.0F / volume);
+    flow.pressure +=
+        actingAt(center, reflectionOf<Layout>(hull, placement, whole, integrals) * perLane);
+    flow.slowness = broadcast(placement.waterBody.waveState().bank().slowness) * perLane;
     integrals.extremes.deepest += samples.depthLeftOut;
     integrals.extremes.shallowest += samples.depthLeftOut;
-
-    WettedOf<Real>& wetted = integrals.sums.wetted;
-    addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
-    const Vec3& up = placement.up;
-    const auto gravity = static_cast<float>(placement.waterBody.waters().gravity());
-    integrals.flow.pressure =
-        (integrals.flow.pressure - Vec6{up * wetted.volume, cross(wetted.volumeMoment, up)}) *
-        gravity;
-    integrals.flow.meanRise = dot(samples.meanVelocity, up) * (1.0F / Layout::stride);
+    flow.meanVelocity = samples.meanVelocity * perLane;
+    flow.meanAcceleration = samples.meanAcceleration * perLane;
 }
 
 template <class Conditions>

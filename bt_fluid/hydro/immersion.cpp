@@ -36,6 +36,8 @@ void integrateHull(Immersion& immersion) {
              up,
              detail::turnedDiagonal(conditions.basis, detail::times(cell, cell)),
              flow.elapsed,
+             flow.travel,
+             conditions.sinceLast,
              hull.radius},
             velocity, integrals);
         sumLanes(integrals.flow, immersion.flowSums);
@@ -62,6 +64,8 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         integrateHull(immersions[i]);
         immersions[i].hydroState.entrained = *immersions[i].entrained;
+        const Memory* const memory = immersions[i].memory;
+        immersions[i].hydroState.memory = memory != nullptr ? *memory : Memory{};
         anyMoving = anyMoving || immersions[i].flow.waterBody != nullptr;
     }
     for (std::size_t i = 0; anyMoving && i < count; ++i) {
@@ -79,21 +83,23 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
         gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
         gatherFlowShapes(placesOf<FlowShapeOf>(items, left, &Immersion::flowShape), shape);
         gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
-        gather<fieldCount<EntrainedOf>>(hydroStates, hydroState);
+        gather<fieldCount<MemoryOf> + fieldCount<EntrainedOf>>(hydroStates, hydroState);
+        InLanes<FlowSumsOf> flowSums;
         WaterMotion flow;
         if (anyMoving) {
-            InLanes<FlowSumsOf> flowSums;
             gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
             fitWaterMotion(flowSums, sums.wetted.faceAddedMass, conditions.hullDiameter, flow);
         }
-        evaluate(conditions, shape, conditions.basis, sums, anyMoving ? &flow : nullptr,
-                 hydroState.entrained, hydroState.readOut, linearized);
-        hydroState.unused = 0.0F;
+        evaluate(conditions, shape, conditions.basis, sums, anyMoving ? &flow : nullptr, hydroState,
+                 linearized);
+        if (!anyMoving) clear(linearized.flow);
         scatter(hydroState, hydroStates);
         scatter(linearized, placesOf<LinearizedForceOf>(items, left, &Immersion::linearized));
     }
     for (std::size_t i = 0; i < count; ++i) {
         *immersions[i].entrained = immersions[i].hydroState.entrained;
+        if (immersions[i].memory != nullptr)
+            *immersions[i].memory = immersions[i].hydroState.memory;
         *immersions[i].readOut = immersions[i].hydroState.readOut;
     }
 }
@@ -114,6 +120,13 @@ void serializeParts(Archive& archive, Entrained& entrained) {
     Sym6& mass = entrained.addedMass;
     archive.parts(mass.linear, mass.coupling.x, mass.coupling.y, mass.coupling.z, mass.angular,
                   entrained.slamImpulse);
+}
+
+void serializeParts(Archive& archive, Memory& memory) {
+    for (OscillatorsOf<float>* pair : {&memory.heave, &memory.alongX, &memory.alongY})
+        archive.parts(pair->firstRate, pair->secondRate, pair->firstOffset, pair->secondOffset);
+    archive.parts(memory.yawRate, memory.yawOffset, memory.lostMomentum, memory.momentumBalance,
+                  memory.momentumRate, memory.timeLeft);
 }
 
 void serializeParts(Archive& archive, ReadOut& readOut) {

@@ -38,6 +38,8 @@ struct ConditionsOf {
     ScalesOf<T> scales;
     T sign;        ///< −1 subtracts the load, to cancel fluid that another immersion counted.
     T continuing;  ///< 0 in a substep's first evaluation, and 1 in later ones.
+    T sinceLast;   ///< The length of the last implicit step, s. It is 0 if there was none.
+    T timeLeft;    ///< The rest of the substep, s.
 
     // The remaining fields are set when the hull is integrated.
     T hullVolume, hullArea, hullDiameter, hullTurnRadius;
@@ -51,6 +53,24 @@ struct EntrainedOf {
     Vec6Of<T> slamImpulse;  ///< The sum so far in this substep.
 };
 
+/// Two oscillators that stand for the waves of one motion. Their energy is half the sum of the
+/// squares of these numbers, J.
+template <class T>
+struct OscillatorsOf {
+    T firstRate, secondRate, firstOffset, secondOffset;
+};
+
+/// The state of the waves that a hull has made, which push back on it.
+template <class T>
+struct MemoryOf {
+    OscillatorsOf<T> heave;
+    OscillatorsOf<T> alongX, alongY;  ///< On the two level axes of frameAround the world's up.
+    T yawRate, yawOffset;
+    /// These count the momentum that is lost in waves, as mean_drift-inl.h describes.
+    Vec3Of<T> lostMomentum, momentumBalance, momentumRate;
+    T timeLeft;  ///< As in the conditions of the last evaluation.
+};
+
 /// The loads and wetted geometry that are reported, in world space about the centre of mass.
 template <class T>
 struct ReadOutOf {
@@ -61,12 +81,13 @@ struct ReadOutOf {
     T deepest;
 };
 
-/// The state of one hull in one fluid. It fills exactly four of the widest SIMD registers.
+/// The state of one hull in one fluid. It fills exactly six of the widest SIMD registers.
 template <class T>
 struct HydroStateOf {
+    MemoryOf<T> memory;
     EntrainedOf<T> entrained;
     ReadOutOf<T> readOut;
-    T unused;
+    T unused[9];
 };
 
 /// The sums over a hull's wet pieces, in its frame.
@@ -82,19 +103,30 @@ struct HullSumsOf {
     Vec6Of<T> bow;
 };
 
+/// Integrals over the waterplane in moving water. Here r is the level position, and w is how much
+/// faster the surface rises than the water's mean.
+template <class T>
+struct SurfaceSumsOf {
+    T height;                ///< Of the surface's height over the hull's origin.
+    Vec3Of<T> slope;         ///< Of the gradient of that height.
+    T rise;                  ///< Of w.
+    Vec3Of<T> riseMoment;    ///< Of w r.
+    Vec3Of<T> riseGradient;  ///< Of ∇w.
+    T radialRise;            ///< Of r · ∇w.
+};
+
 /// The additional sums of a hull in moving water, in its frame.
 template <class T>
 struct FlowSumsOf {
     Vec6Of<T> pressure;  ///< The pressure load minus still water's buoyancy, divided by ρ.
-    /// The faces' added mass times the water's velocity (minus its mean), and times its
-    /// acceleration.
+    /// The faces' added mass times the water's velocity and its acceleration, less their means.
     Vec6Of<T> velocity, acceleration;
     T pressurePower, frictionPower;  ///< The power that drag dissipates, in the units of its sums.
-    /// ∫ ∂w/∂z over the wet volume, where w is the water's upward velocity. It is the waterplane's
-    /// area times how much faster the surface rises than the water at the faces.
-    T riseExcess;
-    Vec3Of<T> riseExcessMoment;
-    T meanRise;  ///< The water's mean upward velocity.
+    SurfaceSumsOf<T> surface;
+    // These are the means of the water's motion over the hull.
+    Vec3Of<T> meanVelocity, meanAcceleration;
+    Sym3Of<T> strainRate;
+    Vec3Of<T> slowness;  ///< As WaveBank::slowness, in world space.
 };
 
 /// The moving water around a hull. If there is one, the conditions hold the hull's own velocity,
@@ -104,12 +136,15 @@ struct FlowSource {
     const HullGrid* grid;
     btVector3 origin;  ///< The hull's origin, in world space.
     float elapsed;     ///< The time since the water's current time, s.
+    Vec3 travel;       ///< How far the hull has moved in that time, m.
 };
 
 using Entrained = EntrainedOf<float>;
+using Memory = MemoryOf<float>;
 using ReadOut = ReadOutOf<float>;
 
 void serializeParts(Archive& archive, Entrained& entrained);
+void serializeParts(Archive& archive, Memory& memory);
 void serializeParts(Archive& archive, ReadOut& readOut);
 
 /// An added mass that the game gives in place of a hull's own.
@@ -130,6 +165,7 @@ struct Immersion {
     GivenAddedMass givenAddedMass;
     const Hull* hull;
     Entrained* entrained;
+    Memory* memory;  ///< It may be null.
     ReadOut* readOut;
     LinearizedForce* linearized;
 };

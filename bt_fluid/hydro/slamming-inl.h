@@ -125,7 +125,7 @@ BT_FLUID_INLINE void addSlamming(const Conditions& conditions, const FlowShape& 
     if (flotation != nullptr && any(piling > 0.0F)) {
         const Real scaledDensity = conditions.density * conditions.scales.addedMass;
         const Entry entry{
-            -dot(wet.velocity.linear, wet.up),
+            -dot(wet.velocity.linear, wet.normal),
             conditions.deepest,
             wet.gravity,
             scaledDensity,
@@ -143,6 +143,12 @@ BT_FLUID_INLINE void addSlamming(const Conditions& conditions, const FlowShape& 
             joining =
                 select(joining > 1.0F, joining * min(ratio(entry.bodyMass, left), 4.0F), joining);
         }
+    }
+    if (flotation != nullptr) {
+        // In a gentle motion no spray carries energy off, and the added mass changes without loss.
+        const Real change =
+            clamped(min(conditions.scales.slamming, 1.0F) * gain / twiceEnergy, -0.2F, 1.0F);
+        joining = mix(joining, change / (1.0F + sqrt(1.0F - change)), 0.9F * wet.gentle);
     }
     linearized.impulse = addedMomentum * -joining;
     entrained.addedMass = linearized.addedMass;

@@ -34,7 +34,9 @@ inline constexpr bool isAnyShape = !std::is_same_v<Basis, IdentityBasis>;
 /// Quadratic drag never brings a body to rest. Near rest, real flow is ruled by boundary layers
 /// and small eddies, whose drag is linear; this is that drag, and it fades as the speed grows.
 struct LowSpeedDrag {
-    Real rate;  ///< The decay rate of the added mass's momentum, 1/s.
+    Real heaveRate;  ///< The decay rate of the displaced fluid's rise, 1/s.
+    Real spinRate;   ///< The decay rate of the displaced fluid's spin, 1/s.
+    Real rate;       ///< The decay rate of the added mass's momentum, 1/s.
     /// The decay rate of a very slow horizontal drift, on the displaced mass, 1/s.
     Real driftRate;
     Real friction;  ///< The shear of a Stokes boundary layer, as a friction coefficient.
@@ -43,6 +45,7 @@ struct LowSpeedDrag {
 /// The values that all force terms share, in world space about the centre of mass.
 struct WetState {
     Vec3 up;
+    Vec3 normal;    ///< The mean normal of the surface over the waterplane.
     Vec6 velocity;  ///< Relative to the fluid.
     Real speed;     ///< The approximate speed of the hull's fastest point.
     Real gravity;
@@ -52,11 +55,19 @@ struct WetState {
     Vec3 ownCenter;    ///< The centre of buoyancy in the hull's frame.
     Vec3 ownAxis;      ///< The hull's long axis in its frame.
     Real spinSpeed;    ///< The part of `speed` that is due to the spin.
-    Real open;         ///< The share of the footprint that has no water above it.
-    Real submerged;    ///< 1 if the fluid closes over the hull, and 0 at the surface.
-    Real dry;          ///< The share of the leeward suction that air breaks.
-    Real planing;      ///< As RunningHull::planing.
-    Real liftScale;    ///< ScalesOf::lift, less what wings or fins take the place of.
+    /// 1 in calm water, and toward 0 in water that oscillates.
+    Real calm;
+    /// The same, but also 1 for a hull that is so much shorter than the waves that it drifts with
+    /// them.
+    Real drifting;
+    /// 1 for a hull at the surface that rises or sinks slowly, so that gravity keeps the water
+    /// level round it. It is 0 for an impact.
+    Real gentle;
+    Real open;       ///< The share of the footprint that has no water above it.
+    Real submerged;  ///< 1 if the fluid closes over the hull, and 0 at the surface.
+    Real dry;        ///< The share of the leeward suction that air breaks.
+    Real planing;    ///< As RunningHull::planing.
+    Real liftScale;  ///< ScalesOf::lift, less what wings or fins take the place of.
 };
 
 /// Returns twice the kinetic energy of a mass that moves with the hull.

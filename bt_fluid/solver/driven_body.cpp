@@ -90,7 +90,7 @@ void DrivenBody::fail(const char* error) {
 void DrivenBody::fallAsleep(const Substep& substep) {
     phase_ = Phase::Asleep;
     noteMotion(immersed_);
-    sleepState_.velocity = sleepState_.drift = lastChange_ = {};
+    sleepState_.velocity = sleepState_.drift = lastChange_ = reaction_ = {};
     sleepState_.stillFor = 0;
     watch_.restartAsleep(body_.rigidBody(), substep.index);
 }
@@ -128,6 +128,18 @@ bool DrivenBody::isInWater() const {
             return true;
     }
     return false;
+}
+
+Sym6 DrivenBody::addedMassWithout(const ForceModel* except) const {
+    Sym6 sum{};
+    for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model != except && model->works()) sum += model->addedMass();
+    }
+    return sum;
+}
+
+Vec6 DrivenBody::reaction(const ForceModel& own) const {
+    return reaction_ + addedMassWithout(&own) * lastChange_;
 }
 
 void DrivenBody::describe(MotionOf<float>& motion, const Substep& substep) {
@@ -178,10 +190,8 @@ void DrivenBody::noteLimits(const LimitsOf<float>& limits) {
 
 void DrivenBody::linearize(const LinearizedForce& linearized, const Vec6& freeVelocity,
                            const Substep& substep) {
-    const auto h = static_cast<float>(substep.duration);
     StepState& state = *stepState_;
-    state.coupling.fluidMass =
-        linearized.addedMass + linearized.damping * h + linearized.stiffness * (0.5F * h * h);
+    state.coupling.fluidMass = massInStep(linearized, static_cast<float>(substep.duration));
     state.coupling.freeVelocity = state.damped + state.own.allowed(freeVelocity - state.damped);
     state.fluidVelocity = state.coupling.freeVelocity;
     state.fluidShare = 1;
@@ -213,8 +223,8 @@ Vec6 DrivenBody::linearizeEntry(const LinearizedForce& linearized, const Vec6& e
     return coupling.freeVelocity;
 }
 
-void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
-                                const Substep& substep) {
+void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity,
+                                const Vec6& reaction, bool singleStep, const Substep& substep) {
     const auto timeStep = static_cast<float>(substep.duration);
     StepState& state = *stepState_;
     // Bullet squares what it is given, so a number need not be infinite to end as NaN there.
@@ -233,6 +243,7 @@ void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocit
     state.lag = state.own.allowed(endVelocity - meanVelocity);
     StepResultOf<float> result{};
     result.push = state.own.momentumOf(target - state.damped) * (1 / timeStep) - body_.load();
+    result.reaction = reaction;
     result.change = target - sleepState_.velocity;
     if (!isFinite(result.push)) return fail("the body's forces or mass are NaN or too large");
 
@@ -258,9 +269,7 @@ FluidCoupling& DrivenBody::couple(btScalar timeStep) {
     if (!linearized) stepState_->lag = {};
     if (!linearized || phase_ == Phase::Asleep) {
         // A free or sleeping body keeps only its added mass, which is by far the largest term.
-        coupling.fluidMass = {};
-        forEachModel<ForceModel>(
-            [&](ForceModel& model) { coupling.fluidMass += model.addedMass(); });
+        coupling.fluidMass = addedMassWithout(nullptr);
         coupling.freeVelocity = coupling.targetVelocity = sleepState_.velocity;
         stepState_->fluidVelocity = sleepState_.velocity;
         stepState_->fluidShare = 1;
@@ -333,8 +342,10 @@ Vec6 DrivenBody::takeSolverResult(const Substep& substep) {
             const auto mass = static_cast<float>(body_.mass());
             const auto weight =
                 static_cast<float>(body_.gravity().length() * substep.duration) * mass;
-            state.lightlyConstrained = length((coupling.fluidMass * byConstraints).linear +
-                                              byConstraints.linear * mass) < 2 * weight;
+            const Vec6 onFluid = coupling.fluidMass * byConstraints;
+            if (isFinite(onFluid)) reaction_ -= onFluid;
+            state.lightlyConstrained =
+                length(onFluid.linear + byConstraints.linear * mass) < 2 * weight;
         }
         if (!isFinite(change)) return {};
         if (!state.constrained && !wasSet) body_.changeVelocity(change);
@@ -374,8 +385,10 @@ void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
     const bool lightlyConstrained = archive.flag(isLightlyConstrained());
     setters_.serialize(archive, nextSubstep);
     serializeModels(archive);
+    if (archive.version() >= 2) archive.members(reaction_);
     if (!archive.loading()) return;
 
+    if (archive.version() < 2) reaction_ = addedMassWithout(nullptr) * lastChange_ * -1.0F;
     phase_ = phase;
     releaseStepState();
     if (constrained) {

@@ -100,8 +100,8 @@ public:
     Vec6 linearizeEntry(const LinearizedForce& linearized, const Vec6& endVelocity,
                         const Vec6& meanVelocity, const Substep& substep);
     /// Commits the force that makes Bullet move the body at `meanVelocity`.
-    void commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, bool singleStep,
-                        const Substep& substep);
+    void commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocity, const Vec6& reaction,
+                        bool singleStep, const Substep& substep);
 
     // Commit.
 
@@ -141,8 +141,10 @@ public:
     void adoptVelocity() { sleepState_.velocity = body_.velocity(); }
     /// The calls of the body's setters so far were not the game's.
     void ignoreSetters() { watch_.restart(body_.rigidBody()); }
-    /// The change of velocity in the body's last substep in a fluid.
-    const Vec6& lastChange() const { return lastChange_; }
+    /// Returns the impulse with which the fluids answered the body's change of motion in its last
+    /// substep. It is all that they did beyond their first loads and their own impulses. What is
+    /// due to the added mass of models other than `own` is left out.
+    Vec6 reaction(const ForceModel& own) const;
     void draw(btIDebugDraw& drawer) const;
     /// `nextSubstep` is the index of the coming substep.
     void serialize(Archive& archive, std::uint32_t nextSubstep);
@@ -175,6 +177,8 @@ private:
     void giveBackStepState();
     StepState& stepState();
     bool isInWater() const;
+    /// Sums over the models that work, apart from one that may be null.
+    Sym6 addedMassWithout(const ForceModel* except) const;
     void finishSlowly(const Substep& substep);
     Vec6 takeSolverResult(const Substep& substep);
     void serializeModels(Archive& archive);
@@ -214,7 +218,8 @@ private:
     Body body_;
     std::unique_ptr<StepState> stepState_;
     SleepStateOf<float> sleepState_{};
-    Vec6 lastChange_{};
+    Vec6 lastChange_{};  ///< The change of velocity in the last substep in a fluid.
+    Vec6 reaction_{};
     Vec3Of<btScalar> lastPosition_{};
     VelocityWatch watch_;
 
@@ -304,6 +309,7 @@ BT_FLUID_INLINE void DrivenBody::commit(const StepResultOf<float>& result, Body:
     body_.applyWithPushes(result.push, factors);
     if (result.moving > 0) body_.keepAwake();
     lastChange_ = result.change;
+    reaction_ = result.reaction;
     noteFinishNeeded<Model>();
     phase_ = Phase::Committed;
 }

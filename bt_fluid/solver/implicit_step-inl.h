@@ -19,6 +19,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
+#include "bt_fluid/core/linearized_force.inc"
 #include "bt_fluid/solver/gyroscopic.inc"
 #include "bt_fluid/solver/sleep_state.inc"
 
@@ -82,9 +83,10 @@ BT_FLUID_INLINE Vec6 solveLinear(const Sym6& m, const Vec6& b, Real mass, Real i
 /// With `Free`, the motion's factors are not read.
 enum class Axes { Free, ByFactors };
 
+/// `impulse` is the whole of the fluid's impulse in the step.
 template <Axes axes>
 BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real>& fluid,
-                              const Real& duration, Vec6& change) {
+                              const Vec6& impulse, const Real& duration, Vec6& change) {
     const Vec3& inertia = motion.inertia;
     const Vec3 spin = motion.velocity.angular * motion.basis;
     const Vec3 momentum = times(inertia, spin);
@@ -98,8 +100,7 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
     Vec6 ownImpulse = motion.load * duration + motion.impulse;
     const Sym3 ownInertia =
         turnedDiagonal(motion.basis, inertia * (1.0F + gyroscopic.dampingRate * duration));
-    Sym6 mass =
-        fluid.addedMass + fluid.damping * duration + fluid.stiffness * (0.5F * duration * duration);
+    Sym6 mass = massInStep(fluid, duration);
     mass.linear = plusDiagonal(mass.linear, motion.mass);
     mass.angular += ownInertia;
     const Real leastMass = motion.mass;
@@ -126,14 +127,13 @@ BT_FLUID_INLINE void solveFor(const Motion& motion, const LinearizedForceOf<Real
             const Vec6 squares = times(scales, scales);
             const auto least = [](const Vec3& v)
                                    HWY_ATTR { return min(min(v.x, v.y), min(v.z, 1.0F)); };
-            change = solveLinear(mass, times(free, load * duration + fluid.impulse + ownImpulse),
+            change = solveLinear(mass, times(free, load * duration + impulse + ownImpulse),
                                  leastMass * least(squares.linear),
                                  leastInertia * least(squares.angular));
             return;
         }
     }
-    change =
-        solveLinear(mass, load * duration + fluid.impulse + ownImpulse, leastMass, leastInertia);
+    change = solveLinear(mass, load * duration + impulse + ownImpulse, leastMass, leastInertia);
 }
 
 /// Corrects a step for how Kirchhoff's terms change during it, and adds that change to `load`.
@@ -239,7 +239,8 @@ BT_FLUID_INLINE Real turningStepRate(const Motion& motion, const LinearizedForce
 /// This is not inlined, so that both calls share one copy.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
                                         const Real& duration, Vec6& change) {
-    solveFor<Axes::ByFactors>(motion, fluid, duration, change);
+    solveFor<Axes::ByFactors>(motion, fluid, fluid.impulse + impulseInStep(fluid.flow, duration),
+                              duration, change);
     removeTurningGain(motion, fluid, duration,
                       {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)}, change);
 }

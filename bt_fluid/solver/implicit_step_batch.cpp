@@ -33,6 +33,10 @@ Vec3 afterTurns(const Vec3& first, const Vec3& second) {
     return first + second + twist * 0.5F + cross(second - first, twist) * (1.0F / 12);
 }
 
+Vec6 reactionTo(const Vec6& change, const LinearizedForce& linearized, float duration) {
+    return impulseInStep(linearized.flow, duration) - massInStep(linearized, duration) * change;
+}
+
 }  // namespace
 
 void StepPoint::add(const LinearizedForce& linearized) {
@@ -50,7 +54,7 @@ void ImplicitStepBatch::add(DrivenBody& body) {
     stepPoint.batch_ = this;
     stepPoint.step_ = &steps_[count_++];
     stepPoint.body_ = &body;
-    stepPoint.travel_ = {};
+    stepPoint.travel_ = stepPoint.reaction_ = {};
     stepPoint.elapsed_ = 0;
     stepPoint.steps_ = 0;
     stepPoint.placed_ = body.wasPlaced();
@@ -127,10 +131,15 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         body.noteLimits(linearized.limits);
         body.linearize(linearized, linearEnd, substep_);
         if (finished || (body.isConstrained() && !stepPoint.linearizesAtEnd_)) {
-            body.commitVelocity(linearEnd, linearEnd, finished, substep_);
+            body.commitVelocity(linearEnd, linearEnd,
+                                reactionTo(outcome.wholeChange, linearized, motion.timeLeft),
+                                finished, substep_);
             return false;
         }
+        stepPoint.firstLoad_ = linearized.load;
     }
+    stepPoint.reaction_ += (linearized.load - stepPoint.firstLoad_) * outcome.duration +
+                           reactionTo(outcome.change, linearized, outcome.duration);
     motion.velocity += outcome.change;
     const Vec6 travel = motion.velocity * outcome.duration;
     stepPoint.travel_ = {stepPoint.travel_.linear + travel.linear,
@@ -143,7 +152,7 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
                 body.linearizeEntry(linearized, motion.velocity, mean, substep_);
             if (body.isConstrained()) mean = constrained;
         }
-        body.commitVelocity(motion.velocity, mean, false, substep_);
+        body.commitVelocity(motion.velocity, mean, stepPoint.reaction_, false, substep_);
         return false;
     }
 

@@ -27,6 +27,7 @@ public:
     bool isFirst() const { return steps_ == 0; }
     /// The time since the substep's start, s.
     float elapsed() const { return elapsed_; }
+    float timeLeft() const { return step_->motion.timeLeft; }
     /// The body was put here, rather than having moved here.
     bool wasPlaced() const { return placed_ && isFirst(); }
 
@@ -39,9 +40,10 @@ public:
 
     void add(const LinearizedForce& linearized);
     /// Adds the force on a hull in a fluid. The caller fills in the conditions at once, all but
-    /// those of the body and the hull. The read-out is written before the substep's forces are.
+    /// those of the body and the hull. The read-out is written before the substep's forces are. A
+    /// fluid without a `memory` has no waves.
     ConditionsOf<float>& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
-                                 const FlowSource* flow = nullptr,
+                                 Memory* memory = nullptr, const FlowSource* flow = nullptr,
                                  const GivenAddedMass& given = {});
 
 private:
@@ -52,6 +54,8 @@ private:
     ImplicitStep* step_;
     DrivenBody* body_;
     Vec6 travel_;
+    Vec6 firstLoad_;
+    Vec6 reaction_;  ///< As DrivenBody::reaction, so far.
     float elapsed_;
     int steps_;
     bool placed_;
@@ -95,7 +99,8 @@ inline const Substep& StepPoint::substep() const {
 }
 
 inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entrained,
-                                               ReadOut& readOut, const FlowSource* flow,
+                                               ReadOut& readOut, Memory* memory,
+                                               const FlowSource* flow,
                                                const GivenAddedMass& given) {
     if (batch_->immersionCount_ == ImplicitStepBatch::capacity) batch_->evaluateImmersions();
     batch_->immersed_[batch_->immersionCount_] = this;
@@ -106,6 +111,10 @@ inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entr
     immersion.conditions.sign = 1;
     immersion.givenAddedMass = given;
     immersion.entrained = &entrained;
+    immersion.memory = memory;
+    immersion.conditions.timeLeft = timeLeft();
+    immersion.conditions.sinceLast =
+        memory == nullptr ? 0 : max(memory->timeLeft - (isFirst() ? 0 : timeLeft()), 0.0F);
     immersion.readOut = isFirst() ? &readOut : &batch_->unread_;
     immersion.conditions.basis = basis();
     immersion.conditions.bodyMass = mass();

@@ -33,9 +33,10 @@ struct StepTargetOf {
 /// What a substep's implicit solve gives for one body.
 template <class T>
 struct StepResultOf {
-    Vec6Of<T> push;    ///< The force and torque to add to those that the body has.
-    Vec6Of<T> change;  ///< The change of velocity.
-    T moving;          ///< A value above 0 keeps the body awake.
+    Vec6Of<T> push;      ///< The force and torque to add to those that the body has.
+    Vec6Of<T> change;    ///< The change of velocity.
+    Vec6Of<T> reaction;  ///< As DrivenBody::reaction.
+    T moving;            ///< A value above 0 keeps the body awake.
     /// A BodyBatch sets this to 0 if one implicit step is not enough, and leaves the body
     /// unchanged.
     T solved;

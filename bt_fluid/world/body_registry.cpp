@@ -103,7 +103,7 @@ void BodyRegistry::serialize(Archive& archive, LinkProxies& links, std::uint32_t
 
     const std::vector<std::size_t> order = matchByPosition(present, saved);
     for (const std::size_t index : order) {
-        archive.record("a body", 1, [&] {
+        archive.record("a body", 2, [&] {
             links.serialize(archive, bodies_[index]->body().object());
             bodies_[index]->serialize(archive, nextSubstep);
         });

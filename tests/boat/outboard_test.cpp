@@ -47,8 +47,11 @@ Voyage voyageOf(double size, const btVector3& forward, const btVector3& up, cons
     const double speed = body.getLinearVelocity().dot(forward);
     motor.setSteering(1);
     lake.run(leg, [&] { ASSERT_GT(up.dot(body.getWorldTransform().getBasis() * up), 0.9); });
+    // The hull corkscrews a little in the turn, so the rate is a mean.
+    double turned = 0;
+    lake.run(leg, [&] { turned -= body.getAngularVelocity().dot(up) * lake.timeStep; });
     EXPECT_THAT(lake.errors, IsEmpty());
-    return {speed, -body.getAngularVelocity().dot(up)};
+    return {speed, turned / leg.value};
 }
 
 const btVector3 x(1, 0, 0), y(0, 1, 0), z(0, 0, 1), untold(0, 0, 0);

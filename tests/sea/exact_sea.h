@@ -28,7 +28,8 @@ inline SeaState seaState(double height, double period, double steepness = 0,
     return sea;
 }
 
-/// Where the water that rests at (x, 0, z) stands: Gerstner's formula, forward, in doubles.
+/// Where the water that rests at (x, 0, z) stands: Gerstner's formula, forward, in doubles. The
+/// centres of his orbits are a²k/2 above the still level (Lamb, article 251).
 inline btVector3 exactSurface(const std::vector<Wave>& waves, double x, double z, double time) {
     double moved[3] = {x, 0, z};
     for (const Wave& each : waves) {
@@ -39,7 +40,7 @@ inline btVector3 exactSurface(const std::vector<Wave>& waves, double x, double z
         const double omega = std::sqrt(btScalar(gravity) * k);
         const double angle = k * (dx * x + dz * z) - omega * time + each.phase;
         moved[0] -= each.steepness * each.amplitude * dx * std::sin(angle);
-        moved[1] += each.amplitude * std::cos(angle);
+        moved[1] += each.amplitude * (std::cos(angle) + each.steepness * each.amplitude * k / 2);
         moved[2] -= each.steepness * each.amplitude * dz * std::sin(angle);
     }
     return vec(moved[0], moved[1], moved[2]);

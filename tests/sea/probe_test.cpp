@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "bt_fluid/fields/water/water_body.h"
 #include "tests/sea/exact_sea.h"
 
@@ -9,17 +11,26 @@ struct Reading {
     btVector3 velocity, acceleration;
 };
 
-Reading probe(const Water& water, const btVector3& point, float resolution = 0) {
+/// Returns the nodes of a hull that moves at a velocity, with cells of this size along x and z.
+detail::NodeMotion nodesOf(const btVector3& velocity, float alongX = 0, float alongZ = 0) {
+    detail::NodeMotion nodes{{alongX * alongX, 0, alongZ * alongZ, 0, 0, 0}, 0, {}, {}};
+    nodes.velocity.set(0, velocity);
+    return nodes;
+}
+
+Reading probe(const Water& water, const btVector3& point,
+              const std::optional<detail::NodeMotion>& nodes = {}) {
     // Everything that the call should not read is poisoned.
     detail::Probes probes;
     for (auto* column : {&probes.offset.x, &probes.offset.y, &probes.offset.z, &probes.head}) {
         column->fill(NAN);
     }
     probes.count = 1;
+    probes.nodes = nodes ? &*nodes : nullptr;
     probes.offset.x[0] = 1;
     probes.offset.y[0] = 2;
     probes.offset.z[0] = -3;
-    detail::WaterBody::of(water).probe(point - btVector3(1, 2, -3), resolution, probes);
+    detail::WaterBody::of(water).probe(point - btVector3(1, 2, -3), probes);
     const auto first = [](const detail::ProbeVectors& v) { return vec(v.x[0], v.y[0], v.z[0]); };
     return {probes.head[0], first(probes.velocity), first(probes.acceleration)};
 }
@@ -74,20 +85,47 @@ TEST(Probe, PressureAccelerationAndVelocityObeyEuler) {
     }
 }
 
-TEST(Probe, HeadHasNoKinkAtTheSurface) {
-    const Pool pool(withWaves({wave(0.5, 10)}));
-    EXPECT_NEAR(probe(pool.water, vec(0, 0.52, 0)).head, -probe(pool.water, vec(0, 0.48, 0)).head,
-                1e-4);
+TEST(Probe, AccelerationIsTheRateOfTheVelocityAtAMovingNode) {
+    for (const double steepness : {0.0, 0.6}) {
+        for (const btScalar depth : {btScalar(INFINITY), btScalar(9)}) {
+            WaterSettings settings = withWaves(jonswapWaves(seaState(2.5, 6, steepness)));
+            settings.depth = depth;
+            settings.current = {1, 0, -1};
+            Pool pool(settings);
+            const btVector3 way(3, -0.5F, 2);
+            for (btVector3 point : scatter(40, 100)) {
+                const auto flowAt = [&](double time) {
+                    pool.environment.setTime(time);
+                    return probe(pool.water, point + way * btScalar(time), nodesOf(way));
+                };
+                pool.environment.setTime(0);
+                point.setY(pool.water.heightAt(point) - btFabs(point.x()) / 10);
+                const btVector3 gain = flowAt(0.01).velocity - flowAt(-0.01).velocity;
+                EXPECT_THAT(flowAt(0).acceleration, isNear(gain / 0.02F, 0.02));
+            }
+        }
+    }
 }
 
-TEST(Probe, WavesTooShortForTheSpacingFadeAway) {
+TEST(Probe, HeadHasNoKinkAtTheSurface) {
+    const Pool pool(withWaves({wave(0.5, 10)}));
+    const auto headAt = [&](double y) {
+        return probe(pool.water, vec(0, y, 0), nodesOf({0, 0, 0})).head;
+    };
+    EXPECT_NEAR(headAt(0.52), -headAt(0.48), 1e-4);
+}
+
+TEST(Probe, WavesTooShortForTheCellsAlongThemFadeAway) {
     const Pool pool(withWaves({wave(0.1, 6)}));
-    const auto crest = [&](float spacing) { return probe(pool.water, {0, 0, 0}, spacing).head; };
-    EXPECT_EQ(crest(2), crest(0));
-    EXPECT_EQ(crest(4), 0);
-    for (int step = 0; step < 200; ++step) {
-        const float spacing = 2 + static_cast<float>(step) / 100;
-        EXPECT_NEAR(crest(spacing) - crest(spacing + 0.01F), 0.0005, 0.00051);
+    const auto crest = [&](float alongX, float alongZ = 0) {
+        return probe(pool.water, {0, 0, 0}, nodesOf({0, 0, 0}, alongX, alongZ)).head;
+    };
+    EXPECT_NEAR(crest(0, 50), crest(0), 1e-6);
+    EXPECT_GT(crest(2), crest(0));
+    EXPECT_EQ(crest(4.01F), 0);
+    for (int step = 0; step < 400; ++step) {
+        const float spacing = static_cast<float>(step) / 100;
+        EXPECT_NEAR(crest(spacing), crest(spacing + 0.01F), 0.0015);
     }
 }
 

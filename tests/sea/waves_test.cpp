@@ -2,6 +2,7 @@
 
 #include <hwy/targets.h>
 
+#include <numeric>
 #include <random>
 
 #include "tests/sea/exact_sea.h"
@@ -117,6 +118,52 @@ TEST(Waves, WaterAtAGerstnerSurfaceMovesWithIt) {
         EXPECT_THAT(pool.water.velocityAt(surface(0)),
                     isNear((surface(0.01) - surface(-0.01)) / 0.02F, 0.02));
     }
+}
+
+TEST(Waves, WaterOnTheSurfaceStaysOnIt) {
+    for (const double steepness : {0.0, 0.5, 1.0}) {
+        WaterSettings settings = withWaves(jonswapWaves(seaState(3, 6, steepness)));
+        settings.current = {0.5F, 0, 1};
+        Pool pool(settings);
+        btVector3 drop(0, pool.water.heightAt({0, 0, 0}), 0);
+        constexpr btScalar step = 0.01F;
+        for (int i = 0; i < 1000; ++i) {  // The midpoint rule.
+            const btVector3 middle = drop + pool.water.velocityAt(drop) * (step / 2);
+            pool.environment.setTime((i + 0.5) * step);
+            drop += pool.water.velocityAt(middle) * step;
+            pool.environment.setTime((i + 1.0) * step);
+            ASSERT_NEAR(drop.y(), pool.water.heightAt(drop), 0.005) << steepness;
+        }
+    }
+}
+
+TEST(Waves, HaveTheirMeanSurfaceAtTheLevel) {
+    const Pool pool(withWaves({wave(1, 20, {1, 0, 0}, 0, 1), wave(0.4, 10, {0, 0, 1}, 1, 0.5)}));
+    const std::vector<btScalar> heights = heightsOf(pool.water, scatter(20000, 20));
+    EXPECT_NEAR(std::accumulate(heights.begin(), heights.end(), 0.0) / 20000, 0, 1e-3);
+}
+
+TEST(Waves, AreCarriedByTheCurrentAndDoNotJumpWhenItChanges) {
+    WaterSettings settings = withWaves({wave(0.5, 12, {3, 0, 4}, 0, 1)});
+    const std::vector<Wave> waves = settings.waves;
+    settings.current = {2, 0, 0};
+    Pool pool(settings);
+    const auto expectCarriedBy = [&](double x, double z) {
+        const btVector3 vertex = exactSurface(waves, 1, 2, pool.environment.time());
+        EXPECT_NEAR(pool.water.heightAt(vertex + vec(x, 0, z)), vertex.y(), 1e-3);
+    };
+    pool.environment.setTime(100);
+    expectCarriedBy(200, 0);
+    settings.current = {0, 0, -1};
+    pool.water.setSettings(settings);
+    expectCarriedBy(200, 0);
+    const std::vector<std::byte> saved = pool.environment.saveState();
+    pool.environment.setTime(110);
+    expectCarriedBy(200, -10);
+    settings.current = {5, 0, 5};
+    pool.water.setSettings(settings);
+    ASSERT_TRUE(pool.environment.restoreState(saved));
+    expectCarriedBy(200, 0);
 }
 
 TEST(Waves, OrbitsShrinkWithDepthAndRideOnTheCurrent) {

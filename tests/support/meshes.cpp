@@ -49,6 +49,21 @@ Shape meshShape(const Surface& surface) {
     return holding<btBvhTriangleMeshShape>(bulletMesh(surface), true, /*buildBvh=*/false);
 }
 
+Surface withTopsides(const Surface& wetted, double height) {
+    Surface surface = wetted;
+    const Point rise{0, 0, height};
+    for (const detail::Triangle& triangle : wetted) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Point& a = triangle[i];
+            const Point& b = triangle[(i + 1) % 3];
+            if (a.z < -1e-3 || b.z < -1e-3) continue;
+            surface.push_back({b, a, a + rise});
+            surface.push_back({b, a + rise, b + rise});
+        }
+    }
+    return surface;
+}
+
 Surface sharedHull(const std::string& name) {
     std::ifstream file(BT_FLUID_SHARED_DATA "/hulls/" + name);
     std::vector<Point> vertices;

@@ -28,6 +28,8 @@ std::shared_ptr<btTriangleMesh> bulletMesh(const Surface& surface);
 Shape meshShape(const Surface& surface);
 /// A hull from the shared data. Empty if that is not there.
 Surface sharedHull(const std::string& name);
+/// Adds upright sides above a hull that has z up and ends at z = 0.
+Surface withTopsides(const Surface& wetted, double height);
 
 /// Boxes on a grid, where nearly every face is flush with another or touches one. To count their
 /// cells is a way to measure them that shares nothing with the library's.

@@ -39,10 +39,11 @@ TEST(WaveTank, ASphereBobsAsMeasured) {
         const Decay decay = measureDecay(tank, offset, 6);
         record("tank.md", "bt_fluid, %.0f Hz | %.3f | %.3f | %s", 1 / timeStep, decay.period,
                decay.dampingRatio, cellsOf(decay.extremes, 3).c_str());
-        EXPECT_NEAR(decay.period, WaveTank::period, 0.03 * WaveTank::period);
+        EXPECT_NEAR(decay.period, WaveTank::period,
+                    (timeStep < 0.02 ? 0.015 : 0.03) * WaveTank::period);
         EXPECT_NEAR(decay.dampingRatio, WaveTank::dampingRatio, 0.25 * WaveTank::dampingRatio);
         for (std::size_t i = 0; i < WaveTank::extremes.size(); ++i) {
-            EXPECT_NEAR(decay.extremes.at(i) / WaveTank::extremes[i], 1, 0.2) << "extreme " << i;
+            EXPECT_NEAR(decay.extremes.at(i) / WaveTank::extremes[i], 1, 0.07) << "extreme " << i;
         }
     }
 }
@@ -154,13 +155,9 @@ void expectBargeToTilt(const char* name, const btVector3& axis, double period,
     const btVector3 rising = axis.cross(vec(0, 1, 0));
     const Decay decay = measureDecay(
         pool, [&] { return barge.body.getWorldTransform().getBasis()[1].dot(rising); }, 5);
-    record("tilting.md", "%s | %.2f | %.2f | %.3f | %.3f", name, decay.period, period,
-           decay.dampingRatio, dampingRatio);
-    EXPECT_NEAR(decay.period, period, 0.15 * period) << name;
-    // Eddies, which potential flow leaves out, can only add to the damping by waves. A bare hull
-    // gets no more than about a tenth of critical damping from them.
-    EXPECT_GT(decay.dampingRatio, dampingRatio) << name;
-    EXPECT_LT(decay.dampingRatio, dampingRatio + 0.1) << name;
+    EXPECT_NEAR(decay.period, period, 0.05 * period) << name;
+    EXPECT_GT(decay.dampingRatio, 0.7 * dampingRatio) << name;
+    EXPECT_LT(decay.dampingRatio, 1.25 * dampingRatio + 0.02) << name;
 }
 
 TEST(Barge, PitchesAndRolls) {

@@ -115,27 +115,16 @@ struct HoltropMennen {
 };
 
 TEST(Tanker, HasHoltropAndMennensResistanceAtFifteenKnots) {
-    Surface surface = sharedHull("mss_tanker_wetted.obj");
+    const Surface surface = sharedHull("mss_tanker_wetted.obj");
     if (surface.empty())
         GTEST_SKIP() << "hulls/mss_tanker_wetted.obj is not in " BT_FLUID_SHARED_DATA;
-    // The file ends at the waterline, so upright sides are added above it.
     double waterplane = 0;
-    for (const detail::Triangle& triangle : Surface(surface)) {
-        waterplane -= areaVector(triangle).z;
-        for (std::size_t i = 0; i < 3; ++i) {
-            const Point& a = triangle[i];
-            const Point& b = triangle[(i + 1) % 3];
-            if (a.z < -1e-3 || b.z < -1e-3) continue;
-            const Point rise{0, 0, 8};
-            surface.push_back({b, a, a + rise});
-            surface.push_back({b, a + rise, b + rise});
-        }
-    }
+    for (const detail::Triangle& triangle : surface) waterplane -= areaVector(triangle).z;
     WaterSettings sea;
     sea.density = 1025;
     sea.viscosity = btScalar(1.19e-6);
     const double speed = 15 * 0.514444;
-    const TowedShip tanker(surface, 1, sea);
+    const TowedShip tanker(withTopsides(surface, 8), 1, sea);
     const double ours = tanker.resistances(std::array{speed}, 246)[0];
     const double expected =
         HoltropMennen{

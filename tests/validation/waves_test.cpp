@@ -105,7 +105,7 @@ struct HeaveCase {
     std::array<double, 10> computed;  ///< Heave over the wave's amplitude, by Capytaine 2.3.1.
 
     double responseAt(double wavelength) const {
-        const double amplitude = wavelength / 500;
+        const double amplitude = wavelength / 2000;
         Pool pool(oneWave(amplitude, wavelength, direction));
         auto& body = pool.addFloating(shape, Density{500});
         body.body.setLinearFactor(vec(0, 1, 0));
@@ -130,15 +130,12 @@ void recordResponse(const HeaveCase& heave, const std::array<double, 10>& ours) 
     }
 }
 
-/// The aim is 20% or 0.1. At `knownMiss`, a wavelength that docs/validation.md reports, the error
-/// must not grow past the quarter that it is now.
-void expectHeaveResponse(const HeaveCase& heave, double knownMiss = 0) {
+void expectHeaveResponse(const HeaveCase& heave) {
     std::array<double, 10> ours{};
     for (std::size_t i = 0; i < ours.size(); ++i) {
         const double wavelength = heave.wavelengths[i];
         ours[i] = heave.responseAt(wavelength);
-        const double share = wavelength == knownMiss ? 0.26 : 0.2;
-        EXPECT_NEAR(ours[i], heave.computed[i], std::max(share * heave.computed[i], 0.1))
+        EXPECT_NEAR(ours[i], heave.computed[i], std::max(0.12 * heave.computed[i], 0.1))
             << wavelength;
     }
     recordResponse(heave, ours);
@@ -161,8 +158,7 @@ TEST(HeaveResponse, OfACube) {
                          box(1, 1, 1),
                          vec(1, 0, 0),
                          {2, 3, 4, 4.5, 5, 5.5, 6, 8, 12, 25},
-                         {0.05, 0.24, 0.98, 2.19, 4.01, 2.93, 2.13, 1.32, 1.10, 1.02}},
-                        5);
+                         {0.05, 0.24, 0.98, 2.19, 4.01, 2.93, 2.13, 1.32, 1.10, 1.02}});
 }
 
 TEST(HeaveResponse, OfABargeHeadOn) {
@@ -180,8 +176,7 @@ TEST(HeaveResponse, OfABargeBeamOn) {
                          box(10, 2, 4),
                          vec(0, 0, 1),
                          bargesWaves,
-                         {0.14, 0.29, 0.54, 1.17, 1.50, 1.43, 1.31, 1.10, 1.02, 1.00}},
-                        12.5);
+                         {0.14, 0.29, 0.54, 1.17, 1.50, 1.43, 1.31, 1.10, 1.02, 1.00}});
 }
 
 TEST(PitchResponse, OfABarge) {
@@ -197,7 +192,7 @@ TEST(PitchResponse, OfABarge) {
             "waves.md",
             "The barge's pitch over the slope of waves %.0f m long | %.2f | %.2f, potential flow",
             wavelength, response, expected);
-        EXPECT_NEAR(response, expected, 0.2 * expected);
+        EXPECT_NEAR(response, expected, 0.15 * expected);
     }
 }
 

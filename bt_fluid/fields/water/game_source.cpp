@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/waters.h"
@@ -65,13 +66,23 @@ void GameSource::sample(const WaterBody& water, const btVector3* points,
     }
 }
 
-void GameSource::addFlow(const WaterBody& water, const btVector3& origin, float /*resolution*/,
-                         Probes& probes) const {
+void GameSource::addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const {
     SourcePoints points;
     SourceSamples samples;
-    for (int i = 0; i < probes.count; ++i) points[i] = origin + probes.offset.at(i);
+    // Many sources know only the present time. So within a substep the surface is taken to move
+    // along the level plane with the hull, and to rise with the water.
+    const btVector3& up = water.waters().levelFrame().up;
+    const btScalar elapsed = probes.nodes != nullptr ? probes.nodes->elapsed : 0;
+    const btVector3 travel = elapsed > 0 ? toBullet(probes.nodes->travel) : btVector3(0, 0, 0);
+    const btVector3 start = origin - (travel - up * up.dot(travel));
+    for (int i = 0; i < probes.count; ++i) points[i] = start + probes.offset.at(i);
     sample(water, points.data(), samples.data(), probes.count);
-    for (int i = 0; i < probes.count; ++i) probes.add(i, samples[i]);
+    for (int i = 0; i < probes.count; ++i) {
+        WaterSource::Sample& later = samples[i];
+        later.velocity += later.acceleration * elapsed;
+        later.height += up.dot(later.velocity) * elapsed;
+        probes.add(i, later);
+    }
 }
 
 void GameSource::addSurface(const WaterBody& water, const btVector3* points,

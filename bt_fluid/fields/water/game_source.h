@@ -11,8 +11,7 @@ class GameSource final : public WaterComponent {
 public:
     bool active() const override { return source_ != nullptr; }
     Bounds bounds(const WaterBody& water) const override;
-    void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
-                 Probes& probes) const override;
+    void addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const override;
     void addSurface(const WaterBody& water, const btVector3* points,
                     SurfaceSamples& samples) const override;
     void configure(const WaterBody& water) override;

@@ -26,20 +26,33 @@ struct ProbeVectors {
     }
 };
 
+/// Describes the nodes of one hull, or of several.
+struct NodeMotion {
+    /// The nodes are the corners of cells, and this is the sum of e eᵀ over a cell's edges e, m².
+    /// Waves that are shorter than 3 cells in their own direction fade, and are gone at 1.5 cells.
+    Sym3Of<float> cell;
+    float elapsed;          ///< The time since the water's current time, s.
+    Vec3Of<float> travel;   ///< How far the nodes have moved in that time, m.
+    ProbeVectors velocity;  ///< Of each node, m/s.
+};
+
 /// Holds the points at which to sample a water, and the results. It is meant for the stack, so it
 /// is not initialized. Entries past `count` are ignored as inputs and unspecified as outputs.
 struct Probes {
     int count = 0;
     ProbeVectors offset;  ///< The input is each point's offset from the call's origin, m.
-    /// The points are the corners of cells, and this input is the sum of e eᵀ over a cell's edges
-    /// e, m². Linear interpolation cuts off the crests, so each wave is raised to make up for it.
-    Sym3Of<float> cell{};
+    /// It is null unless the points are a hull's nodes. The flow then continues smoothly above the
+    /// surface, so that it can be interpolated.
+    const NodeMotion* nodes = nullptr;
 
     /// The head is the pressure over ρg, m. It is zero on the surface and negative above it.
     ProbeColumn head;
-    ProbeColumn depth;          ///< The depth under the surface has the same sign as the head, m.
-    ProbeVectors velocity;      ///< m/s
-    ProbeVectors acceleration;  ///< m/s²
+    ProbeColumn depth;      ///< The depth under the surface has the same sign as the head, m.
+    ProbeVectors velocity;  ///< m/s
+    /// For waves this is the rate at which the velocity changes at a point that moves as its node
+    /// does, or else with the current. For other flows it is the water's own acceleration. m/s²
+    ProbeVectors acceleration;
+    ProbeColumn riseExcess;  ///< How much faster the surface over the point rises, m/s.
 
     void add(int i, const WaterSource::Sample& sample) {
         depth[i] += static_cast<float>(sample.height);

@@ -37,8 +37,7 @@ double distanceToReach(const MapPoint& place, const MapPoint& from, const MapPoi
 
 }  // namespace
 
-void RiverPath::addFlow(const WaterBody& /*water*/, const btVector3& origin, float /*resolution*/,
-                        Probes& probes) const {
+void RiverPath::addFlow(const WaterBody& /*water*/, const btVector3& origin, Probes& probes) const {
     const MapPoint center = levelFrame_.onMap(origin);
     for (int i = 0; i < probes.count; ++i) {
         const MapPoint offset = levelFrame_.onMap(probes.offset.at(i));
@@ -58,7 +57,7 @@ void RiverPath::addSurface(const WaterBody& /*water*/, const btVector3* points,
     }
 }
 
-void RiverPath::serialize(Archive& archive, WaterSettings& settings,
+void RiverPath::serialize(Archive& archive, const WaterBody& /*water*/, WaterSettings& settings,
                           const SettingsTest& /*areValid*/) {
     River& river = settings.river;
     river.resize(archive.number(river.size(), maxRiverPoints, "the number of river points"));

@@ -25,13 +25,12 @@ public:
 
     bool active() const override { return !empty(); }
     Bounds bounds(const WaterBody& /*water*/) const override { return bounds_; }
-    void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
-                 Probes& probes) const override;
+    void addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const override;
     void addSurface(const WaterBody& water, const btVector3* points,
                     SurfaceSamples& samples) const override;
     /// This allocates only when the river has more stations than ever before.
     void rebuild(const WaterBody& water) override;
-    void serialize(Archive& archive, WaterSettings& settings,
+    void serialize(Archive& archive, const WaterBody& water, WaterSettings& settings,
                    const SettingsTest& areValid) override;
 
     bool empty() const { return stations_.empty(); }

@@ -27,7 +27,7 @@ void fill(ProbeVectors& vectors, int first, int count, const btVector3& value) {
 
 }  // namespace
 
-void WaterBody::probe(const btVector3& origin, float resolution, Probes& probes) const {
+void WaterBody::probe(const btVector3& origin, Probes& probes) const {
     const LevelFrame& levelFrame = waters_.levelFrame();
     const auto originDepth = static_cast<float>(settings_.level - levelFrame.heightOf(origin));
     const auto upX = static_cast<float>(levelFrame.up.x());
@@ -38,6 +38,7 @@ void WaterBody::probe(const btVector3& origin, float resolution, Probes& probes)
     for (int first = 0; first < probes.count; first += block) {
         fill(probes.velocity, first, block, settings_.current);
         fill(probes.acceleration, first, block, {0, 0, 0});
+        std::fill_n(&probes.riseExcess[first], block, 0.0F);
     }
     const ProbeVectors& offset = probes.offset;
     for (int i = 0; i < probes.count; ++i) {
@@ -45,7 +46,7 @@ void WaterBody::probe(const btVector3& origin, float resolution, Probes& probes)
             originDepth - (offset.x[i] * upX + offset.y[i] * upY + offset.z[i] * upZ);
     }
     forEachComponent(*this, [&](const auto& component) {
-        if (component.active()) component.addFlow(*this, origin, resolution, probes);
+        if (component.active()) component.addFlow(*this, origin, probes);
     });
 }
 
@@ -93,7 +94,7 @@ void WaterBody::velocitiesAt(const btVector3* points, std::size_t count,
         const btVector3* run = points + first;
         probes.count = runFrom(run, count - first);
         for (int i = 0; i < probes.count; ++i) probes.offset.set(i, run[i] - run[0]);
-        probe(run[0], 0, probes);
+        probe(run[0], probes);
         for (int i = 0; i < probes.count; ++i) velocities[first + i] = probes.velocity.at(i);
     }
 }

@@ -186,8 +186,8 @@ void WaterBody::serialize(Archive& archive, std::uint64_t serial, const LevelFra
     const WaterComponent::SettingsTest areValid = [&](const WaterSettings& tested) {
         return !errorIn(tested, levelFrame) || !errorIn(tested, validatedFrame_);
     };
-    forEachComponent(*this,
-                     [&](auto& component) { component.serialize(archive, settings, areValid); });
+    forEachComponent(
+        *this, [&](auto& component) { component.serialize(archive, *this, settings, areValid); });
 
     if (archive.loading()) {
         settings_ = settings;

@@ -37,6 +37,8 @@ public:
     /// Returns true if the surface is at settings().level and the flow is settings().current
     /// everywhere.
     bool flat() const { return flat_; }
+    /// Returns true if waves are all that moves the water, apart from its current.
+    bool hasOnlyWaves() const { return !settings_.source && riverPath().empty(); }
     /// Returns true if nothing changes with time, so that a body at rest in the water may sleep.
     bool steady() const { return steady_; }
     /// This hash is equal for waters with the same surface and flow, whatever their bounds.
@@ -65,9 +67,8 @@ public:
     /// dry.
     bool holds(const btVector3& point) const;
 
-    /// Samples the water at `origin` plus each offset, ignoring its bounds. `resolution` is the
-    /// probes' spacing. Waves shorter than 3 times that fade out, and are gone at 1.5 times.
-    void probe(const btVector3& origin, float resolution, Probes& probes) const;
+    /// Samples the water at `origin` plus each offset, ignoring its bounds.
+    void probe(const btVector3& origin, Probes& probes) const;
 
     /// Either of `heights` and `normals` may be null.
     void surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,

@@ -31,8 +31,7 @@ public:
     virtual bool active() const = 0;
     virtual Bounds bounds(const WaterBody& water) const = 0;
     /// Adds its depth, head, velocity and acceleration, as WaterBody::probe describes.
-    virtual void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
-                         Probes& probes) const = 0;
+    virtual void addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const = 0;
     /// Adds its height over each point, and its slope if the samples ask for slopes.
     virtual void addSurface(const WaterBody& water, const btVector3* points,
                             SurfaceSamples& samples) const = 0;
@@ -50,8 +49,8 @@ public:
 
     /// Saves or restores its state and its fields of `settings`, which is a copy. `areValid` tests
     /// settings under the saved gravity. A load is followed by rebuild().
-    virtual void serialize(Archive& /*archive*/, WaterSettings& /*settings*/,
-                           const SettingsTest& /*areValid*/) {}
+    virtual void serialize(Archive& /*archive*/, const WaterBody& /*water*/,
+                           WaterSettings& /*settings*/, const SettingsTest& /*areValid*/) {}
 
 protected:
     ~WaterComponent() = default;

@@ -82,7 +82,7 @@ void WaterSampler::read(const Waters& waters, const btVector3& center, btScalar 
     const std::vector<const WaterBody*>& nearby = nearby_.find(waters, center, reach);
     for (const WaterBody* water : nearby) {
         if (!isWet(water) || !water->mayTouch(center, reach)) continue;
-        water->probe(center, 0, probes);
+        water->probe(center, probes);
         for (int i = 0; i < probes.count; ++i) {
             if (considerWater(*water, points[i], probes.depth[i], nearby, samples[i])) {
                 samples[i].velocity = probes.velocity.at(i);

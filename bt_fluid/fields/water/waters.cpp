@@ -168,7 +168,7 @@ void Waters::serialize(Archive& archive) {
     }
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_) {
-        archive.record("a water", 1, [&] {
+        archive.record("a water", 2, [&] {
             WaterBody::of(*entry.water).serialize(archive, entry.serial, savedGravity.levelFrame_);
         });
     }

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "bt_fluid/core/simd/algebra.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -33,9 +35,8 @@ WaveTerm termOf(const Wave& wave, const MapPoint& heading, double omega, double 
     term.speedEast = east(speed);
     term.speedNorth = north(speed);
     term.speedUp = static_cast<float>(speed);
-    term.rateEast = east(speed * omega);
-    term.rateNorth = north(speed * omega);
-    term.rateUp = static_cast<float>(speed * omega);
+    term.omega = static_cast<float>(omega);
+    term.waveNumber = static_cast<float>(k);
     return term;
 }
 
@@ -48,8 +49,8 @@ void forEachColumn(WaveBank& bank, const Change& change) {
     for (auto* column : {&bank.start, &bank.turnsEast, &bank.turnsNorth, &bank.frequency}) {
         change(*column);
     }
-    for (auto* column :
-         {&bank.amplitude, &bank.change, &bank.wavelength, &bank.slopeEast, &bank.slopeNorth})
+    for (auto* column : {&bank.amplitude, &bank.change, &bank.wavelength, &bank.steepness,
+                         &bank.omega, &bank.slopeEast, &bank.slopeNorth})
         change(*column);
 }
 
@@ -117,19 +118,23 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
     forEachColumn(*this, [&](auto& column) { column.assign(padded(kept), 0); });
     shallow = kept > 0 && twoPi / waveAt(order[0]).wavelength * depth < deepWater;
     sways = false;
-    perGravity = static_cast<float>(1 / gravity);
     double energy = 0;
     double energySlope = 0;
+    btVector3 energySlowness(0, 0, 0);
+    double drift = 0;
+    double driftSlope = 0;
+    double lift = 0;
     for (std::size_t i = 0; i < kept; ++i) {
         const Wave& wave = waveAt(order[i]);
         const MapPoint heading = headingOf(wave, levelFrame);
         const double k = twoPi / wave.wavelength;
-        const double omega = std::sqrt(gravity * k * std::tanh(k * depth));
-        terms.push_back(termOf(wave, heading, omega, shallow ? std::exp(-2 * k * depth) : 0));
+        const double angularFrequency = std::sqrt(gravity * k * std::tanh(k * depth));
+        terms.push_back(
+            termOf(wave, heading, angularFrequency, shallow ? std::exp(-2 * k * depth) : 0));
         start[i] = wave.phase / twoPi;
         turnsEast[i] = heading.east / wave.wavelength;
         turnsNorth[i] = heading.north / wave.wavelength;
-        frequency[i] = omega / twoPi;
+        frequency[i] = angularFrequency / twoPi;
         const auto size = static_cast<float>(wave.amplitude);
         const bool leaves = order[i] < leaving.size();
         amplitude[i] = leaves ? size : 0;
@@ -138,10 +143,20 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
         slopeNorth[i] = static_cast<float>(k * heading.north);
         energy += wave.amplitude * wave.amplitude;
         energySlope += wave.amplitude * wave.amplitude * k;
+        energySlowness += levelFrame.toWorld(heading, 0) *
+                          btScalar(wave.amplitude * wave.amplitude * k / angularFrequency);
+        drift += wave.amplitude * wave.amplitude * k * angularFrequency;
+        driftSlope += wave.amplitude * wave.amplitude * k * angularFrequency * k;
+        lift += wave.steepness * wave.amplitude * wave.amplitude * k / 2;
+        steepness[i] = static_cast<float>(wave.steepness);
+        omega[i] = static_cast<float>(angularFrequency);
         wavelength[i] = static_cast<float>(wave.wavelength);
         sways = sways || wave.steepness > 0;
     }
     if (energy > 0) meanWaveNumber = static_cast<float>(energySlope / energy);
+    slowness = energy > 1e-20 ? toVec3(energySlowness / btScalar(energy)) : Vec3{};
+    if (drift > 0) driftWaveNumber = static_cast<float>(driftSlope / drift);
+    greatestLift = static_cast<float>(lift);
 
     reach = static_cast<float>(std::max(momentOf(leaving, 0), momentOf(coming, 0)));
     // A step δ that is corrected to first order leaves at most curvature · δ² / 2.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bt_fluid/core/simd/algebra_types.h"
 #include "bt_fluid/fields/water/level_frame.h"
 #include "bt_fluid/waves.h"
 
@@ -27,10 +28,10 @@ struct WaveTerm {
     float halvingsPerMeter;  ///< The motion halves this many times per metre of depth.
     /// This is 1 / (1 + e^(−2kd)), which makes the pressure head at the surface equal the height.
     float headScale;
-    /// The speeds are ω / (1 − e^(−2kd)), times the direction for east and north. The rates are the
-    /// speeds times ω.
+    /// The speeds are ω / (1 − e^(−2kd)), times the direction for east and north.
     float speedEast, speedNorth, speedUp;
-    float rateEast, rateNorth, rateUp;
+    float omega;       ///< rad/s
+    float waveNumber;  ///< rad/m
 };
 
 /// Holds the waves of one water as the kernel reads them: in a level frame, and longest first.
@@ -43,16 +44,20 @@ struct WaveBank {
     std::vector<double> start, turnsEast, turnsNorth, frequency;
     /// Its amplitude is amplitude + change·fade, with the fade going from 0 to 1.
     std::vector<float> amplitude, change;
-    std::vector<float> wavelength;
+    std::vector<float> wavelength, steepness, omega;
     std::vector<float> slopeEast, slopeNorth;  ///< The wave vector, rad/m.
 
     LevelFrame levelFrame;
     float depth = 0;
-    float perGravity = 0;      ///< s²/m
-    float meanWaveNumber = 1;  ///< This is the wave number averaged by energy, rad/m.
-    bool shallow = false;      ///< This is true if the bed affects any wave.
-    bool sways = false;        ///< This is true if any wave is a Gerstner wave.
-    float reach = 0;           ///< The surface is never further than this from its level, m.
+    float meanWaveNumber = 1;   ///< This is the wave number averaged by energy, rad/m.
+    float driftWaveNumber = 1;  ///< This is the wave number averaged by Stokes drift, rad/m.
+    /// The waves' direction over the speed of their crests, averaged by energy, in world space,
+    /// s/m.
+    Vec3Of<float> slowness{};
+    bool shallow = false;    ///< This is true if the bed affects any wave.
+    bool sways = false;      ///< This is true if any wave is a Gerstner wave.
+    float reach = 0;         ///< The sum of the amplitudes, m.
+    float greatestLift = 0;  ///< The most by which Gerstner waves are raised, m.
     /// The Newton search on Gerstner waves stops when its squared step is below this, m².
     float tolerance = 0;
 

@@ -5,13 +5,12 @@
 
 namespace bt_fluid::detail {
 
-/// Gives the place, time and resolution at which a bank of waves is sampled.
+/// Gives the place and time at which a bank of waves is sampled.
 struct WaveView {
-    MapPoint origin;
+    MapPoint origin;  ///< In the frame that the current carries.
     double time = 0;
     float fade = 1;
-    /// Waves at least 3 times this long count in full, and those under 1.5 times are left out.
-    float resolution = 0;
+    MapPoint current;  ///< The velocity of that frame, m/s.
 };
 
 /// Adds the waves' heights, and their slopes if wanted. The samples are offsets from the view's

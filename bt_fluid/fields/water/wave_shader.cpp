@@ -50,7 +50,9 @@ BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
         highp float angle = twoPi * (turns - round(turns));
         highp vec3 rise = weight * wave.amplitude * up;
         highp vec3 sway = weight * wave.sway * wave.direction;
-        displacement += rise * cos(angle) - sway * sin(angle);
+        // The sway widens the troughs. The lift keeps the mean surface at the water's level.
+        highp float lift = 0.5 * twoPi * wave.perWavelength * weight * wave.sway;
+        displacement += rise * (cos(angle) + lift) - sway * sin(angle);
         highp vec3 change = twoPi * wave.perWavelength * (rise * sin(angle) + sway * cos(angle));
         alongEast -= change * dot(wave.direction, east);
         alongNorth -= change * dot(wave.direction, north);
@@ -65,9 +67,8 @@ WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double se
     const detail::WaterBody& waterBody = detail::WaterBody::of(water);
     const detail::LevelFrame& levelFrame = waterBody.waters().levelFrame();
     const detail::WaveBank& bank = waterBody.waveState().bank();
-    const detail::MapPoint place = levelFrame.onMap(origin);
-    const double time = waterBody.waters().time() + secondsAhead;
-    const float fade = waterBody.waveState().fadeAt(time);
+    const detail::WaveView view =
+        waterBody.waveState().viewFrom(origin, waterBody.waters().time() + secondsAhead);
     const auto floats = [](const btVector3& vector) {
         return std::array{static_cast<float>(vector.x()), static_cast<float>(vector.y()),
                           static_cast<float>(vector.z())};
@@ -79,8 +80,8 @@ WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double se
         WaveUniforms::Term& term = uniforms.terms[i];
         term.direction = floats(levelFrame.toWorld(turns, 0).normalized());
         term.perWavelength = static_cast<float>(length(turns));
-        term.phase = bank.phaseAt(i, place, time);
-        term.amplitude = bank.amplitude[i] + bank.change[i] * fade;
+        term.phase = bank.phaseAt(i, view.origin, view.time);
+        term.amplitude = bank.amplitude[i] + bank.change[i] * view.fade;
         term.sway = term.amplitude * std::hypot(bank.terms[i].swayEast, bank.terms[i].swayNorth);
     }
     return uniforms;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/hash.h"
@@ -41,6 +42,7 @@ bool isDuration(double seconds) {
 WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
     Hash hash;
     if (fading()) hash.add(state_.start).add(state_.seconds);
+    if (active()) hash.add(state_.offset.east).add(state_.offset.north);
     for (const std::vector<Wave>* waves : {&state_.leaving, &state_.coming}) {
         hash.addBits(waves->size());
         for (const Wave& wave : *waves) {
@@ -48,23 +50,24 @@ WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
             hash.add(wave.phase).add(wave.steepness).add(wave.veer);
         }
     }
-    return {-bank_.reach, bank_.reach, curvatureWavelength(bank_), !active(), hash.value()};
+    return {-bank_.reach, bank_.reach + bank_.greatestLift, curvatureWavelength(bank_), !active(),
+            hash.value()};
 }
 
-WaveView WaveState::viewFrom(const WaterBody& water, const btVector3& origin,
-                             float resolution) const {
-    const double time = water.waters().time();
-    return {bank_.levelFrame.onMap(origin), time, fadeAt(time), resolution};
+WaveView WaveState::viewFrom(const btVector3& origin, double time) const {
+    const MapPoint carried{state_.offset.east + current_.east * time,
+                           state_.offset.north + current_.north * time};
+    return {bank_.levelFrame.onMap(origin) - carried, time, fadeAt(time), current_};
 }
 
-void WaveState::addFlow(const WaterBody& water, const btVector3& origin, float resolution,
-                        Probes& probes) const {
-    addWaves(bank_, viewFrom(water, origin, resolution), probes);
+void WaveState::addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const {
+    const double elapsed = probes.nodes != nullptr ? probes.nodes->elapsed : 0;
+    addWaves(bank_, viewFrom(origin, water.waters().time() + elapsed), probes);
 }
 
 void WaveState::addSurface(const WaterBody& water, const btVector3* points,
                            SurfaceSamples& samples) const {
-    addWaveSurface(bank_, viewFrom(water, points[0], 0), samples);
+    addWaveSurface(bank_, viewFrom(points[0], water.waters().time()), samples);
 }
 
 float WaveState::fadeAt(double time) const {
@@ -83,9 +86,18 @@ void WaveState::set(const std::vector<Wave>& waves) {
 
 void WaveState::configure(const WaterBody& water) {
     const WaterSettings& settings = water.settings();
+    followCurrent(water);
     if (settings.waves == targetOf(state_) && settings.depth == depth_) return;
     set(settings.waves);
     rebuild(water);
+}
+
+void WaveState::followCurrent(const WaterBody& water) {
+    const MapPoint current = water.waters().levelFrame().onMap(water.settings().current);
+    const MapPoint change = current - std::exchange(current_, current);
+    const double time = water.waters().time();
+    state_.offset =
+        active() ? state_.offset - MapPoint{change.east * time, change.north * time} : MapPoint{};
 }
 
 void WaveState::startFade(const WaterBody& water, double seconds) {
@@ -127,11 +139,13 @@ bool WaveState::advance(const WaterBody& water) {
 void WaveState::rebuild(const WaterBody& water) {
     depth_ = water.settings().depth;
     bank_.levelFrame = water.waters().levelFrame();
+    current_ = bank_.levelFrame.onMap(water.settings().current);
     bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
     bank_.build(state_.leaving, state_.coming, water.waters().gravity());
 }
 
-void WaveState::serialize(Archive& archive, WaterSettings& settings, const SettingsTest& areValid) {
+void WaveState::serialize(Archive& archive, const WaterBody& water, WaterSettings& settings,
+                          const SettingsTest& areValid) {
     State state = state_;
     for (std::vector<Wave>* waves : {&state.leaving, &state.coming, &state.waiting}) {
         serializeWaves(archive, *waves);
@@ -139,6 +153,14 @@ void WaveState::serialize(Archive& archive, WaterSettings& settings, const Setti
     archive.copies(state.start, state.seconds);
     state.waitingSeconds = archive.maybe(state.waitingSeconds);
     settings.waves = targetOf(state);
+    if (archive.version() >= 2) {
+        archive.copies(state.offset.east, state.offset.north);
+    } else if (archive.loading()) {
+        // In version 1 the current had not moved the crests.
+        const Waters& waters = water.waters();
+        state.offset = waters.levelFrame().onMap(settings.current);
+        state.offset = {-state.offset.east * waters.time(), -state.offset.north * waters.time()};
+    }
 
     if (archive.loading()) {
         state_ = state;
@@ -147,6 +169,7 @@ void WaveState::serialize(Archive& archive, WaterSettings& settings, const Setti
         archive.require(std::isfinite(state.start) && isDuration(state.seconds) &&
                             isDuration(state.waitingSeconds.value_or(0)),
                         "a fade");
+        archive.require(length(state.offset) < 1e30, "the distance that waves were carried");
         WaterSettings sea;
         sea.depth = settings.depth;
         for (const std::vector<Wave>* waves : {&state.leaving, &state.coming}) {

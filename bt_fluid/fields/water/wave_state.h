@@ -13,8 +13,7 @@ class WaveState final : public WaterComponent {
 public:
     bool active() const override { return bank_.count() > 0; }
     Bounds bounds(const WaterBody& water) const override;
-    void addFlow(const WaterBody& water, const btVector3& origin, float resolution,
-                 Probes& probes) const override;
+    void addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const override;
     void addSurface(const WaterBody& water, const btVector3* points,
                     SurfaceSamples& samples) const override;
     void rebuild(const WaterBody& water) override;
@@ -22,10 +21,12 @@ public:
     bool needsAdvance() const override { return fading(); }
     /// Ends and starts the fades that are due.
     bool advance(const WaterBody& water) override;
-    void serialize(Archive& archive, WaterSettings& settings,
+    void serialize(Archive& archive, const WaterBody& water, WaterSettings& settings,
                    const SettingsTest& areValid) override;
 
     const WaveBank& bank() const { return bank_; }
+    /// Returns the view from a point at a time, in the frame that the current carries.
+    WaveView viewFrom(const btVector3& origin, double time) const;
     /// Returns the progress of the fade, which goes smoothly from 0 to 1.
     float fadeAt(double time) const;
     /// Starts or queues a fade to the waves in the water's settings.
@@ -37,6 +38,8 @@ private:
         double start = 0;    ///< The time at which the fade from `leaving` to `coming` began, s.
         double seconds = 0;  ///< The length of that fade, or 0 if there is none.
         std::optional<double> waitingSeconds;
+        /// The waves have been carried by this distance plus the current times the time, m.
+        MapPoint offset;
     };
 
     /// Returns the waves that remain once every fade has ended.
@@ -44,12 +47,14 @@ private:
         return state.waitingSeconds ? state.waiting : state.coming;
     }
     bool fading() const { return state_.seconds > 0; }
-    WaveView viewFrom(const WaterBody& water, const btVector3& origin, float resolution) const;
+    /// Keeps the crests where they are now, when the current changes.
+    void followCurrent(const WaterBody& water);
     void set(const std::vector<Wave>& waves);
     void begin(double start);
 
     State state_;
     btScalar depth_ = WaterSettings().depth;
+    MapPoint current_;
     WaveBank bank_;
 };
 

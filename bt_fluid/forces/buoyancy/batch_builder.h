@@ -95,6 +95,7 @@ BT_FLUID_INLINE void BatchBuilder::fillLane(BodyBatch& batch, DrivenBody& driven
 
     if (body.isDamped()) input.damped = body.dampedVelocity(substep_.duration);
     if (water.moving) input.currentOrOffset = toVec3(pose.getOrigin() - batch.origin);
+    input.sinceLast = layer.hydroState.memory.timeLeft;
     if (layer.joined || driven.wasPlaced()) input.scales.slamming = 0;
 }
 

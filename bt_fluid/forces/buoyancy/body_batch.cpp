@@ -84,9 +84,12 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
                                              conditions.up,
                                              {edge, edge, edge, 0, 0, 0},
                                              0,
+                                             {0, 0, 0},
+                                             conditions.sinceLast,
                                              hull->radius},
                                             conditions.velocity, integrals);
         conditions.velocity = integrals.velocity;
+        conditions.depth = 0.0F;
     } else {
         conditions.velocity.linear -= input.currentOrOffset * input.basis;
         if (batch.similarity == BodyBatch::Hulls::Various || !prefersBodyPerLane(*hull, count)) {
@@ -106,8 +109,8 @@ BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, s
 /// `turns` is false for balls, whose `linearized.turning` is not set.
 template <bool turns>
 BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
-                          const LinearizedForceOf<Real>& linearized, const Vec3Of<float>& up,
-                          float timeStep, SleepStateOf<Real>& sleepState,
+                          const LinearizedForceOf<Real>& linearized, const Vec6& flowImpulse,
+                          const Vec3Of<float>& up, float timeStep, SleepStateOf<Real>& sleepState,
                           StepResultOf<Real>& result) {
     const Vec3& inverseInertia = input.inverseInertia;
     Motion motion;
@@ -122,12 +125,14 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
     motion.gyroscopic = input.gyroscopic;
     motion.stepRate = 0.0F;
 
-    solveFor<Axes::Free>(motion, linearized, timeStep, result.change);
+    solveFor<Axes::Free>(motion, linearized, linearized.impulse + flowImpulse, timeStep,
+                         result.change);
     if constexpr (turns) {
         const Vec3 free{1.0F, 1.0F, 1.0F};
         removeTurningGain(motion, linearized, timeStep, {free, free}, result.change);
         motion.stepRate = turningStepRate(motion, linearized);
     }
+    result.reaction = flowImpulse - massInStep(linearized, timeStep) * result.change;
     const Vec6 velocity = motion.velocity + result.change;
     result.push = momentumOf(velocity - input.damped, motion.mass, motion.inertia, motion.basis) *
                       (1 / timeStep) -
@@ -170,15 +175,17 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
     conditions.scales = input.scales;
     conditions.sign = 1.0F;
     conditions.continuing = 0.0F;
+    conditions.sinceLast = input.sinceLast;
+    conditions.timeLeft = timeStep;
     InLanes<FlowShapeOf> shape;
     describeHulls(batch, first, conditions, shape);
 
     InLanes<HydroStateOf> hydroState;
     LinearizedForceOf<Real> linearized;
+    Vec6 flowImpulse{};
     const auto gatherHydroState = [&]() HWY_ATTR {
-        gather<sizeof(Sym6Of<float>) / sizeof(float)>(batch.hydroStates, hydroState, first);
+        gather<fieldCount<MemoryOf> + fieldCount<Sym6Of>>(batch.hydroStates, hydroState, first);
         clear(hydroState.entrained.slamImpulse);
-        hydroState.unused = 0.0F;
     };
     if constexpr (kind == HullKind::Ball) {
         const Real radius = 0.5F * conditions.hullDiameter;
@@ -190,8 +197,7 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         conditions.shallowest = input.depth - radius;
         HullSumsOf<Real> sums;
         integrateBall(radius, conditions.up, input.depth, conditions.velocity, sums);
-        evaluate(conditions, shape, IdentityBasis{}, sums, nullptr, hydroState.entrained,
-                 hydroState.readOut, linearized);
+        evaluate(conditions, shape, IdentityBasis{}, sums, nullptr, hydroState, linearized);
     } else {
         conditions.up = broadcast(up) * input.basis;
         conditions.velocity = {sleepState.velocity.linear * input.basis,
@@ -201,16 +207,19 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
                        conditions, integrals);
         WaterMotion flow;
         const bool moving = batch.waterBody != nullptr;
+        if (moving) clear(linearized.flow);
         if (moving)
             fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass,
                            conditions.hullDiameter, flow);
         gatherHydroState();
         evaluate(conditions, shape, input.basis, integrals.sums, moving ? &flow : nullptr,
-                 hydroState.entrained, hydroState.readOut, linearized);
+                 hydroState, linearized);
+        if (moving) flowImpulse = impulseInStep(linearized.flow, timeStep);
     }
 
     InLanes<StepResultOf> result;
-    step<kind != HullKind::Ball>(input, conditions, linearized, up, timeStep, sleepState, result);
+    step<kind != HullKind::Ball>(input, conditions, linearized, flowImpulse, up, timeStep,
+                                 sleepState, result);
     scatter(result, placesIn<StepResultOf>(&batch.results[first]));
 
     HydroStateOf<float> discardedHydroState;

@@ -23,6 +23,7 @@ struct BatchInputOf {
     T density;
     T viscosity;
     ScalesOf<T> scales;
+    T sinceLast;   ///< As in the conditions.
     T gyroscopic;  ///< 1 if Bullet's gyroscopic term is on, or else 0.
     /// 1 if the added mass moves at the sleep state's velocity, or 0 if at the body's own.
     T immersed;

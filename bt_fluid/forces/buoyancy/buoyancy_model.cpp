@@ -209,17 +209,14 @@ void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float density
 
     FlowSource flow;
     if (densityLayer.moving) {
-        // The waves are sampled at the substep's start. They move horizontally much as the body
-        // does, so only the body's vertical motion is applied.
-        const btVector3 drift = origin - origin_;
-        flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()),
-                origin_ + up * up.dot(drift), stepPoint.elapsed()};
+        flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()), origin,
+                stepPoint.elapsed(), toVec3(origin - origin_)};
     } else {
         velocity.linear -= toVec3(densityLayer.current);
     }
-    ConditionsOf<float>& conditions =
-        stepPoint.immerse(*hull(), layer.hydroState.entrained, layer.hydroState.readOut,
-                          densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
+    ConditionsOf<float>& conditions = stepPoint.immerse(
+        *hull(), layer.hydroState.entrained, layer.hydroState.readOut, &layer.hydroState.memory,
+        densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
     conditions.up = toVec3(up) * basis;
     conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
     conditions.gravity = toVec3(body().gravity());
@@ -297,7 +294,6 @@ btVector3 BuoyancyModel::centerOfBuoyancy() const {
 WaterLoads BuoyancyModel::loads() const {
     if (layers_.empty()) return {};
     const auto perSecond = static_cast<float>(1 / context()->substep.duration);
-    const Vec6& change = driven().lastChange();
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
     return {toLoad(sum.buoyancy),
@@ -305,7 +301,7 @@ WaterLoads BuoyancyModel::loads() const {
             toLoad(sum.friction),
             toLoad(sum.waveDamping),
             toLoad(sum.underWay),
-            toLoad(entrained.addedMass * change * -perSecond),
+            scales().addedMass > 0 ? toLoad(driven().reaction(*this) * perSecond) : Load{},
             toLoad(entrained.slamImpulse * perSecond)};
 }
 

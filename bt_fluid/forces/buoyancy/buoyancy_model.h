@@ -61,6 +61,7 @@ public:
     void finish(const Substep& substep) override;
     void reset() override;
     void serialize(Archive& archive) override;
+    std::uint32_t stateVersion() const override { return 2; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hull() != nullptr; }
 

@@ -133,7 +133,7 @@ bool SleepGuard::waterHasMoved(const SleepingHull& sleeping, const DensityLayers
         Probes probes;
         probes.count = 1;
         probes.offset.x[0] = probes.offset.y[0] = probes.offset.z[0] = 0;
-        waterBody.probe(box.center, 0, probes);
+        waterBody.probe(box.center, probes);
         motion.exposure += reach - std::clamp(probes.depth[0], -reach, reach);
         if (probes.depth[0] < -reach) continue;
         motion.velocity += Vec3{probes.velocity.x[0], probes.velocity.y[0], probes.velocity.z[0]} -

@@ -35,7 +35,7 @@ void SurfaceCrossing::forEachPoint(btScalar time, const Visit& visit) const {
         return btVector3(probes.offset.x[i], probes.offset.y[i], probes.offset.z[i]);
     };
     const auto flush = [&] {
-        waterBody_.probe(pose.getOrigin(), 0, probes);
+        waterBody_.probe(pose.getOrigin(), probes);
         for (int i = 0; i < probes.count; ++i) {
             const btVector3 flow(probes.velocity.x[i], probes.velocity.y[i], probes.velocity.z[i]);
             const btScalar rise = waterBody_.steady() ? 0 : up.dot(flow) * (time - waterTime_);

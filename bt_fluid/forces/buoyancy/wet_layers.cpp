@@ -52,7 +52,8 @@ void WetLayers::rearrange(const DensityLayers& densityLayers, bool fresh,
     former.clear();
     for (std::size_t i = 0; i < count_ && !fresh; ++i) {
         const WetLayer& layer = (*this)[i];
-        former.add({layer.hydroState.entrained.addedMass, layer.densityLayer, layer.joined, false});
+        former.add({layer.hydroState.entrained.addedMass, layer.hydroState.memory,
+                    layer.densityLayer, layer.joined, false});
     }
     // The borrowed memory holds the former layers, so it is given back only at the end.
     resize(std::max(count_, densityLayers.size()), pool);
@@ -64,6 +65,7 @@ void WetLayers::rearrange(const DensityLayers& densityLayers, bool fresh,
         last->continued = true;
         layer.hydroState.entrained.addedMass =
             last->addedMass * std::abs(densityLayers[i].density / last->densityLayer.density);
+        layer.hydroState.memory = last->memory;
         layer.joined = last->joined;
     }
     resize(densityLayers.size(), pool);
@@ -115,6 +117,7 @@ void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<Fur
         archive.copies(layer.hydroState.entrained, layer.hydroState.readOut, layer.joined,
                        densityLayer.moving, AsDouble{densityLayer.level}, densityLayer.current,
                        densityLayer.density, densityLayer.share, densityLayer.key);
+        if (archive.version() >= 2) archive.copies(layer.hydroState.memory);
         if (waters != nullptr) {
             const std::size_t index = archive.number(
                 archive.saving() ? waters->indexOf(densityLayer.waterBody->serial()) : 0,

@@ -18,6 +18,7 @@ struct WetLayer {
 /// The state that a layer of the last substep passes to the layer that replaces it.
 struct FormerLayer {
     Sym6 addedMass;
+    Memory memory;
     DensityLayer densityLayer;
     bool joined;
     bool continued;  ///< True once a new layer has replaced it.

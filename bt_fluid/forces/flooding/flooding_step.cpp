@@ -22,7 +22,7 @@ FloodingModel::OutsideWater FloodingModel::outsideWaterAt(const btVector3& point
     Probes probes;
     probes.count = 1;
     probes.offset.set(0, {0, 0, 0});
-    WaterBody::of(*water).probe(point, 0, probes);
+    WaterBody::of(*water).probe(point, probes);
     return {probes.head[0], water->settings().density, toVec3(probes.velocity.at(0))};
 }
 
