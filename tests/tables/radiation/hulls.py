@@ -1,4 +1,4 @@
-"""Hulls that are lofted from level outlines, and their panels. Z is up, and the waterline is z = 0."""
+"""Hulls that are lofted from level outlines, and their panels. The waterline is z = 0."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -126,7 +126,9 @@ class Hull:
                 quads.append(quads_of(loft.at(levels[-1], grid)))
         return Panels(np.concatenate(quads))
 
-    def waterplane(self, along: int, across: int, depth: float = 0.0, shrink: float = 1.0) -> Panels:
+    def waterplane(
+        self, along: int, across: int, depth: float = 0.0, shrink: float = 1.0
+    ) -> Panels:
         """Returns the section at the waterline, moved down by `depth` and facing down."""
         quads = []
         for loft in self.lofts:

@@ -6,6 +6,7 @@ Arrays are indexed by hull first, and then by wave number. Each error is over wh
 from typing import Protocol
 
 import numpy as np
+
 from hulls import Array
 
 LEAST_SCALE = 0.25
@@ -67,7 +68,9 @@ class HeaveAndYaw:
         self.k = samples["k"]
         self.impedance = samples["impedance"][..., 0, 0]
         self.force = samples["froude_krylov"][..., 0]
-        self.response = self.response_to(self.impedance, self.force + samples["diffraction"][..., 0])
+        self.response = self.response_to(
+            self.impedance, self.force + samples["diffraction"][..., 0]
+        )
         whole = samples["mass"][:, :1, 0] + self.impedance
         tuning = np.maximum.accumulate(self.k * whole.real / samples["area"][:, None], axis=1)
         self.natural, self.damping_ratio = (
@@ -81,9 +84,9 @@ class HeaveAndYaw:
         return np.asarray(force / (self.samples["area"][:, None] - self.k * mass)[..., None])
 
     def free_decay_errors(self, coefficients: Array, mass: Array, frequency: Array) -> Array:
-        """A heavily damped bob should be one swing near the natural period, to its fifth extreme.
+        """A heavily damped bob should keep its natural period up to its fifth extreme.
 
-        Returns the errors of that swing's frequency and damping ratio, and the size of the others.
+        Returns the errors of its phase at each extreme, and of its damping ratio.
         """
         frequencies = frequency[:, None] * np.exp2(coefficients[:, 1:3])
         loss = np.zeros((len(mass), 2, 2))
@@ -91,23 +94,26 @@ class HeaveAndYaw:
         damping = loss @ loss.swapaxes(1, 2) + LEAST_DAMPING * np.eye(2)
         inputs = frequencies * coefficients[:, 6:8] * np.sqrt(mass)[:, None]
         whole = self.samples["mass"][:, 0, 0] + mass
-        system = np.zeros((len(mass), 6, 6))  # For the height, the speed, the rates and the offsets.
+        system = np.zeros(
+            (len(mass), 6, 6)
+        )  # For the height, the speed, the rates and the offsets.
         system[:, 0, 1], system[:, 1, 0] = 1, -self.samples["area"] / whole
         system[:, 2:4, 1], system[:, 1, 2:4] = inputs, -inputs / whole[:, None]
         system[:, 2:4, 2:4] = -damping * np.sqrt(frequencies[:, :, None] * frequencies[:, None])
         system[:, [4, 5], [2, 3]], system[:, [2, 3], [4, 5]] = frequencies, -frequencies
 
         poles, shapes = np.linalg.eig(system)
-        sizes = np.abs(shapes[:, 0] * np.linalg.inv(shapes)[:, :, 0])
-        hulls = np.arange(len(mass))
-        main = np.argmax(sizes * (poles.imag > 0), axis=1)
-        pole = poles[hulls, main]
-        late = sizes * np.exp((poles.real - pole.real[:, None]) * (15 / self.natural[:, None]))
-        others = np.log(late.sum(axis=1) / (2 * late[hulls, main]))
-        ratio = -pole.real / np.abs(pole)
-        errors = [(pole.imag / self.natural - 1) / 0.012, others / 0.015]
-        errors.append(np.maximum(ratio - 1.2 * self.damping_ratio, 0) / 0.008)
-        return np.stack(errors, axis=1) * np.clip(self.damping_ratio / 0.2, 0, 1)[:, None] ** 2
+        sizes = shapes[:, 0] * np.linalg.inv(shapes)[:, :, 0]
+        rates = poles / self.natural[:, None]
+        halves = np.arange(1, 6)
+        terms = (sizes * rates)[:, None] * np.exp(np.pi * halves[:, None] * rates[:, None])
+        speed, gain = terms.sum(axis=2).real, (terms * rates[:, None]).sum(axis=2).real
+        swings = (1j * speed - gain) * (-1) ** halves
+        turns = np.cumsum(np.log(swings[:, 1:] / swings[:, :-1]), axis=1)
+        ratio = -turns[:, -1:].real / (4 * np.pi)
+        excess = np.maximum(ratio - 1.3 * self.damping_ratio[:, None], 0)
+        errors = np.concatenate([turns.imag / 0.12, excess / 0.015], axis=1)
+        return np.asarray(errors * np.clip(self.damping_ratio / 0.15, 0, 1)[:, None])
 
     def heave_errors(self, coefficients: Array) -> Array:
         s = self.samples
@@ -181,7 +187,9 @@ class Planes:
         arm = lengths * np.sqrt(twice("area") * twice("radius") / 12)
         self.excess = (slope + self.fitted[..., 1, 0]) * arm[:, None]
 
-        self.travel, self.tilt = self.response_to(self.impedance, self.force + vectors("diffraction"))
+        self.travel, self.tilt = self.response_to(
+            self.impedance, self.force + vectors("diffraction")
+        )
         self.inertia = self.free_inertia(self.impedance)
         tuning = np.log(np.abs(self.k * self.inertia.real / self.stiffness[..., 1, 1]))
         self.resonance = np.exp(-(tuning**2))
@@ -213,7 +221,9 @@ class Planes:
         impedance = (rows.swapaxes(1, 2) @ rows)[:, None] + product(weights, inputs)
         excess = (self.excess[..., None] * coefficients[:, None, 12:14])[..., None]
         diffraction = product(impedance, self.fitted) + product(weights, excess)
-        travel, tilt = self.response_to(impedance, self.force - self.k[..., None, None] * diffraction)
+        travel, tilt = self.response_to(
+            impedance, self.force - self.k[..., None, None] * diffraction
+        )
 
         miss = (impedance - self.impedance) / self.roots[..., None] / self.roots[..., None, :]
         inertia_miss = (self.free_inertia(impedance) - self.inertia) / np.abs(self.inertia)

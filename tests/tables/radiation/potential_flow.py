@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import capytaine
 import numpy as np
+
 from hulls import Array, Hull, Panels, rigid_normals
 
 logging.getLogger("capytaine").setLevel(logging.ERROR)
@@ -72,7 +73,9 @@ def solve_symmetric(wet: Panels, lid: Panels, wave_numbers: Array) -> Flow:
 
     potentials = []
     for k in wave_numbers:
-        blocks = [GREEN.evaluate(quarter, m, 0.0, np.inf, k, adjoint_double_layer=False) for m in images]
+        blocks = [
+            GREEN.evaluate(quarter, m, 0.0, np.inf, k, adjoint_double_layer=False) for m in images
+        ]
         single, double = np.tensordot(PARITIES, np.array(blocks), axes=1).swapaxes(0, 1)
         sources = np.einsum("jbc,cj->jb", single, normals)
         potentials.append(np.linalg.solve(double, sources[..., None])[:, :count, 0])
@@ -90,7 +93,9 @@ def solve_symmetric(wet: Panels, lid: Panels, wave_numbers: Array) -> Flow:
 
 def froude_krylov(wet: Panels, wave_numbers: Array) -> Array:
     points, normals, areas = wet.gauss_points()
-    return np.asarray(-incident_wave(wave_numbers, points)[0] * areas @ rigid_normals(points, normals))
+    return np.asarray(
+        -incident_wave(wave_numbers, points)[0] * areas @ rigid_normals(points, normals)
+    )
 
 
 def solve(wet: Panels, lid: Panels, wave_numbers: Array) -> Flow:

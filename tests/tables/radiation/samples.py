@@ -1,4 +1,4 @@
-"""Turns each training hull into the inputs of the radiation model, and the results that it should give.
+"""Turns each training hull into the inputs of the radiation model and its true results.
 
 The inputs are those of bt_fluid/hydro/radiation-inl.h. Change the two together.
 """
@@ -7,6 +7,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+
 from hulls import Array, Hull, Panels
 from potential_flow import Flow, panels_for, solve_symmetric
 from training_hulls import random_hull

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 from hulls import Array, Hull, Panels, rigid_normals
 from potential_flow import incident_wave
 
@@ -49,7 +50,7 @@ def wet_sums_of(hull: Hull, wet: Panels) -> tuple[WetSums, Array]:
     thickness = np.tile(face_thickness(hull.panels(6, 6, 8, wet=False), wet.normals), 4)
     motions = rigid_normals(points, normals)
     projected = -normals[:, 2] * areas
-    volume = -projected @ points[:, 2]
+    volume = float(-projected @ points[:, 2])
     sums = WetSums(
         volume,
         -(projected * points[:, 2]) @ (points * (1, 1, 0.5)) / volume,

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
 from hulls import Array
 from linear_model import HeaveAndYaw, Planes, Problem
 from samples import training_samples
@@ -76,7 +77,9 @@ def fit(problem: Problem, network: Network, rounds: int) -> Array:
         coefficients = network.run(weights)[0]
         errors = problem.errors(coefficients)
         nudges = 1e-5 * np.eye(coefficients.shape[1])
-        slopes = np.stack([problem.errors(coefficients + n) - errors for n in nudges], axis=1) / 1e-5
+        slopes = (
+            np.stack([problem.errors(coefficients + n) - errors for n in nudges], axis=1) / 1e-5
+        )
         chain = network.jacobian(weights)
         flat = chain.reshape(-1, count)
         curvature = flat.T @ (slopes @ slopes.swapaxes(1, 2) @ chain).reshape(-1, count)
@@ -96,7 +99,7 @@ def main(cache: Path) -> None:
     samples = training_samples(cache)
     print("// Written by tests/tables/radiation/write_radiation_fit.py.")
     problems: list[tuple[str, Problem, int, int]] = [
-        ("verticalFit", HeaveAndYaw(samples), 11, 110),
+        ("verticalFit", HeaveAndYaw(samples), 11, 80),
         ("planeFit", Planes(samples), 10, 60),
     ]
     for name, problem, hidden, rounds in problems:

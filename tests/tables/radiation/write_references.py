@@ -4,6 +4,7 @@ python write_references.py > tests/validation/held_out_hulls.inc
 """
 
 import numpy as np
+
 from held_out_hulls import HELD_OUT
 from hulls import Array, Hull
 from potential_flow import panels_for, solve
@@ -45,8 +46,13 @@ def reference_for(hull: Hull) -> str:
         f"{listed(list(loft.exponents))}, {loft.center[1]}, {str(loft.has_transom).lower()}}}"
         for loft in hull.lofts
     )
-    numbers = [loading.center[[0, 2]], loading.gyration_squares, free_tilt(4, 0), free_tilt(3, 1)]
-    responses = [heave[:, 0], tilt[:, 0], heave[:, 1], tilt[:, 1]]
+    numbers: list[Array | list[float]] = [
+        loading.center[[0, 2]],
+        loading.gyration_squares,
+        free_tilt(4, 0),
+        free_tilt(3, 1),
+    ]
+    responses: list[Array | list[float]] = [heave[:, 0], tilt[:, 0], heave[:, 1], tilt[:, 1]]
     return (
         f'{{"{hull.name}", {{{lofts}}}, {length:.4g}, {sums.volume:.5g}, '
         f"{', '.join(listed(values) for values in numbers + responses)}}},"

@@ -61,6 +61,18 @@ unset logscale
 set xtics autofreq
 set offsets 0, graph 0.03, graph 0.04, 0
 
+eval picture('held_out', 320)
+set multiplot layout 1,3
+set offsets 0, 0, 0, 0
+set xlabel 'Capytaine'
+set ylabel 'bt\_fluid'
+do for [motion in 'Heave Pitch Roll'] {
+    set title motion
+    plot [0:2.7] [0:2.7] x linestyle 3, 'held_out_'.motion.'.dat' with points linestyle 1 pointsize 0.5
+}
+unset multiplot
+set offsets 0, graph 0.03, graph 0.04, 0
+
 eval picture('sphere_drag', 360)
 unset title
 set key top right
