@@ -43,8 +43,8 @@ enum PlaneCoefficient : std::size_t {
     TiltInSlide = 1,
     TiltScale = 2,
     PlaneLaw = 3,
-    PlaneGains =
-        8,  ///< Those of the slide and the tilt on the first oscillator, then on the second.
+    /// Those of the slide and the tilt on the first oscillator, and then on the second.
+    PlaneGains = 8,
     SlopeGain = 12,
     PlaneCoefficientCount = 14
 };

@@ -207,10 +207,11 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
                        conditions, integrals);
         WaterMotion flow;
         const bool moving = batch.waterBody != nullptr;
-        if (moving) clear(linearized.flow);
-        if (moving)
+        if (moving) {
+            clear(linearized.flow);
             fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass,
                            conditions.hullDiameter, flow);
+        }
         gatherHydroState();
         evaluate(conditions, shape, input.basis, integrals.sums, moving ? &flow : nullptr,
                  hydroState, linearized);

@@ -11,6 +11,7 @@ from hulls import Array
 
 LEAST_SCALE = 0.25
 LEAST_DAMPING = 0.03
+DRAG_DAMPING_RATIO = 0.03  # What drag adds to a small bob of a light body.
 
 
 class Problem(Protocol):
@@ -84,7 +85,7 @@ class HeaveAndYaw:
         return np.asarray(force / (self.samples["area"][:, None] - self.k * mass)[..., None])
 
     def free_decay_errors(self, coefficients: Array, mass: Array, frequency: Array) -> Array:
-        """A heavily damped bob should keep its natural period up to its fifth extreme.
+        """A heavily damped bob should keep its natural period up to its sixth extreme.
 
         Returns the errors of its phase at each extreme, and of its damping ratio.
         """
@@ -94,9 +95,9 @@ class HeaveAndYaw:
         damping = loss @ loss.swapaxes(1, 2) + LEAST_DAMPING * np.eye(2)
         inputs = frequencies * coefficients[:, 6:8] * np.sqrt(mass)[:, None]
         whole = self.samples["mass"][:, 0, 0] + mass
-        system = np.zeros(
-            (len(mass), 6, 6)
-        )  # For the height, the speed, the rates and the offsets.
+        # The states are the height, the speed, and the oscillators' rates and offsets.
+        system = np.zeros((len(mass), 6, 6))
+        system[:, 1, 1] = -2 * DRAG_DAMPING_RATIO * self.natural
         system[:, 0, 1], system[:, 1, 0] = 1, -self.samples["area"] / whole
         system[:, 2:4, 1], system[:, 1, 2:4] = inputs, -inputs / whole[:, None]
         system[:, 2:4, 2:4] = -damping * np.sqrt(frequencies[:, :, None] * frequencies[:, None])
@@ -105,12 +106,12 @@ class HeaveAndYaw:
         poles, shapes = np.linalg.eig(system)
         sizes = shapes[:, 0] * np.linalg.inv(shapes)[:, :, 0]
         rates = poles / self.natural[:, None]
-        halves = np.arange(1, 6)
+        halves = np.arange(1, 7)
         terms = (sizes * rates)[:, None] * np.exp(np.pi * halves[:, None] * rates[:, None])
         speed, gain = terms.sum(axis=2).real, (terms * rates[:, None]).sum(axis=2).real
         swings = (1j * speed - gain) * (-1) ** halves
         turns = np.cumsum(np.log(swings[:, 1:] / swings[:, :-1]), axis=1)
-        ratio = -turns[:, -1:].real / (4 * np.pi)
+        ratio = -turns[:, -1:].real / (5 * np.pi) - DRAG_DAMPING_RATIO
         excess = np.maximum(ratio - 1.3 * self.damping_ratio[:, None], 0)
         errors = np.concatenate([turns.imag / 0.12, excess / 0.015], axis=1)
         return np.asarray(errors * np.clip(self.damping_ratio / 0.15, 0, 1)[:, None])
