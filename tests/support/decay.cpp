@@ -19,8 +19,9 @@ Decay measureDecay(World& world, const std::function<double()>& offset, int coun
             times.push_back((step + shift) * world.timeStep);
             decay.extremes.push_back(middle - (before - after) * shift / 4);
         }
+        if (after == middle) continue;  // A small swing's extreme may round to one value twice.
         before = middle;
-        if (after != middle) middle = after;
+        middle = after;
     }
     if (times.size() < 2) return decay;
     const auto halves = double(times.size() - 1);
