@@ -11,7 +11,7 @@ namespace bt_fluid {
 /// Turbulence that varies smoothly in space and time, and has a mean of zero.
 struct Gusts {
     btScalar speed = 0;      ///< Root mean square along each axis, m/s. 1.5 is a bumpy day.
-    btScalar size = 150;     ///< The size of the largest eddies, m. The smallest are 1/30 of it.
+    btScalar size = 150;     ///< Of the largest eddies, in metres in any world. The least is 1/30.
     btScalar period = 15;    ///< The period of the largest eddies at a fixed point, s.
     std::uint64_t seed = 0;  ///< The same seed gives the same gusts.
 };

@@ -3,6 +3,8 @@
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -25,6 +27,13 @@ struct Floats {
 /// A symmetric matrix, by rows, in the body's frame and about its centre of mass. It takes the
 /// velocity along x, y and z and the spin about them to momentum: kg, kg·m and kg·m².
 using MassMatrix = std::array<std::array<btScalar, 6>, 6>;
+
+/// Selects what the water does to the inside of a hull, such as that of a boat made of planks.
+enum class Interior : std::uint8_t {
+    Floodable,  ///< It is dry until water comes over the rim.
+    Dry,        ///< Water never comes over the rim, so the boat cannot be swamped.
+    Wet,  ///< Water reaches every space, so the body floats as its solid and shelters nothing.
+};
 
 /// A body's hydrodynamics. The defaults are physically correct.
 struct BuoyancySettings {
@@ -53,6 +62,8 @@ struct BuoyancySettings {
     std::optional<MassMatrix> addedMass{};
     /// Multiplies the force of pressure drag and friction along each of the body's axes.
     btVector3 dragScale{1, 1, 1};
+
+    Interior interior = Interior::Floodable;
 };
 
 /// A force, and its torque about the body's centre of mass, in world space.
@@ -73,7 +84,16 @@ struct WaterLoads {
     Load fins{};     ///< The fins' lift and drag.
 };
 
-/// Floats one body in its environment's waters.
+/// A straight piece of a waterline, in world space. Seen from above, it runs anticlockwise round
+/// the hull.
+struct WaterlineSegment {
+    btVector3 from{0, 0, 0};
+    btVector3 to{0, 0, 0};
+    btVector3 normal{0, 0, 0};  ///< The hull's outward unit normal there.
+};
+
+/// Floats one body in its environment's waters. A kinematic body or a ghost object gets its
+/// read-outs and events, but no forces.
 ///
 /// The read-outs describe the last substep, in world space. They do not change while the body
 /// sleeps.
@@ -83,6 +103,9 @@ public:
                    const BuoyancySettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     BuoyancyAction(Environment& environment, btMultiBody& body, int link,
+                   const BuoyancySettings& settings = {});
+    /// Follows any collision object, such as the ghost object of a btKinematicCharacterController.
+    BuoyancyAction(Environment& environment, btCollisionObject& object,
                    const BuoyancySettings& settings = {});
 
     /// The reference is valid until the next setSettings.
@@ -103,13 +126,21 @@ public:
     /// scale or child is detected automatically.
     void refreshShape();
 
-    btScalar volume() const;             ///< The volume of the whole shape, m³.
+    btScalar volume() const;             ///< Of the whole shape with its basins, m³.
     btScalar submergedVolume() const;    ///< m³
     btScalar submergedFraction() const;  ///< From 0 to 1.
     btScalar wettedArea() const;         ///< m²
     btScalar draft() const;              ///< Depth of the lowest point, m; 0 when dry.
     /// The centre of the submerged volume; the centre of mass when dry.
     btVector3 centerOfBuoyancy() const;
+    /// Writes up to `capacity` segments of the line on which the hull now meets the surface, in no
+    /// order, and returns how many there are in all. It does not allocate.
+    std::size_t waterline(WaterlineSegment* segments, std::size_t capacity) const;
+
+    /// The water that is in the basins of an open boat, m³.
+    btScalar waterAboard() const;
+    /// Throws up to `volume` m³ of that water overboard. A volume below 0 is reported and ignored.
+    void bail(btScalar volume);
 
     /// The sum of buoyancy, drag, damping and lift, N. Added mass and slamming are only in loads().
     btVector3 force() const;

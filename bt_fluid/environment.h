@@ -12,6 +12,7 @@
 
 #include "bt_fluid/air.h"
 #include "bt_fluid/precision.h"
+#include "bt_fluid/splash_event.h"
 #include "bt_fluid/water.h"
 #include "bt_fluid/water_event.h"
 
@@ -31,6 +32,20 @@ enum class Stepping {
 /// returns when all are done.
 using ParallelFor = std::function<void(int count, const std::function<void(int)>& task)>;
 
+/// Selects what Environment::shiftOrigin moves.
+enum class Shift {
+    Everything,  ///< The fluids, and the world's bodies with their motion states and joints.
+    FluidsOnly,  ///< The game moves Bullet's bodies itself.
+};
+
+/// A point on the surface of a water.
+struct WaterHit {
+    Water* water = nullptr;
+    btVector3 position{0, 0, 0};
+    btVector3 normal{0, 1, 0};  ///< It points out of the water.
+    btScalar distance = 0;      ///< From the start of the ray, m.
+};
+
 /// The fluids and the clock of one world. The world must outlive it.
 class Environment {
 public:
@@ -39,12 +54,29 @@ public:
     Environment(const Environment&) = delete;
     Environment& operator=(const Environment&) = delete;
 
+    /// Gives the world's unit of length: 0.01 for a game in centimetres. Call it before making any
+    /// action. All lengths, speeds and forces are then in that unit, wherever a comment says
+    /// metres. Densities, viscosities and powers stay in SI units.
+    void setMetersPerUnit(double meters);
+    double metersPerUnit() const;
+
+    /// Makes a point the world's new origin, by subtracting it from every position. Nothing jumps:
+    /// the waves and gusts go on, and a WaterSource or a wind field is still asked about the points
+    /// that it knew. Call it between steps.
+    void shiftOrigin(const btVector3& newOrigin, Shift what = Shift::Everything);
+
     /// The reference is valid until removeWater. Where waters overlap, the one added last is used.
     Water& addWater(const WaterSettings& settings);
     void removeWater(const Water& water);
-    /// Returns the water that contains a point, or null.
+    /// Returns the water that contains a point, or null. Inside a hull that is null, or the water
+    /// that the hull carries there, which is valid until its action's settings or shape change.
     Water* waterAt(const btVector3& point);
     const Water* waterAt(const btVector3& point) const;
+    /// Returns the nearest surface straight below a point that is not in water.
+    std::optional<WaterHit> waterBelow(const btVector3& point) const;
+    /// Returns the first point at which a ray crosses a surface, from above or from below. Bodies
+    /// do not stop the ray, but the sea has no surface inside a hull.
+    std::optional<WaterHit> castRay(const btVector3& from, const btVector3& to) const;
 
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
     void setAir(const AirSettings& settings);
@@ -58,6 +90,8 @@ public:
     /// are destroyed with it. Old events are dropped once there are more than 256 plus two for each
     /// body. If the game reads events, such a loss is reported.
     std::optional<WaterEvent> nextWaterEvent();
+    /// Does the same for slams and spray. Until it is first called, only the first few are made.
+    std::optional<SplashEvent> nextSplashEvent();
 
     /// The direction opposite to the world's gravity. At zero gravity it keeps its last value, at
     /// first +Y.

@@ -12,8 +12,8 @@
 
 namespace bt_fluid {
 
-/// A space in a hull that can hold water: a hold, a cabin or a ballast tank. Its air is free to
-/// leave.
+/// A space in a hull that can hold water: a hold, a cabin or a ballast tank. In a hollow hull, such
+/// as one of planks, it is cut from the hull's basins, and by default there is one for each basin.
 struct Compartment {
     /// In the body's frame. The compartment is the part of the hull that lies within the region, so
     /// a box may be larger than the hull. By default it is the whole hull.
@@ -57,7 +57,7 @@ struct WaterAboard {
 
 /// Lets water into a body, and makes the body carry it. The water has weight and inertia, and runs
 /// to the low side. The body's own mass does not change, and a BuoyancyAction floats the hull as
-/// before.
+/// before. Other bodies float in that water.
 ///
 /// An invalid value or index is reported and ignored.
 class FloodingAction : public Action {

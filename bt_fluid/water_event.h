@@ -17,7 +17,7 @@ struct WaterEvent {
     };
 
     Kind kind = Kind::Entered;
-    /// The rigid body, or a multibody link's collider.
+    /// The rigid body, the ghost object, or a multibody link's collider.
     btCollisionObject* body = nullptr;
     Water* water = nullptr;  ///< Null if the water has been removed.
     double time = 0;         ///< The environment's time when the event was detected, s.

@@ -48,11 +48,11 @@ public:
         return body_->isInWorld() && !body_->isStaticOrKinematicObject() && inverseMass() != 0 &&
                body_->getActivationState() != DISABLE_SIMULATION;
     }
-    bool hasValidState() const {
+    bool hasValidMotion() const {
         return std::isfinite(pose().getOrigin().length2() + pose().getBasis()[0].length2() +
-                             linearVelocity().length2() + angularVelocity().length2()) &&
-               inverseMass() > 0;
+                             linearVelocity().length2() + angularVelocity().length2());
     }
+    bool hasValidState() const { return hasValidMotion() && inverseMass() > 0; }
     bool isAwake() const { return body_->isActive(); }
     void activate() { body_->activate(); }
     /// Wakes the body within a frame, and adds the gravity that Bullet gave only to bodies awake.

@@ -115,6 +115,7 @@ public:
         return length(change.linear) + length(change.angular) / prepare(substep) > noticeable;
     }
 
+    void shiftOrigin(const btVector3& origin) override { pose_.getOrigin() -= origin; }
     void reset() override { load_ = {}; }
     void serialize(Archive& archive) override {
         archive.members(load_, pose_, velocity_, givenLoad_);

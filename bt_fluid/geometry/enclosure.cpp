@@ -36,13 +36,19 @@ double distanceTo(const Triangle& triangle, const Point& point) {
         const Point edge = triangle[(i + 1) % 3] - triangle[i];
         const Point offset = point - triangle[i];
         overFace = overFace && dot(cross(edge, offset), normal) > 0;
-        const double along = std::clamp(dot(offset, edge) / dot(edge, edge), 0.0, 1.0);
-        toEdges = std::min(toEdges, length(offset - edge * along));
+        toEdges = std::min(toEdges, distanceToSegment(point, triangle[i], triangle[(i + 1) % 3]));
     }
     return overFace ? std::abs(dot(point - triangle[0], normal)) : toEdges;
 }
 
 }  // namespace
+
+int windingNumberAt(const Point& point, const Surface& surface, const BoxTree& tree) {
+    int winding = 0;
+    tree.search([&](const Bounds& box) { return rayMeets(box, point); },
+                [&](int index) { winding += crossing(surface[index], point); });
+    return winding;
+}
 
 const BoxTree& Enclosure::tree() {
     if (!tree_) tree_ = treeOf(*surface_);

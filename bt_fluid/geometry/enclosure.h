@@ -20,6 +20,9 @@ struct WorkBudget {
     bool exhausted() const { return left < 0; }
 };
 
+/// Returns how many times a closed surface winds round a point. `tree` holds its triangles.
+int windingNumberAt(const Point& point, const Surface& surface, const BoxTree& tree);
+
 /// Containment and distance queries against a closed surface, which must outlive this object.
 class Enclosure {
 public:

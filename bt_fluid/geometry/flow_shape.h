@@ -73,6 +73,7 @@ struct FlowShapeOf {
     T greatestLiftingMass;  ///< The greatest added mass less the least, over the density.
     T flatness;             ///< 1 for a plate, and 0 for a rod or a ball.
     T turns;  ///< 0 for a ball at its origin, whose added mass does not turn with it, else 1.
+    T metersPerUnit;  ///< The world's unit of length, for the roughness of the surface.
 
     /// The share of the lift along `axis` that the next two fields give, in place of `plate` and
     /// `rod`. They come last, and are not read if this is 0.

@@ -127,6 +127,18 @@ std::vector<Padded<Facet>> halfOf(std::vector<Facet> facets, float radius) {
 
 }  // namespace
 
+Vec3 Hull::lowestPoint(const Vec3& down) const {
+    Vec3 lowest = volumeMoment * (1 / volume);
+    const auto consider = [&](const Vec3& point) {
+        if (dot(point - lowest, down) > 0) lowest = point;
+    };
+    constexpr std::size_t enoughCorners = 256;
+    for (std::size_t i = 0; i < cornerCount; i += cornerCount / enoughCorners + 1)
+        consider(fromColumns(corners, i));
+    for (std::size_t i = 0; i < ballCount; ++i) consider(ball(i).center + down * ball(i).radius);
+    return lowest;
+}
+
 Hull hullOf(const Solid& solid, FlowAround flow) {
     Hull hull;
     const Moments moments = volumeMoments(solid);
@@ -145,6 +157,7 @@ Hull hullOf(const Solid& solid, FlowAround flow) {
                      hull.facetAxialSums);
         }
     }
+    hull.flowShape.metersPerUnit = 1;
     if (facets.size() < minFacetsInTree) hull.half = halfOf(facets, hull.radius);
     hull.pack(std::move(facets), balls);
     return hull;

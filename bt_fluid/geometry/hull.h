@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bt_fluid/geometry/box_tree.h"
 #include "bt_fluid/geometry/flow_shape.h"
 #include "bt_fluid/geometry/hull_pieces.h"
 #include "bt_fluid/geometry/solid.h"
@@ -16,6 +17,12 @@ struct Hull : HullPieces {
                isBall() == other.isBall();
     }
     bool isBall() const { return facetCount == 0 && ballCount == 1 && turnRadius == 0; }
+    Bounds bounds() const {
+        return {widened(boxCenter - boxHalfExtents), widened(boxCenter + boxHalfExtents)};
+    }
+    /// Returns the point that is furthest along `down`, a unit vector. On a detailed mesh it is the
+    /// lowest of an even sample of the corners.
+    Vec3 lowestPoint(const Vec3& down) const;
 
     /// One facet of each pair, if every facet has a twin (its reflection through the origin).
     /// Otherwise it is empty.

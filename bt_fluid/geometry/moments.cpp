@@ -40,4 +40,15 @@ Moments volumeMoments(const Solid& solid) {
     return total;
 }
 
+Moments areaMoments(const Surface& surface) {
+    Moments total;
+    for (const Triangle& triangle : surface) {
+        const Matrix corners{triangle[0], triangle[1], triangle[2]};
+        const Point sum = corners.x + corners.y + corners.z;
+        const Matrix products = corners * corners.transposed() + Matrix::outer(sum, sum);
+        total = total + Moments{1, sum / 3, products * (1.0 / 12)} * length(areaVector(triangle));
+    }
+    return total;
+}
+
 }  // namespace bt_fluid::detail

@@ -30,5 +30,6 @@ Moments placed(const Moments& moments, const Placement& placement);
 Moments volumeMoments(const Surface& surface, const Point& apex);
 Moments volumeMoments(const Surface& closed);
 Moments volumeMoments(const Solid& solid);
+Moments areaMoments(const Surface& surface);
 
 }  // namespace bt_fluid::detail

@@ -18,6 +18,7 @@
 #include "bt_fluid/geometry/convex.h"
 #include "bt_fluid/geometry/mesh_repair/shells.h"
 #include "bt_fluid/geometry/round.h"
+#include "bt_fluid/geometry/sails.h"
 #include "bt_fluid/geometry/support.h"
 
 namespace bt_fluid::detail {
@@ -66,6 +67,7 @@ public:
         const std::string subject = std::string("Shape (") + shape.getName() + ")";
         if (!error_.empty()) return Error{subject + ": " + error_};
         if (pieces_.empty()) return Error{subject + " encloses no volume: " + whyNoVolume(shape)};
+        removeSails(pieces_);
         return std::move(pieces_);
     }
 
@@ -187,9 +189,9 @@ private:
         } else if (options_.meshes == MeshReading::Sheet) {
             pieces.push_back({sheetOf(*triangles), {}, {}, true});
         } else {
-            Result<std::vector<Surface>> shells = shellsOf(*triangles, options_.meshes);
+            Result<std::vector<Piece>> shells = shellsOf(*triangles, options_.meshes);
             if (!shells) return fail(shells.error());
-            for (Surface& shell : *shells) pieces.push_back({std::move(shell), {}, {}});
+            pieces = *std::move(shells);
         }
         cacheAndAdd(shape, std::move(pieces), at);
     }
@@ -254,6 +256,7 @@ private:
     void addPiece(Piece piece, const Placement& at) {
         if (!error_.empty()) return;
         piece.surface = placed(std::move(piece.surface), at);
+        piece.openFaces = placed(std::move(piece.openFaces), at);
         if (piece.exact) piece.exact = placed(*piece.exact, at);
         if (!checkExtent(piece.surface)) return;
         double area = 0;

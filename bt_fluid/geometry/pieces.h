@@ -12,6 +12,8 @@ struct Piece {
     std::optional<Moments> exact;  ///< The moments of the curved shape that `surface` approximates.
     std::optional<Ball> ball;      ///< Set if that shape is a sphere.
     bool isSheet = false;          ///< True for a mesh read as a sheet, which may be open.
+    bool isMesh = false;           ///< False for a convex shape.
+    Surface openFaces{};           ///< If the piece is an open sheet with a cap, this is the sheet.
 };
 
 enum class MeshReading {
@@ -25,7 +27,7 @@ struct PieceOptions {
     MeshReading meshes = MeshReading::Displacement;
 };
 
-/// Returns at least one piece. The pieces may overlap.
+/// Returns at least one piece. The pieces may overlap. Sails are left out.
 Result<std::vector<Piece>> piecesOf(const btCollisionShape& shape, const PieceOptions& options);
 
 }  // namespace bt_fluid::detail

@@ -2,6 +2,7 @@
 
 #include <LinearMath/btVector3.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -57,6 +58,12 @@ inline double length(const Point& a) {
 inline Point normalized(const Point& a) {
     const double size = length(a);
     return size > 0 ? a / size : a;
+}
+
+inline double distanceToSegment(const Point& point, const Point& from, const Point& to) {
+    const Point run = to - from;
+    return length(point - from -
+                  run * std::clamp(dot(point - from, run) / dot(run, run), 0.0, 1.0));
 }
 
 inline bool isFinite(const Point& a) {

@@ -35,10 +35,7 @@ Surface below(const Surface& closed, const Plane& plane, double tolerance) {
 Solid partWithin(const Solid& solid, const Region& region) {
     if (!region.bounded()) return solid;
     Solid inside;
-    Surface surface;
-    for (const Part& part : solid.parts) {
-        surface.insert(surface.end(), part.triangles.begin(), part.triangles.end());
-    }
+    Surface surface = surfaceOf(solid);
     for (const Ball& ball : solid.balls) {
         const double inset = region.inset(toVector(ball.center));
         if (inset >= ball.radius) {

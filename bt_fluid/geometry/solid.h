@@ -39,6 +39,9 @@ void forEachExtreme(const Solid& solid, Visit visit) {
     }
 }
 
+/// Returns the triangles of all parts, without the balls.
+Surface surfaceOf(const Solid& solid);
+
 Result<Solid> solidOf(const btCollisionShape& shape);
 
 /// Returns a hash of the shape's kind, size, scale and children. It is cheap enough for every

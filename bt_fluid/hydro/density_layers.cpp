@@ -84,10 +84,10 @@ const DensityLayers& DensityLayerFinder::findLayers(
         Footprint::Outline outline;
         if (!findSpan(waterBody, alone, span, outline)) continue;
         if (alone && outline.count == 0 && span.open && span.bottom == -infinity) {
-            densityLayers_.add(
-                {&waterBody, (boundaryIdOf(waterBody, true) << 32) + waterBody.serial(),
-                 waterBody.settings().current, span.top,
-                 static_cast<float>(waterBody.settings().density), 1, !waterBody.flat()});
+            densityLayers_.add({&waterBody,
+                                (boundaryIdOf(waterBody, true) << 32) + waterBody.serial(),
+                                waterBody.settings().current, span.top,
+                                static_cast<float>(waterBody.density()), 1, !waterBody.flat()});
             return densityLayers_;
         }
         spans_.add(span);
@@ -201,7 +201,7 @@ void DensityLayerFinder::mix(const Span* span, double share, bool moving, Mixtur
     if (mixture.waterBody == nullptr || takesPrecedence(waterBody, *mixture.waterBody)) {
         mixture.waterBody = &waterBody;
     }
-    const double density = share * waterBody.settings().density;
+    const double density = share * waterBody.density();
     const btVector3 current = moving || waterBody.flat() ? waterBody.settings().current
                                                          : sampleAtCenter(waterBody).velocity;
     mixture.share += share;

@@ -163,7 +163,8 @@ BT_FLUID_INLINE Drag dragOf(const Conditions& conditions, const FlowShape& shape
         // Only a hull in water has waves, and only such a hull is taken to be painted.
         const Real painted = wet.open * shape.axialShare * min(conditions.scales.underWay, 1.0F);
         if (any(painted > 0.0F))
-            friction += painted * roughnessAllowance(reynolds, conditions.hullDiameter);
+            friction += painted *
+                        roughnessAllowance(reynolds, conditions.hullDiameter * shape.metersPerUnit);
     }
     drag.frictionFactor = 0.5F * conditions.density * conditions.scales.friction *
                           (friction + wet.lowSpeedDrag.friction);

@@ -80,6 +80,41 @@ void DrivenBody::stop(Phase phase) {
     for (ForceModel* model = models_; model != nullptr; model = model->next_) model->reset();
 }
 
+DrivenBody::Gathered DrivenBody::gatherWithoutForces() {
+    const btRigidBody& rigid = body_.rigidBody();
+    const bool isKinematic = rigid.isKinematicObject() && rigid.isInWorld() &&
+                             rigid.getActivationState() != DISABLE_SIMULATION &&
+                             body_.hasValidMotion();
+    // The models are reset when they stop observing, as they are when they stop acting.
+    if (std::exchange(observed_, isKinematic) && !isKinematic) phase_ = Phase::Awake;
+    stop(Phase::Idle);
+    return isKinematic ? Gathered::Kinematic : Gathered::Nothing;
+}
+
+void DrivenBody::observe(const Substep& substep) {
+    forEachModel<ForceModel>([&](ForceModel& model) { model.observe(substep); });
+}
+
+ForceModel* DrivenBody::waterModel() const {
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->works() && model->batching_ == ForceModel::Batching::Yes) return model;
+    }
+    return nullptr;
+}
+
+FloodWater* DrivenBody::basinWater() const {
+    for (ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->works() && model->basinWater() != nullptr) return model->basinWater();
+    }
+    return nullptr;
+}
+
+void DrivenBody::shiftOrigin(const btVector3& origin) {
+    copy(toBullet(lastPosition_) - origin, lastPosition_);
+    for (ForceModel* model = models_; model != nullptr; model = model->next_)
+        model->shiftOrigin(origin);
+}
+
 void DrivenBody::fail(const char* error) {
     body_.release();
     if (phase_ != Phase::Invalid)
@@ -248,7 +283,7 @@ void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocit
     if (!isFinite(result.push)) return fail("the body's forces or mass are NaN or too large");
 
     // A constrained body will not reach its target, so its rest is judged by its last velocity.
-    constexpr float contactJitter = 2e-4F;  // m
+    const float contactJitter = 2e-4F * substep.meter;
     const StepTargetOf<float> aim{state.constrained ? sleepState_.velocity : target,
                                   state.damped,
                                   toVec3(substep.up),
@@ -390,6 +425,7 @@ void DrivenBody::serialize(Archive& archive, std::uint32_t nextSubstep) {
 
     if (archive.version() < 2) reaction_ = addedMassWithout(nullptr) * lastChange_ * -1.0F;
     phase_ = phase;
+    observed_ = phase == Phase::Idle;
     releaseStepState();
     if (constrained) {
         stepState().constrained = true;

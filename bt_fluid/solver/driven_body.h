@@ -63,6 +63,11 @@ public:
     void findBatchedModel();
     /// Stops acting on the body, even within a substep.
     void abandon();
+    /// Returns the body's first buoyancy model that works, or null.
+    ForceModel* waterModel() const;
+    /// Returns the first ForceModel::basinWater that there is.
+    FloodWater* basinWater() const;
+    void shiftOrigin(const btVector3& origin);
     Body& body() { return body_; }
     const Body& body() const { return body_; }
 
@@ -72,12 +77,15 @@ public:
     bool needsSteppingThread(const Substep& substep);
     enum class Gathered : std::uint8_t {
         Nothing,         ///< The body is static, asleep or invalid, or no force acts on it.
+        Kinematic,       ///< No force acts on it, and it only needs observe().
         ExplicitForces,  ///< Its forces are applied, and it only needs finish().
         ImplicitForces,  ///< It must be evaluated, solved and committed, and then finished.
     };
     /// Wakes the body if a model asks for that, and prepares the models of a body that is awake.
     template <class Model>
     Gathered gather(const Substep& substep);
+    /// Lets the models of a kinematic body update their read-outs. It needs the stepping thread.
+    void observe(const Substep& substep);
     /// The game has just put the body here, so it meets the fluid without a slam.
     bool wasPlaced() const { return placed_; }
     SleepStateOf<float>& sleepState() { return sleepState_; }
@@ -167,6 +175,7 @@ private:
     template <class Model>
     void noteFinishNeeded();
 
+    Gathered gatherWithoutForces();
     void stop(Phase phase);
     void fail(const char* error);
     void fallAsleep(const Substep& substep);
@@ -225,6 +234,7 @@ private:
 
     ForceModel* models_ = nullptr;
     SetterHistory setters_;
+    bool observed_ = false;  ///< True if the models may hold read-outs of a kinematic body.
     ObjectPool<StepState>& stepStates_;
 };
 
@@ -249,10 +259,7 @@ BT_FLUID_INLINE void DrivenBody::noteFinishNeeded() {
 
 template <class Model>
 BT_FLUID_INLINE DrivenBody::Gathered DrivenBody::gather(const Substep& substep) {
-    if (!body_.isDynamic()) {
-        stop(Phase::Idle);
-        return Gathered::Nothing;
-    }
+    if (!body_.isDynamic()) return gatherWithoutForces();
     if (!body_.isAwake()) {
         if (!isAsleep()) fallAsleep(substep);
         if constexpr (std::is_same_v<Model, ForceModel>) {

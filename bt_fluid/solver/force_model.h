@@ -12,6 +12,7 @@
 namespace bt_fluid::detail {
 
 class Archive;
+class FloodWater;
 class StepPoint;
 
 /// The working part of an Action: one source of force on one body.
@@ -43,6 +44,13 @@ public:
     /// Called after Bullet's substep, when the body has its own forces back.
     virtual void finish(const Substep& /*substep*/) {}
 
+    /// Called before each substep of a kinematic body, on the stepping thread. It applies no force.
+    virtual void observe(const Substep& /*substep*/) {}
+    /// The world's origin has moved to this point. The model must move the positions that it keeps.
+    virtual void shiftOrigin(const btVector3& /*origin*/) {}
+    /// Returns the water in the hull's basins, if this model has taken that over from the buoyancy.
+    virtual FloodWater* basinWater() { return nullptr; }
+
     /// The model has stopped acting. It must clear its read-outs and all that it keeps.
     virtual void reset() {}
     virtual void draw(btIDebugDraw& /*drawer*/) const {}
@@ -73,6 +81,8 @@ protected:
 
     /// Returns null once the environment is gone, which is never the case within a hook.
     StepContext* context() const { return context_; }
+    /// The length of a metre in the world's units, or 1 once the environment is gone.
+    double meter() const { return context_ != nullptr ? context_->waters.meter() : 1; }
     // These two may be called only while there is a context.
     Body& body() const { return *body_; }
     DrivenBody& driven() const { return *driven_; }

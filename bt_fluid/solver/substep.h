@@ -6,6 +6,7 @@
 
 namespace bt_fluid::detail {
 
+class Interiors;
 class WaterBody;
 
 /// What holds for every body during one of Bullet's substeps.
@@ -27,6 +28,14 @@ struct Substep {
     std::uint64_t waterChanges = 0;
     /// The world's water, if it has just one, without bounds or a source. Otherwise it is null.
     const WaterBody* onlyWater = nullptr;
+    /// The insides of the world's hulls. It is null if there are none.
+    const Interiors* interiors = nullptr;
+    /// The length of a metre in the world's units.
+    float meter = 1;
+    /// A slamming impulse is looked into if it is more than the added mass times this speed.
+    float leastSlamChange = 0;
+    /// True in the substeps in which bodies report their spray.
+    bool samplesSpray = false;
 };
 
 }  // namespace bt_fluid::detail

@@ -81,7 +81,7 @@ Result<btScalar> angleFor(WindTunnel& tunnel, const Cruise& cruise) {
 Result<btScalar> trimOf(WingSet wings, const Cruise& cruise) {
     Checks checks;
     checks.positive("airspeed", cruise.airspeed)
-        .within("airspeed", cruise.airspeed, 0, 1e4)
+        .within("airspeed", cruise.airspeed, 0, 1e4 * cruise.meter)
         .positive("the body's weight in air", cruise.weight);
     if (!checks.error().empty()) return Error{checks.error()};
     if (wings.effectOf(Control::Elevator) != ControlEffect::Turns) {

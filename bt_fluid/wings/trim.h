@@ -12,6 +12,7 @@ struct Cruise {
     btScalar weight;    ///< The wings must lift this weight, N.
     btScalar flaps;
     FluidProperties air;
+    double meter = 1;  ///< The length of a metre in these units.
 };
 
 /// Returns the pitch input at which the wings lift the weight with no pitching moment, or an error

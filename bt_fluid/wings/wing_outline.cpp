@@ -5,14 +5,14 @@
 namespace bt_fluid::detail {
 namespace {
 
-std::string errorIn(const Wing& wing) {
+std::string errorIn(const Wing& wing, double meter) {
     if (auto error = errorInAxes(wing.forward, wing.up); !error.empty()) return error;
     Checks checks;
     checks.finite("position", wing.position)
         .positive("span", wing.span)
         .positive("chord", wing.chord)
-        .within("span", wing.span, 1e-4, 1e4)
-        .within("chord", wing.chord, 1e-4, 1e4)
+        .within("span", wing.span, 1e-4 * meter, 1e4 * meter)
+        .within("chord", wing.chord, 1e-4 * meter, 1e4 * meter)
         .within("taper", wing.taper, 0, 10)
         .within("sweep", wing.sweep, -1.4, 1.4)
         .within("dihedral", wing.dihedral, -1.2, 1.2)
@@ -45,13 +45,13 @@ std::string errorInAxes(const btVector3& forward, const btVector3& up) {
     return "up is " + toText(up) + "; it must be across forward, which is " + toText(forward);
 }
 
-std::string errorIn(const std::vector<Wing>& wings, const std::string& noun) {
+std::string errorIn(const std::vector<Wing>& wings, double meter, const std::string& noun) {
     if (wings.size() > mostWings) {
         return noun + "s: there are " + std::to_string(wings.size()) +
                "; a body may have at most " + std::to_string(mostWings);
     }
     for (std::size_t i = 0; i < wings.size(); ++i) {
-        const std::string error = errorIn(wings[i]);
+        const std::string error = errorIn(wings[i], meter);
         if (!error.empty()) return noun + " " + std::to_string(i) + ": " + error;
     }
     return {};

@@ -16,7 +16,8 @@ std::string errorInAxes(const btVector3& forward, const btVector3& up);
 
 /// Returns an empty string for valid wings. `noun` starts the message, as in "Wing 2: chord is
 /// -0.3".
-std::string errorIn(const std::vector<Wing>& wings, const std::string& noun = "Wing");
+/// `meter` is the length of a metre in the wings' units.
+std::string errorIn(const std::vector<Wing>& wings, double meter, const std::string& noun = "Wing");
 
 /// Gives the geometry of a valid Wing. A place runs from −1 at its left end to 1 at its right end.
 class WingOutline {

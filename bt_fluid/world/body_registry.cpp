@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/world/ghost_proxies.h"
 #include "bt_fluid/world/link_proxies.h"
 
 namespace bt_fluid::detail {
@@ -92,9 +93,11 @@ void BodyRegistry::compact() {
     removed_.clear();
 }
 
-void BodyRegistry::serialize(Archive& archive, LinkProxies& links, std::uint32_t nextSubstep) {
+void BodyRegistry::serialize(Archive& archive, LinkProxies& links, GhostProxies& ghosts,
+                             std::uint32_t nextSubstep) {
     compact();
     links.followGame(*this);
+    ghosts.followGame();
     if (!archive.match(size(), "the number of bodies with actions")) return;
     Positions present;
     for (const auto& body : bodies_) present.push_back(body->body().pose().getOrigin());
@@ -103,9 +106,10 @@ void BodyRegistry::serialize(Archive& archive, LinkProxies& links, std::uint32_t
 
     const std::vector<std::size_t> order = matchByPosition(present, saved);
     for (const std::size_t index : order) {
-        archive.record("a body", 2, [&] {
+        archive.record("a body", 3, [&] {
             links.serialize(archive, bodies_[index]->body().object());
             bodies_[index]->serialize(archive, nextSubstep);
+            if (archive.version() >= 3) ghosts.serialize(archive, bodies_[index]->body().object());
         });
     }
     if (!archive.loading()) return;

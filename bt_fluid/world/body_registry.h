@@ -9,6 +9,7 @@
 
 namespace bt_fluid::detail {
 
+class GhostProxies;
 class LinkProxies;
 
 /// The bodies that have actions, in the order in which they got their first. That order decides
@@ -33,7 +34,8 @@ public:
     /// Call this after each substep.
     void trim() { stepStates_.trim(); }
     /// `nextSubstep` is the index of the coming substep.
-    void serialize(Archive& archive, LinkProxies& links, std::uint32_t nextSubstep);
+    void serialize(Archive& archive, LinkProxies& links, GhostProxies& ghosts,
+                   std::uint32_t nextSubstep);
 
 private:
     void reserveStepStates();

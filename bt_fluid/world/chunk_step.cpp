@@ -47,6 +47,8 @@ BT_FLUID_INLINE void ChunkStep::gatherAs(DrivenBody& body) {
     }
     const DrivenBody::Gathered gathered = body.gather<Model>(substep_);
     if (gathered == DrivenBody::Gathered::Nothing) return;
+    if (gathered == DrivenBody::Gathered::Kinematic)
+        return substep_.onSteppingThread ? body.observe(substep_) : chunk_.deferred.add(body);
     chunk_.unfinished.add(body);
     if (gathered == DrivenBody::Gathered::ExplicitForces) return;
     if constexpr (std::is_same_v<Model, BuoyancyModel>) {

@@ -3,10 +3,25 @@
 #include <utility>
 
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/world/simulation.h"
 
 namespace bt_fluid {
+namespace {
+
+template <class Event>
+std::optional<Event> nextEvent(detail::Simulation& simulation, detail::EventQueue<Event>& queue) {
+    const detail::StepContext& context = simulation.context();
+    const std::optional<detail::WaitingEvent<Event>> waiting = queue.pop(context.waters);
+    if (!waiting) return std::nullopt;
+    Event event = waiting->event;
+    event.body = &simulation.realOf(*event.body);
+    event.water = waiting->waterSerial < detail::WaterBody::firstCarriedSerial
+                      ? context.waters.withSerial(waiting->waterSerial)
+                      : context.buoyancy.interiors.withSerial(waiting->waterSerial);
+    return event;
+}
+
+}  // namespace
 
 Environment::Environment(btDiscreteDynamicsWorld& world, Stepping stepping)
     : simulation_(std::make_unique<detail::Simulation>(world, stepping)) {}
@@ -22,20 +37,38 @@ void Environment::removeWater(const Water& water) {
     simulation_->context().waters.remove(water);
 }
 
-Water* Environment::waterAt(const btVector3& point) {
-    return detail::waterAt(simulation_->context().waters, point);
-}
-
-const Water* Environment::waterAt(const btVector3& point) const {
-    return detail::waterAt(simulation_->context().waters, point);
-}
-
 std::optional<WaterEvent> Environment::nextWaterEvent() {
-    std::optional<WaterEvent> event =
-        simulation_->context().buoyancy.events.pop(simulation_->context().waters);
-    if (event)
-        event->body = const_cast<btCollisionObject*>(&simulation_->links().realOf(*event->body));
-    return event;
+    return nextEvent(*simulation_, simulation_->context().buoyancy.events);
+}
+
+std::optional<SplashEvent> Environment::nextSplashEvent() {
+    return nextEvent(*simulation_, simulation_->context().buoyancy.splashes);
+}
+
+void Environment::setMetersPerUnit(double meters) {
+    std::string error = detail::Checks().within("meters", meters, 1e-3, 1e3).error();
+    if (error.empty() && simulation_->registry().size() > 0 &&
+        1 / meters != simulation_->context().waters.meter())
+        error = "there are actions already; call it before making any";
+    if (!error.empty())
+        return simulation_->context().errors.report("Environment::setMetersPerUnit: " + error);
+    simulation_->setMetersPerUnit(meters);
+}
+
+double Environment::metersPerUnit() const {
+    return 1 / simulation_->context().waters.meter();
+}
+
+void Environment::shiftOrigin(const btVector3& newOrigin, Shift what) {
+    detail::Checks checks;
+    checks.finite("newOrigin", newOrigin)
+        .require(newOrigin.length() <= 1e8F, "newOrigin", newOrigin, "within 1e8 of the old one");
+    const std::string error = simulation_->isInSubstep()
+                                  ? "it was called within a substep; call it between steps"
+                                  : checks.error();
+    if (!error.empty())
+        return simulation_->context().errors.report("Environment::shiftOrigin: " + error);
+    simulation_->shiftOrigin(newOrigin, what);
 }
 
 btVector3 Environment::up() const {
@@ -54,7 +87,8 @@ btVector3 Environment::windAt(const btVector3& point) const {
     return simulation_->context().air.windAt(point);
 }
 btScalar Environment::airDensityAt(const btVector3& point) const {
-    return simulation_->context().air.propertiesAt(up().dot(point)).density;
+    const auto meter = static_cast<btScalar>(simulation_->context().waters.meter());
+    return simulation_->context().air.propertiesAt(up().dot(point)).density * meter * meter * meter;
 }
 
 void Environment::setTime(double time) {

@@ -275,6 +275,11 @@ void LinkProxies::followGame(const BodyRegistry& registry) {
     for (const auto& [key, link] : byProxy_) link->followGame(registry);
 }
 
+void LinkProxies::shiftOrigin(const btVector3& origin) {
+    for (const auto& [key, link] : byProxy_)
+        link->proxy().getWorldTransform().getOrigin() -= origin;
+}
+
 void LinkProxies::serialize(Archive& archive, const btCollisionObject& body) {
     const auto found = byProxy_.find(&body);
     const bool isLink = found != byProxy_.end();

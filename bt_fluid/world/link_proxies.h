@@ -48,6 +48,8 @@ public:
 
     /// Gives each proxy the pose and the velocity that the game has left its link with.
     void followGame(const BodyRegistry& registry);
+    /// Moves each proxy, so that it need not wait for a substep to follow its link.
+    void shiftOrigin(const btVector3& origin);
     void serialize(Archive& archive, const btCollisionObject& body);
 
 private:

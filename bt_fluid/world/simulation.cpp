@@ -1,7 +1,9 @@
 #include "bt_fluid/world/simulation.h"
 
 #include <cmath>
+#include <utility>
 
+#include "bt_fluid/bullet/world_shift.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 
@@ -35,6 +37,7 @@ Simulation::~Simulation() {
 DrivenBody& Simulation::add(btRigidBody& body) {
     DrivenBody& driven = registry_.add(body);
     buoyancy_.events.reserveFor(registry_.size());
+    buoyancy_.splashes.reserveFor(registry_.size());
     pipeline_.reserveFor(registry_.size());
     if (DeformableWorld::is(context_.world)) deformable_.reserve(registry_.size());
     return driven;
@@ -45,7 +48,44 @@ void Simulation::remove(DrivenBody& body) {
     coupling_.forget(body);
     registry_.remove(body);
     links_.drop(object);
+    ghosts_.drop(object);
     if (!inSubstep_ && registry_.isMostlyRemoved()) registry_.compact();
+}
+
+btCollisionObject& Simulation::realOf(btCollisionObject& body) const {
+    // The game passed the link to its action as non-const, so the cast is safe.
+    return ghosts_.realOf(const_cast<btCollisionObject&>(links_.realOf(body)));
+}
+
+void Simulation::setMetersPerUnit(double meters) {
+    unitIsChecked_ = true;
+    context_.hulls->setMetersPerUnit(meters);
+    context_.waters.setMeter(1 / meters);
+    context_.air.rebuild();
+}
+
+/// Gravity of 90 or more is Earth's in decimetres or a smaller unit, and nothing would float.
+void Simulation::checkUnit() {
+    if (registry_.size() == 0 || std::exchange(unitIsChecked_, true)) return;
+    if (context_.waters.gravity() < 90) return;
+    context_.errors.report(
+        "Environment: gravity is " + toText(context_.waters.gravity()) +
+        ", so the world may not be in metres; call setMetersPerUnit before making "
+        "any action, with 1 if it is in metres");
+}
+
+void Simulation::shiftOrigin(const btVector3& origin, Shift what) {
+    followGravity();
+    registry_.compact();
+    if (what == Shift::Everything) shiftWorld(context_.world, origin);
+    links_.shiftOrigin(origin);
+    ghosts_.shiftOrigin(origin);
+    context_.waters.shiftOrigin(origin);
+    context_.air.shiftOrigin(context_.up().dot(origin));
+    for (const auto& driven : registry_.bodies()) driven->shiftOrigin(origin);
+    buoyancy_.events.shiftOrigin(origin);
+    buoyancy_.splashes.shiftOrigin(origin);
+    buoyancy_.interiors.publish();
 }
 
 bool Simulation::canBegin(btScalar timeStep) const {
@@ -88,9 +128,23 @@ void Simulation::begin(btScalar timeStep) {
     substep.hasGameFields = waters.hasSource() || context_.air.settings().windField;
     substep.waterChanges = waters.changes();
     substep.onlyWater = onlyWaterOf(waters);
+    substep.interiors = buoyancy_.interiors.empty() ? nullptr : &buoyancy_.interiors;
+    substep.meter = static_cast<float>(waters.meter());
+    // Finding a splash costs several substeps of floating, which a game that takes none is spared.
+    const bool findsSplashes = !buoyancy_.splashes.isIgnored();
+    substep.leastSlamChange =
+        findsSplashes ? static_cast<float>(0.02 * waters.gravity() * timeStep) : HUGE_VALF;
+    // The middle of the substep is used, so that rounding does not move a sample to the next one.
+    const double middle = (waters.time() + timeStep / 2) / sprayInterval;
+    substep.samplesSpray =
+        findsSplashes && std::floor(middle) != std::floor(middle + timeStep / sprayInterval);
+    checkUnit();
 
     context_.hulls->expire();
     context_.ground.forget();
+    ghosts_.read(timeStep);
+    if (substep.interiors != nullptr)
+        buoyancy_.interiors.beginSubstep(substep, waters.levelFrame());
     context_.washes.gather(substep);
     pipeline_.begin(registry_.bodies(), substep);
 }
@@ -100,6 +154,7 @@ void Simulation::afterSubstep() {
     context_.waters.setTime(context_.waters.time() + context_.substep.duration);
     links_.readResults();
     pipeline_.finish(context_.substep);
+    buoyancy_.interiors.endSubstep();
     links_.finish();
     coupling_.afterSubstep(context_.substep);
     registry_.trim();
@@ -136,12 +191,19 @@ void Simulation::draw(btIDebugDraw& drawer) const {
 void Simulation::serialize(Archive& archive) {
     if (archive.loading()) context_.hulls->expire();
     buoyancy_.events.forgetOwners();
+    buoyancy_.splashes.forgetOwners();
     archive.record("the world", 1, [&] { archive.members(AsDouble{context_.substep.duration}); });
     archive.record("the air", 1, [&] { context_.air.serialize(archive); });
-    archive.record("the waters", 1, [&] { context_.waters.serialize(archive); });
-    archive.record("the bodies", 1,
-                   [&] { registry_.serialize(archive, links_, context_.substep.index + 1); });
-    archive.record("the events", 1, [&] { buoyancy_.events.serialize(archive); });
+    archive.record("the waters", 2, [&] { context_.waters.serialize(archive); });
+    archive.record("the bodies", 1, [&] {
+        registry_.serialize(archive, links_, ghosts_, context_.substep.index + 1);
+    });
+    archive.record("the events", 2, [&] {
+        buoyancy_.events.serialize(archive);
+        if (archive.version() >= 2) return buoyancy_.splashes.serialize(archive);
+        if (archive.loading()) buoyancy_.splashes.clear();
+    });
+    if (archive.loading()) buoyancy_.interiors.publish();
     for (const auto& body : registry_.bodies()) {
         if (body->isConstrained()) coupling_.watch(*body);
     }

@@ -7,6 +7,7 @@
 #include "bt_fluid/world/body_registry.h"
 #include "bt_fluid/world/contact_coupling.h"
 #include "bt_fluid/world/deformable_world.h"
+#include "bt_fluid/world/ghost_proxies.h"
 #include "bt_fluid/world/link_proxies.h"
 #include "bt_fluid/world/pipeline.h"
 
@@ -25,9 +26,14 @@ public:
     StepContext& context() { return context_; }
     const BodyRegistry& registry() const { return registry_; }
     LinkProxies& links() { return links_; }
+    GhostProxies& ghosts() { return ghosts_; }
+    /// Returns the game's object for a proxy, and any other body itself.
+    btCollisionObject& realOf(btCollisionObject& body) const;
     Pipeline& pipeline() { return pipeline_; }
     /// Lays the waters out for the world's gravity, if that has changed.
     void followGravity() { context_.waters.setGravity(context_.world.getGravity()); }
+    void setMetersPerUnit(double meters);
+    void shiftOrigin(const btVector3& origin, Shift what);
 
     // These two leave their errors waiting in the log.
     void beforeSubstep(btScalar timeStep) override;
@@ -49,15 +55,18 @@ private:
 
     bool canBegin(btScalar timeStep) const;
     void begin(btScalar timeStep);
+    void checkUnit();
 
     Stepping stepping_;
     bool inSubstep_ = false;
+    bool unitIsChecked_ = false;
     BuoyancyResources buoyancy_;
     StepContext context_;
     /// Every new action holds this one first, so it is kept instead of being made each time.
     SharedHull noHull_{context_.hulls};
     DeformableWorld deformable_;
     LinkProxies links_;
+    GhostProxies ghosts_;
     BodyRegistry registry_;
     Pipeline pipeline_;
     ContactCoupling coupling_{context_.world, registry_, links_};

@@ -6,7 +6,7 @@ const std::vector<SceneEntry>& catalog() {
     static const std::vector<SceneEntry> scenes{
         cratesScene(),    shapesScene(),  hullScene(),    oceanScene(),  riverScene(),
         motorboatScene(), sailingScene(), arcadeScene(),  flightScene(), balloonsScene(),
-        ducksScene(),     inertiaScene(), sinkingScene(), swarmScene(),
+        ducksScene(),     inertiaScene(), sinkingScene(), voyageScene(), swarmScene(),
     };
     return scenes;
 }

@@ -46,5 +46,6 @@ SceneEntry sinkingScene();
 SceneEntry swarmScene();
 SceneEntry oceanScene();
 SceneEntry riverScene();
+SceneEntry voyageScene();
 
 }  // namespace bt_fluid::demos

@@ -50,10 +50,6 @@ void Scene::step(btScalar timeStep, const Controls& controls) {
     world().stepSimulation(timeStep, 0);
     stepDuration_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     followSplashes(environment(), splashes_);
-    for (const Object& object : objects_) {
-        if (object.buoyancy == nullptr) continue;
-        leaveWake(environment(), *object.body, *object.buoyancy, timeStep, splashes_);
-    }
 }
 
 void Scene::run(double seconds, btScalar timeStep, const Controls& controls) {

@@ -36,6 +36,19 @@ struct DrawnWater {
     btScalar clarity = 12;        ///< About how far down one can see, m.
 };
 
+/// A convex space in a hull, in which the sea is not drawn.
+struct DryRoom {
+    /// The room is where normal · point ≤ offset, in the frame of the hull's parts.
+    struct Wall {
+        btVector3 normal;
+        btScalar offset;
+    };
+
+    const Object* hull = nullptr;
+    std::vector<Wall> walls{};
+    bool active = true;
+};
+
 /// The player's input. Axes run from -1 to 1, and ease in and out when keys drive them.
 struct Controls {
     btScalar right = 0;      ///< D and A, the arrows, or the left stick.
@@ -94,6 +107,7 @@ public:
     const std::deque<Object>& objects() const { return objects_; }
     const std::vector<DrawnWater>& waters() const { return waters_; }
     const std::deque<Splash>& splashes() const { return splashes_; }
+    const std::deque<DryRoom>& dryRooms() const { return dryRooms_; }
     /// The first object of that name, or null.
     Object* find(const std::string& name);
     /// The errors that the environment has reported.
@@ -131,6 +145,9 @@ public:
     BuoyancyAction& makeFloat(Object& object, const BuoyancySettings& settings = {});
     /// Adds water to the environment and draws it. The first is the one that mirrors the scene.
     Water& addWater(const WaterSettings& settings = {}, DrawnWater look = {});
+    DryRoom& keepSeaOutOf(DryRoom room) { return dryRooms_.emplace_back(std::move(room)); }
+    /// Adds water that the scene throws itself.
+    void addSplash(const Splash& splash) { appendSplash(splash, splashes_); }
 
 protected:
     explicit Scene(const Values& values, Stepping stepping = Stepping::Automatic);
@@ -148,6 +165,7 @@ private:
     std::deque<Object> objects_;
     std::vector<DrawnWater> waters_;
     std::deque<Splash> splashes_;
+    std::deque<DryRoom> dryRooms_;
     std::vector<std::string> errors_;
     std::unique_ptr<Physics> physics_;
     bool playerInControl_ = false;

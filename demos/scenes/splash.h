@@ -13,17 +13,17 @@ struct Splash {
     int number = 0;  ///< Seeds its drops.
     double time = 0;
     btVector3 position{0, 0, 0};
-    btVector3 drift{0, 0, 0};  ///< Of the water that it lies in, m/s.
-    btScalar radius = 0;       ///< About that of the hole in the water, m.
-    btScalar spraySpeed = 0;   ///< Of the fastest drops, m/s.
-    btScalar strength = 0;     ///< Of its rings and foam, from 0 to 1.
+    btVector3 drift{0, 0, 0};     ///< Of the water that it lies in, m/s.
+    btScalar radius = 0;          ///< About that of the hole in the water, m.
+    btScalar spraySpeed = 0;      ///< Of the fastest drops, m/s.
+    btScalar strength = 0;        ///< Of its rings and foam, from 0 to 1.
+    btVector3 throwing{0, 0, 0};  ///< The velocity that all its drops have beyond the drift, m/s.
 };
+
+/// Gives the splash its number.
+void appendSplash(Splash splash, std::deque<Splash>& splashes);
 
 /// Turns the environment's events into splashes, and drops those that are over.
 void followSplashes(Environment& environment, std::deque<Splash>& splashes);
-
-/// Adds the spray that a hull throws to either side while it runs fast along the surface.
-void leaveWake(const Environment& environment, const btRigidBody& body, const BuoyancyAction& hull,
-               btScalar timeStep, std::deque<Splash>& splashes);
 
 }  // namespace bt_fluid::demos

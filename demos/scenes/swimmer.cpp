@@ -7,13 +7,9 @@ namespace bt_fluid::demos {
 namespace {
 
 constexpr btScalar swimmerMass = 75;
-constexpr btScalar height = 1.8F;
 constexpr btScalar swimmerRadius = 0.3F;
 /// The capsule that it collides as would float like a cork. One this slim has a person's volume.
 constexpr btScalar floatingRadius = 0.135F;
-constexpr btScalar walkingSpeed = 3;     // m/s
-constexpr btScalar grip = 0.9F;          // The most that its feet push, over the weight on them.
-constexpr btScalar swimmingForce = 130;  // N
 constexpr std::size_t limbCount = 4;
 
 /// Its two arms and two legs come first.
@@ -34,12 +30,10 @@ Parts figure() {
 }  // namespace
 
 Swimmer::Swimmer(Scene& scene, const btVector3& feet)
-    : world_(scene.world()),
-      object_(scene.addBody("Swimmer",
+    : object_(scene.addBody("Swimmer",
                             scene.keep<btCapsuleShape>(swimmerRadius, height - 2 * swimmerRadius),
-                            swimmerMass, at(feet.x(), feet.y() + height / 2, feet.z()), figure())) {
-    object_.body->setAngularFactor(0);
-    object_.body->setFriction(0);
+                            swimmerMass, at(feet.x(), feet.y() + height / 2, feet.z()), figure())),
+      legs_(scene.keep<CharacterAction>(scene.environment(), *object_.body)) {
     object_.body->setActivationState(DISABLE_DEACTIVATION);
     BuoyancySettings floating;
     floating.shape = &scene.keep<btCapsuleShape>(floatingRadius, height - 2 * floatingRadius);
@@ -47,30 +41,20 @@ Swimmer::Swimmer(Scene& scene, const btVector3& feet)
     pose(0, 0);
 }
 
-bool Swimmer::standing() const {
-    const btVector3 underFoot = position() - btVector3(0, height / 2 + 0.15F, 0);
-    btCollisionWorld::ClosestRayResultCallback ray(position(), underFoot);
-    world_.rayTest(position(), underFoot, ray);
-    return ray.hasHit();
+void Swimmer::move(btScalar effort, btScalar turn, btScalar timeStep, const Moves& moves) {
+    heading_ -= turn * timeStep;
+    object_.modelFrame = btTransform(btQuaternion({0, 1, 0}, heading_));
+    legs_.setControls({facing() * effort + btVector3(0, moves.rise, 0), moves.jump, moves.climb});
+    pose(effort, timeStep);
 }
 
-void Swimmer::move(btScalar effort, btScalar turn, btScalar timeStep) {
-    heading_ -= turn * timeStep;
-    object_.modelFrame.setRotation(btQuaternion({0, 1, 0}, heading_));
-    btRigidBody& body = *object_.body;
-    const BuoyancyAction& buoyancy = *object_.buoyancy;
-
-    btVector3 force = facing() * (effort * swimmingForce * buoyancy.submergedFraction());
-    if (standing()) {
-        const btScalar onFeet = swimmerMass * standardGravity - buoyancy.loads().buoyancy.force.y();
-        const btScalar most = grip * btMax(onFeet, btScalar(0));
-        btVector3 push = (facing() * (effort * walkingSpeed) - body.getLinearVelocity()) *
-                         btVector3(1, 0, 1) * (swimmerMass / timeStep);
-        if (push.length() > most) push *= most / push.length();
-        force += push;
-    }
-    body.applyCentralForce(force);
-    pose(effort, timeStep);
+void Swimmer::sit(const btVector3& place, const btVector3& forward, btScalar phase) {
+    heading_ = btAtan2(-forward.z(), forward.x());
+    object_.modelFrame = btTransform(btQuaternion({0, 1, 0}, heading_), {0, -0.5F, 0});
+    const btVector3 way = (place - position()) * btVector3(1, 0, 1);
+    legs_.setControls({way.length() > 0.2F ? way : btVector3(0, 0, 0)});
+    for (std::size_t limb = 0; limb < limbCount; ++limb)
+        swingLimb(limb, limb < 2 ? 0.9F + 0.45F * btCos(phase) : 1.25F);
 }
 
 btScalar Swimmer::turnToward(const btVector3& place) const {
@@ -87,11 +71,17 @@ void Swimmer::pose(btScalar effort, btScalar timeStep) {
         const btScalar side = limb % 2 == 0 ? 1 : -1;
         btScalar swing = 0.6F * btFabs(effort) * btSin(stride_) * (arm ? side : -side);
         if (arm && swimming) swing = side * SIMD_HALF_PI - stride_;
-        const btVector3 joint =
-            arm ? btVector3(0, 0.48F, 0.25F * side) : btVector3(0, 0, 0.1F * side);
-        object_.parts[limb].pose =
-            btTransform(btQuaternion({0, 0, 1}, swing), joint) * at(0, arm ? -0.27F : -0.45F, 0);
+        if (arm && legs_.climbing()) swing = 2.2F;
+        swingLimb(limb, swing);
     }
+}
+
+void Swimmer::swingLimb(std::size_t limb, btScalar angle) {
+    const bool arm = limb < 2;
+    const btScalar side = limb % 2 == 0 ? 1 : -1;
+    const btVector3 joint = arm ? btVector3(0, 0.48F, 0.25F * side) : btVector3(0, 0, 0.1F * side);
+    object_.parts[limb].pose =
+        btTransform(btQuaternion({0, 0, 1}, angle), joint) * at(0, arm ? -0.27F : -0.45F, 0);
 }
 
 }  // namespace bt_fluid::demos

@@ -33,7 +33,7 @@ void SprayPass::draw(const Frame& frame, const std::deque<Splash>& splashes) con
     for (const Splash& splash : splashes) {
         const double age = frame.time - splash.time;
         if (age > 2 * splash.spraySpeed / standardGravity) continue;
-        bursts.push_back({floatsOf(splash.position), floatsOf(splash.drift),
+        bursts.push_back({floatsOf(splash.position), floatsOf(splash.drift + splash.throwing),
                           static_cast<float>(age), static_cast<float>(splash.radius),
                           static_cast<float>(splash.spraySpeed),
                           static_cast<float>(splash.number % 4096)});

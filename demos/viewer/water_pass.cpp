@@ -12,6 +12,7 @@ namespace bt_fluid::demos {
 namespace {
 
 constexpr std::size_t maxRings = 48;  ///< As in water_marks.glsl.
+constexpr std::size_t maxWalls = 64;  ///< As in water.frag.
 
 std::vector<std::uint32_t> trianglesOf(const WaterSheet& sheet) {
     const auto columns = static_cast<std::uint32_t>(sheet.columns);
@@ -69,6 +70,24 @@ void WaterPass::setRings(const Frame& frame, const std::deque<Splash>& splashes)
     glUniform1fv(program_.location("uRingStrengths"), maxRings, strengths.data());
 }
 
+void WaterPass::setDryRooms(const std::deque<DryRoom>& rooms) const {
+    std::array<std::array<float, 4>, maxWalls> walls{};
+    std::size_t count = 0;
+    for (const DryRoom& room : rooms) {
+        if (!room.active || count + room.walls.size() >= maxWalls) continue;
+        const btTransform pose = room.hull->pose();
+        for (const DryRoom::Wall& wall : room.walls) {
+            const btVector3 normal = pose.getBasis() * wall.normal;
+            const Float3 n = floatsOf(normal);
+            walls[count++] = {n[0], n[1], n[2],
+                              static_cast<float>(wall.offset + normal.dot(pose.getOrigin()))};
+        }
+        ++count;  // A wall of zeros ends the room.
+    }
+    program_.set("uWallCount", static_cast<int>(count));
+    glUniform4fv(program_.location("uWalls"), maxWalls, walls[0].data());
+}
+
 void WaterPass::draw(const Frame& frame, const DrawnWater& water,
                      const Surroundings& surroundings) const {
     const WaterSettings& settings = water.water->settings();
@@ -78,6 +97,7 @@ void WaterPass::draw(const Frame& frame, const DrawnWater& water,
     setWaterBody(program_, water);
     setWaves(frame, *water.water);
     setRings(frame, surroundings.splashes);
+    setDryRooms(surroundings.dryRooms);
     program_.set("uIntoRegion", settings.region.pose().inverse());
     program_.set("uRegionSize", settings.region.halfExtents());
     program_.set("uRiver", !settings.river.empty());

@@ -14,6 +14,7 @@ public:
         const Target& mirror;
         btScalar mirrorLevel;
         const std::deque<Splash>& splashes;
+        const std::deque<DryRoom>& dryRooms;
     };
 
     WaterPass();
@@ -23,6 +24,7 @@ public:
 private:
     void setWaves(const Frame& frame, const Water& water) const;
     void setRings(const Frame& frame, const std::deque<Splash>& splashes) const;
+    void setDryRooms(const std::deque<DryRoom>& rooms) const;
 
     Program program_;
     VertexArray layout_;

@@ -15,7 +15,9 @@ using ::testing::HasSubstr;
 
 MassMatrix submergedMassOf(const Shape& shape) {
     Pool pool;
-    return towed(pool, shape, at(0, -100, 0, vec(1, 2, 3), 50), vec(0, 0, 0)).addedMass();
+    BuoyancySettings solid;
+    solid.interior = Interior::Wet;
+    return towed(pool, shape, at(0, -100, 0, vec(1, 2, 3), 50), vec(0, 0, 0), solid).addedMass();
 }
 
 void expectMass(const char* name, double ours, double expected, const char* source, double share) {

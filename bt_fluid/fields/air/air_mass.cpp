@@ -35,17 +35,28 @@ void AirMass::applySettings(const AirSettings& settings) {
     settings_.gusts = settings.gusts;
     settings_.density = settings.density;
     settings_.seaLevel = settings.seaLevel;
-    gusts_ = GustField(settings_.gusts);
+    gusts_ = GustField(settings_.gusts, clock_.meter());
     uniform_ = gusts_.calm() && !settings_.windField;
 }
 
 FluidProperties AirMass::propertiesAt(btScalar height) const {
-    if (!settings_.density) return tabulatedAtmosphere(height - settings_.seaLevel);
+    const auto meter = static_cast<btScalar>(clock_.meter());
     constexpr btScalar dynamicViscosity = 1.7894e-5F;  // At 15 °C, Pa·s.
-    return {*settings_.density, dynamicViscosity / btMax(*settings_.density, btScalar(1e-9))};
+    const FluidProperties air =
+        settings_.density
+            ? FluidProperties{*settings_.density,
+                              dynamicViscosity / btMax(*settings_.density, btScalar(1e-9))}
+            : tabulatedAtmosphere((height - settings_.seaLevel) / meter);
+    return {air.density / (meter * meter * meter), air.viscosity * meter * meter};
 }
 
-btVector3 AirMass::varyingWindAt(const btVector3& point) {
+bool AirMass::windHasChanged(const btVector3& point, const btVector3& whenLastAwake) {
+    const auto threshold = static_cast<btScalar>(0.25 * clock_.meter());  // 0.25 m/s
+    return windAt(point).distance2(whenLastAwake) > threshold * threshold;
+}
+
+btVector3 AirMass::varyingWindAt(const btVector3& place) {
+    const btVector3 point = clock_.unshifted(place);
     const btVector3 wind = settings_.wind + gusts_.velocityAt(point, clock_.time());
     if (!settings_.windField) return wind;
     const btVector3 own = settings_.windField(point, clock_.time());

@@ -27,8 +27,14 @@ public:
     btVector3 windAt(const btVector3& point) {
         return uniform_ ? settings_.wind : varyingWindAt(point);
     }
-    /// `height` is measured along up.
+    /// `height` is measured along up. It and the result are in the world's units.
     FluidProperties propertiesAt(btScalar height) const;
+    /// Returns true if the wind has changed enough to activate a sleeping body.
+    bool windHasChanged(const btVector3& point, const btVector3& whenLastAwake);
+    /// Call this after the unit of length has changed.
+    void rebuild() { applySettings(settings_); }
+    /// `rise` is the height of the new origin.
+    void shiftOrigin(btScalar rise) { settings_.seaLevel -= rise; }
     void serialize(Archive& archive);
 
 private:
@@ -44,11 +50,5 @@ private:
     bool uniform_ = true;
     bool reportedField_ = false;
 };
-
-/// Returns true if the wind has changed enough to activate a sleeping body.
-inline bool windHasChanged(const btVector3& wind, const btVector3& whenLastAwake) {
-    constexpr btScalar threshold = 0.25F;
-    return wind.distance2(whenLastAwake) > threshold * threshold;
-}
 
 }  // namespace bt_fluid::detail

@@ -29,7 +29,7 @@ btScalar sineOfTurns(double turns) {
 
 }  // namespace
 
-GustField::GustField(const Gusts& gusts) {
+GustField::GustField(const Gusts& gusts, double meter) {
     if (gusts.speed == 0) return;
     constexpr int bands = 6;
     SplitMix64 random(gusts.seed);
@@ -42,7 +42,7 @@ GustField::GustField(const Gusts& gusts) {
         variance += amplitude * amplitude / 2;
         for (int axis = 0; axis < 3; ++axis) {
             const double detuned = scale * (0.8 + 0.4 * random.uniform());
-            modes_.push_back({frame[axis] * btScalar(detuned / gusts.size),
+            modes_.push_back({frame[axis] * btScalar(detuned / (gusts.size * meter)),
                               frame[(axis + 1) % 3] * btScalar(amplitude),
                               std::cbrt(detuned * detuned) / gusts.period, random.uniform()});
         }

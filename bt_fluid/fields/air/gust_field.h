@@ -11,7 +11,8 @@ namespace bt_fluid::detail {
 class GustField {
 public:
     GustField() = default;
-    explicit GustField(const Gusts& gusts);
+    /// `meter` is the length of a metre in the world's units.
+    GustField(const Gusts& gusts, double meter);
 
     bool calm() const { return modes_.empty(); }
     btVector3 velocityAt(const btVector3& point, double time) const;

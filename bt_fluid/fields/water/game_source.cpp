@@ -53,7 +53,10 @@ WaterComponent::Bounds GameSource::bounds(const WaterBody& /*water*/) const {
 void GameSource::sample(const WaterBody& water, const btVector3* points,
                         WaterSource::Sample* samples, int count) const {
     std::fill_n(samples, count, WaterSource::Sample{});
-    source_->sample(water.waters().time(), points, samples, static_cast<std::size_t>(count));
+    SourcePoints unshifted;
+    for (int i = 0; i < count; ++i) unshifted[i] = water.waters().unshifted(points[i]);
+    source_->sample(water.waters().time(), unshifted.data(), samples,
+                    static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
         const InvalidField invalid = invalidFieldOf(samples[i]);
         if (invalid.field == nullptr) continue;
@@ -99,7 +102,7 @@ void GameSource::addSurface(const WaterBody& water, const btVector3* points,
     addHeights({0, 0, 0}, 1, samples.height);
     if (!samples.wantsSlopes) return;
     const LevelFrame& levelFrame = water.waters().levelFrame();
-    const btScalar step = btMin(limits_.shortestWavelength / 32, btScalar{1});
+    const btScalar step = btMin(limits_.shortestWavelength / 32, btScalar(water.waters().meter()));
     for (const btScalar shift : {step, -step}) {
         addHeights(levelFrame.east * shift, 1 / (2 * shift), samples.slopeEast);
         addHeights(levelFrame.north * shift, 1 / (2 * shift), samples.slopeNorth);

@@ -13,6 +13,9 @@
 namespace bt_fluid::detail {
 namespace {
 
+constexpr std::string_view carriedError =
+    "Water: this water rides on a body; change it through that body's action";
+
 /// Equal settings are ignored, so that bodies can sleep in a water that the game sets every frame.
 bool same(const WaterSettings& a, const WaterSettings& b) {
     const auto samePoint = [](const RiverPoint& p, const RiverPoint& q) {
@@ -52,6 +55,7 @@ void serializeSettings(Archive& archive, WaterSettings& settings) {
 }  // namespace
 
 void WaterBody::setSettings(const WaterSettings& settings) {
+    if (isCarried()) return waters_.report(carriedError);
     if (const auto error = errorIn(settings, waters_.levelFrame())) {
         return waters_.report(error->message);
     }
@@ -64,6 +68,7 @@ void WaterBody::setSettings(const WaterSettings& settings) {
 }
 
 void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
+    if (isCarried()) return waters_.report(carriedError);
     Checks checks;
     if (!checks.notNegative("seconds", seconds).error().empty()) {
         return waters_.report("Water::fadeToWaves: " + checks.error());
@@ -80,6 +85,31 @@ void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
 void WaterBody::rebuild() {
     forEachComponent(*this, [&](auto& component) { component.rebuild(*this); });
     updateDerivedValues();
+}
+
+void WaterBody::carry(const btVector3& point, const btVector3& gradient, btScalar reach,
+                      const btVector3& velocity, btScalar density) {
+    const double meter = waters_.meter();
+    valid_ = true;
+    settings_.level = waters_.levelFrame().up.dot(point);
+    settings_.current = velocity;
+    settings_.density = static_cast<btScalar>(density * meter * meter * meter);
+    SurfaceTilt& tilt = std::get<SurfaceTilt>(components_);
+    tilt.set(point, gradient, reach);
+    updateDerivedValues();
+}
+
+void WaterBody::shiftOrigin(const btVector3& origin) {
+    if (!valid_) return;
+    const btVector3& up = waters_.levelFrame().up;
+    settings_.level -= up.dot(origin);
+    for (RiverPoint& point : settings_.river) point.position -= origin - up * up.dot(origin);
+    if (settings_.region.bounded()) {
+        btTransform pose = settings_.region.pose();
+        pose.getOrigin() -= origin;
+        settings_.region = Region::box(pose, settings_.region.halfExtents());
+    }
+    rebuild();
 }
 
 bool WaterBody::needsAdvance() const {
@@ -116,7 +146,10 @@ void WaterBody::updateDerivedValues() {
     steady_ = total.steady;
     pattern_ = pattern.value();
     region_ = withRounding(settings_.region);
-    revision_ = waters_.didChange(*this);
+    const double meter = waters_.meter();
+    density_ = static_cast<btScalar>(settings_.density / (meter * meter * meter));
+    viscosity_ = static_cast<btScalar>(settings_.viscosity * meter * meter);
+    if (!isCarried()) revision_ = waters_.didChange(*this);
 }
 
 std::optional<btDbvtVolume> WaterBody::extent() const {

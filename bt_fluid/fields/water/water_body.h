@@ -8,6 +8,7 @@
 
 #include "bt_fluid/fields/water/game_source.h"
 #include "bt_fluid/fields/water/river_path.h"
+#include "bt_fluid/fields/water/surface_tilt.h"
 #include "bt_fluid/fields/water/wave_state.h"
 #include "bt_fluid/water.h"
 
@@ -28,6 +29,18 @@ public:
     void setSettings(const WaterSettings& settings);
     void fadeToWaves(const std::vector<Wave>& waves, double seconds);
     bool valid() const { return valid_; }
+    // These two are in the world's units, and the settings' are in metres.
+    btScalar density() const { return density_; }
+    btScalar viscosity() const { return viscosity_; }
+
+    /// A carried water belongs to a body, and is not among the world's waters. Its serial numbers
+    /// start here.
+    static constexpr std::uint64_t firstCarriedSerial = std::uint64_t{1} << 62;
+    bool isCarried() const { return serial_ >= firstCarriedSerial; }
+    /// Places a carried water. Its surface rises by `gradient` within `reach` of a point on it.
+    void carry(const btVector3& point, const btVector3& gradient, btScalar reach,
+               const btVector3& velocity, btScalar density);
+
     /// Serial numbers increase in the order in which waters are added, and are never reused.
     std::uint64_t serial() const { return serial_; }
     /// The revision changes with the settings, and no two waters share one. A sleeping body watches
@@ -79,8 +92,10 @@ public:
     const RiverPath& riverPath() const { return std::get<RiverPath>(components_); }
     const WaveState& waveState() const { return std::get<WaveState>(components_); }
 
-    /// Call this after gravity has changed.
+    /// Call this after gravity or the unit of length has changed.
     void rebuild();
+    /// Subtracts `origin` from each position in the settings.
+    void shiftOrigin(const btVector3& origin);
     bool needsAdvance() const;
     /// Call this after the time has changed, if needsAdvance() is true.
     void advance();
@@ -90,7 +105,7 @@ public:
 private:
     /// The components are sampled and saved in this order. The waves come last, because their
     /// motion depends on the depth under the surface that the others give.
-    using Components = std::tuple<RiverPath, GameSource, WaveState>;
+    using Components = std::tuple<RiverPath, GameSource, SurfaceTilt, WaveState>;
 
     /// Passes each component as its own type, so that no call is virtual.
     template <class Self, class Visit>
@@ -110,6 +125,7 @@ private:
     bool flat_ = true;
     bool steady_ = true;
     btScalar lowest_ = 0, highest_ = 0;
+    btScalar density_ = 0, viscosity_ = 0;
     float spacing_ = 0;
     Components components_;
 };

@@ -39,7 +39,8 @@ bool considerWater(const WaterBody& water, const btVector3& point, btScalar dept
     if (depth < 0 && depth < found.depth) return false;
     // A pool's region may end at its surface, so the test is made a little below the surface.
     const btVector3& up = water.waters().levelFrame().up;
-    const btScalar margin = btScalar(1e-3) + btScalar(1e-6) * btFabs(up.dot(point));
+    const btScalar margin =
+        btScalar(1e-3 * water.waters().meter()) + btScalar(1e-6) * btFabs(up.dot(point));
     const btVector3 submerged = point + up * btMin<btScalar>(depth - margin, 0);
     if (water.bounded() && !(water.inset(submerged) >= 0)) return false;
     OwnerSearch search{submerged, &water};

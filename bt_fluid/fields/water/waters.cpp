@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
 
 namespace bt_fluid::detail {
@@ -28,6 +29,11 @@ Water& Waters::add(const WaterSettings& settings) {
     Water& water = *entries_.back().water;
     water.setSettings(settings);
     return water;
+}
+
+std::unique_ptr<Water> Waters::makeCarried() {
+    const std::uint64_t serial = WaterBody::firstCarriedSerial + carriedCount_++;
+    return std::unique_ptr<Water>(new Water(std::make_unique<WaterBody>(*this, serial)));
 }
 
 void Waters::remove(const Water& water) {
@@ -70,6 +76,16 @@ void Waters::setGravity(const btVector3& gravity) {
     gravity_ = gravity.length();
     levelFrame_ = LevelFrame::about(*up);
     for (Entry& entry : entries_) WaterBody::of(*entry.water).rebuild();
+}
+
+void Waters::setMeter(double meter) {
+    meter_ = meter;
+    for (Entry& entry : entries_) WaterBody::of(*entry.water).rebuild();
+}
+
+void Waters::shiftOrigin(const btVector3& origin) {
+    for (int axis = 0; axis < 3; ++axis) origin_[axis] += origin[axis];
+    for (Entry& entry : entries_) WaterBody::of(*entry.water).shiftOrigin(origin);
 }
 
 void Waters::setTime(double time) {
@@ -123,7 +139,7 @@ void Waters::removeFromIndex(Entry& entry) {
 
 void NearbyWaters::search(const Waters& waters, const btVector3& center, btScalar radius) {
     // With this margin, a fast body searches once in several steps and a bobbing body only once.
-    constexpr btScalar margin = 1;
+    const auto margin = static_cast<btScalar>(waters.meter());
     center_ = center;
     radius_ = radius + margin;
     gather(waters);
@@ -145,13 +161,24 @@ void Waters::serialize(Archive& archive) {
     std::uint64_t changes = changes_;
     archive.copies(time, gravity, nextSerial, changes);
     archive.require(std::abs(time) <= maxTime, "the time");
-    archive.require(changes >> 63 == 0 && nextSerial >> 63 == 0, "the waters' counters");
+    archive.require(changes >> 63 == 0 && nextSerial < WaterBody::firstCarriedSerial,
+                    "the waters' counters");
+    double meter = meter_;
+    std::array<double, 3> origin = archive.saving() ? origin_ : std::array<double, 3>{};
+    if (archive.version() >= 2) archive.copies(meter, origin[0], origin[1], origin[2]);
+    archive.require(std::abs(origin[0]) + std::abs(origin[1]) + std::abs(origin[2]) < 1e18,
+                    "the origin");
+    if (meter != meter_) {
+        archive.refuse("metersPerUnit was " + toText(1 / meter) + " and is now " +
+                       toText(1 / meter_) + "; set it as it was first");
+    }
     if (!archive.match(size(), "the number of waters")) return;
 
     Waters savedGravity([](std::string_view /*message*/) {});
     savedGravity.setGravity(gravity);
     if (archive.loading()) {
         time_ = time;
+        origin_ = origin;
         gravityVector_ = savedGravity.gravityVector_;
         gravity_ = savedGravity.gravity_;
         levelFrame_ = savedGravity.levelFrame_;

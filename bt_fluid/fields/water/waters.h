@@ -2,6 +2,7 @@
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/core/tree_walk.h"
 #include "bt_fluid/fields/water/water_body.h"
 
 namespace bt_fluid::detail {
@@ -26,6 +28,8 @@ public:
     Water& add(const WaterSettings& settings);
     /// Reports an error if the water is not in this collection.
     void remove(const Water& water);
+    /// Makes a water for a body to carry. It is not added.
+    std::unique_ptr<Water> makeCarried();
     /// Returns null if that water has been removed.
     Water* withSerial(std::uint64_t serial) const;
 
@@ -40,6 +44,22 @@ public:
     void setGravity(const btVector3& gravity);
     double time() const { return time_; }
     void setTime(double time);
+    /// The length of a metre in the world's units.
+    double meter() const { return meter_; }
+    void setMeter(double meter);
+    /// Returns where the origin that the world had before any shift is now.
+    MapPoint firstOrigin() const {
+        const auto along = [&](const btVector3& axis) {
+            return -(axis.x() * origin_[0] + axis.y() * origin_[1] + axis.z() * origin_[2]);
+        };
+        return {along(levelFrame_.east), along(levelFrame_.north)};
+    }
+    /// Returns a point in the coordinates that the world had before any shift.
+    btVector3 unshifted(const btVector3& point) const {
+        return {btScalar(point.x() + origin_[0]), btScalar(point.y() + origin_[1]),
+                btScalar(point.z() + origin_[2])};
+    }
+    void shiftOrigin(const btVector3& origin);
 
     /// This changes whenever a water is added or removed, or its extent changes.
     std::uint64_t revision() const { return revision_; }
@@ -89,24 +109,15 @@ private:
     LevelFrame levelFrame_;
     double gravity_ = 9.80665;
     double time_ = 0;
+    double meter_ = 1;
+    std::array<double, 3> origin_{};
+    std::uint64_t carriedCount_ = 0;
 };
 
 template <class Visit>
 void Waters::forEachIn(const btDbvtVolume& box, const Visit& visit) const {
     for (const WaterBody* waterBody : endless_) visit(*waterBody);
-    // Bullet's own traversals allocate a stack. This one follows the parent pointers instead.
-    const btDbvtNode* node = tree_.m_root;
-    while (node != nullptr) {
-        if (Intersect(node->volume, box)) {
-            if (node->isinternal()) {
-                node = node->childs[0];
-                continue;
-            }
-            visit(*static_cast<const WaterBody*>(node->data));
-        }
-        while (node->parent != nullptr && node == node->parent->childs[1]) node = node->parent;
-        node = node->parent != nullptr ? node->parent->childs[1] : nullptr;
-    }
+    forEachLeafIn<WaterBody>(tree_, box, visit);
 }
 
 /// Caches the waters around one body, so that the index is searched only when the body moves away.
@@ -128,6 +139,7 @@ public:
         if (revision_ != waters.revision() || !covered) search(waters, center, radius);
         return waterBodies_;
     }
+    void shiftOrigin(const btVector3& origin) { center_ -= origin; }
     void serialize(Archive& archive, const Waters& waters);
 
 private:

@@ -57,7 +57,7 @@ WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
 WaveView WaveState::viewFrom(const btVector3& origin, double time) const {
     const MapPoint carried{state_.offset.east + current_.east * time,
                            state_.offset.north + current_.north * time};
-    return {bank_.levelFrame.onMap(origin) - carried, time, fadeAt(time), current_};
+    return {bank_.levelFrame.onMap(origin) - firstOrigin_ - carried, time, fadeAt(time), current_};
 }
 
 void WaveState::addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const {
@@ -140,6 +140,7 @@ void WaveState::rebuild(const WaterBody& water) {
     depth_ = water.settings().depth;
     bank_.levelFrame = water.waters().levelFrame();
     current_ = bank_.levelFrame.onMap(water.settings().current);
+    firstOrigin_ = water.waters().firstOrigin();
     bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
     bank_.build(state_.leaving, state_.coming, water.waters().gravity());
 }

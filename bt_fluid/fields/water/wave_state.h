@@ -55,6 +55,7 @@ private:
     State state_;
     btScalar depth_ = WaterSettings().depth;
     MapPoint current_;
+    MapPoint firstOrigin_;  ///< The phases are measured from here, so that a shift leaves them.
     WaveBank bank_;
 };
 

@@ -9,18 +9,19 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/aero/bluff_loads.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/wings/trim.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-std::string errorIn(const AeroSettings& settings) {
+std::string errorIn(const AeroSettings& settings, double meter) {
     Checks checks;
     checks.notNegative("dragArea", settings.dragArea.value_or(0))
         .finite("up", settings.up)
         .within("trim", settings.trim, -1, 1);
-    return checks.error().empty() ? detail::errorIn(settings.wings) : checks.error();
+    return checks.error().empty() ? detail::errorIn(settings.wings, meter) : checks.error();
 }
 
 bool isBall(const Hull& hull) {
@@ -32,7 +33,7 @@ bool isBall(const Hull& hull) {
 AeroModel::AeroModel(Environment& environment, btRigidBody& body, const AeroSettings& settings)
     : ForceModel(environment, body, "AeroAction"), hull_(context()->hulls), settings_(settings) {
     context()->ground.countUsers(1);
-    if (!accept(errorIn(settings))) return;
+    if (!accept(errorIn(settings, meter()))) return;
     wings_.setWings(settings.wings, settings.up);
     wings_.setTrim(settings.trim);
     hull_.follow(shapeFor(settings));
@@ -44,7 +45,7 @@ AeroModel::~AeroModel() {
 }
 
 void AeroModel::setSettings(const AeroSettings& settings) {
-    std::string error = errorIn(settings);
+    std::string error = errorIn(settings, meter());
     if (context() != nullptr && error.empty()) {
         SharedHull next(context()->hulls);
         next.follow(shapeFor(settings));
@@ -90,7 +91,8 @@ bool AeroModel::trimFor(btScalar airspeed) {
         body().object().getBroadphaseHandle() ? body().gravity() : context()->world.getGravity();
     const btScalar displaced = hull() != nullptr ? hull()->volume * air.density : 0;
     const Result<btScalar> trim = trimOf(
-        wings_, {airspeed, (body().mass() - displaced) * gravity.length(), controls().flaps, air});
+        wings_,
+        {airspeed, (body().mass() - displaced) * gravity.length(), controls().flaps, air, meter()});
     if (!trim) {
         report("trimFor: " + trim.error());
         return false;
@@ -155,17 +157,20 @@ float AeroModel::prepare(const Substep& substep) {
     const Planform& planform = wings_.planform();
     const btScalar radius = std::max<btScalar>(planform.reach, hull() ? hull()->radius : 0);
     const btScalar travel = btFabs(substep.up.dot(body().linearVelocity())) * substep.duration;
-    const NearWater near =
-        waterNear(context()->waters, origin, radius + travel + planform.main.span);
+    WaterSample near;
+    if (!context()->buoyancy.interiors.replaceSamples({&body(), hull() ? hull()->volume : 0},
+                                                      origin, &origin, &near, 1)) {
+        near = {waterNear(context()->waters, origin, radius + travel + planform.main.span)};
+    }
     waterLevel_ = near.waterBody != nullptr ? std::optional(height + near.depth) : std::nullopt;
 
-    constexpr btScalar vacuum = 1e-12F;
+    const double vacuum = 1e-12 / (meter() * meter() * meter());
     if (!hasGeometry() || air_.density < vacuum || near.depth > radius + travel) {
         reset();
         return 0;
     }
     if (!wings_.empty()) exposeWings(substep.up);
-    return std::max(2 * float(radius), radius > 0 ? 0.0F : 1.0F);
+    return std::max(2 * float(radius), radius > 0 ? 0.0F : float(meter()));
 }
 
 void AeroModel::exposeWings(const btVector3& up) {
@@ -191,7 +196,7 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
                     : unlimited;
     const float dryDensity =
         float(air_.density) *
-        std::clamp(0.5F + clearance / (hull() ? hull()->diameter : 1), 0.0F, 1.0F);
+        std::clamp(0.5F + clearance / (hull() ? hull()->diameter : float(meter())), 0.0F, 1.0F);
 
     // The velocity at the first step point lacks the game's latest impulse, of which a body in air
     // keeps nearly all. So the loads are evaluated at the body's own velocity and extrapolated
@@ -250,7 +255,7 @@ bool AeroModel::shouldActivate(const Substep& substep) {
     const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;
     return updateHull() || body().inverseMass() != inverseMass_ ||
            btFabs(density - air_.density) > btScalar(1e-4) * air_.density ||
-           windHasChanged(air.windAt(origin), wind_);
+           air.windHasChanged(origin, wind_);
 }
 
 void AeroModel::draw(btIDebugDraw& drawer) const {

@@ -39,7 +39,7 @@ public:
     const ArcadeAeroSettings& settings() const { return settings_; }
     const ArcadeControls& controls() const { return controls_; }
     btVector3 lift() const { return toBullet(lift_); }
-    btScalar airspeed() const { return airspeed_; }
+    btScalar airspeed() const { return airspeed_ * btScalar(meter()); }
 
     void setSettings(const ArcadeAeroSettings& settings) {
         if (!accept(errorIn(settings))) return;
@@ -69,7 +69,9 @@ public:
         const Mat3 basis = toMat3(plane.pose().getBasis());
         wind_ = toVec3(context()->air.windAt(plane.pose().getOrigin()));
         const Vec6 motion = plane.velocity();
-        const Vec3 velocity = (motion.linear - wind_) * basis;
+        // The model works in metres, as its settings do.
+        const auto unit = float(meter());
+        const Vec3 velocity = (motion.linear - wind_) * basis * (1 / unit);
         const auto timeStep = float(substep.duration);
         const auto mass = float(plane.mass());
 
@@ -82,7 +84,7 @@ public:
 
         const Vec3 lift =
             cross(cross(heading, up_), heading) * (liftFactor_ * forwardSpeed * authority);
-        lift_ = basis * lift;
+        lift_ = basis * lift * unit;
         const Vec3 bending = (forward_ - heading * along) *
                              (mass * airspeed_ * min(grip_ * authority, 1 / timeStep));
         const Vec3 force =
@@ -95,18 +97,19 @@ public:
         const float settling = (1 + x / 2) / (1 + x + x * x / 2);
         const Vec3 turning = controlTorque_ * authority + cross(forward_, velocity) * weathervane_ -
                              (motion.angular * basis) * rate;
-        plane.push(toBullet(basis * force),
+        plane.push(toBullet(basis * force * unit),
                    toBullet(basis * times(toVec3(plane.inertia()), turning * settling)));
 
         // Bullet would put a plane to sleep while it is still slowly gaining speed.
-        const bool drifting = dot(wind_, wind_) > 0 && dot(motion.linear, motion.linear) > 1e-4F;
+        const bool drifting =
+            dot(wind_, wind_) > 0 && dot(motion.linear, motion.linear) > 1e-4F * unit * unit;
         if (acceleration_ > 0 || drifting) plane.keepAwake();
         return 0;
     }
 
     bool shouldActivate(const Substep& /*substep*/) override {
         return acceleration_ > 0 ||
-               windHasChanged(context()->air.windAt(body().pose().getOrigin()), toBullet(wind_));
+               context()->air.windHasChanged(body().pose().getOrigin(), toBullet(wind_));
     }
 
     void reset() override {

@@ -6,6 +6,7 @@
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/turning_step_rate.h"
 
 namespace bt_fluid::detail {
@@ -79,6 +80,8 @@ bool FinModel::findWater(const Substep& substep) {
     }
     sampler_->read(context()->waters, pose.getOrigin(), planform.reach + travel, ends_.data(),
                    samples.data(), 2 * count);
+    context()->buoyancy.interiors.replaceSamples({&body()}, ends_[0].lerp(ends_[1], 0.5F),
+                                                 ends_.data(), samples.data(), 2 * count);
 
     const WaterSample* densest = nullptr;
     for (std::size_t i = 0; i < count; ++i) {
@@ -88,9 +91,8 @@ bool FinModel::findWater(const Substep& substep) {
         FinWater& finWater = finWaters_[i];
         finWater.relativeDensity = 0;
         if (deeper.depth < -2 * planform.wings[i].chord - travel) continue;
-        finWater.relativeDensity = deeper.waterBody->settings().density;
-        if (densest == nullptr ||
-            finWater.relativeDensity > densest->waterBody->settings().density) {
+        finWater.relativeDensity = deeper.waterBody->density();
+        if (densest == nullptr || finWater.relativeDensity > densest->waterBody->density()) {
             densest = &deeper;
         }
         finWater.level = {substep.up.dot(ends_[2 * i]) + first.depth,
@@ -104,7 +106,7 @@ bool FinModel::findWater(const Substep& substep) {
     if (densest == nullptr) return false;
 
     current_ = densest->velocity;
-    water_ = {densest->waterBody->settings().density, densest->waterBody->settings().viscosity};
+    water_ = {densest->waterBody->density(), densest->waterBody->viscosity()};
     for (std::size_t i = 0; i < count; ++i) {
         finWaters_[i].relativeDensity /= water_.density;
         fins_.setCurrents(i * stripCount, (samples[2 * i].velocity - current_) * pose.getBasis(),

@@ -5,6 +5,7 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/solver/force_model.h"
 
@@ -17,13 +18,14 @@ constexpr btScalar headTaper = 0.1F;
 /// stern, rad.
 constexpr btScalar gybeMargin = 0.35F;
 
-std::string errorIn(const SailSettings& sail) {
+std::string errorIn(const SailSettings& sail, double meter) {
     Checks checks;
     checks.finite("tack", sail.tack).finite("head", sail.head).finite("clew", sail.clew);
     const btVector3 luff = sail.head - sail.tack;
-    const btScalar width = luff.cross(sail.clew - sail.tack).length() / luff.length();
+    const double height = luff.length() / meter;
+    const double width = luff.cross(sail.clew - sail.tack).length() / luff.length() / meter;
     return checks
-        .require(luff.length() >= 1e-3F && luff.length() <= 1e3F, "head", sail.head,
+        .require(height >= 1e-3F && height <= 1e3F, "head", sail.head,
                  "from 1 mm to 1 km from the tack")
         .require(width >= 1e-3F && width <= 1e3F, "clew", sail.clew,
                  "from 1 mm to 1 km off the line from tack to head, or the sail has no area")
@@ -47,7 +49,7 @@ public:
     const Vec6& load() const { return load_; }
 
     void setSettings(const SailSettings& settings) {
-        if (!accept(errorIn(settings))) return;
+        if (!accept(errorIn(settings, meter()))) return;
         settings_ = settings;
         const btScalar span = settings.head.distance(settings.tack);
         const btVector3 up = (settings.head - settings.tack) / span;
@@ -106,7 +108,7 @@ public:
     }
 
     bool shouldActivate(const Substep& /*substep*/) override {
-        return windHasChanged(context()->air.windAt(body().pose()(middle_)), wind_);
+        return context()->air.windHasChanged(body().pose()(middle_), wind_);
     }
 
     void reset() override {
@@ -157,6 +159,7 @@ private:
         const btScalar width = 2 * wing_.planform().wings.front().chord;
         WaterSample water;
         sampler_.read(context()->waters, lower, width, &lower, &water, 1);
+        context()->buoyancy.interiors.replaceSamples({&body()}, lower, &lower, &water, 1);
         std::optional<btScalar> tackDepth;
         if (water.depth >= -width) tackDepth = water.depth + up.dot(lower - pose.getOrigin());
         wing_.exposeToAir(context()->air, pose, wind_, up, tackDepth);

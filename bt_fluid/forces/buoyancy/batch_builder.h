@@ -88,7 +88,7 @@ BT_FLUID_INLINE void BatchBuilder::fillLane(BodyBatch& batch, DrivenBody& driven
     input.inverseMass = static_cast<float>(rigid.getInvMass());
     input.depth = static_cast<float>(water.level - substep_.up.dot(pose.getOrigin()));
     input.density = water.density * model.densityScale();
-    input.viscosity = static_cast<float>(water.waterBody->settings().viscosity);
+    input.viscosity = static_cast<float>(water.waterBody->viscosity());
     input.scales = model.scales();
     input.gyroscopic = body.isGyroscopic() ? 1.0F : 0.0F;
     input.immersed = driven.isImmersed() ? 1.0F : 0.0F;

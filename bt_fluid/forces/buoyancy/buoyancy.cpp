@@ -75,6 +75,28 @@ btVector3 BuoyancyAction::centerOfBuoyancy() const {
     return model<BuoyancyModel>().centerOfBuoyancy();
 }
 
+std::size_t BuoyancyAction::waterline(WaterlineSegment* segments, std::size_t capacity) const {
+    struct Output {
+        WaterlineSegment* segments;
+        std::size_t capacity, count;
+    } output{segments, segments != nullptr ? capacity : 0, 0};
+    model<BuoyancyModel>().forEachWaterline(
+        BuoyancyModel::Waterline::Whole, [&output](const detail::WaterlinePiece& piece) {
+            if (output.count < output.capacity)
+                output.segments[output.count] = {piece.from, piece.to, piece.normal};
+            ++output.count;
+        });
+    return output.count;
+}
+
+btScalar BuoyancyAction::waterAboard() const {
+    return model<BuoyancyModel>().waterAboard();
+}
+
+void BuoyancyAction::bail(btScalar volume) {
+    model<BuoyancyModel>().bail(volume);
+}
+
 btVector3 BuoyancyAction::force() const {
     return detail::toBullet(totalOf(model<BuoyancyModel>()).linear);
 }

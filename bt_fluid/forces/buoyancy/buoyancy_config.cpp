@@ -79,10 +79,10 @@ BuoyancyConfig::~BuoyancyConfig() = default;
 
 bool BuoyancyConfig::isNeededFor(const BuoyancySettings& settings) {
     const auto& [shape, fins, fraction, pressure, friction, mass, waves, slam, way, floats, up,
-                 matrix, drag] = settings;
+                 matrix, drag, interior] = settings;
     return shape != nullptr || !fins.empty() || fraction || pressure != 1 || friction != 1 ||
            mass != 1 || waves != 1 || slam != 1 || way != 1 || floats || !up.isZero() || matrix ||
-           drag != btVector3(1, 1, 1);
+           drag != btVector3(1, 1, 1) || interior != Interior::Floodable;
 }
 
 std::string BuoyancyConfig::errorIn(const BuoyancySettings& settings) {
@@ -99,20 +99,24 @@ std::string BuoyancyConfig::errorIn(const BuoyancySettings& settings) {
         .within("slammingScale", settings.slammingScale, 0, maxScale)
         .within("underWayScale", settings.underWayScale, 0, maxScale)
         .finite("up", settings.up)
+        .require(settings.interior <= Interior::Wet, "interior", double(settings.interior),
+                 "Floodable, Dry or Wet")
         .within("dragScale.x", settings.dragScale.x(), 0, maxScale)
         .within("dragScale.y", settings.dragScale.y(), 0, maxScale)
         .within("dragScale.z", settings.dragScale.z(), 0, maxScale)
         .error();
 }
 
-std::string BuoyancyConfig::apply(const BuoyancySettings& settings, btScalar mass) {
-    if (std::string error = detail::errorIn(settings.fins, "Fin"); !error.empty()) return error;
+std::string BuoyancyConfig::apply(const BuoyancySettings& settings, btScalar mass, double meter) {
+    if (std::string error = detail::errorIn(settings.fins, meter, "Fin"); !error.empty())
+        return error;
     const btVector3 up = settings.up.fuzzyZero() ? up_ : settings.up;
     if (settings.floats) {
         if (settings.shape != nullptr || settings.floatingFraction) {
             return "floats replace shape and floatingFraction; leave those unset";
         }
-        Result<FloatSet> made = floatSetOf(*settings.floats, up, mass);
+        Result<FloatSet> made =
+            floatSetOf(*settings.floats, up, mass, static_cast<btScalar>(meter));
         if (!made) return made.error();
         floats_ = std::make_unique<FloatSet>(std::move(*made));
     } else {

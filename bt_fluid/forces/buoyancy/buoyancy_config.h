@@ -28,7 +28,7 @@ public:
 
     /// Applies the settings. If their fins or floats are invalid, it returns the error and changes
     /// nothing.
-    std::string apply(const BuoyancySettings& settings, btScalar mass);
+    std::string apply(const BuoyancySettings& settings, btScalar mass, double meter);
     /// Only stores the settings, for an action whose environment has been destroyed.
     void keep(const BuoyancySettings& settings) { settings_ = settings; }
     const BuoyancySettings& settings() const { return settings_; }

@@ -8,6 +8,8 @@
 #include "bt_fluid/forces/body_axes.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/buoyancy/water_drawing.h"
+#include "bt_fluid/forces/flooding/flood_water.h"
+#include "bt_fluid/forces/interior/dry_interior.h"
 #include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
@@ -47,7 +49,7 @@ bool anyHasSource(const std::vector<const WaterBody*>& waters) {
 BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
                              const BuoyancySettings& settings)
     : ForceModel(environment, body, "BuoyancyAction", Batching::Yes),
-      hull_(context()->hulls),
+      hull_(context()->hulls, hullKindFor(settings)),
       origin_(body.getCenterOfMassPosition()),
       nearby_(context()->waters) {
     const btVector3 up = axisNearestUp(body.getWorldTransform().getBasis(), context()->up());
@@ -56,12 +58,14 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
     if (BuoyancyConfig::isNeededFor(settings)) {
         config_ = std::make_unique<BuoyancyConfig>(*this, up, settings);
         error = BuoyancyConfig::errorIn(settings);
-        if (error.empty()) error = config_->apply(settings, body.getMass());
+        if (error.empty()) error = config_->apply(settings, body.getMass(), meter());
     }
     if (!accept(error)) return;
     hull_.follow(shape());
     if (hull() == nullptr && ForceModel::valid()) report(hull_.error());
     if (hull() == nullptr) return;
+    followInside();
+    reportUnknownBasins();
 
     // The rest reserves memory, so that the first substep need not allocate.
     if (context()->waters.size() > 1) {
@@ -85,6 +89,7 @@ BuoyancyModel::BuoyancyModel(Environment& environment, btRigidBody& body,
 BuoyancyModel::~BuoyancyModel() {
     if (context() == nullptr) return;
     context()->buoyancy.events.withdraw(watch_.ticket());
+    context()->buoyancy.splashes.withdraw(splash_.ticket());
     layers_.clear(context()->buoyancy.furtherLayers);
 }
 
@@ -103,19 +108,25 @@ BuoyancyConfig& BuoyancyModel::config() {
 
 void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
     std::string error = BuoyancyConfig::errorIn(settings);
+    const Hull* const before = hull();
     if (error.empty() && context() == nullptr) {
         config().keep(settings);
     } else if (error.empty()) {
-        SharedHull next(context()->hulls);
+        SharedHull next(context()->hulls, hullKindFor(settings));
         next.follow(settings.shape != nullptr ? settings.shape : body().shape());
         if (!settings.floats) error = next.error();
-        if (error.empty()) error = config().apply(settings, body().mass());
+        if (error.empty()) error = config().apply(settings, body().mass(), meter());
         if (error.empty()) {
             next.follow(shape());
             hull_ = next;
         }
     }
-    if (accept(error)) watersSeen_ = 0;
+    if (!accept(error) || context() == nullptr) return;
+    watersSeen_ = 0;
+    followInside();
+    if (hull() == before) return;
+    fresh_ = true;
+    reportUnknownBasins();
 }
 
 void BuoyancyModel::refreshShape() {
@@ -125,6 +136,8 @@ void BuoyancyModel::refreshShape() {
 bool BuoyancyModel::followShape() {
     if (!hull_.follow(shape())) return false;
     if (hull() == nullptr) report(hull_.error());
+    followInside();
+    reportUnknownBasins();
     fresh_ = true;
     watersSeen_ = 0;
     return true;
@@ -145,6 +158,18 @@ void BuoyancyModel::reset() {
     fresh_ = true;
     watersSeen_ = 0;
     watch_.forget();
+    splash_.forget();
+    holdsWater_ = isAboard_ = isSlamming_ = false;
+    if (ownBasinWater_) ownBasinWater_->reset();
+}
+
+void BuoyancyModel::shiftOrigin(const btVector3& origin) {
+    origin_ -= origin;
+    for (std::size_t i = 0; i < layers_.size(); ++i)
+        layers_[i].densityLayer.level -= context()->up().dot(origin);
+    nearby_.shiftOrigin(origin);
+    watch_.shiftOrigin(origin);
+    splash_.shiftOrigin(origin);
 }
 
 HullBox BuoyancyModel::sweptBox(const Substep& substep) const {
@@ -159,7 +184,7 @@ HullBox BuoyancyModel::sweptBox(const Substep& substep) const {
 bool BuoyancyModel::isNearSource(const Substep& substep) {
     if (hull() == nullptr) return false;
     // Another model may still push the body, so its path is known only if it has no other model.
-    if (driven().batchedModel() == nullptr || !body().hasValidState()) return true;
+    if (driven().batchedModel() == nullptr || swamps_ || !body().hasValidState()) return true;
     return anyHasSource(waterBodiesNear(sweptBox(substep)));
 }
 
@@ -175,14 +200,20 @@ void BuoyancyModel::findLayers(const Substep& substep) {
     layers_.take(densityLayers, std::exchange(fresh_, false), context()->buoyancy.furtherLayers);
 }
 
+float BuoyancyModel::topDensity() const {
+    const DensityLayer& layer = layers_[0].densityLayer;
+    return isAboard_ ? layer.density : static_cast<float>(layer.waterBody->density());
+}
+
 float BuoyancyModel::floatingFractionScale() const {
-    if (!config_->floatingFraction()) return 1;
+    if (!config_->floatingFraction() || body().rigidBody().isKinematicObject()) return 1;
     const auto mass = static_cast<float>(body().mass());
-    const btScalar density = layers_[0].densityLayer.waterBody->settings().density;
-    return static_cast<float>(mass / (*config_->floatingFraction() * volume_ * density));
+    return static_cast<float>(mass / (*config_->floatingFraction() * volume_ * topDensity()));
 }
 
 void BuoyancyModel::evaluate(StepPoint& stepPoint) {
+    if (holdsWater_) ownBasinWater_->evaluate(stepPoint);
+    if (layers_.empty() || (isAboard_ && carried() == nullptr)) return;
     if (!stepPoint.isFirst()) {
         if (watch_.needsPrediction()) watch_.predict(wetBody());
         if (dot(stepPoint.velocity().linear, toVec3(stepPoint.substep().up)) > 0)
@@ -194,49 +225,61 @@ void BuoyancyModel::evaluate(StepPoint& stepPoint) {
 
 GivenAddedMass BuoyancyModel::givenAddedMass(float densityScale) const {
     if (!config_ || !config_->addedMass()) return {};
-    const float density =
-        static_cast<float>(layers_[0].densityLayer.waterBody->settings().density) * densityScale;
+    const float density = topDensity() * densityScale;
     return {&*config_->addedMass(), density,
             min(volume_, static_cast<float>(body().mass()) / density)};
 }
 
-void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
-    const DensityLayer& densityLayer = layer.densityLayer;
-    const btVector3& up = stepPoint.substep().up;
-    const btVector3& origin = stepPoint.pose().getOrigin();
-    const Mat3& basis = stepPoint.basis();
-    Vec6 velocity = stepPoint.velocity();
+FlowSource BuoyancyModel::flowSourceOf(const DensityLayer& layer, const btVector3& origin,
+                                       float elapsed) const {
+    if (!layer.moving) return {nullptr, nullptr, origin, 0};
+    return {layer.waterBody, &hull_.grid(layer.waterBody->spacing()), origin, elapsed,
+            toVec3(origin - origin_)};
+}
 
-    FlowSource flow;
-    if (densityLayer.moving) {
-        flow = {densityLayer.waterBody, &hull_.grid(densityLayer.waterBody->spacing()), origin,
-                stepPoint.elapsed(), toVec3(origin - origin_)};
-    } else {
-        velocity.linear -= toVec3(densityLayer.current);
+void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
+    const btVector3& origin = stepPoint.pose().getOrigin();
+    if (isAboard_) {
+        // The added mass resists only the acceleration relative to the water.
+        LinearizedForce carrying = zeroForce();
+        carrying.load = layer.hydroState.entrained.addedMass *
+                        Vec6{toVec3(carried()->accelerationAt(origin_)), {}};
+        stepPoint.add(carrying);
     }
+    const FlowSource flow = flowSourceOf(layer.densityLayer, origin, stepPoint.elapsed());
     ConditionsOf<float>& conditions = stepPoint.immerse(
         *hull(), layer.hydroState.entrained, layer.hydroState.readOut, &layer.hydroState.memory,
-        densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
-    conditions.up = toVec3(up) * basis;
-    conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
+        layer.densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
+    describe(layer, origin, stepPoint.velocity(), stepPoint.elapsed(), conditions);
+    conditions.density *= densityScale;
+    if (stepPoint.wasPlaced()) conditions.scales.slamming = 0;
+}
+
+void BuoyancyModel::describe(WetLayer& layer, const btVector3& origin, Vec6 velocity, float elapsed,
+                             ConditionsOf<float>& conditions) const {
+    const DensityLayer& densityLayer = layer.densityLayer;
+    const btVector3& up = context()->substep.up;
+    const Mat3& basis = conditions.basis;
     conditions.gravity = toVec3(body().gravity());
-    conditions.depth =
-        densityLayer.moving ? 0 : static_cast<float>(densityLayer.level - up.dot(origin));
-    conditions.density = std::abs(densityLayer.density) * densityScale;
-    conditions.viscosity = static_cast<float>(densityLayer.waterBody->settings().viscosity);
+    if (isAboard_) {
+        moveWithCarriedWater(*carried(), origin, velocity, elapsed, conditions);
+    } else {
+        if (!densityLayer.moving) velocity.linear -= toVec3(densityLayer.current);
+        conditions.up = toVec3(up) * basis;
+        conditions.velocity = {velocity.linear * basis, velocity.angular * basis};
+        conditions.depth =
+            densityLayer.moving ? 0 : static_cast<float>(densityLayer.level - up.dot(origin));
+    }
+    conditions.density = std::abs(densityLayer.density);
+    conditions.viscosity = static_cast<float>(densityLayer.waterBody->viscosity());
     conditions.scales = scales();
-    if (std::exchange(layer.joined, false) || stepPoint.wasPlaced()) conditions.scales.slamming = 0;
+    if (std::exchange(layer.joined, false)) conditions.scales.slamming = 0;
     if (densityLayer.density < 0) {
         conditions.sign = -1;
         conditions.scales.lift = 0;
         conditions.scales.addedMass = conditions.scales.waveDamping = conditions.scales.underWay =
             0;
     }
-}
-
-void BuoyancyModel::finish(const Substep& /*substep*/) {
-    if (hull() == nullptr || !mayHaveEvent()) return;
-    watch_.observe(wetBody(), context()->waters, context()->buoyancy.events);
 }
 
 void BuoyancyModel::noteApproach() {
@@ -250,6 +293,7 @@ WetBody BuoyancyModel::wetBody() const {
         const DensityLayer& densityLayer = layers_[i].densityLayer;
         if (densityLayer.density > 0) water = context()->waters.withSerial(serialOf(densityLayer));
     }
+    if (const CarriedWater* aboard = carried()) water = &aboard->water();
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
     return {body(),
@@ -263,11 +307,13 @@ WetBody BuoyancyModel::wetBody() const {
             sum.pressureDrag.linear + sum.friction.linear,
             entrained.addedMass.linear,
             dot(entrained.slamImpulse, entrained.slamImpulse) > 0,
-            context()->substep.duration};
+            context()->substep.duration,
+            isAboard_};
 }
 
 bool BuoyancyModel::waterHasChanged() {
     if (hull() == nullptr) return false;
+    if (isAboard_) return waterAboardHasChanged();
     const HullBox box = boxAround(0);
     const Waters& waters = context()->waters;
     const bool watersChanged =
@@ -280,9 +326,14 @@ bool BuoyancyModel::waterHasChanged() {
                                  watersChanged);
 }
 
+Sym6 BuoyancyModel::addedMass() const {
+    const Sym6 outside = layers_.entrained().addedMass;
+    return holdsWater_ ? outside + ownBasinWater_->addedMass() : outside;
+}
+
 Sym6 BuoyancyModel::addedMassInBodyFrame() const {
     if (layers_.empty()) return {};
-    return turned(transposed(toMat3(body().pose().getBasis())), addedMass());
+    return turned(transposed(toMat3(body().pose().getBasis())), layers_.entrained().addedMass);
 }
 
 btVector3 BuoyancyModel::centerOfBuoyancy() const {
@@ -292,7 +343,7 @@ btVector3 BuoyancyModel::centerOfBuoyancy() const {
 }
 
 WaterLoads BuoyancyModel::loads() const {
-    if (layers_.empty()) return {};
+    if (layers_.empty() || body().rigidBody().isKinematicObject()) return {};
     const auto perSecond = static_cast<float>(1 / context()->substep.duration);
     const ReadOutOf<float> sum = readOut();
     const EntrainedOf<float> entrained = layers_.entrained();
@@ -306,20 +357,9 @@ WaterLoads BuoyancyModel::loads() const {
 }
 
 void BuoyancyModel::draw(btIDebugDraw& drawer) const {
+    if (ownBasinWater_) ownBasinWater_->draw(drawer);
     if (!(layers_.volume() > 0)) return;
-    const btVector3 up = context()->up();
-    for (std::size_t i = 0; i < layers_.size(); ++i) {
-        const DensityLayer& densityLayer = layers_[i].densityLayer;
-        if (!densityLayer.moving) {
-            drawWaterline(drawer, *hull(), body().pose(), up,
-                          [&](const btVector3& /*point*/) { return densityLayer.level; });
-        } else if (const Water* water = context()->waters.withSerial(serialOf(densityLayer))) {
-            for (const HullGrid::Cell& cell : hull_.grid(WaterBody::of(*water).spacing()).cells) {
-                drawWaterline(drawer, cell.pieces, body().pose(), up,
-                              [&](const btVector3& point) { return water->heightAt(point); });
-            }
-        }
-    }
+    forEachWaterline(Waterline::Whole, waterlineDrawing(drawer));
     drawWaterLoads(drawer, loads(), centerOfBuoyancy(), body(), hull()->diameter);
 }
 
@@ -337,6 +377,25 @@ void BuoyancyModel::serialize(Archive& archive) {
     nearby_.serialize(archive, waters);
     layers_.serialize(archive, seen ? &waters : nullptr, context()->buoyancy.furtherLayers);
     watch_.serialize(archive, body(), context()->buoyancy.events);
+
+    const bool hasInside = archive.version() >= 3;
+    splash_.serialize(archive, hasInside, body(), context()->buoyancy.splashes);
+    const bool aboard = hasInside && archive.flag(isAboard_);
+    const bool holdsWater = hasInside && archive.flag(holdsWater_);
+    const std::size_t basins = hasInside ? archive.number(swamps_ ? ownBasinWater_->size() : 0,
+                                                          maxBasins, "the number of basins")
+                                         : 0;
+    // A body that is aboard finds its layers again in every substep.
+    archive.require(!(aboard && seen), "whether a body is aboard");
+    if (archive.loading()) {
+        followInside();
+        if (swamps_ && basins != ownBasinWater_->size()) ownBasinWater_->remove(HUGE_VAL);
+        isAboard_ = aboard;
+        holdsWater_ = holdsWater && swamps_;
+        isSlamming_ = splash_.isBusy();
+        carried_ = nullptr;
+    }
+    FloodWater::serialize(archive, ownBasinWater_.get(), basins, FloodWater::Fields::All);
 }
 
 }  // namespace bt_fluid::detail

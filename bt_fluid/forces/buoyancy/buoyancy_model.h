@@ -8,12 +8,16 @@
 #include "bt_fluid/fields/water/waters.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_config.h"
 #include "bt_fluid/forces/buoyancy/sleep_guard.h"
+#include "bt_fluid/forces/buoyancy/splash_watch.h"
 #include "bt_fluid/forces/buoyancy/water_watch.h"
 #include "bt_fluid/forces/buoyancy/wet_layers.h"
+#include "bt_fluid/forces/interior/interiors.h"
 #include "bt_fluid/geometry/hull_cache.h"
 #include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid::detail {
+
+class DryInterior;
 
 /// The model of a BuoyancyAction: finds the water around a body's hull and evaluates its forces.
 class BuoyancyModel final : public ForceModel {
@@ -31,10 +35,23 @@ public:
 
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
-    Sym6 addedMass() const override { return layers_.entrained().addedMass; }
+    Sym6 addedMass() const override;
     Sym6 addedMassInBodyFrame() const;
     btVector3 centerOfBuoyancy() const;
     WaterLoads loads() const;
+    /// Cuts the hull at its present pose with the surfaces that it was in. A sample leaves out some
+    /// facets of a detailed mesh, and follows the waves less closely.
+    enum class Waterline : std::uint8_t { Whole, Sample };
+    void forEachWaterline(Waterline detail, const WaterlineVisitor& visit) const;
+    /// Returns the velocity of the water that the hull is in, or zero. It may call the game's code.
+    btVector3 flowAt(const btVector3& point) const;
+
+    /// Returns true if water may come over the rims of the hull's basins.
+    bool canSwamp() const { return swamps_; }
+    /// Returns the density that the water has for a hull with a floating fraction.
+    std::optional<double> apparentDensity() const;
+    btScalar waterAboard() const;
+    void bail(btScalar volume);
 
     // The common cases of these hooks are inline, for the bodies that are evaluated in batches.
     // Two of them also take the body, so that a sleeping one needs only one cache line of its
@@ -56,18 +73,25 @@ public:
     inline float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override;
     Finish finishNeeded() const override {
-        return mayHaveEvent() ? Finish::OnSteppingThread : Finish::NotNeeded;
+        const Substep& substep = context()->substep;
+        const bool needed =
+            mayHaveEvent() || isSlamming_ ||
+            (!layers_.empty() && (isAboard_ || mayStrike(substep) || maySpray(substep)));
+        return needed ? Finish::OnSteppingThread : Finish::NotNeeded;
     }
     void finish(const Substep& substep) override;
+    void observe(const Substep& substep) override;
+    void shiftOrigin(const btVector3& origin) override;
     void reset() override;
     void serialize(Archive& archive) override;
-    std::uint32_t stateVersion() const override { return 2; }
+    std::uint32_t stateVersion() const override { return 3; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hull() != nullptr; }
 
     /// Returns the layer that the hull lies in, if it lies in just one and can be evaluated in a
     /// BodyBatch. Otherwise it returns null.
     WetLayer* batchedLayer() {
+        if (holdsWater_ || isAboard_) return nullptr;
         if (layers_.size() > 1 || (config_ && config_->addedMass())) return nullptr;
         const DensityLayer& layer = layers_[0].densityLayer;
         const bool callsGame = layer.moving && layer.waterBody->settings().source;
@@ -92,6 +116,10 @@ private:
         return config_ && config_->shape() != nullptr ? config_->shape() : floating.shape();
     }
     const btCollisionShape* shape() const { return shapeOn(body()); }
+    static HullOf hullKindFor(const BuoyancySettings& settings) {
+        return settings.floats || settings.interior == Interior::Wet ? HullOf::Solid
+                                                                     : HullOf::Envelope;
+    }
     /// Returns true if the hull has changed.
     bool followShape();
     HullBox boxAround(btScalar travel) const;
@@ -103,18 +131,53 @@ private:
     inline bool staysClearOf(const WaterBody& water, const Substep& substep) const;
     /// Finds the density layers that the hull may be in during the substep.
     void findLayers(const Substep& substep);
+    /// Finds the hull's layers, and notes its state at the start of the substep.
+    inline void locate(const Substep& substep);
     void noteApproach();
     WetBody wetBody() const;
     bool mayHaveEvent() const { return watch_.mayBeEvent(layers_.volume(), volume_); }
+    inline bool mayStrike(const Substep& substep) const;
+    inline bool maySpray(const Substep& substep) const;
+    void noteEvents(const Substep& substep);
+    /// Returns the density of the uppermost water.
+    float topDensity() const;
     float floatingFractionScale() const;
     GivenAddedMass givenAddedMass(float densityScale) const;
     void immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale);
+    FlowSource flowSourceOf(const DensityLayer& layer, const btVector3& origin,
+                            float elapsed) const;
+    /// Fills in the conditions of a layer. Their basis and sign must have been set.
+    void describe(WetLayer& layer, const btVector3& origin, Vec6 velocity, float elapsed,
+                  ConditionsOf<float>& conditions) const;
+
+    // These are for the inside of its own hull.
+    /// Call this on the stepping thread whenever the hull or the settings may have changed.
+    void followInside();
+    void reportUnknownBasins() const;
+    float prepareBasins(const Substep& substep);
+
+    // These are for a body inside another hull.
+    btVector3 footing() const;
+    std::optional<Aboard> placeAboard(const Substep& substep) const;
+    /// Returns false if the body is in no hull, and then leaves its layers alone.
+    bool findLayersAboard(const Substep& substep);
+    /// Returns the water that it found aboard in this substep, unless that has been destroyed.
+    const CarriedWater* carried() const;
+    void moveWithCarriedWater(const CarriedWater& water, const btVector3& origin,
+                              const Vec6& velocity, float elapsed,
+                              ConditionsOf<float>& conditions) const;
+    /// Returns StruckBody::dynamicImpulse for the substep that has just ended.
+    std::optional<Vec3> dynamicImpulse(const Substep& substep) const;
+    void loadCarrier(const Substep& substep) const;
+    bool waterAboardHasChanged();
 
     /// If true, the next water that the hull is found in counts as already moving with it.
     bool fresh_ = true;
-    /// The body's axis that pointed up when the action was made.
-    std::array<std::int8_t, 3> firstUp_{};
-    float volume_ = 1;  ///< The hull's volume, m³.
+    bool swamps_ = false;      ///< True if there is an `ownBasinWater_`.
+    bool holdsWater_ = false;  ///< True if that loads the body in this substep.
+    bool isAboard_ = false;    ///< True if the body is inside another hull.
+    bool isSlamming_ = false;  ///< A copy of SplashWatch::isBusy, which is in another cache line.
+    float volume_ = 1;         ///< The hull's volume, m³.
 
     // The fields that a sleeping body reads share this cache line.
     /// It is null while the action has default settings.
@@ -128,6 +191,14 @@ private:
     WaterWatch watch_;
     alignas(Column) WetLayers layers_;
     NearbyWaters nearby_;
+
+    /// The body's axis that pointed up when the action was made.
+    std::array<std::int8_t, 3> firstUp_{};
+    SplashWatch splash_;
+    std::unique_ptr<DryInterior> dryInterior_;
+    std::unique_ptr<FloodWater> ownBasinWater_;
+    const CarriedWater* carried_ = nullptr;
+    std::uint64_t carriedRevision_ = 0;
 };
 
 BT_FLUID_INLINE bool BuoyancyModel::staysClearOf(const WaterBody& water,
@@ -141,24 +212,50 @@ BT_FLUID_INLINE bool BuoyancyModel::staysClearOf(const WaterBody& water,
     return up.dot(floating.pose().getOrigin()) - hull()->radius - travel > water.highest();
 }
 
+/// The test is that the slamming force would give the added mass a few percent of gravity.
+BT_FLUID_INLINE bool BuoyancyModel::mayStrike(const Substep& substep) const {
+    const EntrainedOf<float>& entrained = layers_[0].hydroState.entrained;
+    const Vec3& impulse = entrained.slamImpulse.linear;
+    const float least = trace(entrained.addedMass.linear) * substep.leastSlamChange;
+    return dot(impulse, impulse) > least * least;
+}
+
+BT_FLUID_INLINE bool BuoyancyModel::maySpray(const Substep& substep) const {
+    if (!substep.samplesSpray || !watch_.isAfloat()) return false;
+    const Vec6& velocity = watch_.startVelocity();
+    const float radius = hull()->turnRadius;
+    const float least = leastSpraySpeed * substep.meter;
+    return dot(velocity.linear, velocity.linear) +
+               dot(velocity.angular, velocity.angular) * radius * radius >
+           least * least;
+}
+
+BT_FLUID_INLINE void BuoyancyModel::locate(const Substep& substep) {
+    const Body& floating = body();
+    const bool mayBeAboard = isAboard_ || (substep.interiors != nullptr &&
+                                           substep.interiors->mayHold(floating.pose().getOrigin()));
+    // In a world with one water, a hull that was wet or stays far above it keeps its layers.
+    const auto layersAreKnown = [&] {
+        return substep.onlyWater != nullptr && watersSeen_ == substep.waterChanges &&
+               (layers_.empty() ? staysClearOf(*substep.onlyWater, substep) : watch_.isWet());
+    };
+    if (!(mayBeAboard && findLayersAboard(substep)) && !layersAreKnown()) findLayers(substep);
+
+    if (!layers_.empty() && !watch_.isWet()) noteApproach();
+    origin_ = floating.pose().getOrigin();
+    sleep_.noteActive(floating.inverseMass());
+    watch_.noteStart(floating);
+}
+
 BT_FLUID_INLINE float BuoyancyModel::prepare(const Substep& substep) {
     if (substep.onSteppingThread) followShape();
     if (hull() == nullptr) {
         reset();
         return 0;
     }
-    // In a world with one water, a hull that was wet or stays far above it keeps its layers.
-    const bool layersAreKnown =
-        substep.onlyWater != nullptr && watersSeen_ == substep.waterChanges &&
-        (layers_.empty() ? staysClearOf(*substep.onlyWater, substep) : watch_.isWet());
-    if (!layersAreKnown) findLayers(substep);
-
-    const Body& floating = body();
-    if (!layers_.empty() && !watch_.isWet()) noteApproach();
-    origin_ = floating.pose().getOrigin();
-    sleep_.noteActive(floating.inverseMass());
-    watch_.noteStart(floating);
-    return layers_.empty() ? 0 : hull()->diameter;
+    locate(substep);
+    const float size = layers_.empty() ? 0 : hull()->diameter;
+    return swamps_ ? max(size, prepareBasins(substep)) : size;
 }
 
 }  // namespace bt_fluid::detail

@@ -15,18 +15,18 @@ constexpr std::size_t maxFloats = 64;
 constexpr btScalar slenderness = 5;  ///< A float's length divided by its width.
 constexpr btScalar freshWater = 1000;
 
-std::string errorIn(const Floats& floats, const btVector3& up) {
+std::string errorIn(const Floats& floats, const btVector3& up, btScalar meter) {
     const std::size_t count = floats.points.size();
     if (count == 0 || count > maxFloats) {
         return "there are " + std::to_string(count) + " points; there must be from 1 to " +
                std::to_string(maxFloats);
     }
     Checks checks;
-    checks.positive("draft", floats.draft).within("draft", floats.draft, 1e-3, 1e3);
+    checks.positive("draft", floats.draft).within("draft", floats.draft, 1e-3 * meter, 1e3 * meter);
     for (std::size_t i = 0; i < count; ++i) {
         const std::string name = "point " + std::to_string(i);
         checks.finite(name, floats.points[i])
-            .require(floats.points[i].length() < 1e4F, name, floats.points[i],
+            .require(floats.points[i].length() < 1e4F * meter, name, floats.points[i],
                      "within 10 km of the centre of mass");
     }
     if (!checks.error().empty() || floats.forward.isZero()) return checks.error();
@@ -114,9 +114,10 @@ std::unique_ptr<btConvexHullShape> floatAt(const btVector3& bottom, const btVect
 
 }  // namespace
 
-Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btScalar mass) {
+Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btScalar mass,
+                            btScalar meter) {
     const auto floatsError = [](const std::string& error) { return Error{"Floats: " + error}; };
-    if (const std::string error = errorIn(floats, givenUp); !error.empty())
+    if (const std::string error = errorIn(floats, givenUp, meter); !error.empty())
         return floatsError(error);
     const btVector3 up = givenUp.normalized();
     const btVector3 ahead =
@@ -140,7 +141,7 @@ Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btSc
     // they are resized, and floatingFraction compensates.
     const auto count = btScalar(places.size());
     const btScalar narrowest = count * 2 * slenderness * btPow(floats.draft, 3) / 4;
-    const btScalar displaced = btMax(mass / freshWater, narrowest);
+    const btScalar displaced = btMax(mass / freshWater * meter * meter * meter, narrowest);
     std::vector<btScalar> halfWidths;
     btScalar volume = 0;
     for (std::size_t i = 0; i < places.size(); ++i) {

@@ -19,7 +19,9 @@ struct FloatSet {
     btScalar waveDampingScale = 1;  ///< The value that stops bobbing within a few periods.
 };
 
-/// Sizes the floats so that a body of this mass rides level. `up` is in the body's frame.
-Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& up, btScalar mass);
+/// Sizes the floats so that a body of this mass rides level. `up` is in the body's frame, and
+/// `meter` is the length of a metre in the world's units.
+Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& up, btScalar mass,
+                            btScalar meter);
 
 }  // namespace bt_fluid::detail

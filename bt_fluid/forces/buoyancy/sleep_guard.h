@@ -40,6 +40,8 @@ public:
         return asleep_ && steady_ && inverseMass == inverseMass_;
     }
 
+    bool hasMass(btScalar inverseMass) const { return inverseMass == inverseMass_; }
+
     /// Call this in every substep in which the body sleeps. `watersChanged` is false if no water
     /// has changed since the last call to this or to `noteWaters`.
     bool shouldActivate(const SleepingHull& sleeping, bool watersChanged);

@@ -2,18 +2,14 @@
 
 #include <LinearMath/btIDebugDraw.h>
 
-#include <functional>
-
 #include "bt_fluid/bullet/body.h"
 #include "bt_fluid/buoyancy.h"
-#include "bt_fluid/geometry/hull.h"
+#include "bt_fluid/forces/buoyancy/waterline.h"
 
 namespace bt_fluid::detail {
 
-using HeightAt = std::function<btScalar(const btVector3&)>;
-
-void drawWaterline(btIDebugDraw& drawer, const HullPieces& hull, const btTransform& pose,
-                   const btVector3& up, const HeightAt& surface);
+/// Returns a visitor that draws each piece of a waterline.
+WaterlineVisitor waterlineDrawing(btIDebugDraw& drawer);
 
 /// Draws the centre of buoyancy, and each force as a line. The body's weight has the length `size`.
 void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,

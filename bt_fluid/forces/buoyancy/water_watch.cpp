@@ -25,7 +25,9 @@ double bobbingSeconds(btScalar diameter, double gravity) {
 
 /// Returns the water at or below a point. If there is none, returns the nearby one that was added
 /// last.
-const WaterBody* waterBodyNear(const Waters& waters, const btVector3& point, btScalar reach) {
+const WaterBody* waterBodyNear(const WetBody& wetBody, const Waters& waters, const btVector3& point,
+                               btScalar reach) {
+    if (wetBody.aboard) return wetBody.waterBody;
     const NearWater under = waterNear(waters, point, reach);
     if (under.waterBody != nullptr) return under.waterBody;
     const WaterBody* last = nullptr;
@@ -57,11 +59,11 @@ void WaterWatch::forget() {
     crossing_ = {};
 }
 
-WaitingEvent WaterWatch::eventOf(Kind kind, const Crossing& crossing, const Body& body) {
+WaitingEvent<WaterEvent> WaterWatch::eventOf(Kind kind, const Crossing& crossing,
+                                             const Body& body) {
     WaterEvent event;
     event.kind = kind;
-    // The game passed the body to its action as non-const, so the cast is safe.
-    event.body = const_cast<btCollisionObject*>(&body.object());
+    event.body = eventBodyOf(body);
     event.time = crossing.time;
     event.position = toBullet(crossing.position);
     event.velocity = toBullet(crossing.velocity);
@@ -136,7 +138,7 @@ WaterWatch::MovingPoint WaterWatch::exitOf(const WetBody& wetBody, const Waters&
     const btScalar timeStep = wetBody.timeStep;
     const btVector3 velocity = toBullet(velocity_.linear);
     const WaterBody* waterBody = waterBodyNear(
-        waters, wetBody.origin, wetBody.hull.radius + 2 * velocity.length() * timeStep);
+        wetBody, waters, wetBody.origin, wetBody.hull.radius + 2 * velocity.length() * timeStep);
     if (waterBody == nullptr) return centerOf(wetBody);
     const FreePath path = pathOf(
         wetBody, true, isFall(wetBody.body, wetBody.body.linearVelocity() - velocity, timeStep));
@@ -159,6 +161,7 @@ WaterWatch::MovingPoint WaterWatch::submergenceOf(const WetBody& wetBody) const 
                                wetBody.timeStep);
     if (!touch) return centerOf(wetBody);
     MovingPoint point{touch->position, path.velocityAt(touch->time, touch->position)};
+    if (wetBody.body.rigidBody().isKinematicObject()) return point;
 
     btVector3 flow{0, 0, 0};
     wetBody.waterBody->velocitiesAt(&wetBody.origin, 1, &flow);
@@ -187,7 +190,7 @@ WaterWatch::Crossing WaterWatch::describe(const WetBody& wetBody, const MovingPo
 
     const LevelFrame& levelFrame = waters.levelFrame();
     const btScalar reach = wetBody.hull.diameter + 2 * velocity.length() * wetBody.timeStep;
-    if (const WaterBody* waterBody = waterBodyNear(waters, position, reach)) {
+    if (const WaterBody* waterBody = waterBodyNear(wetBody, waters, position, reach)) {
         serial = waterBody->serial();
         btScalar height = 0;
         btVector3 normal = levelFrame.up;
@@ -201,7 +204,7 @@ WaterWatch::Crossing WaterWatch::describe(const WetBody& wetBody, const MovingPo
         velocity -= flow;
 
         const btScalar across = atSurface ? velocity.dot(normal) : velocity.length();
-        const btScalar moved = waterBody->settings().density * wetBody.hull.volume / 2;
+        const btScalar moved = waterBody->density() * wetBody.hull.volume / 2;
         energy = moved / (1 + moved * wetBody.body.inverseMass()) * across * across / 2;
     }
     return {serial,
@@ -211,7 +214,8 @@ WaterWatch::Crossing WaterWatch::describe(const WetBody& wetBody, const MovingPo
             energy};
 }
 
-void WaterWatch::observe(const WetBody& wetBody, const Waters& waters, EventQueue& queue) {
+void WaterWatch::observe(const WetBody& wetBody, const Waters& waters,
+                         EventQueue<WaterEvent>& queue) {
     const btVector3& up = waters.levelFrame().up;
     const double now = waters.time();
     const btScalar diameter = wetBody.hull.diameter;
@@ -259,8 +263,8 @@ void WaterWatch::observe(const WetBody& wetBody, const Waters& waters, EventQueu
     }
 }
 
-void WaterWatch::serialize(Archive& archive, const Body& body, EventQueue& events) {
-    WaitingEvent departure = eventOf(WaterEvent::Kind::Left, crossing_, body);
+void WaterWatch::serialize(Archive& archive, const Body& body, EventQueue<WaterEvent>& events) {
+    WaitingEvent<WaterEvent> departure = eventOf(WaterEvent::Kind::Left, crossing_, body);
     events.addOwner(ticket_, departure.event.body);
     const Stage stage = archive.choice(stage_, Stage::Under, "a body's stage of wetness");
     archive.members(leaving_, lastUnder_);

@@ -8,6 +8,11 @@
 
 namespace bt_fluid::detail {
 
+/// The game passed the body to its action as non-const, so the cast is safe.
+inline btCollisionObject* eventBodyOf(const Body& body) {
+    return const_cast<btCollisionObject*>(&body.object());
+}
+
 /// A body's state in or out of the water at the start of a substep.
 struct WetBody {
     const Body& body;
@@ -21,6 +26,8 @@ struct WetBody {
     Sym3 addedMass;
     bool slammed;  ///< True if it had a slamming impulse in the substep.
     btScalar timeStep;
+    /// True if it is inside a hull. `waterBody` is then the only water that it can meet.
+    bool aboard;
 };
 
 /// Detects one body's water events, and suppresses those that mere bobbing would cause.
@@ -50,18 +57,23 @@ public:
         if (prediction_ == Prediction::Touch) prediction_ = Prediction::Skip;
     }
 
+    const Vec6& startVelocity() const { return velocity_; }
+    bool isAfloat() const { return stage_ == Stage::Afloat; }
     bool isWet() const { return stage_ >= Stage::Afloat; }
     /// Call this after each substep, and then `observe` if it returns true, which is rare.
     bool mayBeEvent(float wetVolume, float volume) const {
         return stageOf(wetVolume, volume) != stage_ || leaving_ || prediction_ != Prediction::None;
     }
-    void observe(const WetBody& wetBody, const Waters& waters, EventQueue& queue);
+    void observe(const WetBody& wetBody, const Waters& waters, EventQueue<WaterEvent>& queue);
     /// Resets the state. The body then counts as having started in whatever water it is next seen
     /// in.
     void forget();
     const EventTicket& ticket() const { return ticket_; }
 
-    void serialize(Archive& archive, const Body& body, EventQueue& events);
+    void shiftOrigin(const btVector3& origin) {
+        copy(toBullet(crossing_.position) - origin, crossing_.position);
+    }
+    void serialize(Archive& archive, const Body& body, EventQueue<WaterEvent>& events);
 
 private:
     enum class Stage : std::uint8_t { Unknown, Dry, Afloat, Under };
@@ -92,7 +104,8 @@ private:
                                             : Stage::Dry;
     }
 
-    static WaitingEvent eventOf(WaterEvent::Kind kind, const Crossing& crossing, const Body& body);
+    static WaitingEvent<WaterEvent> eventOf(WaterEvent::Kind kind, const Crossing& crossing,
+                                            const Body& body);
     FreePath pathOf(const WetBody& wetBody, bool substepIsOver, bool falling) const;
     bool hasTouched(const WetBody& wetBody, Prediction prediction) const;
     MovingPoint centerOf(const WetBody& wetBody) const;

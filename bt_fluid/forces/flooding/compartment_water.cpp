@@ -8,15 +8,15 @@ void levelSurface(const CompartmentSpace& space, CompartmentWater& water) {
     const Point before = water.up;
     if (length(water.apparentUp) > 1e-6) water.up = normalized(water.apparentUp);
     const double guess = water.level + dot(water.center, water.up - before);
-    const bool full = water.volume >= space.capacity();
+    const bool full = water.occupied() >= space.capacity();
     const Fill fill = space.container.filledTo(
-        full ? space.container.volume() : water.volume / space.permeability, water.up, guess);
+        full ? space.container.volume() : water.occupied() / space.permeability, water.up, guess);
     water.center = fill.center;
     water.level = fill.level;
     // An empty or full compartment has no free surface, and a pointed one may have almost none, so
     // the area is given a lower limit.
     const double meanSection = space.container.volume() / (fill.top - fill.bottom);
-    const bool atAnEnd = full || water.volume <= 0;
+    const bool atAnEnd = full || water.occupied() <= 0;
     water.area = space.permeability * std::max(fill.area, (atAnEnd ? 1 : 0.05) * meanSection);
 }
 
@@ -24,22 +24,22 @@ void slosh(CompartmentWater& water, const Point& felt, double gravity, double ti
     // The slowest standing wave in a square tank has ω² = g k tanh(k · depth). A thin film runs
     // down a slope faster than its waves do, so the depth is at least a tenth of the width.
     const double width = std::sqrt(water.area);
-    const double depth = std::max(water.volume / water.area, 0.1 * width);
+    const double depth = std::max(water.occupied() / water.area, 0.1 * width);
     const double k = SIMD_PI / width;
     const double frequency = std::sqrt(gravity * k * std::tanh(k * depth));
     // With this lag, the surface makes 96% of the change in a quarter of the wave's period.
     water.apparentUp += (felt - water.apparentUp) * -std::expm1(-2 * frequency * timeStep);
 }
 
-void FloodMass::add(const CompartmentSpace& space, const CompartmentWater& water) {
+void FloodMass::add(const CompartmentSpace& space, const CompartmentWater& water, double density) {
     // The water takes the compartment's shape, flattened to its depth. This is exact for a level
     // box.
-    const double unfilled = 1 - water.volume / space.capacity();
+    const double unfilled = 1 - water.occupied() / space.capacity();
     const Matrix flatten = Matrix::scaling(1) + Matrix::outer(water.up, water.up) * -unfilled;
     const Matrix spread = flatten * space.container.spread() * flatten;
     moments_ =
-        moments_ +
-        Moments{1, water.center, spread + Matrix::outer(water.center, water.center)} * water.mass();
+        moments_ + Moments{1, water.center, spread + Matrix::outer(water.center, water.center)} *
+                       (water.occupied() * density);
 }
 
 LinearizedForce FloodMass::linearized(const Mat3& basis, const Vec3& spin, const Vec3& gravity,

@@ -10,7 +10,7 @@ namespace bt_fluid::detail {
 /// Holds all that a compartment keeps between substeps, in the body's frame.
 struct CompartmentWater {
     double volume = 0;
-    double density = 1000;
+    double density = 1000;  ///< In the world's units.
     double pumpRate = 0;
     double surcharge = 0;  ///< This is the pressure head at the top of a full compartment, m.
 
@@ -25,7 +25,16 @@ struct CompartmentWater {
     Vec6 lastVelocity{};  ///< This is the body's velocity a substep ago, in world space.
     bool moving = false;  ///< This is false until lastVelocity is known.
 
-    double mass() const { return volume * density; }
+    double air = 0;      ///< The volume that its air would have at one atmosphere.
+    bool awash = false;  ///< As Aboard::awash.
+
+    // These come from the bodies in the water.
+    double displaced = 0;      ///< The volume that is part of `level` now.
+    double nextDisplaced = 0;  ///< The volume that they displaced in the last substep.
+    Vec3 guestImpulse{};       ///< What they gave the water then, in world space.
+
+    /// Returns the volume below the surface.
+    double occupied() const { return volume + displaced; }
 };
 
 static_assert(std::is_trivially_copyable_v<CompartmentWater>);
@@ -39,7 +48,7 @@ void slosh(CompartmentWater& water, const Point& felt, double gravity, double ti
 /// Sums the water of several compartments into one rigid mass, in the body's frame.
 class FloodMass {
 public:
-    void add(const CompartmentSpace& space, const CompartmentWater& water);
+    void add(const CompartmentSpace& space, const CompartmentWater& water, double density);
     bool empty() const { return !(moments_.amount > 0); }
     float mass() const { return static_cast<float>(moments_.amount); }
     Point center() const { return moments_.centroid(); }

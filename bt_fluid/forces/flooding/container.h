@@ -34,10 +34,9 @@ public:
 
     /// `up` must have length 1. If `guess` is close to the level, only one cut is needed.
     Fill filledTo(double volume, const Point& up, double guess) const;
-
-private:
     Fill cutAt(const Point& up, double level) const;
 
+private:
     Hull hull_;
     double volume_;
     Point center_;

@@ -19,7 +19,7 @@ void FloodingAction::setSettings(const FloodingSettings& settings) {
 }
 
 std::optional<std::size_t> FloodingAction::compartmentAt(const btVector3& point) const {
-    return model<FloodingModel>().layout().compartmentAt(point);
+    return model<FloodingModel>().water().layout().compartmentAt(point);
 }
 
 std::optional<std::size_t> FloodingAction::addHole(const Hole& hole) {
@@ -41,7 +41,7 @@ void FloodingAction::setPump(std::size_t compartment, btScalar rate) {
 btScalar FloodingAction::pump(std::size_t compartment) const {
     const auto& flooding = model<FloodingModel>();
     if (!flooding.hasCompartment(compartment)) return 0;
-    return btScalar(flooding.contents()[compartment].pumpRate);
+    return btScalar(flooding.water().pumpRate(compartment));
 }
 
 void FloodingAction::setWater(std::size_t compartment, btScalar volume, btScalar density) {
@@ -49,21 +49,17 @@ void FloodingAction::setWater(std::size_t compartment, btScalar volume, btScalar
 }
 
 WaterAboard FloodingAction::waterIn(std::size_t compartment) const {
-    return model<FloodingModel>().waterIn(compartment);
+    const auto& flooding = model<FloodingModel>();
+    return flooding.hasCompartment(compartment) ? flooding.water().waterIn(compartment)
+                                                : WaterAboard{};
 }
 
 btScalar FloodingAction::waterVolume() const {
-    double volume = 0;
-    for (const detail::CompartmentWater& water : model<FloodingModel>().contents())
-        volume += water.volume;
-    return btScalar(volume);
+    return btScalar(model<FloodingModel>().water().volume());
 }
 
 btScalar FloodingAction::waterMass() const {
-    double mass = 0;
-    for (const detail::CompartmentWater& water : model<FloodingModel>().contents())
-        mass += water.mass();
-    return btScalar(mass);
+    return btScalar(model<FloodingModel>().water().mass());
 }
 
 }  // namespace bt_fluid

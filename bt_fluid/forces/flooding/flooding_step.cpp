@@ -1,10 +1,10 @@
-// This file has a FloodingModel's substep: how the water flows and sloshes, and loads the body.
+// This file has a FloodWater's substep: how the water flows and sloshes, and loads the body.
 
 #include <algorithm>
 #include <utility>
 
-#include "bt_fluid/fields/water/water_query.h"
-#include "bt_fluid/forces/flooding/flooding_model.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
+#include "bt_fluid/forces/flooding/flood_water.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
@@ -16,36 +16,42 @@ constexpr double sleepThreshold = 1e-4;
 
 }  // namespace
 
-FloodingModel::OutsideWater FloodingModel::outsideWaterAt(const btVector3& point) const {
+FloodWater::OutsideWater FloodWater::outsideWaterAt(const btVector3& point) const {
+    if (const auto aboard = context()->buoyancy.interiors.find(asGuest(), point)) {
+        const CarriedWater* carried = aboard->water;
+        if (carried == nullptr || carried->depthAt(point) <= 0) return {};
+        return {carried->depthAt(point), carried->waterBody().density(),
+                toVec3(carried->velocityAt(point))};
+    }
     const Water* water = waterAt(context()->waters, point);
     if (water == nullptr) return {};
     Probes probes;
     probes.count = 1;
     probes.offset.set(0, {0, 0, 0});
     WaterBody::of(*water).probe(point, probes);
-    return {probes.head[0], water->settings().density, toVec3(probes.velocity.at(0))};
+    return {probes.head[0], WaterBody::of(*water).density(), toVec3(probes.velocity.at(0))};
 }
 
 /// The pumps draw from under the middle of the hull.
-FloodingModel::OutsideWater FloodingModel::waterAtIntake(const btVector3& up) const {
+FloodWater::OutsideWater FloodWater::waterAtIntake(const btVector3& up) const {
     const btTransform& pose = body().pose();
-    const btVector3 center = pose(toVector(layout_.bounds.center()));
-    const btVector3 half = toVector(layout_.bounds.high - layout_.bounds.low) / 2;
+    const btVector3 center = pose(toVector(layout_->bounds.center()));
+    const btVector3 half = toVector(layout_->bounds.high - layout_->bounds.low) / 2;
     const btScalar reach = (up * pose.getBasis()).absolute().dot(half);
     const WaterBody* water = waterNear(context()->waters, center, reach).waterBody;
     if (water == nullptr) return {};
     btVector3 velocity(0, 0, 0);
     water->velocitiesAt(&center, 1, &velocity);
-    return {0, water->settings().density, toVec3(velocity)};
+    return {0, water->density(), toVec3(velocity)};
 }
 
-bool FloodingModel::runPumps(const Substep& substep) {
+bool FloodWater::runPumps(const Substep& substep) {
     bool working = false;
     std::optional<OutsideWater> intake;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         Tank& tank = network_.tanks[i];
         const double wanted = tank.volume + contents_[i].pumpRate * substep.duration;
-        const double volume = std::clamp(wanted, 0.0, tank.capacity);
+        const double volume = std::min(std::max(wanted, contents_[i].displaced), tank.capacity);
         if (volume == tank.volume) continue;
         if (volume > tank.volume) {
             if (!intake) intake = waterAtIntake(substep.up);
@@ -61,65 +67,79 @@ bool FloodingModel::runPumps(const Substep& substep) {
     return working;
 }
 
-void FloodingModel::collectOrifices(const Substep& substep) {
-    const double speedPerRootHead = std::sqrt(2.0 * body().gravity().length());
-    network_.orifices.clear();
-    for (std::size_t i = 0; i < settings_.holes.size(); ++i) {
-        const Hole& hole = settings_.holes[i];
-        const auto depthIn = [&](std::size_t compartment) {
-            const CompartmentWater& water = contents_[compartment];
-            const Tank& tank = network_.tanks[compartment];
-            const double pumped = (tank.volume - water.volume) / tank.area;
-            return water.level + pumped - dot(water.up, toPoint(hole.position));
-        };
-        Orifice orifice{i, *hole.compartment};
-        orifice.conductance =
-            hole.dischargeCoefficient * hole.area * speedPerRootHead * substep.duration;
-        if (orifice.conductance == 0) continue;
-        orifice.nearDepth = depthIn(orifice.near);
-        if (hole.neighbor) {
-            orifice.far = *hole.neighbor;
-            orifice.farDepth = depthIn(orifice.far);
-        } else {
-            const OutsideWater outsideWater = outsideWaterAt(body().pose()(hole.position));
-            orifice.farDepth = outsideWater.head;
-            orifice.outsideDensity = outsideWater.density;
-            outsideVelocities_[i] = outsideWater.velocity;
-            Tank& tank = network_.tanks[orifice.near];
-            if (tank.volume == 0 && outsideWater.density > 0) tank.density = outsideWater.density;
-        }
-        network_.orifices.push_back(orifice);
+double FloodWater::depthIn(std::size_t compartment, const Point& point) const {
+    const CompartmentWater& water = contents_[compartment];
+    const Tank& tank = network_.tanks[compartment];
+    const double pumped = (tank.volume - water.occupied()) / tank.area;
+    return water.level + pumped - dot(water.up, point);
+}
+
+void FloodWater::addOrifice(Orifice orifice, const Point& position, double effectiveArea,
+                            const OutsideWater& outside, const Substep& substep) {
+    orifice.conductance =
+        effectiveArea * std::sqrt(2.0 * body().gravity().length()) * substep.duration;
+    if (orifice.conductance == 0) return;
+    orifice.nearDepth = depthIn(orifice.near, position);
+    orifice.farDepth =
+        orifice.far != Orifice::outside ? depthIn(orifice.far, position) : outside.head;
+    orifice.outsideDensity = outside.density;
+    orifice.outsideVelocity = outside.velocity;
+    Tank& tank = network_.tanks[orifice.near];
+    if (tank.volume == 0 && outside.density > 0) tank.density = outside.density;
+    network_.orifices.push_back(orifice);
+}
+
+void FloodWater::collectHoles(const Substep& substep) {
+    for (std::size_t i = 0; i < holes_->size(); ++i) {
+        const Hole& hole = (*holes_)[i];
+        if (hole.area == 0) continue;
+        addOrifice({i, *hole.compartment, hole.neighbor.value_or(Orifice::outside)},
+                   toPoint(hole.position), hole.dischargeCoefficient * hole.area,
+                   hole.neighbor ? OutsideWater{} : outsideWaterAt(body().pose()(hole.position)),
+                   substep);
     }
 }
 
-bool FloodingModel::solveFlow(const Substep& substep) {
+bool FloodWater::solveFlow(const Substep& substep) {
     inflowMass_ = 0;
     inflowMomentum_ = {};
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         const CompartmentWater& water = contents_[i];
-        network_.tanks[i] = {water.volume, layout_.spaces[i].capacity(), water.area, water.density,
-                             water.surcharge};
+        const double capacity = layout_->spaces[i].capacity();
+        network_.tanks[i] = {std::min(water.occupied(), capacity), capacity, water.area,
+                             water.density, water.surcharge};
     }
     bool flowing = runPumps(substep);
-    collectOrifices(substep);
+    network_.orifices.clear();
+    collectHoles(substep);
+    for (std::size_t i = 0; i < contents_.size(); ++i) collectWeirs(i, substep);
     if (network_.orifices.empty()) return flowing;
 
     network_.run();
+    for (std::size_t i = 0; i < contents_.size(); ++i)
+        network_.tanks[i].volume = std::max(network_.tanks[i].volume, pockets_[i].leastVolume);
     for (const Orifice& orifice : network_.orifices) {
         const double amount = std::abs(orifice.moved);
+        const double capacity = layout_->spaces[orifice.near].capacity();
+        const double gained =
+            network_.tanks[orifice.near].volume - contents_[orifice.near].occupied();
+        // Water may pass in and out over a rim for ever, so only what stays counts there.
+        const bool isWeir = orifice.hole == Orifice::weir;
         flowing =
             flowing ||
-            (amount > 0 && std::abs(orifice.head) > sleepThreshold * layout_.bounds.diagonal()) ||
-            amount > sleepThreshold * network_.tanks[orifice.near].capacity * substep.duration;
+            (!isWeir && amount > 0 &&
+             std::abs(orifice.head) > sleepThreshold * layout_->bounds.diagonal()) ||
+            (isWeir ? std::abs(gained) : amount) > sleepThreshold * capacity * substep.duration;
         if (orifice.far != Orifice::outside || orifice.moved <= 0) continue;
-        const auto mass = static_cast<float>(amount * orifice.outsideDensity);
+        const auto mass =
+            static_cast<float>(amount * apparentDensity_.value_or(orifice.outsideDensity));
         inflowMass_ += mass;
-        inflowMomentum_ += outsideVelocities_[orifice.hole] * mass;
+        inflowMomentum_ += orifice.outsideVelocity * mass;
     }
     return flowing;
 }
 
-void FloodingModel::followMotion(const Substep& substep) {
+void FloodWater::followMotion(const Substep& substep) {
     const Mat3 basis = toMat3(body().pose().getBasis());
     const Vec6 velocity = body().velocity();
     const Vec3 up = toVec3(substep.up);
@@ -145,42 +165,70 @@ void FloodingModel::followMotion(const Substep& substep) {
     }
 }
 
-float FloodingModel::prepare(const Substep& substep) {
+void FloodWater::levelIfDry(std::size_t compartment) {
+    CompartmentWater& water = contents_[compartment];
+    if (water.volume == 0 && !(water.up == normalized(water.apparentUp)))
+        levelSurface(layout_->spaces[compartment], water);
+}
+
+/// A body that enters a full compartment pushes water over the rim, if there is one.
+void FloodWater::admitDisplaced() {
+    for (std::size_t i = 0; i < contents_.size(); ++i) {
+        CompartmentWater& water = contents_[i];
+        const CompartmentSpace& space = layout_->spaces[i];
+        const bool overflows = rim_ != Rim::Nothing && !space.rim.empty();
+        const double room = space.capacity() - (overflows ? 0 : water.volume);
+        const double displaced = water.volume > 0 ? std::min(water.nextDisplaced, room) : 0;
+        if (displaced == water.displaced) continue;
+        const double before = water.occupied();
+        water.displaced = displaced;
+        water.volume = std::min(water.volume, space.capacity() - displaced);
+        water.level += (water.occupied() - before) / water.area;
+    }
+}
+
+float FloodWater::prepare(const Substep& substep) {
     followMotion(substep);
-    // The floor of a dry compartment is located only if water could enter it.
-    for (const Hole& hole : settings_.holes) {
+    admitDisplaced();
+    for (const Hole& hole : *holes_) {
         for (const std::optional<std::size_t>& side : {hole.compartment, hole.neighbor}) {
-            if (!side || hole.area == 0) continue;
-            CompartmentWater& water = contents_[*side];
-            if (water.volume == 0 && !(water.up == normalized(water.apparentUp))) {
-                levelSurface(layout_.spaces[*side], water);
-            }
+            if (side && hole.area > 0) levelIfDry(*side);
         }
     }
     if (solveFlow(substep)) body().keepAwake();
 
     std::fill(holeFlows_.begin(), holeFlows_.end(), btScalar(0));
     for (const Orifice& orifice : network_.orifices) {
-        holeFlows_[orifice.hole] = btScalar(orifice.moved / substep.duration);
+        if (orifice.hole != Orifice::weir)
+            holeFlows_[orifice.hole] = btScalar(orifice.moved / substep.duration);
     }
     floodMass_ = {};
+    guestImpulse_ = {};
     for (std::size_t i = 0; i < contents_.size(); ++i) {
         CompartmentWater& water = contents_[i];
+        const CompartmentSpace& space = layout_->spaces[i];
         const Tank& tank = network_.tanks[i];
-        const double gained = tank.volume - water.volume;
+        const double gained = tank.volume - water.occupied();
         inflows_[i] = btScalar(gained / substep.duration);
-        water.surcharge = std::max(tank.rise - (tank.capacity - water.volume) / tank.area, 0.0);
+        water.surcharge = std::max(tank.rise - (tank.capacity - water.occupied()) / tank.area, 0.0);
+        const double air = std::max(space.capacity() - tank.volume, 0.0) * pockets_[i].pressure;
+        // The air is only ever lost while it is trapped, and then only through the rim.
+        if (!pockets_[i].trapped) water.air = air;
+        if (pockets_[i].trapped && pockets_[i].vents) water.air = std::min(water.air, air);
         if (tank.volume == 0 && gained == 0) continue;
-        water.volume = tank.volume;
+        water.volume = std::max(tank.volume - water.displaced, 0.0);
+        if (water.volume == 0) water.displaced = 0;
         water.density = tank.density;
         water.level += gained / tank.area;
-        levelSurface(layout_.spaces[i], water);
-        floodMass_.add(layout_.spaces[i], water);
+        levelSurface(space, water);
+        floodMass_.add(space, water, apparentDensity_.value_or(water.density));
+        const Vec3 arm = toVec3(body().pose().getBasis() * toVector(water.center));
+        guestImpulse_ += actingAt(arm, water.guestImpulse);
     }
-    return floodMass_.empty() ? 0 : static_cast<float>(layout_.bounds.diagonal());
+    return floodMass_.empty() ? 0 : static_cast<float>(layout_->bounds.diagonal());
 }
 
-void FloodingModel::evaluate(StepPoint& stepPoint) {
+void FloodWater::evaluate(StepPoint& stepPoint) {
     const Vec6& velocity = stepPoint.velocity();
     // This limits the turn in one implicit step.
     const float stepRate = 4 * length(velocity.angular);
@@ -194,23 +242,22 @@ void FloodingModel::evaluate(StepPoint& stepPoint) {
         const Vec3 arm = stepPoint.basis() * narrowed(floodMass_.center());
         const Vec3 own = velocity.linear + cross(velocity.angular, arm);
         const float share = min(floodMass_.mass() / max(inflowMass_, tiny), 1.0F);
-        linearized.impulse = actingAt(arm, (inflowMomentum_ - own * inflowMass_) * share);
+        linearized.impulse =
+            actingAt(arm, (inflowMomentum_ - own * inflowMass_) * share) + guestImpulse_;
     }
     stepPoint.requireStepRate(stepRate);
     stepPoint.add(linearized);
 }
 
-Sym6 FloodingModel::addedMass() const {
+Sym6 FloodWater::addedMass() const {
     FloodMass aboard;
     for (std::size_t i = 0; i < contents_.size(); ++i) {
-        if (contents_[i].volume > 0) aboard.add(layout_.spaces[i], contents_[i]);
+        const CompartmentWater& water = contents_[i];
+        if (water.volume > 0)
+            aboard.add(layout_->spaces[i], water, apparentDensity_.value_or(water.density));
     }
     if (aboard.empty()) return {};
     return aboard.linearized(toMat3(body().pose().getBasis()), {}, {}, 0).addedMass;
-}
-
-bool FloodingModel::shouldActivate(const Substep& substep) {
-    return solveFlow(substep);
 }
 
 }  // namespace bt_fluid::detail

@@ -4,6 +4,8 @@
 #include <limits>
 #include <vector>
 
+#include "bt_fluid/core/simd/algebra_types.h"
+
 namespace bt_fluid::detail {
 
 /// Describes a compartment for the flow of one substep.
@@ -18,14 +20,16 @@ struct Tank {
     std::size_t group = 0;
 };
 
-/// An open hole.
+/// An open hole, or a piece of a rim.
 struct Orifice {
     static constexpr std::size_t outside = std::numeric_limits<std::size_t>::max();
+    static constexpr std::size_t weir = outside;
 
-    std::size_t hole = 0;
+    std::size_t hole = 0;                 ///< It is `weir` for a piece of a rim.
     std::size_t near = 0, far = outside;  ///< These are indices of tanks.
     double nearDepth = 0, farDepth = 0;   ///< These are negative above that side's surface, m.
     double outsideDensity = 0;
+    Vec3Of<float> outsideVelocity{};
     double conductance = 0;  ///< The volume that a head of 1 m would move in the substep.
 
     double moved = 0;  ///< This output is the volume that entered the near tank, m³.

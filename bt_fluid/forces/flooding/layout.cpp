@@ -46,7 +46,30 @@ std::string overlapOf(const Solid& solid, const CompartmentSpace& space,
     return {};
 }
 
+double openingHeightOf(const Basin& basin) {
+    double rimLength = 0;
+    for (const Weir& weir : basin.rim) rimLength += weir.length;
+    return rimLength > 0 ? basin.openArea / rimLength : 0;
+}
+
+/// Returns how far a point is inside both a space's region and its bounds. It is negative outside.
+double insetIn(const CompartmentSpace& space, const Point& point) {
+    double inset = space.region.inset(toVector(point));
+    for (int axis = 0; axis < 3; ++axis) {
+        inset = std::min(
+            {inset, point[axis] - space.bounds.low[axis], space.bounds.high[axis] - point[axis]});
+    }
+    return inset;
+}
+
 }  // namespace
+
+CompartmentSpace::CompartmentSpace(const Solid& part, const Compartment& compartment)
+    : container(part),
+      surface(part),
+      region(compartment.region),
+      bounds(boundsAround(part)),
+      permeability(compartment.permeability) {}
 
 std::string errorInIndex(std::string_view field, std::size_t index, std::size_t count) {
     if (index < count) return {};
@@ -54,30 +77,25 @@ std::string errorInIndex(std::string_view field, std::size_t index, std::size_t 
            (count == 0 ? ", but there is none" : "; it must be below " + std::to_string(count));
 }
 
-Result<Layout> layoutOf(const btCollisionShape* hull,
-                        const std::vector<Compartment>& compartments) {
+Result<Layout> layoutOf(const Solid& solid, const std::vector<Compartment>& compartments) {
     Checks count;
     count.within("the number of compartments", double(compartments.size()), 1, maxCompartments);
     if (!count.error().empty()) return Error{count.error()};
-    if (hull == nullptr) return Error{"the body has no shape; give it one, or set shape"};
-    const Result<Solid> solid = solidOf(*hull);
-    if (!solid) return Error{solid.error()};
 
-    Layout layout{{}, boundsAround(*solid)};
-    const double minVolume = 1e-9 * volumeMoments(*solid).amount;
+    Layout layout{{}, boundsAround(solid)};
+    const double minVolume = 1e-9 * volumeMoments(solid).amount;
     for (const Compartment& compartment : compartments) {
         const std::string name = "Compartment " + std::to_string(layout.spaces.size()) + ": ";
         if (const std::string error = errorIn(compartment); !error.empty()) {
             return Error{name + error};
         }
-        const Solid part = partWithin(*solid, compartment.region);
+        const Solid part = partWithin(solid, compartment.region);
         if (!(volumeMoments(part).amount > minVolume)) {
             return Error{name + "its region at " + toText(compartment.region.pose().getOrigin()) +
                          " is outside the hull, " + describe(layout.bounds) +
                          "; it must enclose part of the hull"};
         }
-        CompartmentSpace space{Container(part), compartment.region, boundsAround(part),
-                               compartment.permeability};
+        CompartmentSpace space(part, compartment);
         if (const std::string error = overlapOf(part, space, layout.spaces); !error.empty()) {
             return Error{name + error};
         }
@@ -86,13 +104,71 @@ Result<Layout> layoutOf(const btCollisionShape* hull,
     return layout;
 }
 
+Layout layoutOf(const std::vector<Basin>& basins, const Bounds& bounds) {
+    Layout layout{{}, bounds, true};
+    for (const Basin& basin : basins) {
+        CompartmentSpace& space = layout.spaces.emplace_back(basin.space, Compartment{});
+        space.rim = basin.rim;
+        space.openingHeight = openingHeightOf(basin);
+        space.facing = basin.facing;
+    }
+    return layout;
+}
+
+Result<Layout> layoutOf(const std::vector<Basin>& basins, const Bounds& bounds,
+                        const std::vector<Compartment>& compartments) {
+    if (compartments.size() == 1 && !compartments[0].region.bounded() &&
+        errorIn(compartments[0]).empty()) {
+        Layout layout = layoutOf(basins, bounds);
+        for (CompartmentSpace& space : layout.spaces)
+            space.permeability = compartments[0].permeability;
+        return layout;
+    }
+    Solid all;
+    for (const Basin& basin : basins) all.parts.push_back({surfaceOf(basin.space)});
+    Result<Layout> layout = layoutOf(all, compartments);
+    if (!layout) return layout;
+    layout->bounds = bounds;
+    layout->ofBasins = true;
+    // What comes over the rim runs into the nearest compartment.
+    for (const Basin& basin : basins) {
+        for (const Weir& weir : basin.rim) {
+            CompartmentSpace& nearest = *std::max_element(
+                layout->spaces.begin(), layout->spaces.end(), [&](const auto& a, const auto& b) {
+                    return insetIn(a, weir.crest) < insetIn(b, weir.crest);
+                });
+            nearest.rim.push_back(weir);
+            nearest.openingHeight = openingHeightOf(basin);
+            nearest.facing = basin.facing;
+        }
+    }
+    for (CompartmentSpace& space : layout->spaces) {
+        if (space.rim.size() <= Basin::maxWeirs) continue;
+        // It spans several basins. Every few weirs then stand for those between them.
+        const std::size_t stride = space.rim.size() / Basin::maxWeirs + 1;
+        std::vector<Weir> fewer;
+        for (std::size_t i = 0; i < space.rim.size(); ++i) {
+            if (i % stride == 0) fewer.push_back({space.rim[i].crest});
+            fewer.back().length += space.rim[i].length;
+        }
+        space.rim = std::move(fewer);
+    }
+    return layout;
+}
+
+double Layout::volume() const {
+    double sum = 0;
+    for (const CompartmentSpace& space : spaces) sum += space.container.volume();
+    return sum;
+}
+
 std::optional<std::size_t> Layout::compartmentAt(const btVector3& point) const {
     const Point place = toPoint(point);
     const double slack = holeTolerance * bounds.diagonal();
     std::optional<std::size_t> nearest;
     double deepest = -slack;
     for (std::size_t i = 0; i < spaces.size(); ++i) {
-        const double inset = spaces[i].region.inset(point);
+        const double inset = ofBasins ? insetIn(spaces[i], place) : spaces[i].region.inset(point);
         if (inset > deepest && spaces[i].bounds.grown(slack).overlaps({place, place})) {
             nearest = i;
             deepest = inset;

@@ -4,6 +4,7 @@
 
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/flooding/hydrostatics.h"
+#include "bt_fluid/geometry/basins/envelope.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -113,9 +114,9 @@ Result<StabilityReport> reportOn(const btCollisionShape& shape, btScalar mass,
     if (const std::string error = errorIn(mass, centerOfMass, settings); !error.empty()) {
         return failure(error);
     }
-    Result<Solid> solid = solidOf(shape);
-    if (!solid) return Error{solid.error()};
-    const Container container(*std::move(solid));
+    Result<Envelope> envelope = envelopeOf(shape);
+    if (!envelope) return Error{envelope.error()};
+    const Container container(std::move(envelope->solid));
     const double most = container.volume() * settings.density;
     if (mass < 1e-5 * most) {
         return failure("mass is " + toText(mass) + "; it must be at least " + toText(1e-5 * most) +

@@ -73,10 +73,11 @@ PropellerSettings outboardFor(const Environment& environment, const btRigidBody&
     motor.position = hub * hull.axes;
 
     constexpr btScalar waterDensity = 1000;
-    const btScalar gravity = body.getGravity().isZero() ? 9.81F : body.getGravity().length();
-    const btScalar trim =
-        motorTrimFor(detail::discThrust(power * motor.efficiency, motor.diameter, waterDensity, 0),
-                     body.getMass() * gravity, -hub.x(), -hub.y());
+    const auto unit = static_cast<btScalar>(environment.metersPerUnit());
+    const btScalar gravity = body.getGravity().isZero() ? 9.81F / unit : body.getGravity().length();
+    const btScalar thrust =
+        detail::discThrust(power * motor.efficiency, motor.diameter * unit, waterDensity, 0) / unit;
+    const btScalar trim = motorTrimFor(thrust, body.getMass() * gravity, -hub.x(), -hub.y());
     motor.axis = motor.axis * btCos(trim) + motor.up * btSin(trim);
     return motor;
 }

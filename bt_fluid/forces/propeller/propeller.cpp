@@ -7,6 +7,7 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/body_axes.h"
+#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/propeller/outboard_leg.h"
 #include "bt_fluid/forces/propeller/propeller_thrust.h"
 #include "bt_fluid/forces/turning_step_rate.h"
@@ -72,7 +73,8 @@ public:
         const btScalar lastThrust = std::exchange(thrust_, 0);
         leg_.halfDensityArea = 0;
         const bool hasLeg = settings_.medium == Medium::Water && settings_.maxSteering > 0;
-        const btScalar power = btFabs(throttle_) * settings_.power * settings_.efficiency;
+        const btScalar power = btFabs(throttle_) * settings_.power * settings_.efficiency *
+                               btScalar(meter() * meter());
         const Body& driven = body();
         if ((power == 0 && !hasLeg) || !enabled() || !valid() || !driven.isDynamic())
             return std::nullopt;
@@ -194,6 +196,7 @@ private:
         const btScalar radius = settings_.diameter / 2;
         WaterSample water{};
         sampler_.read(context()->waters, hub, radius, &hub, &water, 1);
+        context()->buoyancy.interiors.replaceSamples({&body()}, hub, &hub, &water, 1);
         // A level disc still has the depth of its blades.
         const btScalar reach = radius * btMax<btScalar>(axis.cross(up).length(), 0.1F);
         const btScalar wet = discImmersion(water.depth, reach);
@@ -202,7 +205,7 @@ private:
             return {air.windAt(hub), air.propertiesAt(up.dot(hub)).density, 1 - wet};
         }
         if (wet == 0) return {};
-        return {water.velocity, water.waterBody->settings().density, wet};
+        return {water.velocity, water.waterBody->density(), wet};
     }
 
     /// Reports a propeller that runs for some seconds without ever reaching its medium. A boat that

@@ -19,18 +19,7 @@ Result<std::vector<Piece>> refined(const btCollisionShape& shape, std::vector<Pi
     return piecesOf(shape, {allowed, meshes});
 }
 
-Moments areaMoments(const Surface& surface) {
-    Moments total;
-    for (const Triangle& triangle : surface) {
-        const Matrix corners{triangle[0], triangle[1], triangle[2]};
-        const Point sum = corners.x + corners.y + corners.z;
-        const Matrix products = corners * corners.transposed() + Matrix::outer(sum, sum);
-        total = total + Moments{1, sum / 3, products * (1.0 / 12)} * length(areaVector(triangle));
-    }
-    return total;
-}
-
-Moments areaMoments(const Ball& ball) {
+Moments skinMoments(const Ball& ball) {
     const double squared = ball.radius * ball.radius;
     const Matrix second = Matrix::scaling(squared / 3) + Matrix::outer(ball.center, ball.center);
     return Moments{1, ball.center, second} * (4 * SIMD_PI * squared);
@@ -77,7 +66,7 @@ Result<Moments> skinMoments(const btCollisionShape& shape) {
     const Result<Solid> solid = unionOf(closed);
     if (!solid) return Error{solid.error()};
     for (const Part& part : solid->parts) moments = moments + areaMoments(part.triangles);
-    for (const Ball& ball : solid->balls) moments = moments + areaMoments(ball);
+    for (const Ball& ball : solid->balls) moments = moments + skinMoments(ball);
     return moments;
 }
 

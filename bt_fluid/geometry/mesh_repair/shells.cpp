@@ -17,6 +17,7 @@ struct Shell {
     Winding winding = Winding::Unknown;
     /// The weight of each triangle. It is empty unless the shell must be untangled.
     std::vector<Residue> weights{};
+    Surface openFaces{};  ///< As Piece::openFaces.
 };
 
 Shell shellOf(const Mesh& mesh, const std::vector<Mesh::Face>& faces, Winding winding) {
@@ -170,8 +171,11 @@ bool addOpenGroups(const Mesh& mesh, std::vector<Shell>& shells, WorkBudget& bud
             for (const Mesh::Face& face : faces) cluster.surface.push_back(mesh.triangle(face));
             cluster.weights.resize(cluster.surface.size(), (*weights)[i]);
         } else if (!isFlat(mesh, groups, group)) {
+            Surface openFaces;
+            for (const Mesh::Face& face : faces) openFaces.push_back(mesh.triangle(face));
             capHoles(mesh.vertices, faces);
             shells.push_back(repairedShellOf(mesh, group, faces, Winding::Unknown));
+            shells.back().openFaces = std::move(openFaces);
         }
     }
     for (auto& entry : clusters) shells.push_back(std::move(entry.second));
@@ -248,7 +252,7 @@ void mergeCavities(std::vector<Shell>& shells) {
 
 }  // namespace
 
-Result<std::vector<Surface>> shellsOf(const Surface& soup, MeshReading reading) {
+Result<std::vector<Piece>> shellsOf(const Surface& soup, MeshReading reading) {
     std::optional<std::vector<Shell>> shells = findShells(weld(soup));
     if (!shells) {
         return Error{
@@ -256,11 +260,15 @@ Result<std::vector<Surface>> shellsOf(const Surface& soup, MeshReading reading) 
             "use a simpler mesh"};
     }
     if (reading == MeshReading::Matter) mergeCavities(*shells);
-    std::vector<Surface> surfaces;
+    std::vector<Piece> pieces;
     for (Shell& shell : *shells) {
-        if (!shell.surface.empty()) surfaces.push_back(std::move(shell.surface));
+        if (shell.surface.empty()) continue;
+        Piece& piece = pieces.emplace_back();
+        piece.surface = std::move(shell.surface);
+        piece.isMesh = true;
+        piece.openFaces = std::move(shell.openFaces);
     }
-    return surfaces;
+    return pieces;
 }
 
 Surface sheetOf(const Surface& soup) {

@@ -14,7 +14,22 @@ uniform vec3 uWaveOrigin;
 uniform bool uRiver;
 uniform bool uFromBelow;
 
+// The planes round each hull's inside. A plane of zeros ends a hull.
+const int maxWalls = 64;
+uniform int uWallCount;
+uniform vec4 uWalls[maxWalls];
+
 out vec4 fragment;
+
+bool isInsideHull(vec3 point) {
+    bool inside = true;
+    for (int i = 0; i < uWallCount; ++i) {
+        bool ends = uWalls[i].xyz == vec3(0.0);
+        if (ends && inside) return true;
+        inside = ends || (inside && dot(uWalls[i].xyz, point) <= uWalls[i].w);
+    }
+    return false;
+}
 
 // The net of bright lines that ripples focus on the bottom, around a mean of 1.
 float caustics(vec2 point, float pixel) {
@@ -48,7 +63,7 @@ void main() {
     float ahead = 1.0 / gl_FragCoord.w;
     float pixel = max(length(dFdx(vWorld)), length(dFdy(vWorld)));
     vec3 inRegion = abs((uIntoRegion * vec4(vWorld, 1.0)).xyz);
-    if (any(greaterThan(inRegion, uRegionSize))) discard;
+    if (any(greaterThan(inRegion, uRegionSize)) || isInsideHull(vWorld)) discard;
 
     BtFluidSurface waves = btFluidSurface(vCalm - uWaveOrigin, pixel);
     vec3 marks = uRiver ? shearedMarksAt(vCalm.xz, vFlow, pixel)

@@ -1,0 +1,281 @@
+#include <thread>
+
+#include "tests/aboard/hulls.h"
+
+namespace bt_fluid::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+struct Bulge final : WaterSource {
+    void sample(double /*time*/, const btVector3* points, Sample* samples,
+                std::size_t count) const override {
+        for (std::size_t i = 0; i < count; ++i) samples[i].height = 0.2F * btSin(points[i].x() / 9);
+    }
+};
+
+/// A raft on a mooring, and a balloon, in a rough sea and gusts. `turn` takes y to the world's up.
+struct Anchorage : World {
+    explicit Anchorage(const btMatrix3x3& turn) {
+        world.setGravity(turn * vec(0, -gravity, 0));
+        WaterSettings settings;
+        settings.waves = jonswapWaves({2, 7});
+        settings.current = turn * vec(0.3, 0, 0.2);
+        settings.source = std::make_shared<Bulge>();
+        sea = &environment.addWater(settings);
+        environment.setAir({turn * vec(3, 0, 0), {2}});
+        raft = &addBody(box(3, 0.5, 3), Kilograms{1500}, btTransform(turn));
+        balloon = &addBody(sphere(1), Kilograms{5}, btTransform(turn, turn * vec(0, 20, 0)));
+        mooring.emplace(*raft, vec(1.5, 0, 0));
+        world.addConstraint(&*mooring);
+        floating.emplace(environment, *raft);
+        flying.emplace(environment, *balloon);
+    }
+    ~Anchorage() { world.removeConstraint(&*mooring); }
+
+    Water* sea;
+    btRigidBody* raft;
+    btRigidBody* balloon;
+    std::optional<btPoint2PointConstraint> mooring;
+    std::optional<BuoyancyAction> floating;
+    std::optional<AeroAction> flying;
+};
+
+TEST(OriginShift, NothingJumpsWithYOrZUp) {
+    for (const btScalar degrees : {0.0F, 90.0F}) {
+        const btMatrix3x3 turn =
+            degrees == 0 ? btMatrix3x3::getIdentity() : btMatrix3x3(1, 0, 0, 0, 0, -1, 0, 1, 0);
+        Anchorage kept(turn);
+        Anchorage shifted(turn);
+        kept.run(Seconds{2});
+        shifted.run(Seconds{2});
+        const btVector3 origin = turn * vec(-1000, 30, -500);
+        shifted.environment.shiftOrigin(origin);
+        for (int i = 0; i < 20; ++i) {
+            const btVector3 point = vec(7 * i, 0, 0);
+            EXPECT_NEAR(shifted.sea->heightAt(point - origin) + 30, kept.sea->heightAt(point),
+                        1e-3);
+            EXPECT_LT(shifted.sea->velocityAt(point - origin).distance(kept.sea->velocityAt(point)),
+                      2e-3);
+        }
+        kept.run(Seconds{2});
+        shifted.run(Seconds{2});
+        for (const auto body : {&Anchorage::raft, &Anchorage::balloon}) {
+            EXPECT_LT(((shifted.*body)->getCenterOfMassPosition() + origin)
+                          .distance((kept.*body)->getCenterOfMassPosition()),
+                      0.02);
+        }
+        EXPECT_THAT(shifted.errors, IsEmpty());
+    }
+}
+
+TEST(OriginShift, MovesPondsAndRiversAndWakesNoSleeper) {
+    WaterSettings pond;
+    pond.region = Region::box(at(0, -2, 0), vec(5, 3, 5));
+    Pool pool(pond);
+    WaterSettings stream;
+    stream.river = {{vec(20, 3, 0)}, {vec(60, 2, 0)}};
+    const Water& river = pool.environment.addWater(stream);
+    auto& raft = pool.addFloating(box(2, 0.5, 2), Density{500});
+    pool.run(Seconds{10});
+    ASSERT_FALSE(raft.body.isActive());
+
+    raft.body.getWorldTransform().getOrigin() -= vec(100, 8, 0);
+    pool.environment.shiftOrigin(vec(100, 8, 0), Shift::FluidsOnly);
+    pool.step();
+    EXPECT_FALSE(raft.body.isActive());
+    EXPECT_NEAR(raft.centerOfBuoyancy().x(), -100, 1e-3);
+    EXPECT_EQ(pool.environment.waterAt(vec(-100, -9, 0)), &pool.water);
+    EXPECT_EQ(pool.environment.waterAt(vec(-60, -6, 0)), &river);
+    EXPECT_NEAR(river.heightAt(vec(-60, 0, 0)), -5.5, 1e-4);
+
+    pool.environment.shiftOrigin(vec(NAN, 0, 0));
+    EXPECT_THAT(pool.errors, ElementsAre(HasSubstr("newOrigin is")));
+}
+
+/// Runs a scene with `unit` units to the metre, and returns its body's path in metres.
+template <class Play>
+std::vector<btVector3> pathIn(double unit, const Play& play) {
+    World world;
+    world.world.setGravity(vec(0, -gravity * unit, 0));
+    world.environment.setMetersPerUnit(1 / unit);
+    std::vector<btVector3> path;
+    play(world, btScalar(unit), [&](const btRigidBody& body, double seconds) {
+        for (int i = 0; i < seconds; ++i) {
+            world.run(Seconds{1});
+            path.push_back(body.getCenterOfMassPosition() / btScalar(unit));
+        }
+    });
+    EXPECT_THAT(world.errors, IsEmpty());
+    return path;
+}
+
+template <class Play>
+void expectSameMotionInAnyUnit(double leastTravel, const Play& play) {
+    const std::vector<btVector3> inMeters = pathIn(1, play);
+    const double travel = inMeters.back().distance(inMeters.front());
+    EXPECT_GT(travel, leastTravel);
+    for (const double unit : {100.0, 1 / 0.3048, 0.1}) {
+        const std::vector<btVector3> path = pathIn(unit, play);
+        for (std::size_t i = 0; i < path.size(); ++i)
+            ASSERT_LT(path[i].distance(inMeters[i]), 0.005 + 0.002 * travel)
+                << unit << " at " << i << " s";
+    }
+}
+
+Shape sharpBox(double x, double y, double z, btScalar unit) {
+    Shape shape = box(x * unit, y * unit, z * unit);
+    shape->setMargin(0.01F * unit);
+    return shape;
+}
+
+TEST(Units, ARaftMovesAlikeInWaves) {
+    expectSameMotionInAnyUnit(0.01, [](World& world, btScalar unit, const auto& record) {
+        WaterSettings lake;
+        lake.waves = {Wave{0.3F * unit, 12 * unit}};
+        world.environment.addWater(lake);
+        btRigidBody& raft =
+            world.addBody(sharpBox(3, 0.3, 3, unit), Kilograms{900}, at(0, unit, 0));
+        const BuoyancyAction floating(world.environment, raft);
+        record(raft, 10);
+    });
+}
+
+TEST(Units, AMotorBoatRunsAndTurnsAlike) {
+    expectSameMotionInAnyUnit(20, [](World& world, btScalar unit, const auto& record) {
+        world.environment.addWater({});
+        btRigidBody& plank = world.addBody(sharpBox(4, 0.2, 2, unit), Kilograms{300}, at(0, 0, 0));
+        const btVector3 bow = vec(2, -0.3, 1) * unit;
+        BuoyancySettings settings = onFloats(
+            {bow, bow * vec(1, 1, -1), bow * vec(-1, 1, 1), bow * vec(-1, 1, -1)}, 0.2F * unit);
+        settings.fins = {keelAt(vec(-1, -0.3, 0) * unit, 0.2F * unit, 0.4F * unit)};
+        const BuoyancyAction floating(world.environment, plank, settings);
+        PropellerAction motor(world.environment, plank,
+                              outboardFor(world.environment, plank, 3000));
+        motor.setThrottle(1);
+        record(plank, 10);
+        motor.setSteering(0.3F);
+        record(plank, 5);
+    });
+}
+
+TEST(Units, AGliderAndAnArcadePlaneFlyAlikeInGusts) {
+    expectSameMotionInAnyUnit(100, [](World& world, btScalar unit, const auto& record) {
+        world.environment.setAir({{0, 0, 0}, {unit}});
+        btRigidBody& glider =
+            world.addBody(sharpBox(4, 1, 4, unit), Kilograms{300}, at(0, 1000 * unit, 0));
+        glider.setLinearVelocity(vec(25, 0, 0) * unit);
+        AeroAction wings(world.environment, glider, airframe(12 * unit, unit));
+        wings.trimFor(25 * unit);
+        EXPECT_NEAR(world.environment.airDensityAt(glider.getCenterOfMassPosition()), 1.1117, 1e-3);
+        record(glider, 15);
+    });
+    expectSameMotionInAnyUnit(100, [](World& world, btScalar unit, const auto& record) {
+        btRigidBody& body = world.addBody(sharpBox(4, 1, 4, unit), Kilograms{300}, at(0, 0, 0));
+        ArcadeAeroAction plane(world.environment, body,
+                               {{1, 0, 0}, {0, 1, 0}, liftFactorFor(300, 35)});
+        plane.setControls({0.1F, 0, 0, 1});
+        record(body, 10);
+    });
+}
+
+TEST(Units, ACapsizedBoatSettlesAlike) {
+    expectSameMotionInAnyUnit(0.001, [](World& world, btScalar unit, const auto& record) {
+        world.environment.addWater({});
+        const Tub tub{4.0 * unit, 0.6 * unit, 1.5 * unit, 0.03 * unit, 0.2 * unit};
+        btRigidBody& boat =
+            world.addBody(tub.ofPlanks(), Kilograms{1500}, at(0, 0.3 * unit, 0, {1, 0, 0}, 180));
+        boat.setAngularFactor(0);
+        const BuoyancyAction floating(world.environment, boat);
+        record(boat, 8);
+    });
+}
+
+TEST(Units, AWorldThatLooksToBeInCentimetresIsToldSo) {
+    Pool pool;
+    pool.world.setGravity(vec(0, -981, 0));
+    pool.addFloating(box(300, 30, 300), Kilograms{900});
+    pool.run(Seconds{0.1});
+    pool.environment.setMetersPerUnit(0.01);
+    pool.environment.setMetersPerUnit(0);
+    EXPECT_THAT(pool.errors, ElementsAre(HasSubstr("call setMetersPerUnit"),
+                                         HasSubstr("before making any"), HasSubstr("meters is 0")));
+}
+
+/// Nothing here touches anything else, so Bullet keeps no state beyond the bodies' own.
+struct Regatta : Pool {
+    static WaterSettings sea() {
+        WaterSettings settings;
+        settings.waves = jonswapWaves({1.5F, 4});
+        return settings;
+    }
+
+    explicit Regatta(int crates) : Pool(sea()) {
+        const Tub dinghy;
+        boats = {&addFloating(dinghy.ofPlanks(), Kilograms{250}, at(0, -1.5, 20, {1, 0, 0}, 20)),
+                 &addFloating(dinghy.ofPlanks(), Kilograms{900}, at(0, 0, 30, {1, 0, 0}, 180))};
+        Floater& liner = addFloating(box(30, 2, 10), Kilograms{100e3}, at(0, 0.6, 0));
+        for (int i = 0; i < crates; ++i)
+            addFloating(box(1, 1, 1), Density{400}, at(4 * (i % 20), 2, 40 + 4 * (i / 20)));
+        pool.emplace(environment, liner.body,
+                     PoolSettings{Region::box(at(0, 2, 0), vec(4, 1, 2)), 0.7F});
+        for (const double x : {-2, 2}) addFloating(sphere(0.3), Kilograms{40}, at(x, 3.6, 0));
+        ghost.setCollisionShape(ghostShape.get());
+        sensor.emplace(environment, ghost);
+    }
+
+    void play(int frames) {
+        for (int i = 0; i < frames; ++i) {
+            ghost.setWorldTransform(at(-30, std::cos(3 * environment.time()), 0));
+            step();
+        }
+    }
+
+    std::vector<Floater*> boats;
+    std::optional<PoolAction> pool;
+    Shape ghostShape = sphere(0.3);
+    btCollisionObject ghost;
+    std::optional<BuoyancyAction> sensor;
+};
+
+TEST(AboardState, ARestoredSceneReplaysBitForBit) {
+    for (const int frames : {20, 47, 130}) {
+        Regatta original(2);
+        original.environment.shiftOrigin(vec(8, 0, 4));
+        original.play(frames);
+        Regatta copy(2);
+        for (int i = 0; i < original.world.getNumCollisionObjects(); ++i) {
+            const btRigidBody& from =
+                *btRigidBody::upcast(original.world.getCollisionObjectArray()[i]);
+            btRigidBody& to = *btRigidBody::upcast(copy.world.getCollisionObjectArray()[i]);
+            to.setCenterOfMassTransform(from.getWorldTransform());
+            to.setLinearVelocity(from.getLinearVelocity());
+            to.setAngularVelocity(from.getAngularVelocity());
+        }
+        copy.ghost.setWorldTransform(original.ghost.getWorldTransform());
+        ASSERT_TRUE(copy.environment.restoreState(original.environment.saveState()));
+        EXPECT_GT(copy.boats[0]->waterAboard(), 0.1);
+        original.play(60);
+        copy.play(60);
+        EXPECT_TRUE(copy.environment.saveState() == original.environment.saveState()) << frames;
+        EXPECT_THAT(copy.errors, IsEmpty());
+    }
+}
+
+TEST(AboardState, IsTheSameOnThreadsThatRunBackward) {
+    Regatta serial(300);
+    Regatta threaded(300);
+    threaded.environment.setParallelFor([](int count, const std::function<void(int)>& task) {
+        std::vector<std::thread> threads;
+        for (int i = count - 1; i >= 0; --i) threads.emplace_back(task, i);
+        for (std::thread& thread : threads) thread.join();
+    });
+    serial.play(60);
+    threaded.play(60);
+    EXPECT_TRUE(serial.environment.saveState() == threaded.environment.saveState());
+}
+
+}  // namespace
+}  // namespace bt_fluid::testing
