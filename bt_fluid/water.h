@@ -99,6 +99,10 @@ public:
     btVector3 normalAt(const btVector3& point) const;
     /// The water's velocity at a point, m/s; above the surface, that of the surface.
     btVector3 velocityAt(const btVector3& point) const;
+    /// These are the wave shader's `foam` and `squeeze` above or below a point. Foam goes from 0 to
+    /// 1 on a crest that is steep enough to break.
+    btScalar foamAt(const btVector3& point) const;
+    btScalar squeezeAt(const btVector3& point) const;
 
     /// These query `count` points at once, which is many times faster on waves.
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;

@@ -8,18 +8,22 @@
 
 namespace bt_fluid {
 
-/// GLSL (3.30, or ES 3.00) to put after a shader's #version line. It declares the uniform block
-/// `BtFluidWaves` and
+enum class ShaderLanguage : std::uint8_t {
+    Glsl,  ///< 3.30 or ES 3.00, to put after a shader's #version line.
+    Hlsl,  ///< Shader model 4 or later. The block is a cbuffer, and vec3 is float3.
+};
+
+/// Returns shader code that declares the uniform block `BtFluidWaves` and
 ///
 ///     BtFluidSurface btFluidSurface(vec3 calm, float resolution);
 ///
 /// which takes a point of the calm surface, relative to the origin given to waveUniforms, and
-/// returns its `displacement`, `normal` and `squeeze`. The moved point lies on the surface of
-/// Water::heightAt. Pass the mesh's spacing as `resolution` to fade out shorter waves, or 0 to keep
-/// all.
-std::string_view waveShaderSource();
+/// returns its `displacement`, `normal`, `squeeze` and `foam`. The moved point lies on the surface
+/// of Water::heightAt. Pass the mesh's spacing as `resolution` to fade out shorter waves, or 0 to
+/// keep all.
+std::string_view waveShaderSource(ShaderLanguage language = ShaderLanguage::Glsl);
 
-/// The bytes of the uniform block `BtFluidWaves`, in std140 layout: upload it whole.
+/// The bytes of the uniform block `BtFluidWaves`, in std140 and cbuffer layout: upload it whole.
 struct WaveUniforms {
     struct Term {
         std::array<float, 3> direction;

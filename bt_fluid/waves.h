@@ -27,6 +27,12 @@ struct Wave {
     /// world with another up axis applies this angle about that axis, so jonswapWaves need not know
     /// it.
     btScalar veer = 0;
+    /// If above 0, `wavelength` is the length under this gravity, m/s². Under any other, the wave
+    /// keeps its period and changes its length, so jonswapWaves need not know the world's gravity.
+    btScalar gravity = 0;
+    /// That change scales `steepness` with the length, so that no crest folds over. It rises to
+    /// this at most.
+    btScalar greatestSteepness = 0;
 };
 
 bool operator==(const Wave& a, const Wave& b);
@@ -49,12 +55,14 @@ struct SeaState {
     int waveCount = 32;               ///< Up to maxWaves.
     /// The water's depth, m. With `gravity`, it converts periods to wavelengths.
     btScalar depth = std::numeric_limits<btScalar>::infinity();
-    btScalar gravity = 9.80665F;  ///< m/s²
+    btScalar gravity = 9.80665F;  ///< m/s². The periods hold under any gravity: see Wave::gravity.
 };
 
-/// Returns the sea that a steady wind (m/s, at 10 m) raises over `fetch` metres of open water.
+/// Returns the sea that a steady wind (m/s, at 10 m) raises over `fetch` metres of open water. On
+/// another planet or in another unit of length, give the world's gravity.
 SeaState seaStateForWind(const btVector3& wind,
-                         btScalar fetch = std::numeric_limits<btScalar>::infinity());
+                         btScalar fetch = std::numeric_limits<btScalar>::infinity(),
+                         btScalar gravity = SeaState().gravity);
 
 /// Returns waves with the JONSWAP spectrum, or none for a height of 0. An invalid state gives one
 /// wave of NaN amplitude, which every water rejects.

@@ -27,11 +27,13 @@ out vec4 color;
 void main() {
     vec3 calm = across * gl_FragCoord.x + along * gl_FragCoord.y;
     BtFluidSurface surface = btFluidSurface(calm, resolution);
-    color = vec4(normals ? surface.normal : calm + surface.displacement, surface.squeeze);
+    color = normals ? vec4(surface.normal, surface.foam)
+                    : vec4(calm + surface.displacement, surface.squeeze);
 })";
 
 struct Pixel {
-    float x, y, z, squeeze;
+    float x, y, z;
+    float crest;  ///< The squeeze of a vertex, or the foam beside a normal.
     btVector3 vector() const { return {x, y, z}; }
 };
 
@@ -105,6 +107,8 @@ protected:
             highest = std::max(highest, double{vertex.dot(up)});
             ASSERT_NEAR(water.heightAt(vertex), vertex.dot(up), 1e-3);
             ASSERT_THAT(water.normalAt(vertex), isNear(normals[i].vector(), 0.03));
+            ASSERT_NEAR(water.squeezeAt(vertex), vertices[i].crest, 0.005);
+            ASSERT_NEAR(water.foamAt(vertex), normals[i].crest, 0.02);
         }
         EXPECT_GT(highest, 0.5);
     }
@@ -153,7 +157,7 @@ TEST_F(WaveShader, AgreesWithZUp) {
 TEST_F(WaveShader, SqueezesACrestAndFadesWavesThatTheMeshCannotShow) {
     const Pool pool(withWaves({wave(0.5, 10, {1, 0, 0}, 0, 1)}));
     const WaveUniforms waves = waveUniforms(pool.water, {0, 0, 0});
-    EXPECT_NEAR(render(waves, false, 3)[0].squeeze, 0.5 * 2 * pi / 10, 1e-4);
+    EXPECT_NEAR(render(waves, false, 3)[0].crest, 0.5 * 2 * pi / 10, 1e-4);
     EXPECT_EQ(render(waves, false, 7)[0].y, 0);
 }
 

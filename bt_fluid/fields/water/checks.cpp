@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bt_fluid/core/validation.h"
+#include "bt_fluid/fields/water/dispersion.h"
 #include "bt_fluid/fields/water/wave_bank.h"
 
 namespace bt_fluid::detail {
@@ -37,15 +38,20 @@ Checks check(const Wave& wave, double depth, const LevelFrame& levelFrame) {
         .finite("phase", wave.phase)
         .within("steepness", wave.steepness, 0, 1)
         .finite("veer", wave.veer)
+        .within("gravity", wave.gravity, 0, largestMeasure)
+        .within("greatestSteepness", wave.greatestSteepness, 0, 1)
         .direction("direction", wave.direction)
         .require(length(headingOf(wave, levelFrame)) > 0, "direction", wave.direction,
                  "level, not along up (set the world's gravity before adding water)");
+    if (!checks.error().empty()) return checks;
+    const double wavelength = underGravity(wave, levelFrame.gravity, depth).wavelength;
+    checks.within("the wavelength under the world's gravity", wavelength, shortestLength,
+                  largestMeasure);
     const double highest =
-        breakingSteepness / 2 * wave.wavelength * std::tanh(twoPi / wave.wavelength * depth);
+        breakingSteepness / 2 * wavelength * std::tanh(twoPi / wavelength * depth);
     if (wave.amplitude > highest) {
         checks.require(false, "amplitude", wave.amplitude,
-                       "at most " + toText(highest) + " at a wavelength of " +
-                           toText(wave.wavelength) +
+                       "at most " + toText(highest) + " at a wavelength of " + toText(wavelength) +
                            (std::isinf(depth) ? "" : " and a depth of " + toText(depth)) +
                            ", or the wave is too steep to exist");
     }
@@ -116,7 +122,7 @@ std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
         const Checks checks = check(waves[i], depth, levelFrame);
         if (!checks.error().empty()) return errorAbout("Wave " + std::to_string(i), checks);
     }
-    const double folding = foldingOf(waves, levelFrame);
+    const double folding = foldingOf(waves, depth, levelFrame);
     return errorAbout(
         "Waves", Checks().require(folding <= maxFolding,
                                   "the sum of steepness * amplitude * 2 pi / wavelength", folding,

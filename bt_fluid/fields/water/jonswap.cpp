@@ -4,12 +4,14 @@
 
 #include "bt_fluid/core/split_mix64.h"
 #include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/fields/water/dispersion.h"
 #include "bt_fluid/fields/water/wave_bank.h"
 #include "bt_fluid/waves.h"
 
 namespace bt_fluid {
 namespace {
 
+using detail::bisect;
 using detail::SplitMix64;
 using detail::twoPi;
 
@@ -79,26 +81,10 @@ private:
     std::array<double, slices + 1> measure_{};
 };
 
-/// Returns the point at which an increasing function reaches `value`.
-template <class Function>
-double bisect(double low, double high, double value, const Function& function) {
-    for (int i = 0; i < 64; ++i) {
-        const double middle = (low + high) / 2;
-        (function(middle) < value ? low : high) = middle;
-    }
-    return low;
-}
-
 /// Maps a uniform share from 0 to 1 onto −1 to 1, with the probability density cos²(πx/2).
 double cosineSquaredAt(double share) {
     constexpr double pi = twoPi / 2;
     return bisect(-1, 1, 2 * share - 1, [](double x) { return x + std::sin(pi * x) / pi; });
-}
-
-double wavelengthOf(double omega, const SeaState& sea) {
-    const double deep = omega * omega / sea.gravity;
-    return twoPi / bisect(deep, deep / std::tanh(deep * sea.depth), deep,
-                          [&](double k) { return k * std::tanh(k * sea.depth); });
 }
 
 btVector3 veered(const btVector3& direction, double angle) {
@@ -132,11 +118,14 @@ Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state) {
         const double energy = spectrum.energyBelow((i + 1) * band) - spectrum.energyBelow(i * band);
         Wave wave;
         wave.amplitude = portable(std::sqrt(2 * variance * energy));
-        wave.wavelength = portable(wavelengthOf(twoPi * frequency / sea.peakPeriod, sea));
+        wave.wavelength = portable(
+            detail::wavelengthOf(twoPi * frequency / sea.peakPeriod, sea.gravity, sea.depth));
         wave.phase = portable(twoPi * random.uniform());
         wave.veer =
             portable(sea.spread * cosineSquaredAt(std::fmod(firstBearing + i * goldenStep, 1)));
         wave.direction = veered(sea.direction, wave.veer);
+        wave.gravity = sea.gravity;
+        wave.greatestSteepness = sea.steepness;
         folding += twoPi / wave.wavelength * wave.amplitude;
         waves.push_back(wave);
     }
@@ -150,8 +139,9 @@ std::vector<Wave> jonswapWaves(const SeaState& sea) {
     return {Wave{std::numeric_limits<btScalar>::quiet_NaN()}};
 }
 
-SeaState seaStateForWind(const btVector3& wind, btScalar fetch) {
+SeaState seaStateForWind(const btVector3& wind, btScalar fetch, btScalar gravity) {
     SeaState sea;
+    sea.gravity = gravity;
     sea.direction = wind;
     const double speed = wind.length();
     if (speed == 0) {

@@ -36,6 +36,7 @@ struct LevelFrame {
     btVector3 up{0, 1, 0};
     btVector3 east{-1, 0, 0};
     btVector3 north{0, 0, 1};
+    double gravity = 9.80665;  ///< The strength of the gravity that gives up, m/s².
 
     static LevelFrame about(const btVector3& up) {
         LevelFrame levelFrame;

@@ -1,5 +1,6 @@
 #include "bt_fluid/water.h"
 
+#include "bt_fluid/fields/water/crest.h"
 #include "bt_fluid/fields/water/water_body.h"
 
 namespace bt_fluid {
@@ -7,7 +8,7 @@ namespace bt_fluid {
 bool operator==(const Wave& a, const Wave& b) {
     return a.amplitude == b.amplitude && a.wavelength == b.wavelength &&
            a.direction == b.direction && a.phase == b.phase && a.steepness == b.steepness &&
-           a.veer == b.veer;
+           a.veer == b.veer && a.gravity == b.gravity && a.greatestSteepness == b.greatestSteepness;
 }
 
 Water::Water(std::unique_ptr<detail::WaterBody> waterBody) : waterBody_(std::move(waterBody)) {}
@@ -30,6 +31,14 @@ btVector3 Water::velocityAt(const btVector3& point) const {
     btVector3 velocity{0, 0, 0};
     velocitiesAt(&point, &velocity, 1);
     return velocity;
+}
+
+btScalar Water::foamAt(const btVector3& point) const {
+    return detail::crestAt(*waterBody_, point).foam;
+}
+
+btScalar Water::squeezeAt(const btVector3& point) const {
+    return detail::crestAt(*waterBody_, point).squeeze;
 }
 
 void Water::heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const {

@@ -73,8 +73,8 @@ void Waters::setGravity(const btVector3& gravity) {
     const std::optional<btVector3> up = upAgainst(gravity);
     if (!up) return;
     gravityVector_ = gravity;
-    gravity_ = gravity.length();
     levelFrame_ = LevelFrame::about(*up);
+    levelFrame_.gravity = gravity.length();
     for (Entry& entry : entries_) WaterBody::of(*entry.water).rebuild();
 }
 
@@ -180,7 +180,6 @@ void Waters::serialize(Archive& archive) {
         time_ = time;
         origin_ = origin;
         gravityVector_ = savedGravity.gravityVector_;
-        gravity_ = savedGravity.gravity_;
         levelFrame_ = savedGravity.levelFrame_;
         advancing_.clear();
     }
@@ -195,7 +194,7 @@ void Waters::serialize(Archive& archive) {
     }
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_) {
-        archive.record("a water", 2, [&] {
+        archive.record("a water", 3, [&] {
             WaterBody::of(*entry.water).serialize(archive, entry.serial, savedGravity.levelFrame_);
         });
     }

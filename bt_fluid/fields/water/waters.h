@@ -38,7 +38,7 @@ public:
     Water& operator[](std::size_t index) const { return *entries_[index].water; }
 
     const LevelFrame& levelFrame() const { return levelFrame_; }
-    double gravity() const { return gravity_; }
+    double gravity() const { return levelFrame_.gravity; }
     /// This is cheap if gravity has not changed. Zero gravity keeps the previous up and wave
     /// speeds.
     void setGravity(const btVector3& gravity);
@@ -107,7 +107,6 @@ private:
     std::uint64_t changes_ = 0;
     btVector3 gravityVector_{0, 0, 0};
     LevelFrame levelFrame_;
-    double gravity_ = 9.80665;
     double time_ = 0;
     double meter_ = 1;
     std::array<double, 3> origin_{};

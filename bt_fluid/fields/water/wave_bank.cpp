@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "bt_fluid/fields/water/dispersion.h"
+
 #include "bt_fluid/core/simd/algebra.h"
 
 namespace bt_fluid::detail {
@@ -54,13 +56,6 @@ void forEachColumn(WaveBank& bank, const Change& change) {
         change(*column);
 }
 
-/// Returns the sum of amplitude · k^power over the waves.
-double momentOf(const std::vector<Wave>& waves, int power) {
-    double sum = 0;
-    for (const Wave& wave : waves) sum += wave.amplitude * std::pow(twoPi / wave.wavelength, power);
-    return sum;
-}
-
 }  // namespace
 
 MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame) {
@@ -77,11 +72,12 @@ MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame) {
     return {heading.east / size, heading.north / size};
 }
 
-double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame) {
+double foldingOf(const std::vector<Wave>& waves, double depth, const LevelFrame& levelFrame) {
     double east = 0;
     double cross = 0;
     double north = 0;
-    for (const Wave& wave : waves) {
+    for (const Wave& given : waves) {
+        const Wave wave = underGravity(given, levelFrame.gravity, depth);
         const MapPoint heading = headingOf(wave, levelFrame);
         const double squeeze = twoPi / wave.wavelength * wave.amplitude * wave.steepness;
         east += squeeze * heading.east * heading.east;
@@ -98,25 +94,34 @@ void WaveBank::reserve(std::size_t waves) {
 }
 
 void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& coming,
-                     double gravity) {
+                     double meter) {
+    const double gravity = levelFrame.gravity;
     const std::size_t total = leaving.size() + coming.size();
-    const auto waveAt = [&](std::size_t index) -> const Wave& {
-        return index < leaving.size() ? leaving[index] : coming[index - leaving.size()];
-    };
+    std::array<Wave, maxWaveTerms> waves;
+    // These are the sums of amplitude and of amplitude · k², for the leaving and the coming waves.
+    std::array<double, 2> heights{};
+    std::array<double, 2> curvatures{};
+    for (std::size_t index = 0; index < total; ++index) {
+        const bool leaves = index < leaving.size();
+        const Wave& given = leaves ? leaving[index] : coming[index - leaving.size()];
+        const Wave& wave = waves[index] = underGravity(given, gravity, depth);
+        heights[leaves ? 0 : 1] += wave.amplitude;
+        curvatures[leaves ? 0 : 1] += wave.amplitude * std::pow(twoPi / wave.wavelength, 2);
+    }
     std::array<std::size_t, maxWaveTerms> order{};
     std::size_t kept = 0;
     for (std::size_t index = 0; index < total; ++index) {
-        const Wave& wave = waveAt(index);
+        const Wave& wave = waves[index];
         if (wave.amplitude > 0 && length(headingOf(wave, levelFrame)) > 0) order[kept++] = index;
     }
     std::sort(order.data(), order.data() + kept, [&](std::size_t a, std::size_t b) {
-        const btScalar longer = waveAt(a).wavelength - waveAt(b).wavelength;
+        const btScalar longer = waves[a].wavelength - waves[b].wavelength;
         return longer != 0 ? longer > 0 : a < b;
     });
 
     terms.clear();
     forEachColumn(*this, [&](auto& column) { column.assign(padded(kept), 0); });
-    shallow = kept > 0 && twoPi / waveAt(order[0]).wavelength * depth < deepWater;
+    shallow = kept > 0 && twoPi / waves[order[0]].wavelength * depth < deepWater;
     sways = false;
     double energy = 0;
     double energySlope = 0;
@@ -125,7 +130,7 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
     double driftSlope = 0;
     double lift = 0;
     for (std::size_t i = 0; i < kept; ++i) {
-        const Wave& wave = waveAt(order[i]);
+        const Wave& wave = waves[order[i]];
         const MapPoint heading = headingOf(wave, levelFrame);
         const double k = twoPi / wave.wavelength;
         const double angularFrequency = std::sqrt(gravity * k * std::tanh(k * depth));
@@ -158,10 +163,10 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
     if (drift > 0) driftWaveNumber = static_cast<float>(driftSlope / drift);
     greatestLift = static_cast<float>(lift);
 
-    reach = static_cast<float>(std::max(momentOf(leaving, 0), momentOf(coming, 0)));
+    reach = static_cast<float>(std::max(heights[0], heights[1]));
     // A step δ that is corrected to first order leaves at most curvature · δ² / 2.
-    const double curvature = std::max(momentOf(leaving, 2), momentOf(coming, 2));
-    tolerance = static_cast<float>(2 * heightError / std::max(curvature, 1e-9));
+    const double curvature = std::max(curvatures[0], curvatures[1]);
+    tolerance = static_cast<float>(2 * heightError * meter / std::max(curvature, 1e-9));
 }
 
 }  // namespace bt_fluid::detail

@@ -73,8 +73,8 @@ struct WaveBank {
     /// Reserves memory, so that build() does not allocate.
     void reserve(std::size_t waves);
     /// Fills the bank with waves that fade out and waves that fade in. Without a fade, all the
-    /// waves are in `coming`.
-    void build(const std::vector<Wave>& leaving, const std::vector<Wave>& coming, double gravity);
+    /// waves are in `coming`. `meter` is a metre in the world's unit of length.
+    void build(const std::vector<Wave>& leaving, const std::vector<Wave>& coming, double meter);
 };
 
 /// Returns the unit direction in which a wave travels on the level plane, or zero if it is
@@ -82,6 +82,6 @@ struct WaveBank {
 MapPoint headingOf(const Wave& wave, const LevelFrame& levelFrame);
 
 /// Returns the greatest horizontal compression that the waves can cause, as a share of length.
-double foldingOf(const std::vector<Wave>& waves, const LevelFrame& levelFrame);
+double foldingOf(const std::vector<Wave>& waves, double depth, const LevelFrame& levelFrame);
 
 }  // namespace bt_fluid::detail

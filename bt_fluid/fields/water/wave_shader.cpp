@@ -1,7 +1,9 @@
 #include "bt_fluid/wave_shader.h"
 
 #include <cmath>
+#include <string>
 
+#include "bt_fluid/fields/water/crest.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid {
@@ -9,8 +11,13 @@ namespace bt_fluid {
 static_assert(detail::maxWaveTerms == 256 && sizeof(WaveUniforms) == 16 + 256 * 32,
               "The block in the GLSL has this size");
 
-std::string_view waveShaderSource() {
-    return R"glsl(
+static_assert(detail::fullFoamFall == 0.39 && detail::firstFoamFall == 0.4 * 0.39,
+              "The GLSL has these thresholds");
+
+namespace {
+
+/// This keeps to the part of GLSL that translateToHlsl can convert.
+constexpr std::string_view waveGlsl = R"glsl(
 struct BtFluidWave {
     highp vec3 direction;
     highp float perWavelength;
@@ -29,9 +36,11 @@ layout(std140) uniform BtFluidWaves {
 struct BtFluidSurface {
     highp vec3 displacement;  // From the point of the calm surface, m.
     highp vec3 normal;
-    // The share of its area that the surface has lost here: toward 1 on a sharp crest, where foam
-    // belongs, and below 0 in a trough. Sine waves leave it at 0.
+    // The share of its area that the surface has lost here: toward 1 on a sharp crest, and below
+    // 0 in a trough. Sine waves leave it at 0.
     highp float squeeze;
+    // From 0 to 1, on a crest that is steep enough to break.
+    highp float foam;
 };
 
 BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
@@ -39,7 +48,8 @@ BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
     highp vec3 up = btFluidUp;
     highp vec3 east = normalize(cross(up, abs(up.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     highp vec3 north = cross(up, east);
-    highp vec3 displacement = vec3(0);
+    highp vec3 displacement = vec3(0, 0, 0);
+    highp float fall = 0.0;  // The downward acceleration, as a share of gravity.
     highp vec3 alongEast = east;
     highp vec3 alongNorth = north;
     for (int i = 0; i < btFluidWaveCount; ++i) {
@@ -54,13 +64,37 @@ BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
         highp float lift = 0.5 * twoPi * wave.perWavelength * weight * wave.sway;
         displacement += rise * (cos(angle) + lift) - sway * sin(angle);
         highp vec3 change = twoPi * wave.perWavelength * (rise * sin(angle) + sway * cos(angle));
+        fall += twoPi * wave.perWavelength * weight * wave.amplitude * cos(angle);
         alongEast -= change * dot(wave.direction, east);
         alongNorth -= change * dot(wave.direction, north);
     }
     highp vec3 area = cross(alongEast, alongNorth);
-    return BtFluidSurface(displacement, normalize(area), 1.0 - dot(area, up));
+    BtFluidSurface surface;
+    surface.displacement = displacement;
+    surface.normal = normalize(area);
+    surface.squeeze = 1.0 - dot(area, up);
+    surface.foam = smoothstep(0.4 * 0.39, 0.39, fall);
+    return surface;
 }
 )glsl";
+
+std::string translateToHlsl(std::string source) {
+    const auto replace = [&](std::string_view from, std::string_view to) {
+        for (std::size_t at = 0; (at = source.find(from, at)) != std::string::npos; at += to.size())
+            source.replace(at, from.size(), to);
+    };
+    replace("layout(std140) uniform", "cbuffer");
+    replace("highp ", "");
+    replace("vec3", "float3");
+    return source;
+}
+
+}  // namespace
+
+std::string_view waveShaderSource(ShaderLanguage language) {
+    if (language == ShaderLanguage::Glsl) return waveGlsl;
+    static const std::string hlsl = translateToHlsl(std::string(waveGlsl));
+    return hlsl;
 }
 
 WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double secondsAhead) {

@@ -30,6 +30,11 @@ void serializeWaves(Archive& archive, std::vector<Wave>& waves) {
     for (Wave& wave : waves) {
         archive.copies(AsDouble{wave.amplitude}, AsDouble{wave.wavelength}, wave.direction,
                        AsDouble{wave.phase}, AsDouble{wave.steepness}, AsDouble{wave.veer});
+        if (archive.version() >= 3) {
+            archive.copies(AsDouble{wave.gravity}, AsDouble{wave.greatestSteepness});
+        } else {
+            wave.gravity = wave.greatestSteepness = 0;
+        }
     }
 }
 
@@ -48,6 +53,7 @@ WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
         for (const Wave& wave : *waves) {
             hash.add(wave.amplitude).add(wave.wavelength).add(wave.direction);
             hash.add(wave.phase).add(wave.steepness).add(wave.veer);
+            hash.add(wave.gravity).add(wave.greatestSteepness);
         }
     }
     return {-bank_.reach, bank_.reach + bank_.greatestLift, curvatureWavelength(bank_), !active(),
@@ -142,7 +148,7 @@ void WaveState::rebuild(const WaterBody& water) {
     current_ = bank_.levelFrame.onMap(water.settings().current);
     firstOrigin_ = water.waters().firstOrigin();
     bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
-    bank_.build(state_.leaving, state_.coming, water.waters().gravity());
+    bank_.build(state_.leaving, state_.coming, water.waters().meter());
 }
 
 void WaveState::serialize(Archive& archive, const WaterBody& water, WaterSettings& settings,

@@ -169,9 +169,10 @@ void BuoyancyModel::moveWithCarriedWater(const CarriedWater& water, const btVect
 
 std::optional<Vec3> BuoyancyModel::dynamicImpulse(const Substep& substep) const {
     if (body().rigidBody().isKinematicObject() || driven().isConstrained()) return std::nullopt;
-    return driven().lastChange().linear * static_cast<float>(body().mass()) -
-           (body().ownLoad().linear + readOut().buoyancy.linear) *
-               static_cast<float>(substep.duration);
+    const WaterLoads all = loads();
+    return toVec3(all.pressureDrag.force + all.friction.force + all.waveDamping.force +
+                  all.underWay.force + all.addedMass.force + all.slamming.force) *
+           static_cast<float>(substep.duration);
 }
 
 /// The carrier bears the body's buoyancy as the weight of more water. The rest of the water's

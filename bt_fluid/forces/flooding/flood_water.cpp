@@ -236,7 +236,8 @@ void FloodWater::publish() {
         if (!isPublished_[i]) continue;
         const btVector3 arm = pose.getBasis() * toVector(water.center);
         CarriedWater::Surface surface;
-        surface.up = pose.getBasis() * toVector(water.up);
+        // The slosh stops when the body sleeps, and what is left of it would turn a floating ball.
+        surface.up = body().isAwake() ? pose.getBasis() * toVector(water.up) : context()->up();
         surface.center = pose.getOrigin() + arm +
                          surface.up * btScalar(water.level - dot(water.up, water.center));
         surface.velocity = body().linearVelocity() + spin.cross(arm);

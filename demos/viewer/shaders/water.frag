@@ -125,8 +125,7 @@ void main() {
     float edge = 1.0 - smoothstep(0.0, width, gap);
     color = mix(color, vec3(0.55 + 0.5 * sun), 0.4 * edge);
 
-    float whitecap = smoothstep(0.04, 0.3, waves.squeeze) * smoothstep(0.15, 0.9, waves.displacement.y);
-    float churn = max(max(whitecap, 0.3 * rapids), 0.9 * rings.z);
+    float churn = max(max(waves.foam, 0.3 * rapids), 0.9 * rings.z);
     float foam = churn * smoothstep(-0.1, 0.2, 0.22 + 0.5 * churn - marks.z);
     vec3 white = 1.1 * ambientLight(normal) + 0.4 * sunlight * sun * (0.3 + dot(normal, uSun));
     color = mix(color, white, min(1.2 * foam, 0.95));
