@@ -34,7 +34,7 @@ struct ConditionsOf {
     T depth;             ///< The depth of the hull's origin, m; may be `unlimited`.
     T density;           ///< kg/m³
     T viscosity;         ///< Kinematic, m²/s.
-    T bodyMass;          ///< kg
+    T bodyMass;          ///< With the water aboard, kg.
     ScalesOf<T> scales;
     T sign;        ///< −1 subtracts the load, to cancel fluid that another immersion counted.
     T continuing;  ///< 0 in a substep's first evaluation, and 1 in later ones.

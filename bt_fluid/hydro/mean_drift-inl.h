@@ -83,12 +83,16 @@ BT_FLUID_INLINE Vec3 returnLostMomentum(const Conditions& conditions, const Flui
 
 /// Returns −P · ∂u/∂x for a hull at the surface. A wave's motion changes along its way by its
 /// slowness times its rate at a fixed place, which differs from the rate that a moving hull sees.
+///
+/// Waves bring their momentum at the group velocity, which is half of the phase velocity. The force
+/// ends as a hull drifts that fast, and at first it falls by 4 U / c (Aranha's drift damping).
 BT_FLUID_INLINE Vec3 driftForceOf(const FluidMomentum& fluid, const Vec3& slowness,
                                   const WetState& wet) {
-    const Real encounter = max(1.0F - dot(slowness, wet.velocity.linear), 0.5F);
+    const Real following = dot(slowness, wet.velocity.linear);
+    const Real overtaking = clamped(1.0F - 2.0F * following, 0.0F, 1.0F);
     return slowness *
            (lagrangianShare * (dot(fluid.whole, fluid.acceleration) + fluid.excessPower) *
-            (1.0F - wet.submerged) / encounter);
+            (1.0F - wet.submerged) * overtaking * overtaking / max(1.0F - following, 0.5F));
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -198,7 +198,8 @@ public:
             rows_.addTurn(MassRows::Yaw, wet.moving, turnAbout(wet.normal), least);
         }
         const Real area = frame.lengths[0] * frame.lengths[1];
-        common_[0] = sqrt(partOf(draft_, radius_));
+        // The fits hold down to the shallowest hull that they were made from.
+        common_[0] = max(sqrt(partOf(draft_, radius_)), 0.08F);
         common_[1] =
             clamped(partOf(max(dot(frame.center - centerOfBuoyancy, wet.normal), 0.0F), draft_),
                     0.1F, 0.5F);

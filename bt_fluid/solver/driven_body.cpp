@@ -165,6 +165,14 @@ bool DrivenBody::isInWater() const {
     return false;
 }
 
+float DrivenBody::carriedMass() const {
+    float sum = 0;
+    for (const ForceModel* model = models_; model != nullptr; model = model->next_) {
+        if (model->works()) sum += model->carriedMass();
+    }
+    return sum;
+}
+
 Sym6 DrivenBody::addedMassWithout(const ForceModel* except) const {
     Sym6 sum{};
     for (const ForceModel* model = models_; model != nullptr; model = model->next_) {

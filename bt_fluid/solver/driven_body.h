@@ -88,6 +88,8 @@ public:
     void observe(const Substep& substep);
     /// The game has just put the body here, so it meets the fluid without a slam.
     bool wasPlaced() const { return placed_; }
+    /// The mass of the water aboard in this substep, kg.
+    float carriedMass() const;
     SleepStateOf<float>& sleepState() { return sleepState_; }
     const SleepStateOf<float>& sleepState() const { return sleepState_; }
     /// Returns true if the body ended its last substep in a fluid. That fluid then moves with the

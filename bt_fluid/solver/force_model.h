@@ -56,6 +56,8 @@ public:
     virtual void draw(btIDebugDraw& /*drawer*/) const {}
     /// The fluid that moved with the body in its last substep, in world space.
     virtual Sym6 addedMass() const { return {}; }
+    /// The mass of the water that the body carries through this substep, kg.
+    virtual float carriedMass() const { return 0; }
 
     /// Saves or restores its controls, its read-outs and all that it keeps between substeps.
     virtual void serialize(Archive& /*archive*/) {}

@@ -55,6 +55,7 @@ void ImplicitStepBatch::add(DrivenBody& body) {
     stepPoint.step_ = &steps_[count_++];
     stepPoint.body_ = &body;
     stepPoint.travel_ = stepPoint.reaction_ = {};
+    stepPoint.carriedMass_ = body.carriedMass();
     stepPoint.elapsed_ = 0;
     stepPoint.steps_ = 0;
     stepPoint.placed_ = body.wasPlaced();

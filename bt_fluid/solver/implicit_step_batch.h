@@ -56,6 +56,7 @@ private:
     Vec6 travel_;
     Vec6 firstLoad_;
     Vec6 reaction_;  ///< As DrivenBody::reaction, so far.
+    float carriedMass_;
     float elapsed_;
     int steps_;
     bool placed_;
@@ -117,7 +118,7 @@ inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entr
         memory == nullptr ? 0 : max(memory->timeLeft - (isFirst() ? 0 : timeLeft()), 0.0F);
     immersion.readOut = isFirst() ? &readOut : &batch_->unread_;
     immersion.conditions.basis = basis();
-    immersion.conditions.bodyMass = mass();
+    immersion.conditions.bodyMass = mass() + carriedMass_;
     immersion.conditions.continuing = isFirst() ? 0.0F : 1.0F;
     return immersion.conditions;
 }

@@ -129,8 +129,9 @@ void Freighter::addCargo(Scene& scene) {
     auto& drum = scene.keep<btCylinderShapeX>(btVector3(0.45F, 0.3F, 0.3F));
     const Part crateLook = woodenCrate(0.8F);
     for (int i = 0; i < 8; ++i) {
-        const btScalar x = 4.6F + 1.05F * btScalar(i / 3) + 0.1F * scatter(i);
-        const btScalar z = (1.25F - 0.2F * btScalar(i / 3)) * btScalar(i % 3 - 1);
+        const int row = i / 3;
+        const btScalar x = 4.6F + 1.05F * btScalar(row) + 0.1F * scatter(i);
+        const btScalar z = (1.25F - 0.2F * btScalar(row)) * btScalar(i % 3 - 1);
         Object& cargo =
             i % 3 == 1 ? scene.addBody("Drum", drum, 120, at(x, floor + 0.35F, z), gloss(0x2c6fb0))
                        : scene.addBody("Crate", crate, 90,

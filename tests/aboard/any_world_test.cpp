@@ -28,17 +28,17 @@ struct Anchorage : World {
         environment.setAir({turn * vec(3, 0, 0), {2}});
         raft = &addBody(box(3, 0.5, 3), Kilograms{1500}, btTransform(turn));
         balloon = &addBody(sphere(1), Kilograms{5}, btTransform(turn, turn * vec(0, 20, 0)));
-        mooring.emplace(*raft, vec(1.5, 0, 0));
-        world.addConstraint(&*mooring);
+        mooring = std::make_unique<btPoint2PointConstraint>(*raft, vec(1.5, 0, 0));
+        world.addConstraint(mooring.get());
         floating.emplace(environment, *raft);
         flying.emplace(environment, *balloon);
     }
-    ~Anchorage() { world.removeConstraint(&*mooring); }
+    ~Anchorage() { world.removeConstraint(mooring.get()); }
 
     Water* sea;
     btRigidBody* raft;
     btRigidBody* balloon;
-    std::optional<btPoint2PointConstraint> mooring;
+    std::unique_ptr<btPoint2PointConstraint> mooring;
     std::optional<BuoyancyAction> floating;
     std::optional<AeroAction> flying;
 };
@@ -217,8 +217,10 @@ struct Regatta : Pool {
         boats = {&addFloating(dinghy.ofPlanks(), Kilograms{250}, at(0, -1.5, 20, {1, 0, 0}, 20)),
                  &addFloating(dinghy.ofPlanks(), Kilograms{900}, at(0, 0, 30, {1, 0, 0}, 180))};
         Floater& liner = addFloating(box(30, 2, 10), Kilograms{100e3}, at(0, 0.6, 0));
-        for (int i = 0; i < crates; ++i)
-            addFloating(box(1, 1, 1), Density{400}, at(4 * (i % 20), 2, 40 + 4 * (i / 20)));
+        for (int i = 0; i < crates; ++i) {
+            const int row = i / 20;
+            addFloating(box(1, 1, 1), Density{400}, at(4 * (i % 20), 2, 40 + 4 * row));
+        }
         pool.emplace(environment, liner.body,
                      PoolSettings{Region::box(at(0, 2, 0), vec(4, 1, 2)), 0.7F});
         for (const double x : {-2, 2}) addFloating(sphere(0.3), Kilograms{40}, at(x, 3.6, 0));

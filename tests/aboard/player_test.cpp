@@ -9,8 +9,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::Field;
 using ::testing::HasSubstr;
-using Kind = WaterEvent::Kind;
-
 /// The character of the manual.
 struct Player {
     Player(Pool& pool, const btTransform& pose)
@@ -151,9 +149,9 @@ void dip(Pool& pool, btCollisionObject& cube, const BuoyancyAction& sensor) {
     for (int frame = 0; frame <= 80; ++frame) moveTo(frame / 16.0 - 2);
 
     const std::vector<WaterEvent> events = waterEventsOf(pool.environment);
-    ASSERT_THAT(events, ElementsAre(Field(&WaterEvent::kind, Kind::Entered),
-                                    Field(&WaterEvent::kind, Kind::WentUnder),
-                                    Field(&WaterEvent::kind, Kind::Left)));
+    ASSERT_THAT(events, ElementsAre(Field(&WaterEvent::kind, WaterEvent::Kind::Entered),
+                                    Field(&WaterEvent::kind, WaterEvent::Kind::WentUnder),
+                                    Field(&WaterEvent::kind, WaterEvent::Kind::Left)));
     EXPECT_EQ(events[0].body, &cube);
     EXPECT_NEAR(events[0].speed, 2, 0.01);
     EXPECT_LT(events[0].position.distance(vec(3, 0, 0)), 0.01);

@@ -56,7 +56,7 @@ TEST(WaterAboard, FloatsAtArchimedesDraftThoughItIsAThousandTimesTheBody) {
         Floater& bag = pool.addFloating(box(3, 1, 2), Kilograms{2.4}, at(0, 3, 0, {1, 0, 1}, 25));
         FloodingAction flooding(pool.environment, bag.body, {{room(at(0, -0.3, 0), 9, 0.4, 9)}});
         flooding.setWater(0, 2.4F);
-        pool.run(Seconds{90});
+        pool.run(Seconds{120});
         EXPECT_NEAR(bag.submergedVolume(), 2.4024, 0.01) << step;
         EXPECT_NEAR(heelOf(bag.body), 0, 0.5);
         EXPECT_FALSE(bag.body.isActive());

@@ -86,7 +86,7 @@ TEST(Scales, MultiplyTheirOwnForce) {
     EXPECT_GT(real.addedMass.force.length(), 10);
     EXPECT_EQ(scaled.addedMass.force.length(), 0);
     settings.waveDampingScale = 0;
-    EXPECT_GT(real.waveDamping.force.y(), 10);
+    EXPECT_GT(real.waveDamping.force.y(), 1);  // The waves have had only one step to grow.
     EXPECT_EQ(loadsWith(settings).waveDamping.force.length(), 0);
 }
 

@@ -52,6 +52,7 @@ WaterComponent::Bounds GameSource::bounds(const WaterBody& /*water*/) const {
 
 void GameSource::sample(const WaterBody& water, const btVector3* points,
                         WaterSource::Sample* samples, int count) const {
+    if (count <= 0) return;
     std::fill_n(samples, count, WaterSource::Sample{});
     SourcePoints unshifted;
     for (int i = 0; i < count; ++i) unshifted[i] = water.waters().unshifted(points[i]);

@@ -54,6 +54,8 @@ public:
     bool wouldFlow(const Substep& substep) { return solveFlow(substep); }
     /// Returns true if `prepare` found water to load the body with.
     bool loadsBody() const { return !floodMass_.empty(); }
+    /// The mass that `prepare` found, kg.
+    float loadingMass() const { return floodMass_.mass(); }
     Sym6 addedMass() const;
     void reset();
     void draw(btIDebugDraw& drawer) const;

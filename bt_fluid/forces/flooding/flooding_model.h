@@ -25,6 +25,7 @@ public:
     void evaluate(StepPoint& stepPoint) override { water_.evaluate(stepPoint); }
     bool shouldActivate(const Substep& substep) override;
     Sym6 addedMass() const override { return water_.addedMass(); }
+    float carriedMass() const override { return water_.loadingMass(); }
     FloodWater* basinWater() override { return water_.layout().ofBasins ? &water_ : nullptr; }
     void reset() override { water_.reset(); }
     void serialize(Archive& archive) override;

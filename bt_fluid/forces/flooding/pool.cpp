@@ -74,6 +74,7 @@ public:
     float prepare(const Substep& substep) override { return water_.prepare(substep); }
     void evaluate(StepPoint& stepPoint) override { water_.evaluate(stepPoint); }
     Sym6 addedMass() const override { return water_.addedMass(); }
+    float carriedMass() const override { return water_.loadingMass(); }
     void reset() override { water_.reset(); }
     void serialize(Archive& archive) override {
         FloodWater::serialize(archive, &water_, 1, FloodWater::Fields::All);
