@@ -103,6 +103,36 @@ TEST(FloodedHold, FloatsACrateThatWeighsOnTheShipOnce) {
     }
 }
 
+TEST(FloodedHold, ARaftThatCoversMostOfItComesToRest) {
+    for (const double step : everyStep) {
+        World world;
+        world.timeStep = step;
+        const Tub tank{2.2, 1.5, 2.2, 0.1, 0.1};
+        btRigidBody& hull = world.addBody(tank.ofPlanks(), Kilograms{5000}, at(0, 0, 0));
+        holdStill(hull);
+        FloodingAction flooding(world.environment, hull);
+        flooding.setWater(0, 1.76F);
+        btRigidBody& raft = world.addBody(box(1.8, 0.5, 1.8), Kilograms{810}, at(0, 0.66, 0));
+        const BuoyancyAction floating(world.environment, raft);
+        world.run(Seconds{20});
+        EXPECT_NEAR(floating.submergedVolume(), 0.81, 0.01) << step;
+        EXPECT_LT(raft.getLinearVelocity().length(), 0.01) << step;
+    }
+}
+
+TEST(FloodedHold, ABoatThatSwampsInItTakesItsWaterFromTheHold) {
+    Pool pool;
+    auto& hull = addShip(pool);
+    holdStill(hull.body);
+    FloodingAction flooding(pool.environment, hull.body);
+    flooding.setWater(0, 100);
+    const Tub skiff{2, 0.6, 1.2, 0.04, 0.2};
+    const auto& boat = pool.addFloating(skiff.ofPlanks(), Kilograms{1600}, inHold(0, 1.1));
+    pool.run(Seconds{10});
+    EXPECT_NEAR(boat.waterAboard(), skiff.capacity(), 0.02);
+    EXPECT_NEAR(flooding.waterVolume() + boat.waterAboard(), 100, 0.02);
+}
+
 TEST(FloodedHold, ASunkStoneWeighsItsWholeMass) {
     Pool pool;
     auto& hull = addShip(pool);

@@ -135,6 +135,18 @@ TEST(OpenBoat, UpsideDownItFloatsOnTrappedAir) {
     }
 }
 
+TEST(OpenBoat, BailingUnderWaterMakesNoAir) {
+    Pool pool;
+    auto& bell = pool.addFloating(dinghy.ofPlanks(), Kilograms{3000}, at(0, -1, 0, {1, 0, 0}, 180));
+    holdStill(bell.body);
+    bell.body.setCenterOfMassTransform(at(0, -30, 0, {1, 0, 0}, 180));
+    pool.run(Seconds{2});
+    const double before = bell.waterAboard();
+    bell.bail(0.5F);
+    pool.run(Seconds{2});
+    EXPECT_NEAR(bell.waterAboard(), before, 0.01);
+}
+
 TEST(OpenBoat, TrappedAirFollowsBoylesLaw) {
     Pool pool;
     auto& bell =

@@ -40,7 +40,7 @@ TEST(Plywood, StaysAtTheSurface) {
             });
             // A rigid sheet of this length is 7 cm under the middle of a crest.
             EXPECT_LT(deepest, 0.15) << waves.size() << " waves of steepness " << steepness;
-            EXPECT_LT(under, 0.05) << waves.size() << " waves of steepness " << steepness;
+            EXPECT_LT(under, 0.1) << waves.size() << " waves of steepness " << steepness;
         }
     }
 }

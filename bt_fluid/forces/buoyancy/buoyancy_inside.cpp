@@ -10,6 +10,7 @@
 #include "bt_fluid/forces/flooding/flood_water.h"
 #include "bt_fluid/forces/interior/dry_interior.h"
 #include "bt_fluid/solver/driven_body.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -165,6 +166,30 @@ void BuoyancyModel::moveWithCarriedWater(const CarriedWater& water, const btVect
     conditions.velocity = {through.linear * conditions.basis, through.angular * conditions.basis};
     conditions.gravity -= toVec3(acceleration);
     conditions.depth = static_cast<float>(water.depthAt(origin - flow * elapsed));
+}
+
+float BuoyancyModel::carriedMass() const {
+    return holdsWater_ ? ownBasinWater_->loadingMass() : 0;
+}
+
+LinearizedForce BuoyancyModel::carryingForceOf(const StepPoint& stepPoint, const WetLayer& layer,
+                                               float densityScale) const {
+    const CarriedWater& water = *carried();
+    const btVector3 acceleration = water.accelerationAt(origin_);
+    // The added mass resists only the acceleration relative to the water.
+    LinearizedForce force = zeroForce();
+    force.load = layer.hydroState.entrained.addedMass * Vec6{toVec3(acceleration), {}};
+
+    const ReadOut& last = layer.hydroState.readOut;
+    if (!(last.deepest > 0 && last.volume > 0 && last.volume < 0.999F * volume_)) return force;
+    const btScalar weight = layer.densityLayer.density * densityScale * body().gravity().length();
+    const auto damping = static_cast<float>(
+        weight * water.lagDampingOf(last.volume / last.deepest, stepPoint.substep().duration));
+    const Vec6 heave{toVec3(water.up()), {}};
+    const Vec3 flow = toVec3(water.velocityAt(origin_) + acceleration * stepPoint.elapsed());
+    force.damping = square(heave, damping);
+    force.load -= heave * (damping * dot(heave.linear, stepPoint.velocity().linear - flow));
+    return force;
 }
 
 std::optional<Vec3> BuoyancyModel::dynamicImpulse(const Substep& substep) const {

@@ -239,13 +239,7 @@ FlowSource BuoyancyModel::flowSourceOf(const DensityLayer& layer, const btVector
 
 void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
     const btVector3& origin = stepPoint.pose().getOrigin();
-    if (isAboard_) {
-        // The added mass resists only the acceleration relative to the water.
-        LinearizedForce carrying = zeroForce();
-        carrying.load = layer.hydroState.entrained.addedMass *
-                        Vec6{toVec3(carried()->accelerationAt(origin_)), {}};
-        stepPoint.add(carrying);
-    }
+    if (isAboard_) stepPoint.add(carryingForceOf(stepPoint, layer, densityScale));
     const FlowSource flow = flowSourceOf(layer.densityLayer, origin, stepPoint.elapsed());
     ConditionsOf<float>& conditions = stepPoint.immerse(
         *hull(), layer.hydroState.entrained, layer.hydroState.readOut, &layer.hydroState.memory,

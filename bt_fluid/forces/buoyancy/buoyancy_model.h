@@ -36,6 +36,7 @@ public:
     const Hull* hull() const { return hull_.get(); }
     ReadOutOf<float> readOut() const { return layers_.readOut(); }
     Sym6 addedMass() const override;
+    float carriedMass() const override;
     Sym6 addedMassInBodyFrame() const;
     btVector3 centerOfBuoyancy() const;
     WaterLoads loads() const;
@@ -144,6 +145,9 @@ private:
     float floatingFractionScale() const;
     GivenAddedMass givenAddedMass(float densityScale) const;
     void immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale);
+    /// Returns what a water that rides on a body adds to the force of a still one.
+    LinearizedForce carryingForceOf(const StepPoint& stepPoint, const WetLayer& layer,
+                                    float densityScale) const;
     FlowSource flowSourceOf(const DensityLayer& layer, const btVector3& origin,
                             float elapsed) const;
     /// Fills in the conditions of a layer. Their basis and sign must have been set.

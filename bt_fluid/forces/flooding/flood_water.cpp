@@ -134,7 +134,6 @@ void FloodWater::remove(double volume) {
         CompartmentWater& water = contents_[i];
         const double taken = water.volume * std::min(volume / whole, 1.0);
         water.volume -= taken;
-        water.air += taken;
         water.awash = false;
         if (water.volume == 0) water.displaced = 0;
         levelSurface(layout_->spaces[i], water);
@@ -219,8 +218,13 @@ void FloodWater::beginSubstep(const Substep& substep) {
 
 void FloodWater::endSubstep() {
     for (std::size_t i = 0; i < size(); ++i) {
-        contents_[i].nextDisplaced = carried_[i]->takeDisplaced();
-        contents_[i].guestImpulse = carried_[i]->takeImpulse();
+        CompartmentWater& water = contents_[i];
+        water.nextDisplaced = carried_[i]->takeDisplaced();
+        water.guestImpulse = carried_[i]->takeImpulse();
+        if (const double drawn = carried_[i]->takeDrawn(); drawn != 0) {
+            const double room = layout_->spaces[i].capacity() - water.displaced;
+            water.volume = std::max(std::min(water.volume - drawn, room), 0.0);
+        }
     }
     publish();
 }
@@ -253,6 +257,8 @@ void FloodWater::publish() {
         surface.acceleration *= share;
         surface.spinRate = surface.up * (surface.up.dot(spinRate) * share);
         surface.density = btScalar(water.density);
+        surface.area = btScalar(water.area);
+        surface.displacedShare = btScalar(water.displaced / water.occupied());
         isPublished_[i] =
             std::isfinite(surface.center.length2() + surface.velocity.length2() + felt);
         if (isPublished_[i]) carried_[i]->publish(surface);

@@ -98,6 +98,8 @@ private:
     void levelIfDry(std::size_t compartment);
     void followMotion(const Substep& substep);
     void admitDisplaced();
+    /// Takes what has flowed in from the water of the hull that this body is in, if there is one.
+    void drawFromCarrier() const;
 
     /// Solves one substep's flow in `network_`. Returns true if it is enough to keep the body
     /// active.

@@ -187,6 +187,17 @@ void FloodWater::admitDisplaced() {
     }
 }
 
+void FloodWater::drawFromCarrier() const {
+    double drawn = 0;
+    for (const Orifice& orifice : network_.orifices) {
+        if (orifice.far == Orifice::outside) drawn += orifice.moved;
+    }
+    if (drawn == 0) return;
+    const btVector3 center = body().pose()(toVector(layout_->bounds.center()));
+    const auto aboard = context()->buoyancy.interiors.find(asGuest(), center);
+    if (aboard && aboard->water != nullptr) aboard->water->addDrawn(drawn);
+}
+
 float FloodWater::prepare(const Substep& substep) {
     followMotion(substep);
     admitDisplaced();
@@ -196,6 +207,7 @@ float FloodWater::prepare(const Substep& substep) {
         }
     }
     if (solveFlow(substep)) body().keepAwake();
+    drawFromCarrier();
 
     std::fill(holeFlows_.begin(), holeFlows_.end(), btScalar(0));
     for (const Orifice& orifice : network_.orifices) {

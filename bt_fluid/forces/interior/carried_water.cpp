@@ -12,4 +12,15 @@ void CarriedWater::publish(const Surface& surface) {
                static_cast<btScalar>(size_), surface.velocity, surface.density);
 }
 
+/// Floats that cover a share r of the surface raise it by r / (1 − r) of what they sink. The level
+/// gets there in 1 / (1 − r) substeps, and the implicit step looks one more ahead.
+btScalar CarriedWater::lagDampingOf(btScalar waterplane, btScalar timeStep) const {
+    constexpr btScalar margin = 1.5F;
+    const btScalar own =
+        waterplane / btMax(surface_.area, waterplane + SIMD_EPSILON * SIMD_EPSILON);
+    const btScalar covered = btMin(btMax(own, surface_.displacedShare), btScalar(0.97F));
+    const btScalar open = 1 - covered;
+    return margin * waterplane * covered / open * timeStep * (1 + 1 / open);
+}
+
 }  // namespace bt_fluid::detail
