@@ -110,6 +110,8 @@ MassMatrix BuoyancyAction::addedMass() const {
     MassMatrix matrix{};
     for (std::size_t i = 0; i < 6; ++i) {
         for (std::size_t j = 0; j < 6; ++j) matrix[i][j] = static_cast<btScalar>(own[i][j]);
+        // A motion that moves no water, such as a ball's spin, may round to less than zero.
+        matrix[i][i] = btMax(matrix[i][i], btScalar(0));
     }
     return matrix;
 }

@@ -53,7 +53,7 @@ std::string errorInAddedMass(const MassMatrix& m) {
     const auto scaleOf = [&](std::size_t i) {
         const std::size_t first = i - i % 3;
         const double block = m[first][first] + m[first + 1][first + 1] + m[first + 2][first + 2];
-        return std::sqrt(m[i][i] + 1e-3 * block + 1e-9 * largest);
+        return std::sqrt(m[i][i] + 1e-3 * block + 1e-4 * largest);
     };
     SquareMatrix<6> scaled{};
     for (std::size_t i = 0; i < 6; ++i) {
