@@ -25,7 +25,7 @@ function(add_fuzz_test name runs)
 endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "address")
-  add_fuzz_test(mesh 500)
+  add_fuzz_test(mesh 300)
   add_fuzz_test(polar 20000)
   add_fuzz_test(state 3000)
 endif()

@@ -121,6 +121,9 @@ TEST(MetalStrip, FluttersOrTumblesInWater) {
         pool.timeStep = timeStep;
         Floater& strip = pool.addFloating(box(0.0113, 0.00081, 0.19), Density{2700},
                                           at(0, -1, 0, vec(0, 0, 1), 45));
+        // Their strips fell in a narrow tank, which kept the motion in one plane.
+        strip.body.setLinearFactor(vec(1, 1, 0));
+        strip.body.setAngularFactor(vec(0, 0, 1));
         const Fall fall = fallOf(pool, strip.body, Seconds{3});
         EXPECT_NEAR(fall.sinkRate / std::sqrt(1.7 * gravity * 0.00081), 1, 0.5) << timeStep;
         EXPECT_GT(fall.turning, 4 * pi) << timeStep;
