@@ -24,6 +24,7 @@
 #include "bt_fluid/shapes.h"
 #include "bt_fluid/splash_event.h"
 #include "bt_fluid/stability.h"
+#include "bt_fluid/wakes.h"
 #include "bt_fluid/water.h"
 #include "bt_fluid/water_event.h"
 #include "bt_fluid/wave_shader.h"

@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "bt_fluid/region.h"
+#include "bt_fluid/wakes.h"
 #include "bt_fluid/waves.h"
 
 namespace bt_fluid {
@@ -81,6 +83,8 @@ struct WaterSettings {
     btScalar viscosity = 1e-6F;  ///< Kinematic, m²/s. Honey is about 0.01, and lava 0.1 or more.
     /// Removes the waters that were added earlier from `region`, as in a dry dock or a diving bell.
     bool dry = false;
+    /// With `wakes.emplace()`, bodies make waves, which other bodies ride and the queries include.
+    std::optional<WakeSettings> wakes{};
 };
 
 /// A water of an Environment, made by Environment::addWater.
@@ -100,7 +104,7 @@ public:
     /// The water's velocity at a point, m/s; above the surface, that of the surface.
     btVector3 velocityAt(const btVector3& point) const;
     /// These are the wave shader's `foam` and `squeeze` above or below a point. Foam goes from 0 to
-    /// 1 on a crest that is steep enough to break.
+    /// 1 on a crest that is steep enough to break, and includes that of wakes.
     btScalar foamAt(const btVector3& point) const;
     btScalar squeezeAt(const btVector3& point) const;
 
@@ -108,6 +112,12 @@ public:
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;
     void normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const;
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
+
+    /// Makes waves, if the settings have `wakes`. Returns false if the disturbance is invalid, or
+    /// if stronger sources have the whole budget. Call it on the thread that steps the world.
+    bool disturb(const Disturbance& disturbance);
+    /// Returns the patches of wakes that there are now, for drawing.
+    std::vector<WakeGrid> wakeGrids() const;
 
     const WaterSettings& settings() const;
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.

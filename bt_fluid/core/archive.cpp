@@ -1,6 +1,6 @@
 #include "bt_fluid/core/archive.h"
 
-#include <array>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -19,20 +19,29 @@ To bitsAs(From value) {
 
 }  // namespace
 
-std::uint64_t Archive::word(std::uint64_t value, std::size_t size) {
-    if (saving()) {
-        std::array<std::byte, sizeof(value)> bytes{};
-        for (std::size_t i = 0; i < bytes.size(); ++i)
-            bytes[i] = static_cast<std::byte>(value >> (8 * i));
-        bytes_.insert(bytes_.end(), bytes.data(), bytes.data() + size);
-        return value;
-    }
+const std::byte* Archive::takeBytes(std::size_t size) {
     if (bytesLeft() < size) refuse("the bytes end before their contents do");
-    if (!error_.empty()) return 0;
-    std::uint64_t saved = 0;
-    for (std::size_t i = 0; i < size; ++i)
-        saved |= std::to_integer<std::uint64_t>(*next_++) << (8 * i);
+    return error_.empty() ? std::exchange(next_, next_ + size) : nullptr;
+}
+
+std::uint64_t Archive::word(std::uint64_t value, std::size_t size) {
+    std::uint64_t saved = saving() ? value : 0;
+    words<std::uint8_t>(
+        size, [&](std::size_t i) { return static_cast<std::uint8_t>(value >> (8 * i)); },
+        [&](std::size_t i, std::uint64_t byte) { saved |= byte << (8 * i); });
     return saved;
+}
+
+void Archive::floats(float* values, std::size_t count, float limit, std::string_view field) {
+    const bool assigns = loading();
+    bool areInRange = true;
+    words<std::uint32_t>(
+        count, [&](std::size_t i) { return bitsAs<std::uint32_t>(values[i]); },
+        [&](std::size_t i, std::uint32_t bits) {
+            areInRange = areInRange && std::abs(bitsAs<float>(bits)) <= limit;
+            if (assigns) values[i] = bitsAs<float>(bits);
+        });
+    require(areInRange, field);
 }
 
 Archive::Enclosing Archive::openRecord(std::string_view name, std::uint32_t latestVersion) {

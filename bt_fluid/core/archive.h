@@ -86,6 +86,13 @@ public:
         return static_cast<Real>(held);
     }
 
+    /// Lists `count` unsigned numbers at once. A save calls `get(index)` for each, and the other
+    /// passes call `set(index, number)`.
+    template <class Word, class Get, class Set>
+    void words(std::size_t count, const Get& get, const Set& set);
+    /// Lists an array of the simulation, whose values are at most `limit` in size.
+    void floats(float* values, std::size_t count, float limit, std::string_view field);
+
     /// Requires something about the scene to be as it was saved. Returns false after any error.
     bool match(std::size_t now, std::string_view what);
     bool match(std::string_view now, std::string_view what);
@@ -109,6 +116,8 @@ private:
     void closeRecord(std::string_view name, const Enclosing& enclosing);
     /// Saves or reads a little-endian number, and returns what was saved.
     std::uint64_t word(std::uint64_t value, std::size_t size);
+    /// Returns the next bytes and passes over them, or returns null after an error.
+    const std::byte* takeBytes(std::size_t size);
 
     void transfer(bool& value);
     void transfer(std::uint32_t& value);
@@ -135,5 +144,25 @@ private:
     std::vector<std::byte> bytes_;
     std::string error_;
 };
+
+template <class Word, class Get, class Set>
+void Archive::words(std::size_t count, const Get& get, const Set& set) {
+    if (saving()) {
+        bytes_.resize(bytes_.size() + count * sizeof(Word));
+        std::byte* to = bytes_.data() + (bytes_.size() - count * sizeof(Word));
+        for (std::size_t i = 0; i < count; ++i) {
+            const Word value = get(i);
+            for (std::size_t k = 0; k < sizeof(Word); ++k)
+                *to++ = static_cast<std::byte>(value >> (8 * k));
+        }
+    } else if (const std::byte* from = takeBytes(count * sizeof(Word))) {
+        for (std::size_t i = 0; i < count; ++i) {
+            std::uint64_t value = 0;
+            for (std::size_t k = 0; k < sizeof(Word); ++k)
+                value |= std::to_integer<std::uint64_t>(*from++) << (8 * k);
+            set(i, static_cast<Word>(value));
+        }
+    }
+}
 
 }  // namespace bt_fluid::detail

@@ -19,9 +19,10 @@ struct SurfaceFrame {
     Vec3 x, y, up;
 };
 
-/// Duff et al. 2017, "Building an orthonormal basis, revisited".
+/// Duff et al. 2017, "Building an orthonormal basis, revisited". The axes jump where z is −0.6,
+/// and not at 0, so that they are continuous round every axis that a world may have as its up.
 BT_FLUID_INLINE SurfaceFrame frameAround(const Vec3& up) {
-    const Real sign = select(up.z < 0.0F, Real(-1.0F), Real(1.0F));
+    const Real sign = select(up.z < -0.6F, Real(-1.0F), Real(1.0F));
     const Real a = -1.0F / (sign + up.z);
     const Real b = up.x * up.y * a;
     return {{1.0F + sign * up.x * up.x * a, sign * b, -sign * up.x},

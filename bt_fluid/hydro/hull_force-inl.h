@@ -181,6 +181,7 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     readOut.volumeMoment = basis * wetted.volumeMoment;
     readOut.area = wetted.area;
     readOut.deepest = conditions.deepest;
+    readOut.waterplane = wetted.waterplane.area;
     const Vec3 lift = conditions.gravity * -density;
     readOut.buoyancy = {lift * wetted.volume, cross(readOut.volumeMoment, lift)};
     if (flow != nullptr) readOut.buoyancy += turned(basis, flow->sums->pressure) * density;

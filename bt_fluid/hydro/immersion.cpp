@@ -32,9 +32,9 @@ void integrateHull(Immersion& immersion) {
              *flow.grid,
              flow.origin,
              {0.0F, 0.0F, 0.0F},
-             broadcast(conditions.basis),
+             broadcast(flow.basis),
              up,
-             detail::turnedDiagonal(conditions.basis, detail::times(cell, cell)),
+             detail::turnedDiagonal(flow.basis, detail::times(cell, cell)),
              flow.elapsed,
              flow.travel,
              conditions.sinceLast,
@@ -114,6 +114,17 @@ HWY_EXPORT(evaluateImmersions);
 
 void evaluate(Immersion* immersions, std::size_t count) {
     BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const FrameMotion& frame = immersions[i].frame;
+        if (!frame.moves) continue;
+        // The matrices act on the body's change of velocity less the frame's.
+        LinearizedForce& linearized = *immersions[i].linearized;
+        const Sym6 damping =
+            linearized.damping + linearized.stiffness * (immersions[i].conditions.timeLeft / 2);
+        linearized.flow.perSecond += linearized.addedMass * frame.acceleration;
+        linearized.flow.perSquareSecond += damping * frame.acceleration;
+        linearized.limits.surfaceRise += frame.rise;
+    }
 }
 
 void serializeParts(Archive& archive, Entrained& entrained) {

@@ -79,6 +79,7 @@ struct ReadOutOf {
     Vec3Of<T> volumeMoment;
     T area;
     T deepest;
+    T waterplane;  ///< Its area, m².
 };
 
 /// The state of one hull in one fluid. It fills exactly six of the widest SIMD registers.
@@ -87,7 +88,7 @@ struct HydroStateOf {
     MemoryOf<T> memory;
     EntrainedOf<T> entrained;
     ReadOutOf<T> readOut;
-    T unused[9];
+    T unused[8];
 };
 
 /// The sums over a hull's wet pieces, in its frame.
@@ -137,6 +138,14 @@ struct FlowSource {
     btVector3 origin;  ///< The hull's origin, in world space.
     float elapsed;     ///< The time since the water's current time, s.
     Vec3 travel;       ///< How far the hull has moved in that time, m.
+    Mat3 basis;        ///< From the hull's frame to the one in which the water is sampled.
+};
+
+/// The motion of the frame that a hull's conditions are given in, in world space.
+struct FrameMotion {
+    Vec6 acceleration;
+    float rise;  ///< m/s
+    bool moves;  ///< If it is false, the other fields are not read.
 };
 
 using Entrained = EntrainedOf<float>;
@@ -162,6 +171,7 @@ struct Immersion {
     Padded<FlowShapeOf<float>> flowShape;
     HydroStateOf<float> hydroState;
     FlowSource flow;
+    FrameMotion frame;
     GivenAddedMass givenAddedMass;
     const Hull* hull;
     Entrained* entrained;

@@ -9,6 +9,7 @@
 #include "bt_fluid/bullet/setter_history.h"
 #include "bt_fluid/bullet/velocity_watch.h"
 #include "bt_fluid/core/object_pool.h"
+#include "bt_fluid/fields/wakes/local_wake.h"
 #include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 #include "bt_fluid/solver/rigid_mass.h"
@@ -90,6 +91,12 @@ public:
     bool wasPlaced() const { return placed_; }
     /// The mass of the water aboard in this substep, kg.
     float carriedMass() const;
+    /// The wakes of other bodies at this one. Its buoyancy model sets them.
+    LocalWake& wake() { return wake_; }
+    /// Returns the point that is as deep in the water without wakes as this one is with them.
+    btVector3 withoutWake(const btVector3& point, const btVector3& up) const {
+        return point - up * wake_.heightAt(toVec3(point - body_.pose().getOrigin()));
+    }
     SleepStateOf<float>& sleepState() { return sleepState_; }
     const SleepStateOf<float>& sleepState() const { return sleepState_; }
     /// Returns true if the body ended its last substep in a fluid. That fluid then moves with the
@@ -238,6 +245,7 @@ private:
     SetterHistory setters_;
     bool observed_ = false;  ///< True if the models may hold read-outs of a kinematic body.
     ObjectPool<StepState>& stepStates_;
+    LocalWake wake_;
 };
 
 template <class Model>

@@ -42,9 +42,9 @@ public:
     /// Adds the force on a hull in a fluid. The caller fills in the conditions at once, all but
     /// those of the body and the hull. The read-out is written before the substep's forces are. A
     /// fluid without a `memory` has no waves.
-    ConditionsOf<float>& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
-                                 Memory* memory = nullptr, const FlowSource* flow = nullptr,
-                                 const GivenAddedMass& given = {});
+    Immersion& immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
+                       Memory* memory = nullptr, const FlowSource* flow = nullptr,
+                       const GivenAddedMass& given = {});
 
 private:
     friend class ImplicitStepBatch;
@@ -99,16 +99,16 @@ inline const Substep& StepPoint::substep() const {
     return batch_->substep_;
 }
 
-inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entrained,
-                                               ReadOut& readOut, Memory* memory,
-                                               const FlowSource* flow,
-                                               const GivenAddedMass& given) {
+inline Immersion& StepPoint::immerse(const Hull& hull, Entrained& entrained, ReadOut& readOut,
+                                     Memory* memory, const FlowSource* flow,
+                                     const GivenAddedMass& given) {
     if (batch_->immersionCount_ == ImplicitStepBatch::capacity) batch_->evaluateImmersions();
     batch_->immersed_[batch_->immersionCount_] = this;
     Immersion& immersion = batch_->immersions_[batch_->immersionCount_++];
     immersion.hull = &hull;
     immersion.flow.waterBody = nullptr;
     if (flow != nullptr) immersion.flow = *flow;
+    immersion.frame.moves = false;
     immersion.conditions.sign = 1;
     immersion.givenAddedMass = given;
     immersion.entrained = &entrained;
@@ -120,7 +120,7 @@ inline ConditionsOf<float>& StepPoint::immerse(const Hull& hull, Entrained& entr
     immersion.conditions.basis = basis();
     immersion.conditions.bodyMass = mass() + carriedMass_;
     immersion.conditions.continuing = isFirst() ? 0.0F : 1.0F;
-    return immersion.conditions;
+    return immersion;
 }
 
 }  // namespace bt_fluid::detail

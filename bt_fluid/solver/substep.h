@@ -36,6 +36,10 @@ struct Substep {
     float leastSlamChange = 0;
     /// True in the substeps in which bodies report their spray.
     bool samplesSpray = false;
+    bool hasWakes = false;        ///< A water has them in its settings.
+    bool hasActiveWakes = false;  ///< One of those has waves now.
+    /// True in the substeps in which bodies in moving water may ask for a wake.
+    bool looksForWakes = false;
 };
 
 }  // namespace bt_fluid::detail

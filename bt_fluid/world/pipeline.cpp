@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "bt_fluid/fields/wakes/wake_patch.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -47,8 +49,8 @@ void Pipeline::reserveFor(std::size_t bodyCount) {
         std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, chunks_.size()));
 }
 
-void Pipeline::forEachChunk(const std::function<void(int)>& task) const {
-    const auto count = static_cast<int>(activeChunks_);
+void Pipeline::forEach(std::size_t taskCount, const std::function<void(int)>& task) const {
+    const auto count = static_cast<int>(taskCount);
     if (count > 1 && parallelFor_) {
         parallelFor_(count, task);
     } else if (count > 1 && bulletHasThreads()) {
@@ -62,7 +64,7 @@ void Pipeline::begin(const BodyRegistry::Bodies& bodies, const Substep& substep)
     activeChunks_ = chunksFor(bodies.size());
     // A std::function holds two pointers without an allocation.
     const auto arguments = std::tie(bodies, substep);
-    forEachChunk([this, &arguments](int index) {
+    forEach(activeChunks_, [this, &arguments](int index) {
         const auto& [all, common] = arguments;
         Substep onAnyThread = common;
         onAnyThread.onSteppingThread = false;
@@ -77,10 +79,19 @@ void Pipeline::begin(const BodyRegistry::Bodies& bodies, const Substep& substep)
 }
 
 void Pipeline::finish(const Substep& substep) {
-    forEachChunk([this, &substep](int index) { ChunkStep::finish(chunks_[index], substep); });
+    forEach(activeChunks_,
+            [this, &substep](int index) { ChunkStep::finish(chunks_[index], substep); });
     for (std::size_t i = 0; i < activeChunks_; ++i) {
         for (DrivenBody* body : chunks_[i].deferred) body->finish(substep);
     }
+}
+
+void Pipeline::advanceWakes(WaterBody& water, const Substep& substep) const {
+    if (water.wakes().active().empty()) return;
+    forEach(water.wakes().active().size(), [&water, &substep](int index) {
+        water.wakes().active()[index]->advance(water, static_cast<float>(substep.duration));
+    });
+    water.wakes().update();
 }
 
 std::size_t Pipeline::solvedAlone() const {

@@ -25,11 +25,14 @@ public:
     /// Removes the committed forces and takes in the results, after Bullet's substep.
     void finish(const Substep& substep);
 
+    /// Advances the patches of a water's wakes, each on any thread.
+    void advanceWakes(WaterBody& water, const Substep& substep) const;
+
     /// How many bodies the last substep solved outside a batch.
     std::size_t solvedAlone() const;
 
 private:
-    void forEachChunk(const std::function<void(int)>& task) const;
+    void forEach(std::size_t taskCount, const std::function<void(int)>& task) const;
 
     std::vector<BodyChunk> chunks_;
     std::size_t activeChunks_ = 0;

@@ -1,5 +1,6 @@
 #include "bt_fluid/world/simulation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -16,6 +17,13 @@ const WaterBody* onlyWaterOf(const Waters& waters) {
     const WaterSettings& settings = water.settings();
     return water.valid() && !water.bounded() && !settings.dry && !settings.source ? &water
                                                                                   : nullptr;
+}
+
+/// Returns true for one substep in each interval of time. The middle of the substep is used, so
+/// that rounding does not move the choice to the next one.
+bool startsInterval(double time, double timeStep, double interval) {
+    const double middle = (time + timeStep / 2) / interval;
+    return std::floor(middle) != std::floor(middle + timeStep / interval);
 }
 
 }  // namespace
@@ -134,10 +142,13 @@ void Simulation::begin(btScalar timeStep) {
     const bool findsSplashes = !buoyancy_.splashes.isIgnored();
     substep.leastSlamChange =
         findsSplashes ? static_cast<float>(0.02 * waters.gravity() * timeStep) : HUGE_VALF;
-    // The middle of the substep is used, so that rounding does not move a sample to the next one.
-    const double middle = (waters.time() + timeStep / 2) / sprayInterval;
-    substep.samplesSpray =
-        findsSplashes && std::floor(middle) != std::floor(middle + timeStep / sprayInterval);
+    substep.samplesSpray = findsSplashes && startsInterval(waters.time(), timeStep, sprayInterval);
+    const std::vector<WaterBody*>& withWakes = waters.withWakes();
+    substep.hasWakes = !withWakes.empty();
+    substep.hasActiveWakes = std::any_of(withWakes.begin(), withWakes.end(), [](WaterBody* water) {
+        return !water->wakes().active().empty();
+    });
+    substep.looksForWakes = startsInterval(waters.time(), timeStep, 0.125);
     checkUnit();
 
     context_.hulls->expire();
@@ -154,6 +165,8 @@ void Simulation::afterSubstep() {
     context_.waters.setTime(context_.waters.time() + context_.substep.duration);
     links_.readResults();
     pipeline_.finish(context_.substep);
+    for (WaterBody* water : context_.waters.withWakes())
+        pipeline_.advanceWakes(*water, context_.substep);
     buoyancy_.interiors.endSubstep();
     links_.finish();
     coupling_.afterSubstep(context_.substep);

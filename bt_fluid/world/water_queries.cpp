@@ -11,7 +11,7 @@ namespace {
 
 Water* waterAtOrAboard(const StepContext& context, const btVector3& point) {
     const std::optional<Aboard> aboard = context.buoyancy.interiors.findNow({}, point);
-    if (!aboard) return waterAt(context.waters, point);
+    if (!aboard) return waterAt(context.waters, point, WakeUse::Included);
     const CarriedWater* water = aboard->water;
     return water != nullptr && water->depthAt(point) >= 0 ? &water->water() : nullptr;
 }
@@ -32,7 +32,7 @@ public:
         if (!share) return;
         to_ = from_.lerp(to_, *share);
         btVector3 normal;
-        water.surfaceAt(&to_, 1, nullptr, &normal);
+        water.surfaceAt(&to_, 1, nullptr, &normal, WakeUse::Included);
         hit = {context_.waters.withSerial(water.serial()), to_, normal, from_.distance(to_)};
     }
 
@@ -99,7 +99,7 @@ std::optional<WaterHit> Environment::waterBelow(const btVector3& point) const {
     btScalar reach = 0;
     const auto reachTo = [&](const detail::WaterBody& water) {
         btScalar height = 0;
-        water.surfaceAt(&point, 1, &height, nullptr);
+        water.surfaceAt(&point, 1, &height, nullptr, detail::WakeUse::Included);
         btSetMax(reach, up.dot(point) - height);
     };
     const btVector3 ends[] = {point, point - up * btScalar(1e9)};

@@ -111,6 +111,23 @@ std::string errorIn(const Region& region) {
     return checks.error();
 }
 
+std::string errorIn(const WakeSettings& wakes) {
+    const int size = wakes.resolution;
+    return Checks()
+        .within("patches", wakes.patches, 2, 64)
+        .require(size == 64 || size == 128 || size == 256, "resolution", size, "64, 128 or 256")
+        .error();
+}
+
+std::string errorIn(const Disturbance& disturbance, double meter) {
+    Checks checks;
+    return checkMeasure(checks, "position", disturbance.position)
+        .within("radius", disturbance.radius, 1e-3 * meter, 1e4 * meter)
+        .finite("depth", disturbance.depth)
+        .within("foam", disturbance.foam, 0, 1)
+        .error();
+}
+
 std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
                              const LevelFrame& levelFrame) {
     const auto count = static_cast<double>(waves.size());
@@ -141,6 +158,9 @@ std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& le
         return error;
     if (const std::string error = errorIn(settings.region); !error.empty()) {
         return Error{"Water region: " + error};
+    }
+    if (const std::string error = settings.wakes ? errorIn(*settings.wakes) : ""; !error.empty()) {
+        return Error{"Water wakes: " + error};
     }
     if (auto error = errorIn(settings.river, levelFrame)) return error;
     if (settings.source) {

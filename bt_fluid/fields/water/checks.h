@@ -17,6 +17,10 @@ inline constexpr double largestMeasure = 1e9;
 /// name, or an empty string.
 std::string errorIn(const Region& region);
 
+// These two return such a message too.
+std::string errorIn(const WakeSettings& wakes);
+std::string errorIn(const Disturbance& disturbance, double meter);
+
 // Each of these returns the first error that it finds.
 std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& levelFrame);
 std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,

@@ -51,9 +51,10 @@ void WaterBody::probe(const btVector3& origin, Probes& probes) const {
 }
 
 void WaterBody::surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,
-                          btVector3* normals) const {
+                          btVector3* normals, WakeUse wakeUse) const {
     const LevelFrame& levelFrame = waters_.levelFrame();
-    if (flat_) {
+    const bool hasWakes = wakeUse == WakeUse::Included && !wakes_.active().empty();
+    if (flat_ && !hasWakes) {
         if (heights != nullptr) std::fill_n(heights, count, settings_.level);
         if (normals != nullptr) std::fill_n(normals, count, levelFrame.up);
         return;
@@ -72,6 +73,7 @@ void WaterBody::surfaceAt(const btVector3* points, std::size_t count, btScalar* 
         forEachComponent(*this, [&](const auto& component) {
             if (component.active()) component.addSurface(*this, run, samples);
         });
+        if (hasWakes) wakes_.addSurface(run, samples);
 
         for (int i = 0; heights != nullptr && i < samples.count; ++i) {
             heights[first + i] = settings_.level + samples.height[i];
@@ -83,9 +85,10 @@ void WaterBody::surfaceAt(const btVector3* points, std::size_t count, btScalar* 
     }
 }
 
-void WaterBody::velocitiesAt(const btVector3* points, std::size_t count,
-                             btVector3* velocities) const {
-    if (flat_) {
+void WaterBody::velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities,
+                             WakeUse wakeUse) const {
+    const bool hasWakes = wakeUse == WakeUse::Included && !wakes_.active().empty();
+    if (flat_ && !hasWakes) {
         std::fill_n(velocities, count, settings_.current);
         return;
     }
@@ -96,6 +99,8 @@ void WaterBody::velocitiesAt(const btVector3* points, std::size_t count,
         for (int i = 0; i < probes.count; ++i) probes.offset.set(i, run[i] - run[0]);
         probe(run[0], probes);
         for (int i = 0; i < probes.count; ++i) velocities[first + i] = probes.velocity.at(i);
+        for (int i = 0; hasWakes && i < probes.count; ++i)
+            velocities[first + i] += wakes_.velocityAt(run[i], probes.depth[i]);
     }
 }
 

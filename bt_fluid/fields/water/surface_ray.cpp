@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "bt_fluid/fields/wakes/wake_patch.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
@@ -37,7 +38,8 @@ std::optional<btScalar> firstCrossing(const WaterBody& water, const btVector3& f
     const double end = frame.heightOf(to);
     const double margin = 1e-3 * water.waters().meter() + 1e-6 * (std::abs(start) + std::abs(end));
     RayInterval interval;
-    interval.clip(start, end, water.lowest() - margin, water.highest() + margin);
+    interval.clip(start, end, water.lowest() - margin - water.wakes().reach(),
+                  water.highest() + margin + water.wakes().reach());
     if (const std::optional<btDbvtVolume> box = water.extent()) {
         for (int axis = 0; axis < 3; ++axis)
             interval.clip(from[axis], to[axis], box->Mins()[axis] - margin,
@@ -57,7 +59,7 @@ std::optional<btScalar> firstCrossing(const WaterBody& water, const btVector3& f
             const double middle = (low + high) / 2;
             const btVector3 point = pointAt(middle);
             btScalar height = 0;
-            water.surfaceAt(&point, 1, &height, nullptr);
+            water.surfaceAt(&point, 1, &height, nullptr, WakeUse::Included);
             (isUnder(middle, height) == underAtLow ? low : high) = middle;
         }
         return (low + high) / 2;
@@ -66,8 +68,11 @@ std::optional<btScalar> firstCrossing(const WaterBody& water, const btVector3& f
     const double span = interval.last - interval.first;
     const double run = span * length(frame.onMap(to) - frame.onMap(from));
     constexpr double maxSteps = 65536;
-    const int steps =
-        water.flat() ? 1 : static_cast<int>(std::clamp(4 * run / water.spacing(), 16.0, maxSteps));
+    float spacing = water.spacing();
+    for (const WakePatch* patch : water.wakes().active())
+        spacing = std::min(spacing, 2 * patch->place().cell);
+    const bool isFlat = water.flat() && water.wakes().active().empty();
+    const int steps = isFlat ? 1 : static_cast<int>(std::clamp(4 * run / spacing, 16.0, maxSteps));
     const auto shareAt = [&](int step) { return interval.first + span * step / steps; };
     std::array<btVector3, probeCapacity> points;
     std::array<btScalar, probeCapacity> heights;
@@ -75,7 +80,8 @@ std::optional<btScalar> firstCrossing(const WaterBody& water, const btVector3& f
     for (int first = 0; first <= steps; first += probeCapacity) {
         const int count = std::min(steps + 1 - first, probeCapacity);
         for (int i = 0; i < count; ++i) points[i] = pointAt(shareAt(first + i));
-        water.surfaceAt(points.data(), static_cast<std::size_t>(count), heights.data(), nullptr);
+        water.surfaceAt(points.data(), static_cast<std::size_t>(count), heights.data(), nullptr,
+                        WakeUse::Included);
         for (int i = 0; i < count; ++i) {
             const int step = first + i;
             const bool under = isUnder(shareAt(step), heights[i]);

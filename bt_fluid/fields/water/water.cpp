@@ -1,7 +1,9 @@
 #include "bt_fluid/water.h"
 
+#include "bt_fluid/fields/wakes/wake_patch.h"
+#include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/crest.h"
-#include "bt_fluid/fields/water/water_body.h"
+#include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid {
 
@@ -34,7 +36,8 @@ btVector3 Water::velocityAt(const btVector3& point) const {
 }
 
 btScalar Water::foamAt(const btVector3& point) const {
-    return detail::crestAt(*waterBody_, point).foam;
+    return btMin<btScalar>(
+        detail::crestAt(*waterBody_, point).foam + waterBody_->wakes().foamAt(point), 1);
 }
 
 btScalar Water::squeezeAt(const btVector3& point) const {
@@ -42,15 +45,32 @@ btScalar Water::squeezeAt(const btVector3& point) const {
 }
 
 void Water::heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const {
-    waterBody_->surfaceAt(points, count, heights, nullptr);
+    waterBody_->surfaceAt(points, count, heights, nullptr, detail::WakeUse::Included);
 }
 
 void Water::normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const {
-    waterBody_->surfaceAt(points, count, nullptr, normals);
+    waterBody_->surfaceAt(points, count, nullptr, normals, detail::WakeUse::Included);
 }
 
 void Water::velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const {
-    waterBody_->velocitiesAt(points, count, velocities);
+    waterBody_->velocitiesAt(points, count, velocities, detail::WakeUse::Included);
+}
+
+bool Water::disturb(const Disturbance& disturbance) {
+    const detail::Waters& waters = waterBody_->waters();
+    const std::string error = waterBody_->wakes().enabled()
+                                  ? detail::errorIn(disturbance, waters.meter())
+                                  : "the water has no wakes; call wakes.emplace() on its settings";
+    if (error.empty()) return waterBody_->wakes().disturb(disturbance);
+    waters.report("Water::disturb: " + error);
+    return false;
+}
+
+std::vector<WakeGrid> Water::wakeGrids() const {
+    std::vector<WakeGrid> grids;
+    for (const detail::WakePatch* patch : waterBody_->wakes().active())
+        grids.push_back(patch->grid(*waterBody_));
+    return grids;
 }
 
 const WaterSettings& Water::settings() const {

@@ -27,7 +27,7 @@ bool same(const WaterSettings& a, const WaterSettings& b) {
            a.region.pose() == b.region.pose() && a.region.halfExtents() == b.region.halfExtents() &&
            std::equal(a.river.begin(), a.river.end(), b.river.begin(), b.river.end(), samePoint) &&
            a.source == b.source && a.depth == b.depth && a.viscosity == b.viscosity &&
-           a.dry == b.dry;
+           a.dry == b.dry && a.wakes == b.wakes;
 }
 
 Region withRounding(const Region& region) {
@@ -64,6 +64,7 @@ void WaterBody::setSettings(const WaterSettings& settings) {
     validatedFrame_ = waters_.levelFrame();
     valid_ = true;
     forEachComponent(*this, [&](auto& component) { component.configure(*this); });
+    wakes_.configure(settings_.wakes);
     updateDerivedValues();
 }
 
@@ -109,6 +110,7 @@ void WaterBody::shiftOrigin(const btVector3& origin) {
         pose.getOrigin() -= origin;
         settings_.region = Region::box(pose, settings_.region.halfExtents());
     }
+    wakes_.shiftOrigin(origin);
     rebuild();
 }
 
@@ -195,14 +197,29 @@ bool WaterBody::mayTouch(const btVector3& center, btScalar radius) const {
            (riverPath().empty() || riverPath().within(levelFrame.onMap(center), radius));
 }
 
-bool WaterBody::holds(const btVector3& point) const {
+bool WaterBody::holds(const btVector3& point, WakeUse wakeUse) const {
     if (!valid_ || !(inset(point) >= 0)) return false;
     const btScalar height = waters_.levelFrame().up.dot(point);
-    if (settings_.dry || height < lowest_) return true;
-    if (!(height <= highest_)) return false;
-    btScalar surface = 0;
-    surfaceAt(&point, 1, &surface, nullptr);
-    return height <= surface;
+    if (settings_.dry || height < lowest_ - marginOf(wakeUse)) return true;
+    if (!(height <= highest_ + marginOf(wakeUse))) return false;
+    btScalar top = 0;
+    surfaceAt(&point, 1, &top, nullptr, wakeUse);
+    return height <= top;
+}
+
+double WaterBody::calmLevelAt(const MapPoint& place) const {
+    return settings_.level + (riverPath().empty() ? 0 : riverPath().at(place).height);
+}
+
+btVector3 WaterBody::currentAt(const MapPoint& place) const {
+    if (riverPath().empty()) return settings_.current;
+    return settings_.current + riverPath().at(place).velocity;
+}
+
+bool WaterBody::covers(const MapPoint& place) const {
+    // A pool's region may end at its surface, so the test is made a little below that.
+    const double height = calmLevelAt(place) - 1e-3 * waters_.meter();
+    return inset(waters_.levelFrame().toWorld(place, height)) >= 0;
 }
 
 void WaterBody::serialize(Archive& archive, std::uint64_t serial, const LevelFrame& levelFrame) {
@@ -221,6 +238,13 @@ void WaterBody::serialize(Archive& archive, std::uint64_t serial, const LevelFra
     };
     forEachComponent(
         *this, [&](auto& component) { component.serialize(archive, *this, settings, areValid); });
+    if (archive.version() >= 4) {
+        wakes_.serialize(archive, settings.wakes);
+    } else if (archive.loading()) {
+        // A state without wakes keeps the scene's settings for them, and starts with none.
+        wakes_.configure(std::nullopt);
+        wakes_.configure(settings.wakes);
+    }
 
     if (archive.loading()) {
         settings_ = settings;

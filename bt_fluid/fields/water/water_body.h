@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 
+#include "bt_fluid/fields/wakes/wakes.h"
 #include "bt_fluid/fields/water/game_source.h"
 #include "bt_fluid/fields/water/river_path.h"
 #include "bt_fluid/fields/water/surface_tilt.h"
@@ -16,6 +17,9 @@ namespace bt_fluid::detail {
 
 class Archive;
 class Waters;
+
+/// The game's queries include the wakes. A body's models leave them out, and add its LocalWake.
+enum class WakeUse : std::uint8_t { LeftOut, Included };
 
 /// One body of water: its settings, and its surface and flow at the present time.
 class WaterBody {
@@ -65,6 +69,10 @@ public:
     /// infinite.
     btScalar lowest() const { return lowest_; }
     btScalar highest() const { return highest_; }
+    /// Returns how far the surface may be outside that range.
+    btScalar marginOf(WakeUse wakeUse) const {
+        return wakeUse == WakeUse::Included ? wakes_.reach() : 0;
+    }
     /// Returns the distance between samples at which a hull follows the surface within about 5%, m.
     /// It is infinite for flat water.
     float spacing() const { return spacing_; }
@@ -78,17 +86,26 @@ public:
     bool mayTouch(const btVector3& center, btScalar radius) const;
     /// Returns true if the point is inside the bounds, and is under the surface or the water is
     /// dry.
-    bool holds(const btVector3& point) const;
+    bool holds(const btVector3& point, WakeUse wakeUse = WakeUse::LeftOut) const;
+    // These three leave out the waves and the game's source.
+    double calmLevelAt(const MapPoint& place) const;
+    btVector3 currentAt(const MapPoint& place) const;
+    /// Returns true if the calm surface at this place is inside the bounds.
+    bool covers(const MapPoint& place) const;
+    double depthAt(const MapPoint&) const { return settings_.depth; }
 
     /// Samples the water at `origin` plus each offset, ignoring its bounds.
     void probe(const btVector3& origin, Probes& probes) const;
 
     /// Either of `heights` and `normals` may be null.
     void surfaceAt(const btVector3* points, std::size_t count, btScalar* heights,
-                   btVector3* normals) const;
-    void velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities) const;
+                   btVector3* normals, WakeUse wakeUse = WakeUse::LeftOut) const;
+    void velocitiesAt(const btVector3* points, std::size_t count, btVector3* velocities,
+                      WakeUse wakeUse = WakeUse::LeftOut) const;
 
     const Waters& waters() const { return waters_; }
+    const Wakes& wakes() const { return wakes_; }
+    Wakes& wakes() { return wakes_; }
     const RiverPath& riverPath() const { return std::get<RiverPath>(components_); }
     const WaveState& waveState() const { return std::get<WaveState>(components_); }
 
@@ -128,6 +145,7 @@ private:
     btScalar density_ = 0, viscosity_ = 0;
     float spacing_ = 0;
     Components components_;
+    Wakes wakes_{*this};
 };
 
 }  // namespace bt_fluid::detail

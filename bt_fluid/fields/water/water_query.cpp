@@ -12,11 +12,12 @@ struct OwnerSearch {
     const WaterBody* known = nullptr;
     const WaterBody* owner = known;
     bool drained = false;  ///< A dry water that takes precedence over `known` holds the point.
+    WakeUse wakeUse = WakeUse::LeftOut;
 
     void visit(const WaterBody& water) {
         if (known != nullptr && !takesPrecedence(water, *known)) return;
         const bool wins = owner == nullptr || takesPrecedence(water, *owner);
-        if ((!wins && isWet(&water)) || !water.holds(point)) return;
+        if ((!wins && isWet(&water)) || !water.holds(point, wakeUse)) return;
         if (wins) owner = &water;
         drained = drained || !isWet(&water);
     }
@@ -55,8 +56,9 @@ bool considerWater(const WaterBody& water, const btVector3& point, btScalar dept
 
 }  // namespace
 
-Water* waterAt(const Waters& waters, const btVector3& point) {
+Water* waterAt(const Waters& waters, const btVector3& point, WakeUse wakeUse) {
     OwnerSearch search{point};
+    search.wakeUse = wakeUse;
     search.visitAll(waters);
     return isWet(search.owner) ? waters.withSerial(search.owner->serial()) : nullptr;
 }

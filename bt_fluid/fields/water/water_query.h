@@ -22,8 +22,9 @@ inline bool isWet(const WaterBody* owner) {
     return owner != nullptr && !owner->settings().dry;
 }
 
-/// Returns the water that a point belongs to, or null. It agrees exactly with Water::heightAt.
-Water* waterAt(const Waters& waters, const btVector3& point);
+/// Returns the water that a point belongs to, or null. With the wakes, it agrees exactly with
+/// Water::heightAt.
+Water* waterAt(const Waters& waters, const btVector3& point, WakeUse wakeUse = WakeUse::LeftOut);
 
 /// The water that a point belongs to or, failing that, the highest one that it lies over.
 struct NearWater {

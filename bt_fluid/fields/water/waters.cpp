@@ -45,6 +45,7 @@ void Waters::remove(const Water& water) {
     }
     removeFromIndex(*entry);
     erase(advancing_, &WaterBody::of(water));
+    erase(withWakes_, &WaterBody::of(water));
     entries_.erase(entry);
 }
 
@@ -99,6 +100,12 @@ std::uint64_t Waters::didChange(WaterBody& waterBody) {
     if (waterBody.needsAdvance() &&
         std::count(advancing_.begin(), advancing_.end(), &waterBody) == 0) {
         advancing_.push_back(&waterBody);
+    }
+    erase(withWakes_, &waterBody);
+    if (waterBody.wakes().enabled()) {
+        withWakes_.insert(
+            std::upper_bound(withWakes_.begin(), withWakes_.end(), &waterBody, hasLowerPrecedence),
+            &waterBody);
     }
     if (waterBody.valid()) addToIndex(entries_[indexOf(waterBody.serial())]);
     return ++changes_;
@@ -182,6 +189,7 @@ void Waters::serialize(Archive& archive) {
         gravityVector_ = savedGravity.gravityVector_;
         levelFrame_ = savedGravity.levelFrame_;
         advancing_.clear();
+        withWakes_.clear();
     }
 
     std::uint64_t previous = 0;
@@ -194,7 +202,7 @@ void Waters::serialize(Archive& archive) {
     }
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_) {
-        archive.record("a water", 3, [&] {
+        archive.record("a water", 4, [&] {
             WaterBody::of(*entry.water).serialize(archive, entry.serial, savedGravity.levelFrame_);
         });
     }

@@ -72,6 +72,8 @@ public:
     template <class Visit>
     void forEachIn(const btDbvtVolume& box, const Visit& visit) const;
 
+    /// Returns the waters whose settings have wakes, in the order in which they were added.
+    const std::vector<WaterBody*>& withWakes() const { return withWakes_; }
     /// Returns true if the game has given any water a WaterSource.
     bool hasSource();
 
@@ -98,6 +100,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<const WaterBody*> endless_;
     std::vector<WaterBody*> advancing_;
+    std::vector<WaterBody*> withWakes_;
     bool hasSource_ = false;
     std::uint64_t sourcesCheckedAt_ = 0;
     btDbvt tree_;

@@ -230,7 +230,8 @@ void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float cl
 
     // Near water, the air is treated as a fluid whose surface is below the body instead of above
     // it.
-    ConditionsOf<float>& conditions = stepPoint.immerse(*hull(), entrained_, hullReadOut_);
+    ConditionsOf<float>& conditions =
+        stepPoint.immerse(*hull(), entrained_, hullReadOut_).conditions;
     conditions.up =
         toVec3(nearWater ? -stepPoint.substep().up : stepPoint.substep().up) * stepPoint.basis();
     conditions.depth = nearWater ? clearance : unlimited;

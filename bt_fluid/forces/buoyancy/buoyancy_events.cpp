@@ -11,6 +11,7 @@ void BuoyancyModel::finish(const Substep& substep) {
     if (hull() == nullptr) return;
     if (isAboard_) loadCarrier(substep);
     noteEvents(substep);
+    if (substep.hasWakes) makeWakes(substep, body().pose().getOrigin() - origin_);
 }
 
 void BuoyancyModel::noteEvents(const Substep& substep) {
@@ -55,7 +56,7 @@ void BuoyancyModel::observe(const Substep& substep) {
         LinearizedForce unused{};
         Immersion immersion{};
         immersion.hull = hull();
-        immersion.flow = flowSourceOf(layer.densityLayer, origin_, 0);
+        immersion.flow = flowSourceOf(layer.densityLayer, pose, 0);
         immersion.entrained = &layer.hydroState.entrained;
         immersion.readOut = &found;
         immersion.linearized = &unused;
@@ -66,10 +67,19 @@ void BuoyancyModel::observe(const Substep& substep) {
         conditions.gravity = toVec3(context()->world.getGravity());
         conditions.bodyMass = conditions.density * volume_;
         detail::evaluate(&immersion, 1);
-        layer.hydroState.readOut = {
-            {}, {}, {}, {}, {}, found.volume, found.volumeMoment, found.area, found.deepest};
+        layer.hydroState.readOut = {{},
+                                    {},
+                                    {},
+                                    {},
+                                    {},
+                                    found.volume,
+                                    found.volumeMoment,
+                                    found.area,
+                                    found.deepest,
+                                    found.waterplane};
     }
     noteEvents(substep);
+    if (substep.hasWakes) makeWakes(substep, body().linearVelocity() * substep.duration);
 }
 
 btVector3 BuoyancyModel::flowAt(const btVector3& point) const {

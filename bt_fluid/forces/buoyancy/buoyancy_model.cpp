@@ -159,7 +159,8 @@ void BuoyancyModel::reset() {
     watersSeen_ = 0;
     watch_.forget();
     splash_.forget();
-    holdsWater_ = isAboard_ = isSlamming_ = false;
+    holdsWater_ = isAboard_ = isSlamming_ = ridesWake_ = false;
+    wakeLink_.stopRiding(driven().wake());
     if (ownBasinWater_) ownBasinWater_->reset();
 }
 
@@ -189,7 +190,12 @@ bool BuoyancyModel::isNearSource(const Substep& substep) {
 }
 
 void BuoyancyModel::findLayers(const Substep& substep) {
-    const HullBox box = sweptBox(substep);
+    HullBox box = sweptBox(substep);
+    if (ridesWake_) {
+        const LocalWake& wake = driven().wake();
+        box.center = driven().withoutWake(box.center, substep.up);
+        box.travel += length(wake.slope) * hull()->radius + abs(wake.rise) * substep.duration;
+    }
     const std::vector<const WaterBody*>& waterBodies = waterBodiesNear(box);
     const Waters& waters = context()->waters;
     BorrowedLayerFinder finder(context()->buoyancy, waterBodies.size());
@@ -230,21 +236,28 @@ GivenAddedMass BuoyancyModel::givenAddedMass(float densityScale) const {
             min(volume_, static_cast<float>(body().mass()) / density)};
 }
 
-FlowSource BuoyancyModel::flowSourceOf(const DensityLayer& layer, const btVector3& origin,
+FlowSource BuoyancyModel::flowSourceOf(const DensityLayer& layer, const btTransform& pose,
                                        float elapsed) const {
-    if (!layer.moving) return {nullptr, nullptr, origin, 0};
-    return {layer.waterBody, &hull_.grid(layer.waterBody->spacing()), origin, elapsed,
-            toVec3(origin - origin_)};
+    if (!layer.moving) return {};
+    const btVector3& origin = pose.getOrigin();
+    return {layer.waterBody,
+            &hull_.grid(layer.waterBody->spacing()),
+            origin,
+            elapsed,
+            toVec3(origin - origin_),
+            toMat3(pose.getBasis())};
 }
 
 void BuoyancyModel::immerse(StepPoint& stepPoint, WetLayer& layer, float densityScale) {
     const btVector3& origin = stepPoint.pose().getOrigin();
     if (isAboard_) stepPoint.add(carryingForceOf(stepPoint, layer, densityScale));
-    const FlowSource flow = flowSourceOf(layer.densityLayer, origin, stepPoint.elapsed());
-    ConditionsOf<float>& conditions = stepPoint.immerse(
+    const FlowSource flow = flowSourceOf(layer.densityLayer, stepPoint.pose(), stepPoint.elapsed());
+    Immersion& immersion = stepPoint.immerse(
         *hull(), layer.hydroState.entrained, layer.hydroState.readOut, &layer.hydroState.memory,
         layer.densityLayer.moving ? &flow : nullptr, givenAddedMass(densityScale));
+    ConditionsOf<float>& conditions = immersion.conditions;
     describe(layer, origin, stepPoint.velocity(), stepPoint.elapsed(), conditions);
+    if (ridesWake_) rideWakes(stepPoint, immersion);
     conditions.density *= densityScale;
     if (stepPoint.wasPlaced()) conditions.scales.slamming = 0;
 }
@@ -390,6 +403,9 @@ void BuoyancyModel::serialize(Archive& archive) {
         carried_ = nullptr;
     }
     FloodWater::serialize(archive, ownBasinWater_.get(), basins, FloodWater::Fields::All);
+    wakeLink_.serialize(archive, driven().wake());
+    ridesWake_ = wakeLink_.rides();
+    ownsPatch_ = wakeLink_.ownsPatch();
 }
 
 }  // namespace bt_fluid::detail

@@ -9,6 +9,7 @@
 #include "bt_fluid/forces/buoyancy/buoyancy_config.h"
 #include "bt_fluid/forces/buoyancy/sleep_guard.h"
 #include "bt_fluid/forces/buoyancy/splash_watch.h"
+#include "bt_fluid/forces/buoyancy/wake_link.h"
 #include "bt_fluid/forces/buoyancy/water_watch.h"
 #include "bt_fluid/forces/buoyancy/wet_layers.h"
 #include "bt_fluid/forces/interior/interiors.h"
@@ -69,15 +70,15 @@ public:
         if (substep.onSteppingThread && followShape()) return true;
         const bool quiet =
             watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(floating.inverseMass());
-        return !quiet && waterHasChanged();
+        return (!quiet && waterHasChanged()) || (substep.hasActiveWakes && isStirredByWakes());
     }
     inline float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override;
     Finish finishNeeded() const override {
         const Substep& substep = context()->substep;
-        const bool needed =
-            mayHaveEvent() || isSlamming_ ||
-            (!layers_.empty() && (isAboard_ || mayStrike(substep) || maySpray(substep)));
+        const bool needed = mayHaveEvent() || isSlamming_ ||
+                            (!layers_.empty() && (isAboard_ || mayStrike(substep) ||
+                                                  maySpray(substep) || takesPartInWakes(substep)));
         return needed ? Finish::OnSteppingThread : Finish::NotNeeded;
     }
     void finish(const Substep& substep) override;
@@ -85,14 +86,14 @@ public:
     void shiftOrigin(const btVector3& origin) override;
     void reset() override;
     void serialize(Archive& archive) override;
-    std::uint32_t stateVersion() const override { return 3; }
+    std::uint32_t stateVersion() const override { return 4; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hull() != nullptr; }
 
     /// Returns the layer that the hull lies in, if it lies in just one and can be evaluated in a
     /// BodyBatch. Otherwise it returns null.
     WetLayer* batchedLayer() {
-        if (holdsWater_ || isAboard_) return nullptr;
+        if (holdsWater_ || isAboard_ || ridesWake_) return nullptr;
         if (layers_.size() > 1 || (config_ && config_->addedMass())) return nullptr;
         const DensityLayer& layer = layers_[0].densityLayer;
         const bool callsGame = layer.moving && layer.waterBody->settings().source;
@@ -148,11 +149,22 @@ private:
     /// Returns what a water that rides on a body adds to the force of a still one.
     LinearizedForce carryingForceOf(const StepPoint& stepPoint, const WetLayer& layer,
                                     float densityScale) const;
-    FlowSource flowSourceOf(const DensityLayer& layer, const btVector3& origin,
+    FlowSource flowSourceOf(const DensityLayer& layer, const btTransform& pose,
                             float elapsed) const;
     /// Fills in the conditions of a layer. Their basis and sign must have been set.
     void describe(WetLayer& layer, const btVector3& origin, Vec6 velocity, float elapsed,
                   ConditionsOf<float>& conditions) const;
+
+    // These are for wakes.
+    WakingHull wakingHull() const { return {body(), *hull(), layers_}; }
+    void findWakes(const Substep& substep, bool aboard);
+    bool isStirredByWakes() const;
+    void rideWakes(const StepPoint& stepPoint, Immersion& immersion) const;
+    bool takesPartInWakes(const Substep& substep) const {
+        return substep.hasWakes &&
+               (ridesWake_ || ownsPatch_ || WakeLink::mayWantPatch(wakingHull(), substep));
+    }
+    void makeWakes(const Substep& substep, const btVector3& travel);
 
     // These are for the inside of its own hull.
     /// Call this on the stepping thread whenever the hull or the settings may have changed.
@@ -181,7 +193,10 @@ private:
     bool holdsWater_ = false;  ///< True if that loads the body in this substep.
     bool isAboard_ = false;    ///< True if the body is inside another hull.
     bool isSlamming_ = false;  ///< A copy of SplashWatch::isBusy, which is in another cache line.
-    float volume_ = 1;         ///< The hull's volume, m³.
+    // These two are copies from the WakeLink, for the same reason.
+    bool ridesWake_ = false;
+    bool ownsPatch_ = false;
+    float volume_ = 1;  ///< The hull's volume, m³.
 
     // The fields that a sleeping body reads share this cache line.
     /// It is null while the action has default settings.
@@ -203,6 +218,7 @@ private:
     std::unique_ptr<FloodWater> ownBasinWater_;
     const CarriedWater* carried_ = nullptr;
     std::uint64_t carriedRevision_ = 0;
+    WakeLink wakeLink_;
 };
 
 BT_FLUID_INLINE bool BuoyancyModel::staysClearOf(const WaterBody& water,
@@ -241,9 +257,12 @@ BT_FLUID_INLINE void BuoyancyModel::locate(const Substep& substep) {
     // In a world with one water, a hull that was wet or stays far above it keeps its layers.
     const auto layersAreKnown = [&] {
         return substep.onlyWater != nullptr && watersSeen_ == substep.waterChanges &&
-               (layers_.empty() ? staysClearOf(*substep.onlyWater, substep) : watch_.isWet());
+               (layers_.empty() ? !ridesWake_ && staysClearOf(*substep.onlyWater, substep)
+                                : watch_.isWet());
     };
-    if (!(mayBeAboard && findLayersAboard(substep)) && !layersAreKnown()) findLayers(substep);
+    const bool aboard = mayBeAboard && findLayersAboard(substep);
+    if (substep.hasActiveWakes || ridesWake_) findWakes(substep, aboard);
+    if (!aboard && !layersAreKnown()) findLayers(substep);
 
     if (!layers_.empty() && !watch_.isWet()) noteApproach();
     origin_ = floating.pose().getOrigin();

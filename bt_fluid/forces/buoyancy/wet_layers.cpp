@@ -118,6 +118,7 @@ void WetLayers::serialize(Archive& archive, const Waters* waters, ObjectPool<Fur
                        densityLayer.moving, AsDouble{densityLayer.level}, densityLayer.current,
                        densityLayer.density, densityLayer.share, densityLayer.key);
         if (archive.version() >= 2) archive.copies(layer.hydroState.memory);
+        if (archive.version() >= 4) archive.copies(layer.hydroState.readOut.waterplane);
         if (waters != nullptr) {
             const std::size_t index = archive.number(
                 archive.saving() ? waters->indexOf(densityLayer.waterBody->serial()) : 0,

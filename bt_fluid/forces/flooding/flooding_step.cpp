@@ -5,6 +5,7 @@
 
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/flooding/flood_water.h"
+#include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
@@ -23,12 +24,13 @@ FloodWater::OutsideWater FloodWater::outsideWaterAt(const btVector3& point) cons
         return {carried->depthAt(point), carried->waterBody().density(),
                 toVec3(carried->velocityAt(point))};
     }
-    const Water* water = waterAt(context()->waters, point);
+    const btVector3 place = driven().withoutWake(point, context()->substep.up);
+    const Water* water = waterAt(context()->waters, place);
     if (water == nullptr) return {};
     Probes probes;
     probes.count = 1;
     probes.offset.set(0, {0, 0, 0});
-    WaterBody::of(*water).probe(point, probes);
+    WaterBody::of(*water).probe(place, probes);
     return {probes.head[0], WaterBody::of(*water).density(), toVec3(probes.velocity.at(0))};
 }
 

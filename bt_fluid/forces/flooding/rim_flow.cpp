@@ -5,6 +5,7 @@
 
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/flooding/flood_water.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 
@@ -19,7 +20,8 @@ bool FloodWater::sampleRim(const CompartmentSpace& space, const Substep& substep
     const Point up = toPoint(substep.up * pose.getBasis());
     double lowest = Bounds::huge;
     for (const Weir& weir : space.rim) lowest = std::min(lowest, dot(up, weir.crest));
-    if (substep.onlyWater != nullptr && !interiors.find(asGuest(), center) &&
+    if (substep.onlyWater != nullptr && !substep.hasActiveWakes &&
+        !interiors.find(asGuest(), center) &&
         lowest + substep.up.dot(pose.getOrigin()) > substep.onlyWater->highest()) {
         return false;
     }
@@ -30,8 +32,12 @@ bool FloodWater::sampleRim(const CompartmentSpace& space, const Substep& substep
         crests[i] = pose(toVector(space.rim[i].crest));
         btSetMax(reach, crests[i].distance2(center));
     }
-    if (!interiors.replaceSamples(asGuest(), center, crests.data(), samples, count))
-        sampler_.read(context()->waters, center, btSqrt(reach), crests.data(), samples, count);
+    if (!interiors.replaceSamples(asGuest(), center, crests.data(), samples, count)) {
+        for (std::size_t i = 0; i < count; ++i)
+            crests[i] = driven().withoutWake(crests[i], substep.up);
+        sampler_.read(context()->waters, driven().withoutWake(center, substep.up), btSqrt(reach),
+                      crests.data(), samples, count);
+    }
     return std::any_of(samples, samples + count, [](const WaterSample& s) { return s.depth > 0; });
 }
 
