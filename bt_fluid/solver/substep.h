@@ -13,6 +13,7 @@ class WaterBody;
 struct Substep {
     btScalar duration = 0;
     btVector3 up{0, 1, 0};
+    float gravity = 0;  ///< The world's, m/s².
     /// Counts the substeps, and wraps around.
     std::uint32_t index = 0;
     /// How many setters Bullet's solver calls on each body that is awake.

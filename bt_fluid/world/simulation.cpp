@@ -126,6 +126,7 @@ void Simulation::begin(btScalar timeStep) {
     Substep& substep = context_.substep;
     substep.duration = timeStep;
     substep.up = waters.levelFrame().up;
+    substep.gravity = static_cast<float>(waters.gravity());
     ++substep.index;
     // VelocityWatch needs this count to tell the game's calls of setters from Bullet's.
     // The solver sets both velocities, and with split impulses the pose. The deformable world's

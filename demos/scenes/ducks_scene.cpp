@@ -40,6 +40,8 @@ Parts rolyPoly(btScalar size) {
 class Ducks : public Scene {
 public:
     explicit Ducks(const Values& values) : Scene(values) {
+        // There are many small sources, whose rings need not travel far.
+        wakes_ = {32, 64};
         addWater();
         addSeaBed(*this, 8);
         addShore();
@@ -54,7 +56,7 @@ public:
                 weight->setSettings({mass, {0, -radius, 0}});
         };
         setWeight(settings().slider({"Weight", 5, 0, 30, "kg"}, setWeight));
-        view_ = {{0.8F, 0, 0}, 23.5F, btRadians(32), btRadians(19)};
+        view_ = {{0.8F, 0, 0}, 30, btRadians(32), btRadians(27)};
     }
 
     void present(Overlay& overlay) const override {
@@ -84,7 +86,9 @@ private:
         constexpr int side = 10;
         constexpr btScalar pitch = 1.7F;
         const Part look = duck();
-        for (int i = 0; i < side * side; ++i) {
+        for (int made = 0; made < side * side; ++made) {
+            // Of equal splashes, the first get the wakes, so the order is spread over the flock.
+            const int i = made * 37 % (side * side);
             const int row = i / side;
             const btTransform pose =
                 at((btScalar(i % side) - 4.5F) * pitch, 10, (btScalar(row) - 4.5F) * pitch,

@@ -121,6 +121,15 @@ BuoyancyAction& Scene::makeFloat(Object& object, const BuoyancySettings& setting
     return *object.buoyancy;
 }
 
+void Scene::turnWakesOn() {
+    for (const DrawnWater& drawn : waters_) {
+        WaterSettings settings = drawn.water->settings();
+        if (settings.wakes || settings.dry) continue;
+        settings.wakes = wakes_;
+        drawn.water->setSettings(settings);
+    }
+}
+
 Water& Scene::addWater(const WaterSettings& settings, DrawnWater look) {
     look.water = &environment().addWater(settings);
     waters_.push_back(look);

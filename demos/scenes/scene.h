@@ -95,6 +95,9 @@ public:
     /// A click of the left button, without a drag.
     virtual void click(const Hit& /*hit*/) {}
 
+    /// Gives wakes to each of the scene's waters that has none.
+    void turnWakesOn();
+
     /// The read-outs, gauges and table of present(), as text.
     std::string summary() const;
     /// The first body along a ray, which sees through water. Without one, the water's surface.
@@ -156,6 +159,7 @@ protected:
     virtual void update(btScalar /*timeStep*/, const Controls& /*controls*/) {}
 
     View view_;
+    WakeSettings wakes_{10, 128};  ///< The budget that turnWakesOn gives.
 
 private:
     struct Physics;

@@ -28,7 +28,6 @@ Splash splashOf(const WaterEvent& event) {
     const btScalar speed = btSqrt(2 * event.energy / (water.density * volume / 10));
     const bool entering = event.kind == WaterEvent::Kind::Entered;
     splash.spraySpeed = btMin(speed * (entering ? 0.9F : 0.4F), 12 * btSqrt(splash.radius));
-    splash.strength = btMin(0.3F + speed / (8 * btSqrt(splash.radius)), btScalar(1));
     return splash;
 }
 
@@ -43,7 +42,6 @@ Splash splashOf(const SplashEvent& event) {
     splash.spraySpeed =
         btMin(1.7F * btMax(velocity.y(), event.speed / 2), 12 * btSqrt(splash.radius));
     splash.throwing = velocity * btVector3(0.6F, 0, 0.6F);
-    splash.strength = btMin(0.3F + event.speed / 6, btScalar(1));
     return splash;
 }
 

@@ -6,9 +6,9 @@
 
 namespace bt_fluid::demos {
 
-/// What a water event leaves to be seen: spray, rings and foam.
+/// What a water event leaves to be seen: its spray. The library makes the waves and the foam.
 struct Splash {
-    static constexpr double seconds = 6;  ///< Until its last ring is gone.
+    static constexpr double seconds = 6;  ///< Until its last drop has fallen.
 
     int number = 0;  ///< Seeds its drops.
     double time = 0;
@@ -16,7 +16,6 @@ struct Splash {
     btVector3 drift{0, 0, 0};     ///< Of the water that it lies in, m/s.
     btScalar radius = 0;          ///< About that of the hole in the water, m.
     btScalar spraySpeed = 0;      ///< Of the fastest drops, m/s.
-    btScalar strength = 0;        ///< Of its rings and foam, from 0 to 1.
     btVector3 throwing{0, 0, 0};  ///< The velocity that all its drops have beyond the drift, m/s.
 };
 

@@ -70,6 +70,17 @@ void VertexArray::attach(const Buffer& buffer, Rate rate, std::initializer_list<
     }
 }
 
+void FloatLayers::fill(int unit, int size, const std::vector<const float*>& layers) const {
+    constexpr GLenum target = GL_TEXTURE_2D_ARRAY;
+    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+    glBindTexture(target, id_);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    const auto count = static_cast<GLsizei>(layers.size());
+    glTexImage3D(target, 0, GL_R16F, size, size, count, 0, GL_RED, GL_FLOAT, nullptr);
+    for (GLint i = 0; i < count; ++i)
+        glTexSubImage3D(target, 0, 0, 0, i, size, size, 1, GL_RED, GL_FLOAT, layers[i]);
+}
+
 Target::Target(Kind kind, Size size) : size_(size) {
     glGenFramebuffers(1, &framebuffer_);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);

@@ -64,6 +64,19 @@ private:
     GLuint nextLocation_ = 0;
 };
 
+/// An array of square textures with one number in each texel, which are interpolated linearly.
+class FloatLayers : Uncopyable {
+public:
+    FloatLayers() { glGenTextures(1, &id_); }
+    ~FloatLayers() { glDeleteTextures(1, &id_); }
+
+    /// Binds it to a texture unit too.
+    void fill(int unit, int size, const std::vector<const float*>& layers) const;
+
+private:
+    GLuint id_ = 0;
+};
+
 /// A depth texture to draw into, with or without a colour texture of unbounded light.
 class Target : Uncopyable {
 public:

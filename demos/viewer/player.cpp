@@ -18,6 +18,7 @@ bool Player::load(const std::string& sceneName, const Values& values) {
     release();
     pick(nullptr);
     scene_ = std::move(*made);
+    scene_->turnWakesOn();
     entry_ = &*std::find_if(catalog().begin(), catalog().end(),
                             [&](const SceneEntry& entry) { return entry.name == sceneName; });
     valuesOfScene_[sceneName] = values;

@@ -99,9 +99,7 @@ void Renderer::drawWaters(const Frame& frame, const Scene& scene, const Targets&
     drawMirrorImage(frame, level, targets.mirror);
     targets.scene.copyTo(targets.behindWater);
     for (const DrawnWater& water : scene.waters()) {
-        water_.draw(
-            frame, water,
-            {targets.behindWater, targets.mirror, level, scene.splashes(), scene.dryRooms()});
+        water_.draw(frame, water, {targets.behindWater, targets.mirror, level, scene.dryRooms()});
     }
     solids_.drawTranslucent(frame, {{0, eyeSide, 0}, -eyeSide * level});
     spray_.draw(frame, scene.splashes());

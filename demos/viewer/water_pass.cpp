@@ -11,8 +11,9 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr std::size_t maxRings = 48;  ///< As in water_marks.glsl.
+constexpr std::size_t maxWakes = 32;  ///< As in wakes.glsl.
 constexpr std::size_t maxWalls = 64;  ///< As in water.frag.
+constexpr int wakesUnit = 4;
 
 std::vector<std::uint32_t> trianglesOf(const WaterSheet& sheet) {
     const auto columns = static_cast<std::uint32_t>(sheet.columns);
@@ -28,9 +29,10 @@ std::vector<std::uint32_t> trianglesOf(const WaterSheet& sheet) {
 }  // namespace
 
 WaterPass::WaterPass()
-    : program_({waveShaderSource(), shaders::water_vert},
-               {waveShaderSource(), shaders::noise_glsl, shaders::light_glsl,
-                shaders::water_body_glsl, shaders::water_marks_glsl, shaders::water_frag}) {
+    : program_(
+          {waveShaderSource(), shaders::wakes_glsl, shaders::water_vert},
+          {waveShaderSource(), shaders::noise_glsl, shaders::light_glsl, shaders::water_body_glsl,
+           shaders::water_marks_glsl, shaders::wakes_glsl, shaders::water_frag}) {
     layout_.attach(vertices_, VertexArray::Rate::PerVertex, {3, 4, 2});
 }
 
@@ -40,34 +42,25 @@ void WaterPass::setWaves(const Frame& frame, const Water& water) const {
     waves_.bindAsOnlyBlock();
 }
 
-void WaterPass::setRings(const Frame& frame, const std::deque<Splash>& splashes) const {
-    struct Ring {
-        std::array<float, 4> place;
-        float strength;
-        float weight;
-    };
-    std::vector<Ring> rings;
-    for (const Splash& splash : splashes) {
-        const auto age = static_cast<btScalar>(frame.time - splash.time);
-        const Float3 center = floatsOf(splash.position + splash.drift * age);
-        const auto strength = static_cast<float>(splash.strength * (1 - age / Splash::seconds));
-        const auto radius = static_cast<float>(splash.radius);
-        rings.push_back(
-            {{center[0], center[2], static_cast<float>(age), radius}, strength, strength * radius});
+void WaterPass::setWakes(const Water& water) const {
+    std::vector<WakeGrid> grids = water.wakeGrids();
+    grids.resize(std::min(grids.size(), maxWakes));
+    std::vector<const float*> layers;
+    std::array<std::array<float, 4>, maxWakes> axes{};
+    std::array<Float3, maxWakes> places{};
+    for (std::size_t i = 0; i < grids.size(); ++i) {
+        const WakeGrid& grid = grids[i];
+        layers.insert(layers.end(), {grid.heights, grid.foam});
+        const Float3 column = floatsOf(grid.columnStep.normalized());
+        const Float3 row = floatsOf(grid.rowStep.normalized());
+        axes[i] = {column[0], column[2], row[0], row[2]};
+        places[i] = floatsOf({grid.origin.x(), grid.origin.z(), grid.rowStep.length()});
     }
-    std::sort(rings.begin(), rings.end(),
-              [](const Ring& a, const Ring& b) { return a.weight > b.weight; });
-    rings.resize(std::min(rings.size(), maxRings));
-
-    std::array<std::array<float, 4>, maxRings> places{};
-    std::array<float, maxRings> strengths{};
-    for (std::size_t i = 0; i < rings.size(); ++i) {
-        places[i] = rings[i].place;
-        strengths[i] = rings[i].strength;
-    }
-    program_.set("uRingCount", static_cast<int>(rings.size()));
-    glUniform4fv(program_.location("uRings"), maxRings, places[0].data());
-    glUniform1fv(program_.location("uRingStrengths"), maxRings, strengths.data());
+    program_.set("uWakes", wakesUnit);
+    wakes_.fill(wakesUnit, grids.empty() ? 0 : grids[0].size, layers);
+    program_.set("uWakeCount", static_cast<int>(grids.size()));
+    glUniform4fv(program_.location("uWakeAxes"), maxWakes, axes[0].data());
+    glUniform3fv(program_.location("uWakePlaces"), maxWakes, places[0].data());
 }
 
 void WaterPass::setDryRooms(const std::deque<DryRoom>& rooms) const {
@@ -96,7 +89,7 @@ void WaterPass::draw(const Frame& frame, const DrawnWater& water,
     program_.use(frame);
     setWaterBody(program_, water);
     setWaves(frame, *water.water);
-    setRings(frame, surroundings.splashes);
+    setWakes(*water.water);
     setDryRooms(surroundings.dryRooms);
     program_.set("uIntoRegion", settings.region.pose().inverse());
     program_.set("uRegionSize", settings.region.halfExtents());

@@ -13,7 +13,6 @@ public:
         const Target& behind;
         const Target& mirror;
         btScalar mirrorLevel;
-        const std::deque<Splash>& splashes;
         const std::deque<DryRoom>& dryRooms;
     };
 
@@ -23,7 +22,7 @@ public:
 
 private:
     void setWaves(const Frame& frame, const Water& water) const;
-    void setRings(const Frame& frame, const std::deque<Splash>& splashes) const;
+    void setWakes(const Water& water) const;
     void setDryRooms(const std::deque<DryRoom>& rooms) const;
 
     Program program_;
@@ -31,6 +30,7 @@ private:
     Buffer vertices_;
     Buffer indices_{GL_ELEMENT_ARRAY_BUFFER};
     Buffer waves_{GL_UNIFORM_BUFFER};
+    FloatLayers wakes_;
 };
 
 /// Sets the uniforms of water_body.glsl.

@@ -94,7 +94,7 @@ WaterSheet riverSheet(const WaterSettings& settings) {
 WaterSheet sheetOf(const Water& water, const Viewpoint& viewpoint) {
     const WaterSettings& settings = water.settings();
     if (!settings.river.empty()) return riverSheet(settings);
-    const bool calm = waveUniforms(water, {0, 0, 0}).count == 0;
+    const bool calm = waveUniforms(water, {0, 0, 0}).count == 0 && !settings.wakes;
     return levelSheet(settings, viewpoint, calm ? 64 : 320);
 }
 

@@ -50,6 +50,19 @@ TEST(Allocation, NoneAsEveryShapeFallsInAndFloatsOrSinks) {
     for (const Floater* floater : floaters) EXPECT_GT(floater->submergedVolume(), 0);
 }
 
+TEST(Allocation, NoneAsWakesAreMadeRiddenAndTakenOver) {
+    WaterSettings settings;
+    settings.wakes = WakeSettings{3, 64};
+    settings.waves = {{0.05F, 8}};
+    Pool pool(settings);
+    for (int i = 0; i < 8; ++i) {
+        const Shape shape = i % 2 == 0 ? sphere(0.2 + 0.1 * i) : box(0.4 * i, 0.5, 1);
+        pool.addFloating(shape, Density{400}, at(3 * i, 0.5 * i * i, 0));
+    }
+    EXPECT_EQ(allocationsIn(pool, Seconds{4}), 0U);
+    EXPECT_GE(pool.water.wakeGrids().size(), 2U);
+}
+
 TEST(Allocation, NoneAsARaftTakesCargoAndFallsAsleep) {
     Pool pool;
     const Floater& raft = pool.addFloating(box(3, 0.3, 3), Kilograms{81});

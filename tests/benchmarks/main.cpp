@@ -136,6 +136,8 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&count, arguments.data());
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 1;
 
+    // Consoles and most players' machines have nothing wider. Other processors keep their best.
+    bt_fluid::pinInstructionSet("AVX2");
     Table table;
     return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 1;
 }

@@ -96,7 +96,10 @@ struct Raft {
 };
 
 void expectToSleep(const Raft& raft) {
-    Pool pool(withWakes());
+    // The smaller patches reach across the raft too, and take a quarter of the time.
+    WaterSettings settings;
+    settings.wakes = WakeSettings{6, raft.step > 0.02 && raft.gap == 0 ? 128 : 64};
+    Pool pool(settings);
     pool.timeStep = raft.step;
     std::vector<Floater*> bodies;
     for (int i = 0; i < 36; ++i) {

@@ -216,6 +216,56 @@ TEST(KelvinWake, HasTheLengthAngleAndEnergyOfTheory) {
     }
 }
 
+/// Returns the energy of a water's wakes, as twice their potential energy.
+double energyOf(const Water& water) {
+    double sum = 0;
+    for (const WakeGrid& grid : water.wakeGrids()) {
+        for (int i = 0; i < grid.size * grid.size; ++i)
+            sum += grid.heights[i] * grid.heights[i] * grid.rowStep.length2();
+    }
+    return 1000 * gravity * sum;
+}
+
+// Most of a splash's energy goes into spray and eddies, and the waves can have only the rest.
+TEST(Rings, OfASplashHaveAPartOfItsEnergy) {
+    const std::pair<Shape, double> falling[] = {
+        {box(5, 5, 5), 500}, {box(1, 1, 1), 500}, {sphere(0.05), 1.3}, {box(3, 0.1, 2), 100}};
+    for (const auto& [shape, mass] : falling) {
+        for (const double speed : {5.0, 60.0}) {
+            Pool pool(withWakes());
+            const Floater& body =
+                pool.addFloating(shape, Kilograms{mass}, at(0, 0, 0, vec(1, 0, 1), 30));
+            const double size = std::cbrt(body.volume());
+            body.body.translate(vec(0, 1.5 * size, 0));
+            body.body.setLinearVelocity(vec(0, -speed, 0));
+            pool.run(Seconds{0.3 + 1.5 * std::sqrt(size)});
+            const double energy = mass * (speed * speed / 2 + gravity * 1.5 * size);
+            // A stone takes most of its energy down, and leaves a hollow of about its own size.
+            const double ofHollow = 1000 * gravity * body.volume() * size;
+            EXPECT_GT(energyOf(pool.water), 5e-3 * std::min(energy, ofHollow))
+                << mass << " kg at " << speed;
+            EXPECT_LT(energyOf(pool.water), 0.5 * energy) << mass << " kg at " << speed;
+        }
+    }
+}
+
+TEST(KelvinWake, OfABluntHullCarriesNoMoreThanItsResistance) {
+    const std::tuple<Shape, double, double> hulls[] = {
+        {coasterHull(), 250e3, 0.38}, {box(30, 4, 10), 600e3, 0}, {sphere(15), 7e6, 0}};
+    for (const auto& [shape, mass, height] : hulls) {
+        for (const double speed : {5.0, 8.0, 12.0}) {
+            Pool tank(withWakes());
+            tank.timeStep = 1.0 / 10;
+            Floater& ship = tank.addFloating(shape, Kilograms{mass});
+            tow(ship.body, speed, height);
+            tank.run(Seconds{400 / speed});
+            const double x = ship.body.getCenterOfMassPosition().x();
+            const double share = resistanceInCut(tank.water, x - 90, 90, speed) / -ship.force().x();
+            EXPECT_LT(share, 1.1) << mass << " kg at " << speed;
+        }
+    }
+}
+
 /// Cauchy and Poisson's integral for the hollow that Water::disturb makes.
 double heightAfterHollow(const Disturbance& hollow, double distance, double time, double depth) {
     const double radius = hollow.radius;

@@ -58,9 +58,10 @@ BT_FLUID_INLINE Real responseTo(const SourceDepth& source, Real k, Real phase) {
     return roughExp2(max(exponent, -30.0F) * 1.442695F) * (1.0F - smoothStep(phase, 2.0F, 3.0F));
 }
 
-/// `fields.height` holds its spectrum here.
+/// `fields.height` holds its spectrum here. Returns the sum of the heights times the source under
+/// way.
 template <bool hasSource>
-HWY_NOINLINE void turnOscillators(const PatchFields& fields, const PatchStep& given) {
+HWY_NOINLINE float turnOscillators(const PatchFields& fields, const PatchStep& given) {
     const PatchStep step = given;
     float* const HWY_RESTRICT heights = fields.height;
     float* const HWY_RESTRICT potentials = fields.potentialSpectrum;
@@ -71,6 +72,7 @@ HWY_NOINLINE void turnOscillators(const PatchFields& fields, const PatchStep& gi
     const float shortLoss = 0.08F * std::sqrt(step.gravity / step.cell) * step.duration;
     const float viscousLoss = 2 * step.viscosity * step.duration;
     const float perCell = 1 / step.cell;
+    Real work = 0.0F;
     forEachWaveNumber(fields.size, [&](Real phase, std::size_t at, std::size_t opposite) HWY_ATTR {
         const Real k = phase * perCell;
         const Real vertical = verticalNumberOf(k, step.depth);
@@ -83,19 +85,35 @@ HWY_NOINLINE void turnOscillators(const PatchFields& fields, const PatchStep& gi
         const Real cosine = (1.0F - tangentSquare) * scale;
         const Real sineOverFrequency = stretch * scale * step.duration;
         const Real ofHeave = hasSource ? 0.5F * responseTo(step.heave, k, phase) : Real(0.0F);
-        const Real ofWay = hasSource ? 0.5F * responseTo(step.way, k, phase) : Real(0.0F);
+        const Real ofWay =
+            hasSource ? 0.5F * step.wayGain * responseTo(step.way, k, phase) : Real(0.0F);
         // Half of the source is added before the turn, and half after it.
         const auto turn = [&](std::size_t i) HWY_ATTR {
-            Real added = 0.0F;
-            if constexpr (hasSource) added = loadAt(heave + i) * ofHeave + loadAt(way + i) * ofWay;
+            const Real byWay = hasSource ? loadAt(way + i) * ofWay : Real(0.0F);
+            const Real added = hasSource ? loadAt(heave + i) * ofHeave + byWay : Real(0.0F);
             const Real height = loadAt(heights + i) + added;
             const Real potential = loadAt(potentials + i);
-            storeAt(heights + i,
-                    cosine * height + vertical * sineOverFrequency * potential + added);
+            const Real turned = cosine * height + vertical * sineOverFrequency * potential;
+            work += byWay * (height + turned);
+            storeAt(heights + i, turned + added);
             storeAt(potentials + i, cosine * potential - step.gravity * sineOverFrequency * height);
         };
         turn(at);
         if (opposite != at) turn(opposite);
+    });
+    return sumOfLanes(work);
+}
+
+void addImpulse(const PatchFields& fields, const PatchStep& step) {
+    hartley(fields.rise, fields.rise, fields);
+    forEachWaveNumber(fields.size, [&](Real phase, std::size_t at, std::size_t opposite) HWY_ATTR {
+        const Real response = responseTo(step.impulse, phase * (1 / step.cell), phase);
+        const auto sumAt = [&](std::size_t i) HWY_ATTR {
+            return loadAt(fields.potentialSpectrum + i) + loadAt(fields.rise + i) * response;
+        };
+        const Real other = sumAt(opposite);
+        storeAt(fields.potentialSpectrum + at, sumAt(at));
+        storeAt(fields.potentialSpectrum + opposite, other);
     });
 }
 
@@ -177,7 +195,9 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
             squares += height * height;
         }
     }
-    totals = {maxOfLanes(highest), maxOfLanes(mostFoam), sumOfLanes(squares) * step.gravity};
+    totals.highest = maxOfLanes(highest);
+    totals.foam = maxOfLanes(mostFoam);
+    totals.energy = sumOfLanes(squares) * step.gravity;
 }
 
 }  // namespace
@@ -207,11 +227,13 @@ HWY_NOINLINE float derivePatch(PatchFields& fields, float cell, float depth) {
 }
 
 PatchTotals advancePatch(PatchFields& fields, const PatchStep& step) {
+    PatchTotals totals{};
     hartley(fields.height, fields.height, fields);
+    if (step.hasImpulse) addImpulse(fields, step);
     if (step.hasSource) {
         for (float* source : {fields.heaveSource, fields.waySource})
             hartley(source, source, fields);
-        turnOscillators<true>(fields, step);
+        totals.wayWork = turnOscillators<true>(fields, step) * step.gravity * step.cell * step.cell;
         for (float* source : {fields.heaveSource, fields.waySource})
             std::fill_n(source, fields.size * fields.size, 0.0F);
     } else {
@@ -221,7 +243,6 @@ PatchTotals advancePatch(PatchFields& fields, const PatchStep& step) {
     hartley(fields.potentialSpectrum, fields.potential, fields);
     for (float* grid : {fields.height, fields.potential, fields.foam}) scroll(grid, fields, step);
 
-    PatchTotals totals{};
     absorb(fields, step, totals);
     std::swap(fields.height, fields.scratch);
     totals.energy += derivePatch(fields, step.cell, step.depth);

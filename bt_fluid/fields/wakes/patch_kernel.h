@@ -67,7 +67,10 @@ struct PatchStep {
     float cell, depth;  ///< m
     float gravity, viscosity, duration;
     bool hasSource, hasLand;
-    SourceDepth heave, way;
+    /// If true, `rise` holds a change of the potential instead, which a blow has made.
+    bool hasImpulse;
+    SourceDepth heave, way, impulse;
+    float wayGain;              ///< The factor on the source under way.
     int shiftEast, shiftNorth;  ///< The cells by which the patch moves over its waves.
     float speed;                ///< Of the patch through the water, m/s.
     float kept;                 ///< The share of all waves and foam that outlasts the step.
@@ -76,7 +79,9 @@ struct PatchStep {
 struct PatchTotals {
     float highest;  ///< The greatest size of any height, m.
     float foam;     ///< The greatest.
-    float energy;   ///< Over the water's density.
+    // These two are over the water's density.
+    float energy;
+    float wayWork;  ///< What the source under way has done in the step.
 };
 
 /// Advances the state, updates what follows from it, and clears the sources.

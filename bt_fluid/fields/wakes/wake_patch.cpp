@@ -88,8 +88,8 @@ void WakePatch::start(WakeOwner owner, const PatchPlace& place) {
     owner_ = owner;
     place_ = place;
     depth_ = static_cast<float>(largestMeasure);
-    highest_ = strength_ = energy_ = credit_ = fadeLeft_ = 0;
-    coupling_ = 1;
+    highest_ = strength_ = energy_ = credit_ = loss_ = wayWork_ = fadeLeft_ = 0;
+    coupling_ = wayGain_ = 1;
     isFed_ = false;
 }
 
@@ -104,6 +104,8 @@ void WakePatch::feed(const WakeSource& source, const Hull& hull, float strength)
     source_ = source;
     isFed_ = true;
     strength_ = max(strength_, strength);
+    credit_ += source.loss / 2;
+    loss_ += source.loss;
 }
 
 /// The hollow's profile (1 − q) exp(−q), with q = (r / radius)², has no volume.
@@ -174,6 +176,7 @@ void WakePatch::advance(const WaterBody& water, float duration) {
     step.viscosity = static_cast<float>(water.viscosity());
     step.duration = duration;
     step.kept = 1;
+    step.wayGain = wayGain_;
     if (stage_ == Stage::Fading) {
         step.kept = max(fadeLeft_ - duration, 0) / fadeLeft_;
         fadeLeft_ -= duration;
@@ -204,9 +207,15 @@ void WakePatch::account(const PatchTotals& totals, const WaterBody& water, float
     const float wanted = std::clamp(credit_ / max(0.1F * energy_, tiny), 0.0F, 1.0F);
     coupling_ += (wanted - coupling_) * units / (2 + units);
 
+    // Linear theory gives a blunt hull too high waves. They cannot carry off more than it loses.
+    loss_ /= 1 + units / 10;
+    wayWork_ = (wayWork_ + totals.wayWork * density) / (1 + units / 10);
+    const float allowed = wayWork_ > 0 ? wayGain_ * sqrt(max(loss_, 0) / wayWork_) : 1;
+    wayGain_ += (std::clamp(allowed, 0.3F, 1.0F) - wayGain_) * units / (10 + units);
+
     const bool isSound = totals.highest < greatestHeight * cell &&
                          energy_ < unlimited * unlimited &&
-                         std::isfinite(totals.energy + credit_ + strength_);
+                         std::isfinite(totals.energy + credit_ + strength_ + loss_ + wayWork_);
     if (!isSound || (stage_ == Stage::Fading && !(fadeLeft_ > 0))) {
         stage_ = Stage::Free;
         return;
@@ -229,13 +238,15 @@ void WakePatch::serialize(Archive& archive) {
     float fadeLeft = fadeLeft_;
     float coupling = coupling_;
     float highest = highest_;
+    float wayGain = wayGain_;
     archive.copies(place.center.east, place.center.north, place.cell, depth, fadeLeft, coupling,
-                   highest);
+                   highest, wayGain);
     archive.require(length(place.center) < 1e18 && place.cell > 1e-9F && place.cell < 1e9F &&
                         depth > 0 && (fadeLeft > 0 || stage == Stage::Held) && coupling >= 0 &&
-                        coupling <= 1 && highest >= 0 && highest <= greatestHeight * place.cell,
+                        coupling <= 1 && wayGain >= 0 && wayGain <= 1 && highest >= 0 &&
+                        highest <= greatestHeight * place.cell,
                     "a wake");
-    archive.members(owner_, strength_, energy_, credit_);
+    archive.members(owner_, strength_, energy_, credit_, loss_, wayWork_);
     serializeGrids(archive, place.cell);
     if (!archive.loading()) return;
     place_ = place;
@@ -243,6 +254,7 @@ void WakePatch::serialize(Archive& archive) {
     fadeLeft_ = fadeLeft;
     coupling_ = coupling;
     highest_ = highest;
+    wayGain_ = wayGain;
     isFed_ = false;
     deriveFields(fields_, place_.cell, depth_);
 }

@@ -50,7 +50,7 @@ public:
     float highest() const { return highest_; }
     /// Returns the greatest power that its source has had lately, W.
     float strength() const { return strength_; }
-    /// Returns the share of its waves that other bodies feel. See `exchange`.
+    /// Returns the share of its waves that other bodies feel. See `charge`.
     float coupling() const { return coupling_; }
     /// Returns true if a source at this place is clear of the rim.
     bool hasRoomAt(const MapPoint& place) const {
@@ -67,10 +67,10 @@ public:
     void feed(const WakeSource& source, const Hull& hull, float strength);
     /// The depth is within ± the radius. `energy` is the hollow's.
     void dig(const MapPoint& place, const Disturbance& hollow, float energy, float strength);
-    /// Counts energy that the source has lost to the water or, if it is negative, that other bodies
-    /// have taken from these waves. When they have taken all, they cease to feel the waves. So
-    /// bodies cannot drive each other for ever, whatever the errors of the model are.
-    void exchange(float energy) { credit_ += energy; }
+    /// Counts energy that other bodies have taken from these waves. When they have taken half of
+    /// what the source has lost, they cease to feel the waves. So bodies cannot drive each other
+    /// for ever, whatever the errors of the model are.
+    void charge(float energy) { credit_ -= energy; }
 
     /// It may run on any thread.
     void advance(const WaterBody& water, float duration);
@@ -92,6 +92,9 @@ private:
     float energy_ = 0;  ///< The most that the waves have had lately, J.
     float credit_ = 0;  ///< What other bodies may still take, J.
     float coupling_ = 1;
+    /// What the hull has lost lately, and what its source under way has given the waves, J.
+    float loss_ = 0, wayWork_ = 0;
+    float wayGain_ = 1;
     float fadeLeft_ = 0;  ///< s
     bool isFed_ = false;  ///< True from feed() to advance().
     WakeSource source_{};

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 namespace bt_fluid::detail {
 namespace {
@@ -19,7 +20,7 @@ public:
              std::size_t size)
         : east_(toVec3(frame.east) * (1 / place.cell)),
           north_(toVec3(frame.north) * (1 / place.cell)),
-          size_(size) {
+          size_(static_cast<std::ptrdiff_t>(size)) {
         const MapPoint offset = frame.onMap(origin) - place.center;
         x_ = static_cast<float>(offset.east / place.cell) + static_cast<float>(size) / 2;
         y_ = static_cast<float>(offset.north / place.cell) + static_cast<float>(size) / 2;
@@ -29,16 +30,21 @@ public:
         const float x = x_ + dot(arm, east_);
         const float y = y_ + dot(arm, north_);
         if (amount == 0 || !(min(x, y) >= 1 && max(x, y) < static_cast<float>(size_ - 2))) return;
-        const auto column = static_cast<std::size_t>(x);
-        const auto row = static_cast<std::size_t>(y);
+        const int column = static_cast<int>(x);
+        const int row = static_cast<int>(y);
         const std::array<float, 4> along = weightsAt(x - static_cast<float>(column));
         float* node = grid + (row - 1) * size_ + column - 1;
         for (const float across : weightsAt(y - static_cast<float>(row))) {
-            for (std::size_t i = 0; i < 4; ++i) node[i] += amount * across * along[i];
+            // A row is added as a copy, which compilers turn into one vector operation.
+            std::array<float, 4> sums;
+            std::memcpy(sums.data(), node, sizeof(sums));
+            for (std::size_t i = 0; i < 4; ++i) sums[i] += amount * across * along[i];
+            std::memcpy(node, sums.data(), sizeof(sums));
             node += size_;
         }
     }
     void move(float* grid, const Vec3& to, const Vec3& travel, float amount) const {
+        if (dot(travel, travel) == 0) return;
         add(grid, to, amount);
         add(grid, to - travel, -amount);
     }
@@ -46,13 +52,13 @@ public:
 private:
     static std::array<float, 4> weightsAt(float t) {
         const float s = 1 - t;
-        return {s * s * s / 6, 2.0F / 3 - t * t * (1 - t / 2), 2.0F / 3 - s * s * (1 - s / 2),
-                t * t * t / 6};
+        return {s * s * s * (1.0F / 6), 2.0F / 3 - t * t * (1 - t / 2),
+                2.0F / 3 - s * s * (1 - s / 2), t * t * t * (1.0F / 6)};
     }
 
     Vec3 east_, north_;
     float x_, y_;
-    std::size_t size_;
+    std::ptrdiff_t size_;
 };
 
 /// A segment's part under the surface. Its points are arms from the hull's origin.
@@ -130,6 +136,20 @@ void depositSource(const WakeSource& source, const HullSegments& segments, const
     const float churn = churnAt(length(source.velocity.linear) / meter);
     const float passage = 1.5F * length(way) * step.duration / source.diameter;
 
+    // A hull that strikes the water faster than gravity can close it opens a cavity. The water
+    // keeps the momentum that it was given, and so goes on making way when the hull has stopped.
+    const float plunge = max(-dot(source.velocity.linear, normal), 0);
+    step.impulse = {min(depth, source.diameter / 2), 0};
+    // A hull that has gone through the surface in one substep gave only a part of its blow there.
+    const float cavity =
+        std::clamp(plunge * plunge / (step.gravity * 4 * step.impulse.mean) - 1, 0.0F, 1.0F) *
+        step.impulse.mean / depth;
+    const float impulse = area > 0 ? max(cavity * source.impulse, 0) / (area * cellArea) : 0;
+    // Water that is struck to the speed of the shortest waves turns white.
+    const float perFoam = 0.5F / (place.cell * sqrt(step.gravity * place.cell));
+    step.hasImpulse = impulse > 0;
+    if (step.hasImpulse) std::fill_n(fields.rise, fields.size * fields.size, 0.0F);
+
     const Spreader spreader(frame, place, source.pose.getOrigin(), fields.size);
     for (std::size_t i = 0; i < count; ++i) {
         const WetSegment& part = parts[i];
@@ -140,9 +160,10 @@ void depositSource(const WakeSource& source, const HullSegments& segments, const
         spreader.move(fields.heaveSource, part.center,
                       cross(source.velocity.angular - yaw, part.center) * step.duration, height);
         spreader.add(fields.heaveSource, part.top, part.gain / cellArea);
-        spreader.add(
-            fields.foam, part.top,
-            churn * (part.area * passage / cellArea + abs(part.gain) / (cellArea * place.cell)));
+        spreader.add(fields.rise, part.top, -impulse * part.area);
+        spreader.add(fields.foam, part.top,
+                     churn * (part.area * passage + abs(part.gain) / place.cell) / cellArea +
+                         impulse * part.area * perFoam);
     }
 }
 

@@ -17,6 +17,8 @@ struct WakeSource {
     Vec6 velocity;     ///< Relative to the water, about the hull's origin.
     Sym3 addedVolume;  ///< The added mass over the water's density.
     float liftVolume;  ///< The water that weighs as much as the hull's dynamic lift, m³.
+    float impulse;     ///< What its slam and drag have given the water downward, over the density.
+    float loss;        ///< The energy that the hull has lost to the water, J.
     float diameter;    ///< Of the hull, m.
 };
 
@@ -27,7 +29,7 @@ struct PatchPlace {
 };
 
 /// Adds the water that a hull has displaced to a patch's sources, and the foam that it has churned
-/// to its foam. Sets the depths of both sources in `step`.
+/// to its foam. Sets the depths of the sources in `step`.
 void depositSource(const WakeSource& source, const HullSegments& segments, const LevelFrame& frame,
                    float meter, const PatchPlace& place, PatchFields& fields, PatchStep& step);
 

@@ -16,8 +16,7 @@ using Stage = WakePatch::Stage;
 
 /// A source must be this much stronger than another to take its place, so that two do not swap.
 constexpr float margin = 3;
-/// The share of a source's losses that other bodies may take from its waves.
-constexpr float returnedShare = 0.5F;
+
 /// The cubic between the nodes exceeds them by this factor at most.
 constexpr float overshoot = 1.5625F;
 
@@ -97,7 +96,7 @@ std::uint64_t Wakes::take(std::uint64_t owner, const Offer& offer) {
         fed->start(owner, {place, offer.cell});
     }
     fed->feed(offer.source, offer.hull, offer.strength);
-    fed->exchange(returnedShare * offer.loss);
+
     if (isNew) update();
     return owner;
 }
@@ -126,6 +125,14 @@ bool Wakes::disturb(const Disturbance& disturbance) {
     return true;
 }
 
+bool Wakes::mayReach(const btVector3& point, btScalar radius) const {
+    const MapPoint place = water_.waters().levelFrame().onMap(point);
+    return std::any_of(active_.begin(), active_.end(), [&](const WakePatch* patch) {
+        const MapPoint offset = place - patch->place().center;
+        return dot(offset, offset) < (patch->radius() + radius) * (patch->radius() + radius);
+    });
+}
+
 std::size_t Wakes::numberOf(const WakePatch& patch) const {
     std::size_t number = 0;
     while (patches_[number].get() != &patch) ++number;
@@ -133,7 +140,7 @@ std::size_t Wakes::numberOf(const WakePatch& patch) const {
 }
 
 void Wakes::charge(std::size_t patch, float energy) {
-    if (patch < patches_.size()) patches_[patch]->exchange(-energy);
+    if (patch < patches_.size()) patches_[patch]->charge(energy);
 }
 
 void Wakes::shiftOrigin(const btVector3& origin) {

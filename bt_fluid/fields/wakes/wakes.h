@@ -29,7 +29,7 @@ public:
         const Hull& hull;
         float cell;      ///< The size of cell that suits it, m.
         float strength;  ///< About the power of its waves, W.
-        float loss;      ///< The energy that it has lost to the water, J.
+
         bool wantsPatch;
     };
 
@@ -45,6 +45,8 @@ public:
     const std::vector<WakePatch*>& active() const { return active_; }
     /// No wake raises or lowers the surface by more than this, m.
     float reach() const { return reach_; }
+    /// Returns false if no patch comes within `radius` of a point.
+    bool mayReach(const btVector3& point, btScalar radius) const;
     /// A source must be stronger than this to get a patch, W.
     float leastStrength() const { return leastStrength_; }
 

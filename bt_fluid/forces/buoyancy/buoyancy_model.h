@@ -160,10 +160,8 @@ private:
     void findWakes(const Substep& substep, bool aboard);
     bool isStirredByWakes() const;
     void rideWakes(const StepPoint& stepPoint, Immersion& immersion) const;
-    bool takesPartInWakes(const Substep& substep) const {
-        return substep.hasWakes &&
-               (ridesWake_ || ownsPatch_ || WakeLink::mayWantPatch(wakingHull(), substep));
-    }
+    bool isNearWakes() const;
+    inline bool takesPartInWakes(const Substep& substep) const;
     void makeWakes(const Substep& substep, const btVector3& travel);
 
     // These are for the inside of its own hull.
@@ -248,6 +246,19 @@ BT_FLUID_INLINE bool BuoyancyModel::maySpray(const Substep& substep) const {
     return dot(velocity.linear, velocity.linear) +
                dot(velocity.angular, velocity.angular) * radius * radius >
            least * least;
+}
+
+BT_FLUID_INLINE bool BuoyancyModel::takesPartInWakes(const Substep& substep) const {
+    if (!substep.hasWakes) return false;
+    if (ridesWake_ || ownsPatch_) return true;
+    const Vec6& velocity = watch_.startVelocity();
+    const DensityLayer& water = layers_[0].densityLayer;
+    const Vec3 through = velocity.linear - toVec3(water.current);
+    const float size = hull()->diameter;
+    const float speedSquare =
+        dot(through, through) + dot(velocity.angular, velocity.angular) * size * size;
+    return (water.moving || speedSquare > WakeLink::leastActivity * size * substep.gravity) &&
+           WakeLink::mayWantPatch(wakingHull(), substep);
 }
 
 BT_FLUID_INLINE void BuoyancyModel::locate(const Substep& substep) {

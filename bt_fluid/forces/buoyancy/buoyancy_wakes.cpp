@@ -1,20 +1,30 @@
 // This file has how a BuoyancyModel rides the wakes of others and makes its own.
 
+#include <algorithm>
+
 #include "bt_fluid/forces/buoyancy/buoyancy_model.h"
 #include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 
+bool BuoyancyModel::isNearWakes() const {
+    const std::vector<WaterBody*>& waters = context()->waters.withWakes();
+    return std::any_of(waters.begin(), waters.end(), [&](const WaterBody* water) {
+        return water->wakes().mayReach(body().pose().getOrigin(), hull()->radius);
+    });
+}
+
 void BuoyancyModel::findWakes(const Substep& substep, bool aboard) {
     const bool rode = ridesWake_;
     ridesWake_ =
-        substep.hasActiveWakes && !aboard && !body().rigidBody().isKinematicObject() &&
+        substep.hasActiveWakes && !aboard && isNearWakes() &&
+        !body().rigidBody().isKinematicObject() &&
         wakeLink_.ride(wakingHull(), sweptBox(substep), context()->waters, driven().wake());
     if (rode && !ridesWake_) wakeLink_.stopRiding(driven().wake());
 }
 
 bool BuoyancyModel::isStirredByWakes() const {
-    return hull() != nullptr && !isAboard_ &&
+    return hull() != nullptr && !isAboard_ && isNearWakes() &&
            wakeLink_.isStirred(wakingHull(), boxAround(0), context()->waters);
 }
 

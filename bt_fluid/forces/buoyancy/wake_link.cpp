@@ -76,7 +76,7 @@ WaveMaking waveMakingOf(const WakingHull& waking, const Vec6& velocity, const Wa
     const float waterplane = waking.layers[0].hydroState.readOut.waterplane;
     const float area = waterplane > 0 ? waterplane : waking.hull.area / 4;
     return {0.1F * static_cast<float>(water.density()) * area * sqrt(speedSquare) * activity,
-            activity > 2.5e-5F * speedSquare};
+            activity > WakeLink::leastActivity * speedSquare};
 }
 
 /// Returns a water's surface and motion, as means over a hull and about its origin. The height is
@@ -266,17 +266,23 @@ void WakeLink::finish(const WakingHull& waking, const HullBox& box, const btVect
     source.liftVolume = std::clamp(dot((readOut.underWay + readOut.pressureDrag).linear, up), 0.0F,
                                    static_cast<float>(body.mass() * waters.gravity())) /
                         weight;
+    source.impulse =
+        dot(entrained.slamImpulse.linear + readOut.pressureDrag.linear * duration, up) /
+        top.densityLayer.density;
     source.diameter = waking.hull.diameter;
     const WaveMaking making = waveMakingOf(waking, source.velocity, *water);
-    const float loss = body.rigidBody().isKinematicObject()
-                           ? unlimited
-                           : -dot(resistanceIn(readOut) * duration + entrained.slamImpulse,
-                                  body.velocity() - flow);
-    if (!std::isfinite(source.depth + loss + making.strength)) return;
+    source.loss = body.rigidBody().isKinematicObject()
+                      ? unlimited
+                      : -dot(resistanceIn(readOut) * duration + entrained.slamImpulse,
+                             body.velocity() - flow);
+    if (!std::isfinite(source.depth + source.loss + source.impulse + making.strength)) return;
     // A hull's waves are about two beams long as it bobs, and from 0.4 lengths when under way.
-    const float cell = max(rectangle.lengths[1] / 3, rectangle.lengths[0] / 18);
-    owner_ = water->wakes().take(
-        owner_, {source, waking.hull, cell, making.strength, loss, making.matters});
+    // A box that is tilted covers more than its own beam.
+    const Vec3 sides = toVec3(box.halfExtents) * 2.0F;
+    const float middleSide = max(min(sides.x, sides.y), min(max(sides.x, sides.y), sides.z));
+    const float cell = max(min(rectangle.lengths[1], middleSide) / 3, rectangle.lengths[0] / 18);
+    owner_ =
+        water->wakes().take(owner_, {source, waking.hull, cell, making.strength, making.matters});
 }
 
 void WakeLink::serialize(Archive& archive, LocalWake& wake) {

@@ -21,6 +21,10 @@ struct WakingHull {
 /// One hull's part in the wakes: those that it feels, and the one that it makes.
 class WakeLink {
 public:
+    /// A hull that is slower than the root of this times √(g · diameter) makes no waves that
+    /// matter.
+    static constexpr float leastActivity = 2.5e-5F;
+
     bool rides() const { return rides_; }
     bool ownsPatch() const { return owner_ != 0; }
 

@@ -68,10 +68,10 @@ void main() {
     BtFluidSurface waves = btFluidSurface(vCalm - uWaveOrigin, pixel);
     vec3 marks = uRiver ? shearedMarksAt(vCalm.xz, vFlow, pixel)
                         : marksAt(vCalm.xz, vFlow * uTime, pixel);
-    vec3 rings = ringsAt(vWorld.xz, pixel);
+    vec3 wakes = wakeSlopeAndFoam(vWorld.xz, pixel);
     float rapids = smoothstep(0.0, 0.2, length(vSlope) * length(vFlow));
     float chop = 1.0 + 1.5 * rapids + (btFluidWaveCount > 0 ? 0.4 : 0.0);
-    vec2 slope = vSlope - waves.normal.xz / waves.normal.y + chop * marks.xy + rings.xy;
+    vec2 slope = vSlope - waves.normal.xz / waves.normal.y + chop * marks.xy + wakes.xy;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     vec2 sway = (mat3(uView) * vec3(normal.x, 0.0, normal.z)).xz;
     vec3 toEye = normalize(uEye - vWorld);
@@ -107,15 +107,16 @@ void main() {
     float crest = smoothstep(-0.1, 0.5, waves.squeeze) * min(length(waves.displacement), 1.0);
     below += linearOf(uWaterColor) * vec3(1.5, 3.0, 1.6) * crest;
 
-    // Seen from above, a ring shows by the light that it gathers and the sky on its far side.
-    float glimmer = dot(rings.xy, normalize(0.5 * uSun.xz - toEye.xz));
+    // Seen from above, a wake shows by the light that it gathers and the sky on its far side.
+    float glimmer = 3.0 * dot(wakes.xy, normalize(0.5 * uSun.xz - toEye.xz));
+    glimmer /= 1.0 + 3.0 * abs(glimmer);
     below = below * (1.0 + 1.5 * glimmer) + 0.7 * horizonColor * max(glimmer, 0.0);
 
     vec3 color = mix(below, above, fresnel(vec3(0.03), dot(facing, toEye)));
     // The sun finds the steepest facets, which are finer than the ripples drawn here.
     vec3 twinkle = vec3(9.0 * vCalm.xz, 2.0 * uTime);
     vec2 finest = vec2(noise(twinkle), noise(twinkle + 40.0)) - 0.5;
-    vec2 facet = slope + 4.5 * marks.xy + rings.xy + 0.5 * finest * resolved(0.2, pixel);
+    vec2 facet = slope + 4.5 * marks.xy + 0.5 * finest * resolved(0.2, pixel);
     vec3 facetNormal = normalize(vec3(-facet.x, 1.0, -facet.y));
     color += sun * min(sunGlint(facetNormal, toEye, vec3(0.02), 0.11 + 0.3 * unresolved), 6.0);
 
@@ -125,7 +126,7 @@ void main() {
     float edge = 1.0 - smoothstep(0.0, width, gap);
     color = mix(color, vec3(0.55 + 0.5 * sun), 0.4 * edge);
 
-    float churn = max(max(waves.foam, 0.3 * rapids), 0.9 * rings.z);
+    float churn = max(max(waves.foam, 0.3 * rapids), 0.9 * wakes.z);
     float foam = churn * smoothstep(-0.1, 0.2, 0.22 + 0.5 * churn - marks.z);
     vec3 white = 1.1 * ambientLight(normal) + 0.4 * sunlight * sun * (0.3 + dot(normal, uSun));
     color = mix(color, white, min(1.2 * foam, 0.95));

@@ -1,4 +1,4 @@
-// A point of the calm surface, moved by the library's waves.
+// A point of the calm surface, moved by the library's waves and wakes.
 
 layout(location = 0) in vec3 calm;
 layout(location = 1) in vec4 flowAndSlope;
@@ -18,5 +18,6 @@ void main() {
     vSlope = flowAndSlope.zw;
     vCover = spacingAndCover.y;
     vWorld = calm + btFluidSurface(calm - uWaveOrigin, spacingAndCover.x).displacement;
+    vWorld.y += wakeHeight(vWorld.xz, spacingAndCover.x);
     gl_Position = project(vWorld);
 }

@@ -1,10 +1,4 @@
-// What marks the surface without moving a body: ripples, the rings of splashes, and foam.
-
-const int maxRings = 48;
-
-uniform int uRingCount;
-uniform vec4 uRings[maxRings];  // x, z, age and the body's radius.
-uniform float uRingStrengths[maxRings];
+// What marks the surface without moving a body: ripples, and the pattern of foam.
 
 vec2 rippleSlope(vec2 point, float pixel) {
     const float trains = 16.0;
@@ -54,26 +48,4 @@ vec3 shearedMarksAt(vec2 point, vec2 flow, float pixel) {
     return mix(marksAt(point, flow * seconds * (turn - 0.5), pixel),
                marksAt(point + 37.0, flow * seconds * (fract(turn + 0.5) - 0.5), pixel),
                smoothstep(0.0, 1.0, abs(2.0 * turn - 1.0)));
-}
-
-// The rings' slope, and the foam that the splashes left.
-vec3 ringsAt(vec2 point, float pixel) {
-    vec3 sum = vec3(0.0);
-    for (int i = 0; i < uRingCount; ++i) {
-        vec2 offset = point - uRings[i].xy;
-        float age = uRings[i].z;
-        float radius = uRings[i].w;
-        float away = length(offset);
-        float front = radius + 0.5 * sqrt(9.81 * radius) * age;
-        if (away > front + radius) continue;
-        float strength = uRingStrengths[i];
-        // Long waves lead, as in a real ring, and leave the middle calm.
-        float behind = (front - away) / (0.6 * radius + 0.25 * front);
-        float train = smoothstep(-0.3, 0.2, behind) * (1.0 - smoothstep(0.3, 2.2, behind));
-        float wave = sin(behind * (8.0 + 3.0 * behind)) * resolved(0.5 * radius + 0.15 * front, pixel);
-        sum.xy += offset / max(away, 1e-3) * 0.45 * strength * sqrt(radius / front) * train * wave;
-        float churned = min(front, radius * (1.5 + 0.5 * age));
-        sum.z = max(sum.z, strength * exp(-0.3 * age) * (1.0 - smoothstep(0.4, 1.2, away / churned)));
-    }
-    return vec3(sum.xy / max(1.0, 2.0 * length(sum.xy)), sum.z);
 }
