@@ -20,6 +20,8 @@
 #include "bt_fluid/region.h"
 #include "bt_fluid/result.h"
 #include "bt_fluid/rotation.h"
+#include "bt_fluid/rotor.h"
+#include "bt_fluid/rotorcraft.h"
 #include "bt_fluid/sail.h"
 #include "bt_fluid/shapes.h"
 #include "bt_fluid/splash_event.h"

@@ -9,6 +9,13 @@ namespace bt_fluid {
 /// s without ever touching its own, that is reported.
 enum class Medium { Air, Water };
 
+/// The way that a propeller or a rotor turns. The shaft's torque turns the body the other way.
+enum class Handedness {
+    None,   ///< The body feels no torque, as with a pair that turn opposite ways.
+    Right,  ///< It turns about its axis by the right-hand rule.
+    Left,
+};
+
 struct PropellerSettings {
     btVector3 position{0, 0, 0};  ///< The hub's position in the body's frame, m.
     btVector3 axis{1, 0, 0};      ///< The direction of the thrust, in the body's frame.
@@ -23,11 +30,13 @@ struct PropellerSettings {
     /// The steering axis, in the body's frame. Zero selects the body's axis that is nearest the
     /// world's up when the action is made.
     btVector3 up{0, 0, 0};
+    Handedness handedness = Handedness::None;
 };
 
 /// Drives one body. Thrust comes from momentum theory, so it falls with speed and with the fluid's
-/// density, and is in proportion to the share of the disc that is in its medium. In water, its wash
-/// flows over any fin behind it, on any body.
+/// density, and is in proportion to the share of the disc that is in its medium. It rises in an
+/// edgewise flow and near the ground, and near idle the propeller windmills and drags. Its wash
+/// flows over the wings and fins of any body, and in air over other bodies with an AeroAction.
 class PropellerAction : public Action {
 public:
     PropellerAction(Environment& environment, btRigidBody& body, const PropellerSettings& settings);
@@ -49,8 +58,10 @@ public:
     /// value that is not finite is reported and ignored.
     void setSteering(btScalar steering);
 
-    /// The thrust along the axis in the last substep, N.
+    /// The thrust along the axis in the last substep, less the drag of windmilling, N.
     btScalar thrust() const;
+    /// The shaft's torque in the last substep, N·m. It is 0 with Handedness::None.
+    btScalar torque() const;
 };
 
 }  // namespace bt_fluid

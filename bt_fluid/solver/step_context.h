@@ -9,7 +9,7 @@
 #include "bt_fluid/bullet/ground_finder.h"
 #include "bt_fluid/core/error_log.h"
 #include "bt_fluid/fields/air/air_mass.h"
-#include "bt_fluid/fields/water/wash.h"
+#include "bt_fluid/fields/wash.h"
 #include "bt_fluid/fields/water/waters.h"
 #include "bt_fluid/geometry/hull_cache.h"
 #include "bt_fluid/solver/substep.h"

@@ -13,7 +13,7 @@
 #define HWY_TARGET_INCLUDE "bt_fluid/wings/wing_loads.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bt_fluid/core/simd/lanes-inl.h"
+#include "bt_fluid/wings/section-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
@@ -21,8 +21,6 @@ namespace {
 
 constexpr float minSpeed = 1e-6F;  ///< This keeps a strip at rest from dividing by zero, m/s.
 constexpr std::size_t mostBlocks = mostWings * stripCount / blockSize;
-constexpr int intervals = PolarCurve::sampleIntervals;
-constexpr std::size_t sampleSize = std::tuple_size_v<PolarCurve::Sample>;
 
 /// Holds a block's intermediate results between the passes.
 struct BlockScratch {
@@ -34,40 +32,8 @@ struct BlockScratch {
     StripRow loading;  ///< This is the normal flow that produces lift.
     StripRow inducedAngle;
     StripRow place;  ///< This is a fractional index into the polar's samples.
-    alignas(64) float samples[blockSize * sampleSize];  ///< The samples are stored strip by strip.
+    SectionSamples samples;
 };
-
-/// Reads and writes one register's worth of a block's rows.
-struct Lanes {
-    BT_FLUID_INLINE Real operator()(const StripRow& row) const {
-        return hn::Load(Tag{}, row.data() + first);
-    }
-    BT_FLUID_INLINE Vec3 operator()(const Vec3Of<StripRow>& rows) const {
-        return {(*this)(rows.x), (*this)(rows.y), (*this)(rows.z)};
-    }
-    BT_FLUID_INLINE void store(StripRow& row, Real value) const {
-        hn::Store(value.raw(), Tag{}, row.data() + first);
-    }
-
-    std::size_t first;
-};
-
-BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
-    return hn::CopySign(size.raw(), sign.raw());
-}
-
-/// Approximates atan2 within 1e-5, with an odd polynomial over one octant.
-BT_FLUID_INLINE Real angleOf(Real y, Real x) {
-    const Real across = abs(y);
-    const Real along = abs(x);
-    const Real t = ratio(min(across, along), max(across, along));
-    const Real t2 = t * t;
-    const Real octant =
-        t * (0.9998660F +
-             t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F))));
-    const Real quadrant = select(across > along, piF / 2 - octant, octant);
-    return withSignOf(select(x < 0.0F, piF - quadrant, quadrant), y);
-}
 
 PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motion,
                                const Exposure& exposure, std::size_t lane, BlockScratch& scratch) {
@@ -93,7 +59,8 @@ PolarCurves::Blend choosePolar(const PlanformWing& wing, const WingMotion& motio
 }
 
 BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflection& deflection,
-                              const Exposure& exposure, const Vec6& body, BlockScratch& scratch) {
+                              const Exposure& exposure, const Vec6& body, float downwashShare,
+                              BlockScratch& scratch) {
     const Vec3 velocity =
         body.linear + cross(body.angular, at(block.position)) - at(exposure.current);
     const Real ahead = dot(velocity, at(block.forward));
@@ -116,7 +83,7 @@ BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflectio
         clamped((at(scratch.toStall) + camber) * stretch, 0.0F, latestStall));
     const Real fade = max(piF / 2 - abs(lifting), 0.0F) / (piF / 2 - abs(held));
     at.store(scratch.loading, speed * held * fade * (1.0F - at(exposure.outside)) *
-                                  (1.0F - at(exposure.groundEffect)));
+                                  (1.0F - at(exposure.groundEffect)) * downwashShare);
 }
 
 BT_FLUID_INLINE void subtractDownwash(Lanes at, const StripBlock& block,
@@ -132,47 +99,15 @@ BT_FLUID_INLINE void subtractDownwash(Lanes at, const StripBlock& block,
     }
     const Real inducedAngle = clamped(downwash / at(scratch.speed), -1.2F, 1.2F);
     at.store(scratch.inducedAngle, inducedAngle);
-    // One turn is added, so that truncation rounds down. The comparisons also catch a NaN.
-    const Real angle = at(scratch.angle) - inducedAngle - at(deflection.camber);
-    const Real place = angle * (intervals / (2 * piF)) + 1.5F * intervals;
-    at.store(scratch.place, select(place > 0.0F, min(place, 3.0F * intervals), 0.0F));
+    at.store(scratch.place,
+             samplePlaceOf(at(scratch.angle) - inducedAngle - at(deflection.camber)));
 }
 
-void readPolar(const PolarCurves::Blend& polar, std::size_t firstLane, BlockScratch& scratch) {
-    const hn::CappedTag<float, sampleSize> tag;
-    for (std::size_t lane = firstLane; lane < firstLane + stripCount; ++lane) {
-        const int whole = int(scratch.place[lane]);
-        const auto share = hn::Set(tag, scratch.place[lane] - float(whole));
-        const std::size_t index = unsigned(whole) % intervals;
-        for (std::size_t i = 0; i < sampleSize; i += hn::Lanes(tag)) {
-            const PolarCurve::Sample* pair = &polar.lower->samples[index];
-            auto before = hn::LoadU(tag, &pair[0][i]);
-            auto after = hn::LoadU(tag, &pair[1][i]);
-            if (polar.lower != polar.upper) {
-                const auto upperShare = hn::Set(tag, float(polar.share));
-                pair = &polar.upper->samples[index];
-                before =
-                    hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[0][i]), before), before);
-                after = hn::MulAdd(upperShare, hn::Sub(hn::LoadU(tag, &pair[1][i]), after), after);
-            }
-            hn::StoreU(hn::MulAdd(share, hn::Sub(after, before), before), tag,
-                       &scratch.samples[lane * sampleSize + i]);
-        }
-    }
-}
-
-struct StripCoefficients {
-    Real lift, drag, moment, separation;
-};
-
-BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& block,
-                                                 const Deflection& deflection,
-                                                 const Exposure& exposure,
-                                                 const BlockScratch& scratch) {
-    Register read[sampleSize];
-    hn::LoadInterleaved4(Tag{}, scratch.samples + at.first * sampleSize, read[0], read[1], read[2],
-                         read[3]);
-    const StripCoefficients section{read[0], read[1], read[2], read[3]};
+BT_FLUID_INLINE SectionCoefficients coefficientsOf(Lanes at, const StripBlock& block,
+                                                   const Deflection& deflection,
+                                                   const Exposure& exposure, float downwashShare,
+                                                   const BlockScratch& scratch) {
+    const SectionCoefficients section = coefficientsIn(scratch.samples, at);
     // Flow around the tips reduces the force on a stalled surface.
     const Real relief = min(ratio(at(block.broadsideDrag), at(scratch.broadsideDrag)), 1.0F);
     const Real attached = 1.0F - section.separation;
@@ -182,7 +117,8 @@ BT_FLUID_INLINE StripCoefficients coefficientsOf(Lanes at, const StripBlock& blo
     const Real drag = section.drag * scale;
     // In attached flow the induced drag comes from the trailing vortices. A stalled section's force
     // only tilts with its local flow, which keeps it perpendicular to the chord.
-    const Real induced = lift * lift * at(block.inducedDrag) * (1.0F - at(exposure.groundEffect));
+    const Real induced =
+        lift * lift * at(block.inducedDrag) * (1.0F - at(exposure.groundEffect)) * downwashShare;
     const Real tilt = section.separation * at(scratch.inducedAngle);
     return {lift - drag * tilt,
             drag + at(deflection.drag) + attached * induced + max(lift * tilt, 0.0F),
@@ -198,7 +134,7 @@ struct Totals {
 
 /// Adds the strips' loads to the totals, and returns their forces.
 BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const BlockScratch& scratch,
-                              const StripCoefficients& section, Real density, const Vec3& spin,
+                              const SectionCoefficients& section, Real density, const Vec3& spin,
                               Totals& totals) {
     const Vec3 position = at(block.position), spanwise = at(block.spanwise);
     const Vec3 forward = at(block.forward), normal = at(block.normal);
@@ -252,9 +188,7 @@ BT_FLUID_INLINE Vec3 addLoads(Lanes at, const StripBlock& block, const BlockScra
     return load.linear;
 }
 
-BT_FLUID_INLINE Vec3Of<float> summed(const Vec3& v) {
-    return {sumOfLanes(v.x), sumOfLanes(v.y), sumOfLanes(v.z)};
-}
+using HWY_NAMESPACE::summed;
 
 BT_FLUID_INLINE Sym3Of<float> summed(const Sym3& m) {
     return {sumOfLanes(m.xx), sumOfLanes(m.yy), sumOfLanes(m.zz),
@@ -283,6 +217,7 @@ WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
     const std::size_t wings = planform.wings.size();
     const std::size_t strips = wings * stripCount;
     const Vec6 body = broadcast(motion.velocity);
+    const float downwashShare = 1 - motion.downwashRelief;
     BlockScratch scratches[mostBlocks];
     PolarCurves::Blend polars[mostWings];
 
@@ -297,7 +232,7 @@ WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
     for (std::size_t strip = 0; strip < strips; strip += laneCount) {
         const std::size_t i = strip / blockSize;
         findFlow({strip % blockSize}, planform.blocks[i], deflections[i], exposureOf(i), body,
-                 scratches[i]);
+                 downwashShare, scratches[i]);
     }
     for (std::size_t strip = 0; strip < strips; strip += laneCount) {
         const std::size_t i = strip / blockSize;
@@ -305,7 +240,8 @@ WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
                          scratches[i]);
     }
     for (std::size_t strip = 0; strip < filled; strip += stripCount) {
-        readPolar(polars[strip / stripCount], strip % blockSize, scratches[strip / blockSize]);
+        BlockScratch& scratch = scratches[strip / blockSize];
+        readPolar(polars[strip / stripCount], scratch.place, strip % blockSize, scratch.samples);
     }
 
     Totals totals{};
@@ -314,10 +250,10 @@ WingLoads sumStrips(const Planform& planform, const Deflection* deflections,
         const Lanes at{strip % blockSize};
         const StripBlock& block = planform.blocks[i];
         const Exposure& exposure = exposureOf(i);
-        const Vec3 force =
-            addLoads(at, block, scratches[i],
-                     coefficientsOf(at, block, deflections[i], exposure, scratches[i]),
-                     motion.density * (1.0F - at(exposure.outside)), body.angular, totals);
+        const Vec3 force = addLoads(
+            at, block, scratches[i],
+            coefficientsOf(at, block, deflections[i], exposure, downwashShare, scratches[i]),
+            motion.density * (1.0F - at(exposure.outside)), body.angular, totals);
         if (!stripForces) continue;
         at.store(stripForces[i].x, force.x);
         at.store(stripForces[i].y, force.y);

@@ -27,6 +27,8 @@ struct WingMotion {
     Vec6Of<float> velocity;  ///< This is relative to the fluid.
     float density;           ///< kg/m³
     float viscosity;         ///< Kinematic, m²/s.
+    /// The share of the lattice's downwash that is left out, because the velocity includes it.
+    float downwashRelief = 0;
 };
 
 struct WingLoads {

@@ -8,6 +8,7 @@
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/air/air_mass.h"
+#include "bt_fluid/fields/wash.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -149,9 +150,20 @@ void WingSet::exposeToAir(AirMass& air, const btTransform& pose, const btVector3
     }
 }
 
-void WingSet::addCurrent(std::size_t strip, const btVector3& current) {
-    Vec3Of<StripRow>& currents = exposureOf(strip).current;
-    setLane(currents, strip % blockSize, laneOf(currents, strip % blockSize) + current);
+void WingSet::addWashes(const Washes& washes, Medium medium, const btTransform& pose) {
+    washes.forEachNear(pose.getOrigin(), planform_->reach, medium, [&](const Wash& inWorld) {
+        const Wash wash = inWorld.inFrameOf(pose);
+        for (std::size_t strip = 0; strip < strips(); ++strip) {
+            const StripBlock& block = planform_->blocks[strip / blockSize];
+            const std::size_t lane = strip % blockSize;
+            const btScalar chord = block.chord[lane];
+            const btVector3 added =
+                wash.overStrip(position(strip), block.area[lane] / chord, chord);
+            if (added.isZero()) continue;
+            Vec3Of<StripRow>& currents = exposureOf(strip).current;
+            setLane(currents, lane, laneOf(currents, lane) + added);
+        }
+    });
 }
 
 void WingSet::setShare(std::size_t strip, btScalar share) {
@@ -171,6 +183,8 @@ btScalar WingSet::shareBelow(std::size_t strip, const btVector3& up, btScalar de
 }
 
 void WingSet::setGround(const btVector3& up, btScalar height) {
+    groundNormal_ = toVec3(up);
+    groundHeight_ = float(height + planform_->main.center.dot(up));
     std::size_t strip = 0;
     for (const PlanformWing& wing : planform_->wings) {
         const btScalar facing = wing.surface.up.dot(up);
@@ -181,18 +195,12 @@ void WingSet::setGround(const btVector3& up, btScalar height) {
     }
 }
 
-WingLoads WingSet::loads(const WingMotion& motion) const {
-    return wingLoads(*planform_, deflections_.data(), uniform_ ? nullptr : exposures_.data(),
-                     motion, nullptr);
-}
-
 void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const {
     if (empty()) return;
     const btTransform& pose = body.pose();
     const btScalar weight = referenceWeightOf(body);
     std::vector<Vec3Of<StripRow>> forces(deflections_.size());
-    wingLoads(*planform_, deflections_.data(), uniform_ ? nullptr : exposures_.data(), motion,
-              forces.data());
+    loads(motion, forces.data());
     const LiftingSurface& main = planform_->main;
     for (std::size_t strip = 0; strip < strips(); ++strip) {
         const StripBlock& block = planform_->blocks[strip / blockSize];

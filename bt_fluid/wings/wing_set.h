@@ -13,11 +13,16 @@
 #include "bt_fluid/wings/planform.h"
 #include "bt_fluid/wings/wing_loads.h"
 
+namespace bt_fluid {
+enum class Medium;
+}
+
 namespace bt_fluid::detail {
 
 class AirMass;
 class Archive;
 class Body;
+class Washes;
 
 bool same(const PilotControls& a, const PilotControls& b);
 /// Returns an empty string if the controls are finite.
@@ -58,7 +63,10 @@ public:
 
     /// Puts every strip wholly in a uniform flow, far from the ground. The setters below change
     /// that.
-    void exposeUniformly() { uniform_ = true; }
+    void exposeUniformly() {
+        uniform_ = true;
+        groundHeight_ = unlimited;
+    }
     /// Sets the fluid's velocity at a wing's two end strips, relative to the flow that WingMotion
     /// is measured in. It is interpolated linearly between them.
     void setCurrents(std::size_t firstStrip, const btVector3& atFirst, const btVector3& atLast);
@@ -67,8 +75,8 @@ public:
     /// each strip is left out. `wind` and `up` are in world space.
     void exposeToAir(AirMass& air, const btTransform& pose, const btVector3& wind,
                      const btVector3& up, std::optional<btScalar> depth);
-    /// Adds to the fluid's velocity at one strip.
-    void addCurrent(std::size_t strip, const btVector3& current);
+    /// Adds the jets of propellers and rotors to the flow over the wings of a body at `pose`.
+    void addWashes(const Washes& washes, Medium medium, const btTransform& pose);
     /// Sets the share of a strip that is in this fluid.
     void setShare(std::size_t strip, btScalar share);
     /// Returns the share of a strip that is below a plane. `depth` is the depth of the body's
@@ -77,7 +85,9 @@ public:
     /// `height` is the height of the body's origin over the ground, whose normal is `up`.
     void setGround(const btVector3& up, btScalar height);
 
-    WingLoads loads(const WingMotion& motion) const;
+    /// Wings that spin as a rotor's blades do are put in their own inflow. `stripForces` is as for
+    /// wingLoads.
+    WingLoads loads(const WingMotion& motion, Vec3Of<StripRow>* stripForces = nullptr) const;
     /// Draws each strip's chord and force. If the body's weight were spread evenly over the main
     /// surface, each line would be two chords long. This method allocates.
     void draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const;
@@ -92,6 +102,8 @@ private:
     PilotControls controls_;
     btScalar trim_ = 0;
     bool uniform_ = true;
+    Vec3 groundNormal_{};
+    float groundHeight_ = unlimited;  ///< This is the height of the main surface's centre.
 };
 
 }  // namespace bt_fluid::detail

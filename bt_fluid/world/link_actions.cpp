@@ -54,6 +54,18 @@ PropellerAction::PropellerAction(Environment& environment, btMultiBody& body, in
                                  const PropellerSettings& settings)
     : PropellerAction(environment, proxy(environment, body, link), settings) {}
 
+RotorAction::RotorAction(Environment& environment, btMultiBody& body, int link,
+                         const RotorSettings& settings)
+    : RotorAction(environment, proxy(environment, body, link), settings) {}
+
+MultirotorAction::MultirotorAction(Environment& environment, btMultiBody& body, int link,
+                                   const MultirotorSettings& settings)
+    : MultirotorAction(environment, proxy(environment, body, link), settings) {}
+
+HelicopterAction::HelicopterAction(Environment& environment, btMultiBody& body, int link,
+                                   const HelicopterSettings& settings)
+    : HelicopterAction(environment, proxy(environment, body, link), settings) {}
+
 SpinAction::SpinAction(Environment& environment, btMultiBody& body, int link,
                        const SpinSettings& settings)
     : SpinAction(environment, proxy(environment, body, link), settings) {}

@@ -11,6 +11,7 @@
 #include "bt_fluid/forces/aero/bluff_loads.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/wing_force.h"
+#include "bt_fluid/propeller.h"
 #include "bt_fluid/wings/trim.h"
 
 namespace bt_fluid::detail {
@@ -143,6 +144,8 @@ void AeroModel::serialize(Archive& archive) {
     archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,
                     startsWithAir_);
+    if (archive.version() >= 2) return archive.members(wash_);
+    if (archive.loading()) wash_.setZero();
 }
 
 float AeroModel::prepare(const Substep& substep) {
@@ -152,6 +155,7 @@ float AeroModel::prepare(const Substep& substep) {
     const btScalar height = substep.up.dot(origin);
     air_ = air.propertiesAt(height);
     wind_ = air.windAt(origin);
+    wash_ = washOverBody();
     inverseMass_ = body().inverseMass();
 
     const Planform& planform = wings_.planform();
@@ -173,6 +177,20 @@ float AeroModel::prepare(const Substep& substep) {
     return std::max(2 * float(radius), radius > 0 ? 0.0F : float(meter()));
 }
 
+/// A body's own propellers are left out. The shape meets one flow as a whole, so a small propeller
+/// at its centre would seem to blow on all of it.
+btVector3 AeroModel::washOverBody() const {
+    const btVector3& origin = body().pose().getOrigin();
+    btScalar diameter = hull() != nullptr ? hull()->diameter : 2 * wings_.planform().reach;
+    if (diameter == 0) diameter = btSqrt(settings_.dragArea.value_or(0));
+    btVector3 sum(0, 0, 0);
+    if (diameter == 0) return sum;
+    context()->washes.forEachNear(origin, diameter / 2, Medium::Air, [&](const Wash& wash) {
+        if (wash.owner != &body().object()) sum += wash.overBody(origin, diameter);
+    });
+    return sum;
+}
+
 void AeroModel::exposeWings(const btVector3& up) {
     const btTransform& pose = body().pose();
     const Planform& planform = wings_.planform();
@@ -186,6 +204,7 @@ void AeroModel::exposeWings(const btVector3& up) {
         if (clearance < planform.reach) depth = -clearance;
     }
     wings_.exposeToAir(context()->air, pose, wind_, up, depth);
+    wings_.addWashes(context()->washes, Medium::Air, pose);
     if (ground) wings_.setGround(ground->normal * pose.getBasis(), ground->height);
 }
 
@@ -204,14 +223,15 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
     const Vec6 ahead = stepPoint.isFirst() ? body().velocity() - stepPoint.velocity() : Vec6{};
     WingForce force = evaluateWings(wings_, stepPoint, velocity + ahead, air_);
     LinearizedForce& linearized = force.linearized;
+    const Vec6 inWash = velocity - Vec6{toVec3(wash_), {}};
     if (settings_.dragArea) {
-        addAreaDrag(float(*settings_.dragArea), dryDensity, velocity.linear + ahead.linear,
+        addAreaDrag(float(*settings_.dragArea), dryDensity, inWash.linear + ahead.linear,
                     linearized);
     }
     if (hull() != nullptr && isBall(*hull())) {
         const BallOf<Column>& ball = hull()->balls.front();
         addMagnusLift(stepPoint.basis() * hull()->boxCenter, ball.radius.lane[0], dryDensity,
-                      velocity + ahead, linearized);
+                      inWash + ahead, linearized);
     }
     if (stepPoint.isFirst()) {
         ownLoad_ = linearized.load;
@@ -220,7 +240,7 @@ void AeroModel::evaluate(StepPoint& stepPoint) {
     }
     linearized.load += linearized.damping * ahead;
     stepPoint.add(linearized);
-    if (hull() != nullptr) immerseHull(stepPoint, velocity, clearance);
+    if (hull() != nullptr) immerseHull(stepPoint, inWash, clearance);
 }
 
 void AeroModel::immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance) {
@@ -255,7 +275,7 @@ bool AeroModel::shouldActivate(const Substep& substep) {
     const btScalar density = air.propertiesAt(substep.up.dot(origin)).density;
     return updateHull() || body().inverseMass() != inverseMass_ ||
            btFabs(density - air_.density) > btScalar(1e-4) * air_.density ||
-           air.windHasChanged(origin, wind_);
+           air.windHasChanged(origin, wind_ + wash_ - washOverBody());
 }
 
 void AeroModel::draw(btIDebugDraw& drawer) const {

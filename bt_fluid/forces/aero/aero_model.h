@@ -39,6 +39,7 @@ public:
     Sym6 addedMass() const override { return entrained_.addedMass; }
     void reset() override;
     void serialize(Archive& archive) override;
+    std::uint32_t stateVersion() const override { return 2; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hasGeometry(); }
 
@@ -52,6 +53,7 @@ private:
     void reportIneffectiveControl();
     /// Updates the hull from the shape, and returns true if it has changed.
     bool updateHull();
+    btVector3 washOverBody() const;
     void exposeWings(const btVector3& up);
     void immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance);
 
@@ -63,6 +65,7 @@ private:
     // These were found at the start of the last substep.
     FluidProperties air_;
     btVector3 wind_{0, 0, 0};
+    btVector3 wash_{0, 0, 0};  ///< Other bodies' propellers and rotors add this to the wind.
     std::optional<btScalar> waterLevel_;
     btScalar inverseMass_ = 0;
     WingMotion motion_{};

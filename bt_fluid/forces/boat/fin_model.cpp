@@ -8,6 +8,7 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/turning_step_rate.h"
+#include "bt_fluid/propeller.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -61,7 +62,7 @@ float FinModel::prepare(const Substep& substep) {
         reset();
         return 0;
     }
-    addWash();
+    fins_.addWashes(context()->washes, Medium::Water, body().pose());
     return 2 * float(fins_.planform().reach);
 }
 
@@ -113,21 +114,6 @@ bool FinModel::findWater(const Substep& substep) {
                           (samples[2 * i + 1].velocity - current_) * pose.getBasis());
     }
     return true;
-}
-
-void FinModel::addWash() {
-    const btTransform& pose = body().pose();
-    const Planform& planform = fins_.planform();
-    context()->washes.forEachNear(pose.getOrigin(), planform.reach, [&](Wash wash) {
-        wash.hub = pose.invXform(wash.hub);
-        wash.aft = wash.aft * pose.getBasis();
-        for (std::size_t strip = 0; strip < fins_.strips(); ++strip) {
-            const StripBlock& block = planform.blocks[strip / blockSize];
-            const btScalar chord = block.chord[strip % blockSize];
-            const btScalar width = block.area[strip % blockSize] / chord;
-            fins_.addCurrent(strip, wash.over(fins_.position(strip), width, chord));
-        }
-    });
 }
 
 void FinModel::updateImmersion(const btTransform& pose, const btVector3& up) {

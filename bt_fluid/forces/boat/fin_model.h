@@ -42,7 +42,6 @@ private:
     void restoreEmpty() override { fins_.setControls({}); }
     /// Returns false if every fin is clear of the water for the whole substep.
     bool findWater(const Substep& substep);
-    void addWash();
     void updateImmersion(const btTransform& pose, const btVector3& up);
 
     const ForceModel& hull_;

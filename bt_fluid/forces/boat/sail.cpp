@@ -7,6 +7,7 @@
 #include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/wing_force.h"
+#include "bt_fluid/propeller.h"
 #include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid {
@@ -163,6 +164,7 @@ private:
         std::optional<btScalar> tackDepth;
         if (water.depth >= -width) tackDepth = water.depth + up.dot(lower - pose.getOrigin());
         wing_.exposeToAir(context()->air, pose, wind_, up, tackDepth);
+        wing_.addWashes(context()->washes, Medium::Air, pose);
     }
 
     SailSettings settings_;

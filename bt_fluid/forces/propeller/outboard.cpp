@@ -76,7 +76,7 @@ PropellerSettings outboardFor(const Environment& environment, const btRigidBody&
     const auto unit = static_cast<btScalar>(environment.metersPerUnit());
     const btScalar gravity = body.getGravity().isZero() ? 9.81F / unit : body.getGravity().length();
     const btScalar thrust =
-        detail::discThrust(power * motor.efficiency, motor.diameter * unit, waterDensity, 0) / unit;
+        detail::staticThrust(power * motor.efficiency, motor.diameter * unit, waterDensity) / unit;
     const btScalar trim = motorTrimFor(thrust, body.getMass() * gravity, -hub.x(), -hub.y());
     motor.axis = motor.axis * btCos(trim) + motor.up * btSin(trim);
     return motor;

@@ -7,46 +7,30 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
 #include "bt_fluid/forces/body_axes.h"
-#include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
+#include "bt_fluid/forces/propeller/disc_model.h"
 #include "bt_fluid/forces/propeller/outboard_leg.h"
 #include "bt_fluid/forces/propeller/propeller_thrust.h"
 #include "bt_fluid/forces/turning_step_rate.h"
-#include "bt_fluid/solver/force_model.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid {
 namespace detail {
 namespace {
 
-std::string errorIn(const PropellerSettings& settings) {
-    return Checks()
-        .finite("position", settings.position)
-        .direction("axis", settings.axis)
-        .positive("diameter", settings.diameter)
-        .notNegative("power", settings.power)
-        .within("efficiency", settings.efficiency, 0, 1)
-        .within("maxSteering", settings.maxSteering, 0, SIMD_PI)
-        .finite("up", settings.up)
-        .error();
-}
-
-class PropellerModel final : public ForceModel, public WashSource {
+class PropellerModel final : public DiscModel {
 public:
     PropellerModel(Environment& environment, btRigidBody& body, const PropellerSettings& settings)
-        : ForceModel(environment, body, "PropellerAction"),
+        : DiscModel(environment, body, "PropellerAction"),
           settings_(settings),
           bodyUp_(axisNearestUp(body.getWorldTransform().getBasis(), context()->up())) {
         setSettings(settings);
-        context()->washes.add(*this);
-    }
-    ~PropellerModel() override {
-        if (context() != nullptr) context()->washes.remove(*this);
     }
 
     const PropellerSettings& settings() const { return settings_; }
     btScalar throttle() const { return throttle_; }
     btScalar steering() const { return steering_; }
     btScalar thrust() const { return thrust_; }
+    btScalar torque() const { return torque_; }
 
     void setSettings(const PropellerSettings& settings) {
         if (!accept(errorIn(settings))) return;
@@ -57,7 +41,7 @@ public:
     void setThrottle(btScalar throttle) {
         if (!std::isfinite(throttle)) return report(Checks().finite("throttle", throttle).error());
         throttle_ = btClamped<btScalar>(throttle, -1, 1);
-        if (throttle_ != 0 && valid() && enabled()) body().activate();
+        if (throttle_ != 0) activateBody();
     }
 
     void setSteering(btScalar steering) {
@@ -71,54 +55,48 @@ public:
 
     std::optional<Wash> computeWash(const Substep& substep) override {
         const btScalar lastThrust = std::exchange(thrust_, 0);
+        torque_ = 0;
         leg_.halfDensityArea = 0;
         const bool hasLeg = settings_.medium == Medium::Water && settings_.maxSteering > 0;
-        const btScalar power = btFabs(throttle_) * settings_.power * settings_.efficiency *
-                               btScalar(meter() * meter());
         const Body& driven = body();
-        if ((power == 0 && !hasLeg) || !enabled() || !valid() || !driven.isDynamic())
-            return std::nullopt;
-        const btVector3 arm = driven.pose().getBasis() * settings_.position;
+        if (!enabled() || !valid() || !driven.isDynamic()) return std::nullopt;
+        if (!isPowered() && !hasLeg && !driven.isAwake()) return std::nullopt;
+        const btMatrix3x3& basis = driven.pose().getBasis();
+        const btVector3 arm = basis * settings_.position;
         const btVector3 hub = driven.pose().getOrigin() + arm;
-        const btVector3 velocity = driven.linearVelocity() + driven.angularVelocity().cross(arm);
+        btVector3 velocity = driven.linearVelocity() + driven.angularVelocity().cross(arm);
         if (!std::isfinite(hub.length2() + velocity.length2())) return std::nullopt;
-        const btScalar sign = throttle_ < 0 ? -1 : 1;
-        const DiscMedium medium =
-            mediumAt(hub, driven.pose().getBasis() * settings_.axis.normalized(), substep.up);
         const btScalar radius = settings_.diameter / 2;
-        const btScalar massPerLength = medium.share * medium.density * SIMD_PI * radius * radius;
+        const DiscMedium medium =
+            mediumAt(settings_.medium, settings_.position, settings_.axis.normalized(), radius);
+        velocity -= medium.velocity;
         if (hasLeg) {
             leg_.current = toVec3(medium.velocity);
-            leg_.halfDensityArea = float(massPerLength / 2);
+            leg_.halfDensityArea =
+                float(medium.share * medium.density * SIMD_HALF_PI * radius * radius);
             leg_.induced = 0;
-            if (steering_ != 0) limitSteering(velocity - medium.velocity, lastThrust);
+            if (steering_ != 0) limitSteering(velocity, lastThrust);
         }
-        if (power == 0) return std::nullopt;
-        const btVector3 push = driven.pose().getBasis() * axis_ * sign;
-        checkReachesMedium(medium, hub, substep.duration);
-        const btScalar speed = btMax<btScalar>(push.dot(velocity - medium.velocity), 0);
-        const btScalar wholeDisc = discThrust(power, settings_.diameter, medium.density, speed);
+        if (isPowered()) checkReachesMedium(medium, hub, substep.duration);
 
-        // A light body gains speed within the step, so the thrust is limited to keep its work
-        // within the power.
-        const btScalar gain = substep.duration * driven.inverseMass();
-        const btScalar maxThrust = 2 * power / (speed + btSqrt(speed * speed + 4 * gain * power));
-        thrust_ = btMin(medium.share * wholeDisc, maxThrust) * sign;
-
-        if (settings_.medium == Medium::Air || !(thrust_ * sign > 0)) return std::nullopt;
-        // The thrust is 2 ρ A w (speed + w), for an induced velocity w.
-        const btScalar loading = thrust_ * sign / (2 * massPerLength);
-        const btScalar induced = loading / (speed / 2 + btSqrt(speed * speed / 4 + loading));
-        leg_.induced = float(induced);
-        return Wash{hub, -push, radius, speed, induced};
+        const btVector3 axis = basis * axis_;
+        const PropellerLoad load =
+            propellerLoad(settings_, throttle_, medium, axis, velocity,
+                          {substep.duration * driven.inverseMass(), btScalar(meter())});
+        thrust_ = load.thrust;
+        torque_ = load.torque;
+        leg_.induced = float(btFabs(load.induced));
+        return washOf(driven, medium, {hub, axis, radius, velocity, load.induced});
     }
 
     float prepare(const Substep& /*substep*/) override {
-        if (thrust_ != 0) {
+        if (thrust_ != 0 || torque_ != 0) {
             Body& driven = body();
             const btMatrix3x3& basis = driven.pose().getBasis();
-            driven.push(basis * axis_ * thrust_, basis * settings_.position.cross(axis_) * thrust_);
-            driven.keepAwake();
+            const btVector3 reaction = axis_ * (-turnSignOf(settings_.handedness) * torque_);
+            driven.push(basis * axis_ * thrust_,
+                        basis * (settings_.position.cross(axis_) * thrust_ + reaction));
+            if (isPowered()) driven.keepAwake();
         }
         return leg_.halfDensityArea > 0 ? float(settings_.diameter + settings_.position.length())
                                         : 0;
@@ -129,36 +107,24 @@ public:
         requireStepRateInTurns(stepPoint);
     }
 
-    bool shouldActivate(const Substep& /*substep*/) override {
-        return throttle_ * settings_.power != 0;
-    }
-    void reset() override { thrust_ = 0; }
+    bool shouldActivate(const Substep& /*substep*/) override { return isPowered(); }
+    void reset() override { thrust_ = torque_ = 0; }
+    std::uint32_t stateVersion() const override { return 2; }
     void serialize(Archive& archive) override {
         archive.members(BoundedControl{throttle_, -1, 1}, BoundedControl{steering_, -1, 1},
                         AsDouble{thrust_}, bodyUp_);
-        if (archive.loading()) updateAxis();
+        if (archive.version() >= 2) archive.members(AsDouble{torque_});
+        if (!archive.loading()) return;
+        if (archive.version() < 2) torque_ = 0;
+        updateAxis();
     }
 
-    /// Draws the disc and the thrust, on a scale where the body's weight is five diameters long.
     void draw(btIDebugDraw& drawer) const override {
-        const btVector3 color(1, 0.8F, 0.1F);
-        const btVector3 hub = body().pose()(settings_.position);
-        const btVector3 axis = body().pose().getBasis() * axis_;
-        btVector3 across;
-        btVector3 unused;
-        btPlaneSpace1(axis, across, unused);
-        const btScalar radius = settings_.diameter / 2;
-        drawer.drawArc(hub, axis, across, radius, radius, 0, SIMD_2_PI, color, false);
-        drawer.drawLine(hub, hub + axis * (radius * thrust_ * body().inverseMass()), color);
+        drawDisc(drawer, body(), settings_.position, axis_, settings_.diameter / 2, thrust_);
     }
 
 private:
-    /// Describes the propeller's medium at its disc.
-    struct DiscMedium {
-        btVector3 velocity{0, 0, 0};
-        btScalar density = 0;
-        btScalar share = 0;  ///< This share of the disc is in the medium.
-    };
+    bool isPowered() const { return throttle_ * settings_.power != 0; }
 
     btVector3 steeringAxis() const {
         return settings_.up.fuzzyZero() ? bodyUp_ : settings_.up.normalized();
@@ -192,22 +158,6 @@ private:
         leg_.normal = toVec3(axis_.cross(up));
     }
 
-    DiscMedium mediumAt(const btVector3& hub, const btVector3& axis, const btVector3& up) {
-        const btScalar radius = settings_.diameter / 2;
-        WaterSample water{};
-        sampler_.read(context()->waters, hub, radius, &hub, &water, 1);
-        context()->buoyancy.interiors.replaceSamples({&body()}, hub, &hub, &water, 1);
-        // A level disc still has the depth of its blades.
-        const btScalar reach = radius * btMax<btScalar>(axis.cross(up).length(), 0.1F);
-        const btScalar wet = discImmersion(water.depth, reach);
-        if (settings_.medium == Medium::Air) {
-            AirMass& air = context()->air;
-            return {air.windAt(hub), air.propertiesAt(up.dot(hub)).density, 1 - wet};
-        }
-        if (wet == 0) return {};
-        return {water.velocity, water.waterBody->density(), wet};
-    }
-
     /// Reports a propeller that runs for some seconds without ever reaching its medium. A boat that
     /// leaps has reached it before, and a boat on a slipway is not afloat, so neither is reported.
     void checkReachesMedium(const DiscMedium& medium, const btVector3& hub, btScalar timeStep) {
@@ -228,7 +178,7 @@ private:
         const btVector3 points[] = {hub,
                                     low.lerp(high, 0.5F) - up * up.absolute().dot(high - low) / 2};
         WaterSample water[2]{};
-        sampler_.read(context()->waters, hub, size, points, water, 2);
+        waterSampler().read(context()->waters, hub, size, points, water, 2);
         if (water[0].waterBody == nullptr || water[1].depth <= 0) {
             secondsOutOfMedium_ = 0;
             return;
@@ -237,7 +187,6 @@ private:
                toText(-water[0].depth) + " m above the water and gives no thrust; lower it");
     }
 
-    WaterSampler sampler_{context()->waters};
     OutboardLeg leg_{};
     bool reportedFixed_ = false;
     /// This counts seconds under power. It is empty once the propeller has reached its medium or
@@ -249,6 +198,7 @@ private:
     btScalar steering_ = 0;
     btScalar throttle_ = 0;
     btScalar thrust_ = 0;
+    btScalar torque_ = 0;
 };
 
 }  // namespace
@@ -280,6 +230,9 @@ void PropellerAction::setSteering(btScalar steering) {
 }
 btScalar PropellerAction::thrust() const {
     return model<PropellerModel>().thrust();
+}
+btScalar PropellerAction::torque() const {
+    return model<PropellerModel>().torque();
 }
 
 }  // namespace bt_fluid

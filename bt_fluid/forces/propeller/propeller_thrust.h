@@ -1,15 +1,33 @@
 #pragma once
 
-#include <LinearMath/btScalar.h>
+// This file gives the loads of a propeller that is known only by its power and diameter.
+
+#include <string>
+
+#include "bt_fluid/forces/propeller/disc_medium.h"
 
 namespace bt_fluid::detail {
 
-/// Returns the thrust of an ideal disc that gives `power` to a fluid, by momentum theory, N.
-/// `inflow` is the disc's speed through the fluid in the direction of its thrust.
-btScalar discThrust(btScalar power, btScalar diameter, btScalar density, btScalar inflow);
+/// Returns an empty string for valid settings.
+std::string errorIn(const PropellerSettings& settings);
 
-/// Returns the share of a disc's area that is below a level surface. `depth` is the depth of its
-/// centre, and `reach` is the height of its rim above its centre.
-btScalar discImmersion(btScalar depth, btScalar reach);
+/// Returns the thrust of an ideal disc at rest that gives `power` to a fluid, by momentum theory.
+btScalar staticThrust(btScalar power, btScalar diameter, btScalar density);
+
+struct PropellerLoad {
+    btScalar thrust = 0;   ///< This is along the axis, N.
+    btScalar torque = 0;   ///< This is the shaft's, or 0 without a handedness, N·m.
+    btScalar induced = 0;  ///< This is positive for a thrust along the axis, m/s.
+};
+
+struct PropellerStep {
+    btScalar speedPerForce;  ///< The substep's length over the body's mass.
+    btScalar meter;
+};
+
+/// `velocity` is the hub's through the fluid. It and `axis` are in world space.
+PropellerLoad propellerLoad(const PropellerSettings& settings, btScalar throttle,
+                            const DiscMedium& medium, const btVector3& axis,
+                            const btVector3& velocity, const PropellerStep& step);
 
 }  // namespace bt_fluid::detail

@@ -1,31 +1,47 @@
 #pragma once
 
-#include <LinearMath/btVector3.h>
+#include <LinearMath/btTransform.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <vector>
 
+class btCollisionObject;
+
+namespace bt_fluid {
+enum class Medium;
+}
+
 namespace bt_fluid::detail {
 
 struct Substep;
 
-/// The jet behind a propeller in water, in world space.
+/// The jet behind a propeller or a rotor, in world space.
 struct Wash {
+    Medium medium;
+    const btCollisionObject* owner;  ///< This body carries the disc.
     btVector3 hub;
-    btVector3 aft;     ///< The jet flows in this direction.
+    btVector3 aft;     ///< The disc pushes the fluid in this direction.
     btScalar radius;   ///< This is the disc's radius, m.
-    btScalar inflow;   ///< The disc's speed through the water, m/s.
-    btScalar induced;  ///< The disc adds this speed to the water that passes through it, m/s.
+    btScalar inflow;   ///< The disc's speed through the fluid along its axis, m/s.
+    btScalar induced;  ///< The disc adds this speed to the fluid that passes through it, m/s.
+    /// An edgewise flow carries the jet this far aside for each metre that it travels aft.
+    btVector3 drift{0, 0, 0};
+    btVector3 groundNormal{0, 0, 0};
+    btScalar groundHeight = 0;  ///< The hub's distance from the ground, m.
+    btScalar groundShare = 0;   ///< This share of the jet spreads out along the ground.
 
     /// Returns the distance from the hub beyond which the jet is negligible, m.
     btScalar reach() const { return 24 * radius; }
-    /// Returns the mean velocity that the jet adds to the flow over one strip of a fin.
-    btVector3 over(const btVector3& point, btScalar width, btScalar chord) const;
+    Wash inFrameOf(const btTransform& pose) const;
+    /// Returns the mean velocity that the jet adds to the flow over one strip of a wing or fin.
+    btVector3 overStrip(const btVector3& point, btScalar width, btScalar chord) const;
+    /// Returns the same for a compact body.
+    btVector3 overBody(const btVector3& center, btScalar diameter) const;
 };
 
-/// The interface through which a propeller reports its jet.
+/// The interface through which a propeller or a rotor reports its jet.
 class WashSource {
 public:
     virtual ~WashSource() = default;
@@ -37,17 +53,18 @@ private:
     std::size_t index_ = 0;
 };
 
-/// Holds the jets of one world in one substep. They are found by position, so a jet acts on the
-/// fins of any body.
+/// Holds the jets of one world in one substep. They are found by position, so a jet acts on any
+/// body.
 class Washes {
 public:
     void add(WashSource& source);
     void remove(WashSource& source);
     void gather(const Substep& substep);
 
-    /// Calls `visit` with every wash that may reach into the sphere.
+    /// Calls `visit` with every wash in that medium that may reach into the sphere.
     template <class Visit>
-    void forEachNear(const btVector3& center, btScalar radius, const Visit& visit) const {
+    void forEachNear(const btVector3& center, btScalar radius, Medium medium,
+                     const Visit& visit) const {
         const btScalar place = sortKeyOf(center);
         auto entry = std::partition_point(order_.begin(), order_.end(), [&](const Entry& e) {
             return e.place < place - radius - longest_;
@@ -55,7 +72,7 @@ public:
         for (; entry != order_.end() && entry->place <= place + radius + longest_; ++entry) {
             const Wash& wash = washes_[entry->wash];
             const btScalar apart = radius + wash.reach();
-            if (wash.hub.distance2(center) < apart * apart) visit(wash);
+            if (wash.medium == medium && wash.hub.distance2(center) < apart * apart) visit(wash);
         }
     }
 

@@ -1,0 +1,246 @@
+#include <cmath>
+#include <utility>
+
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/forces/rotor/rotor.h"
+#include "bt_fluid/forces/rotor/rotorcraft_model.h"
+
+namespace bt_fluid {
+namespace detail {
+namespace {
+
+// These are the limits of the blades' pitch, radians.
+constexpr btScalar leastCollective = -0.05F;
+constexpr btScalar mostCollective = 0.35F;
+constexpr btScalar mostTailPitch = 0.4F;
+constexpr btScalar mostDiscTilt = 0.18F;
+constexpr btScalar mostCyclicTrim = 0.2F;
+
+/// Returns the moment about the main shaft for a unit of the tail rotor's thrust.
+btScalar tailArmOf(const HelicopterSettings& settings) {
+    const RotorSettings& tail = *settings.tailRotor;
+    return tail.position.cross(tail.axis.normalized()).dot(settings.mainRotor.axis.normalized());
+}
+
+std::string errorIn(const HelicopterSettings& settings, double meter) {
+    const RotorSettings& main = settings.mainRotor;
+    std::string error = detail::errorIn(settings.controller, settings.dragArea);
+    if (!error.empty()) return error;
+    if (error = detail::errorIn(main, meter); !error.empty()) return "mainRotor." + error;
+    if (!main.hingeOffset) return "mainRotor.hingeOffset is unset; give it one, such as 0.04";
+    if (main.medium != Medium::Air) return "mainRotor.medium must be Medium::Air";
+    Checks checks;
+    checks
+        .require(main.axis.normalized().dot(settings.controller.up.normalized()) > 0.9F,
+                 "mainRotor.axis", main.axis, "within 25° of controller.up")
+        .require(main.position.dot(main.axis) > 0, "mainRotor.position", main.position,
+                 "above the centre of mass")
+        .within("rotorSpeed", settings.rotorSpeed, 0.1, 1e5)
+        .within("power", settings.power, 0, 1e10);
+    if (!checks.error().empty() || !settings.tailRotor) return checks.error();
+    const RotorSettings& tail = *settings.tailRotor;
+    if (error = detail::errorIn(tail, meter); !error.empty()) return "tailRotor." + error;
+    return checks
+        .require(btFabs(tailArmOf(settings)) > 0.1F * main.radius, "tailRotor.position",
+                 tail.position,
+                 "away from the main shaft, with an axis that turns the body about it")
+        .error();
+}
+
+/// Returns the change of collective that takes a rotor toward a thrust. The slope is that of blades
+/// in a fixed inflow, which is the steepest, so the thrust does not overshoot.
+btScalar pitchChangeFor(btScalar thrust, const Rotor& rotor, btScalar fullTipSpeed,
+                        const DiscMedium& air, btScalar airspeed) {
+    const btScalar slope = air.density * rotor.geometry().bladeArea * SIMD_PI *
+                           (0.4F * fullTipSpeed * fullTipSpeed + 0.5F * airspeed * airspeed);
+    return slope > 0 ? (thrust - rotor.thrust()) / slope : 0;
+}
+
+class HelicopterModel final : public RotorcraftModel {
+public:
+    HelicopterModel(Environment& environment, btRigidBody& body, const HelicopterSettings& settings)
+        : RotorcraftModel(environment, body, "HelicopterAction"), settings_(settings) {
+        setSettings(settings);
+    }
+
+    const HelicopterSettings& settings() const { return settings_; }
+    const Rotor& mainRotor() const { return main_; }
+    const Rotor& tailRotor() const { return tail_; }
+    btScalar collective() const { return collective_; }
+    btScalar thrust() const override { return main_.thrust(); }
+    btScalar power() const override { return power_; }
+
+    void setSettings(const HelicopterSettings& settings) {
+        if (!accept(errorIn(settings, meter()))) return;
+        settings_ = settings;
+        main_.setSettings(settings_.mainRotor, meter());
+        if (!std::exchange(hasStarted_, true)) main_.setSpeed(settings_.rotorSpeed);
+        tail_.reset();
+        if (!settings_.tailRotor) return;
+        tail_.setSettings(*settings_.tailRotor, meter());
+        tailArm_ = tailArmOf(settings_);
+    }
+
+    std::optional<Wash> computeWash(const Substep& /*substep*/) override {
+        if (!isActing()) return std::nullopt;
+        air_ = mediumAt(Medium::Air, main_.position(), main_.axis(), settings_.mainRotor.radius);
+        return body().isAwake() ? main_.wash(body(), air_) : std::nullopt;
+    }
+
+    float prepare(const Substep& substep) override {
+        const auto duration = float(substep.duration);
+        const btVector3 cyclic = fly(substep);
+        force_.begin(body());
+        force_.load.linear = toVec3(dragIn(air_, settings_.dragArea, substep.duration));
+        btScalar geared = 0;
+        if (settings_.tailRotor) {
+            const btScalar gearing = settings_.mainRotor.radius / settings_.tailRotor->radius;
+            DiscMedium atTail = air_;
+            atTail.ground.reset();
+            const RotorDrive drive{RotorDrive::Kind::Speed, main_.speed() * gearing};
+            tail_.step(body(), atTail, {drive, tailPitch_}, duration, force_);
+            geared = tail_.torque() * gearing;
+        }
+        const RotorDrive engine{RotorDrive::Kind::Governor, settings_.rotorSpeed,
+                                engineOn() ? settings_.power : 0};
+        main_.step(body(), air_, {engine, collective_, cyclic, geared}, duration, force_);
+        power_ = (main_.torque() + geared) * main_.speed() / btScalar(meter() * meter());
+        if (engineOn() || main_.speed() > 0.01F * settings_.rotorSpeed) body().keepAwake();
+        return float(2 * settings_.mainRotor.radius);
+    }
+    void evaluate(StepPoint& stepPoint) override { force_.addTo(stepPoint); }
+
+    void reset() override {
+        RotorcraftModel::reset();
+        main_.reset();
+        tail_.reset();
+        collective_ = tailPitch_ = power_ = 0;
+        cyclicTrim_.setZero();
+    }
+
+    void serialize(Archive& archive) override {
+        RotorcraftModel::serialize(archive);
+        main_.serialize(archive);
+        tail_.serialize(archive);
+        archive.members(BoundedControl{collective_, leastCollective, mostCollective},
+                        BoundedControl{tailPitch_, -mostTailPitch, mostTailPitch}, cyclicTrim_,
+                        AsDouble{power_});
+    }
+
+    void draw(btIDebugDraw& drawer) const override {
+        main_.draw(drawer, body());
+        if (settings_.tailRotor) tail_.draw(drawer, body());
+    }
+
+private:
+    /// Sets the collective and the tail's pitch, and returns the cyclic.
+    btVector3 fly(const Substep& substep) {
+        const btVector3 shaft = main_.axis();
+        const btVector3 hub = main_.position();
+        const btScalar weight = btMax(body().mass() * body().gravity().length(), SIMD_EPSILON);
+        const btScalar stiffness =
+            main_.hubStiffness() + btMax(main_.thrust(), weight / 4) * hub.dot(shaft);
+
+        // The disc must cancel these moments. The controller leans the body so that the tilted disc
+        // and the tail's thrust together point up.
+        const btVector3 tailForce = tail_.axis() * tail_.thrust();
+        const btVector3 upset = hub.cross(shaft) * main_.thrust() + main_.reaction() +
+                                tail_.position().cross(tailForce) + tail_.reaction();
+        const btScalar steadyTail =
+            settings_.tailRotor ? -main_.reaction().dot(shaft) / tailArm_ : 0;
+        const btVector3 side = tail_.axis() * btClamped<btScalar>(steadyTail / weight, -0.2F, 0.2F);
+        const btVector3 balance =
+            shaft.cross(tail_.position().cross(side) + hub.cross(shaft)) * (weight / stiffness);
+        const Demand demand = demandOf(settings_.controller, (shaft + side + balance).normalized(),
+                                       stiffness / weight, substep);
+
+        const btScalar tipSpeed =
+            btMax(settings_.rotorSpeed, main_.speed()) * settings_.mainRotor.radius;
+        const btScalar airspeed = body().linearVelocity().distance(air_.velocity);
+        collective_ = withinRotorSpeed(
+            collective_ + pitchChangeFor(demand.thrust, main_, tipSpeed, air_, airspeed));
+        if (settings_.tailRotor) {
+            const btScalar thrust = steadyTail + demand.torque.dot(shaft) / tailArm_;
+            tailPitch_ =
+                btClamped(tailPitch_ + pitchChangeFor(thrust, tail_, tipSpeed, air_, airspeed),
+                          -mostTailPitch, mostTailPitch);
+        }
+
+        // The trim makes up for the flapping that an edgewise flow causes.
+        const btVector3 tilt =
+            limited((demand.torque - upset).cross(shaft) / stiffness, mostDiscTilt);
+        const btVector3 flapped = main_.normal() - shaft * main_.normal().dot(shaft);
+        const btScalar trimShare =
+            substep.duration / btMax(settings_.controller.responseTime, 5 * substep.duration);
+        cyclicTrim_ = limited(cyclicTrim_ + (tilt - flapped) * trimShare, mostCyclicTrim);
+        return tilt + cyclicTrim_;
+    }
+
+    /// Lowers the collective of a rotor that slows, and raises that of one that races.
+    btScalar withinRotorSpeed(btScalar collective) const {
+        const btScalar share = main_.speed() / settings_.rotorSpeed;
+        const btScalar flare = engineOn() ? 0 : btMax<btScalar>(controls().climb, 0);
+        const btScalar slowest = 0.88F - 0.45F * flare;
+        const auto pitchAt = [](btScalar place) {
+            return btClamped(leastCollective + (mostCollective - leastCollective) * place,
+                             leastCollective, mostCollective);
+        };
+        return btClamped(collective, pitchAt((share - 1.05F) / 0.3F),
+                         pitchAt((share - slowest) / (engineOn() ? 0.12F : 0.3F)));
+    }
+
+    static btVector3 limited(const btVector3& vector, btScalar most) {
+        return vector * (most / btMax(vector.length(), most));
+    }
+
+    Rotor main_;
+    Rotor tail_;
+    HelicopterSettings settings_;
+    btScalar tailArm_ = 1;
+    bool hasStarted_ = false;
+
+    btScalar collective_ = 0;
+    btScalar tailPitch_ = 0;
+    btVector3 cyclicTrim_{0, 0, 0};
+    btScalar power_ = 0;
+    // These two are of the substep under way.
+    DiscMedium air_;
+    RotorForce force_;
+};
+
+}  // namespace
+}  // namespace detail
+
+using detail::HelicopterModel;
+
+HelicopterAction::HelicopterAction(Environment& environment, btRigidBody& body,
+                                   const HelicopterSettings& settings)
+    : RotorcraftAction(std::make_unique<HelicopterModel>(environment, body, settings)) {}
+
+const HelicopterSettings& HelicopterAction::settings() const {
+    return model<HelicopterModel>().settings();
+}
+void HelicopterAction::setSettings(const HelicopterSettings& settings) {
+    model<HelicopterModel>().setSettings(settings);
+}
+btScalar HelicopterAction::rotorSpeed() const {
+    return model<HelicopterModel>().mainRotor().speed();
+}
+btScalar HelicopterAction::collective() const {
+    return model<HelicopterModel>().collective();
+}
+btScalar HelicopterAction::inducedVelocity() const {
+    return model<HelicopterModel>().mainRotor().induced();
+}
+btScalar HelicopterAction::rotorAngle() const {
+    return model<HelicopterModel>().mainRotor().angle();
+}
+btVector3 HelicopterAction::discNormal() const {
+    return model<HelicopterModel>().mainRotor().normal();
+}
+btScalar HelicopterAction::tailRotorAngle() const {
+    return model<HelicopterModel>().tailRotor().angle();
+}
+
+}  // namespace bt_fluid

@@ -1,0 +1,241 @@
+// The inflow, the speed and the disc's tilt are solved together for the end of each substep, by
+// Newton's method from their last values. In steady flight one round is enough.
+
+#include "bt_fluid/forces/rotor/rotor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/solver/implicit_step_batch.h"
+
+namespace bt_fluid::detail {
+namespace {
+
+constexpr int mostRounds = 24;
+constexpr float flapStop = 0.35F;  ///< The disc cannot tilt further than this, radians.
+
+/// Returns the least of a body's moments of inertia. Bullet locks an axis whose moment is 0.
+float leastInertiaOf(const Body& body) {
+    const btVector3& inverse = body.rigidBody().getInvInertiaDiagLocal();
+    return 1 / max(float(inverse[inverse.maxAxis()]), tiny);
+}
+
+/// Returns the matrix that has one value along a unit axis, and another across it.
+Sym3 aboutAxis(const Vec3& axis, float along, float across) {
+    return plusDiagonal(square(axis, along - across), across);
+}
+
+}  // namespace
+
+void RotorForce::addTo(StepPoint& stepPoint) const {
+    LinearizedForce linearized = zeroForce();
+    linearized.load = load - damping * (stepPoint.velocity() - velocity);
+    linearized.damping = damping;
+    stepPoint.add(linearized);
+}
+
+void Rotor::setSettings(const RotorSettings& settings, double meter) {
+    geometry_ = geometryOf(settings, meter);
+    meter_ = float(meter);
+    turnSign_ = float(turnSignOf(settings.handedness));
+    mirror_ = turnSign_ < 0 ? -1 : 1;
+    const btVector3 shaft = settings.axis.normalized();
+    btVector3 first;
+    btVector3 second;
+    btPlaneSpace1(shaft, first, second);
+    frame_ = {toVec3(first), toVec3(shaft.cross(first)) * mirror_, toVec3(shaft)};
+    position_ = toVec3(settings.position);
+    hingeOffset_.reset();
+    if (settings.hingeOffset) hingeOffset_ = float(*settings.hingeOffset);
+    if (!hingeOffset_) tiltX_ = tiltY_ = 0;
+
+    const double density = settings.medium == Medium::Air ? 1.225 : 1000;
+    broadsideTorque_ =
+        float(density * geometry_.bladeArea * std::pow(geometry_.radius / meter, 3) / 4);
+}
+
+Mat3 Rotor::discFrame() const {
+    const float z = std::sqrt(1 - tiltX_ * tiltX_ - tiltY_ * tiltY_);
+    const float bend = 1 / (1 + z);
+    const float shear = -tiltX_ * tiltY_ * bend;
+    return {{1 - tiltX_ * tiltX_ * bend, shear, -tiltX_},
+            {shear, 1 - tiltY_ * tiltY_ * bend, -tiltY_},
+            {tiltX_, tiltY_, z}};
+}
+
+float Rotor::hubStiffness() const {
+    // The blades pull outward on their hinges. At rest, their weight holds them on their stops.
+    const float ofWeight = 5 * meter_ / geometry_.radius;
+    return geometry_.inertia * (0.75F * hingeOffset_.value_or(0) * speed_ * speed_ + ofWeight);
+}
+
+bool Rotor::solveSpeed(const BladeLoads& loads, const RotorInput& input, float start,
+                       float duration) {
+    const RotorDrive& drive = input.drive;
+    const float resistance = -loads.load.angular.z;
+    if (drive.kind == RotorDrive::Kind::Speed) {
+        torque_ = resistance;
+        return true;
+    }
+    const float inertiaRate = geometry_.inertia / duration;
+    const auto geared = float(input.gearedTorque);
+    const float present = resistance + geared + inertiaRate * (speed_ - start);
+    float slope = inertiaRate + loads.spinDamping;
+    const float power = float(drive.power) * meter_ * meter_;
+    float driving = 0;
+    if (drive.kind == RotorDrive::Kind::Governor) {
+        const auto target = float(drive.speed);
+        driving = std::clamp(present + slope * (target - speed_), 0.0F, power / max(target, 1e-3F));
+    } else if (power != 0) {
+        // Power over speed has no limit at rest. So the torque stops rising at the speed at which
+        // broadside blades would absorb that power.
+        const float slowest = std::cbrt(abs(power) / broadsideTorque_);
+        const float pace = max(abs(speed_), slowest);
+        driving = power / pace;
+        if (power > 0 && speed_ > slowest) slope += driving / pace;
+        // A generator can stop the rotor, but does not turn it back.
+        if (power < 0) driving = std::clamp(present - slope * speed_, driving, -driving);
+    }
+    const float change = (driving - present) / max(slope, tiny);
+    speed_ += change;
+    torque_ = driving - geared;
+    return abs(change) <= 0.005F * abs(speed_) + 1e-4F;
+}
+
+bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& discSpin, float duration) {
+    // The disc is a gyroscope, which the blades' moment precesses against the hub's stiffness.
+    const float turning = speed_ + bodySpin_;
+    const float momentum = geometry_.inertia * turning;
+    const float stiffness = hubStiffness();
+    const float excessX = loads.load.angular.x + stiffness * tiltY_ - momentum * discSpin.y;
+    const float excessY = loads.load.angular.y - stiffness * tiltX_ + momentum * discSpin.x;
+    // As complex numbers, the change is the excess over `direct` + i·`crossed`.
+    const double direct = loads.tiltDamping * turning + momentum / duration;
+    const double crossed = loads.tiltDamping / duration + stiffness;
+    const double size = direct * direct + crossed * crossed;
+    Vec3 tilt{tiltX_ + float((excessX * direct + excessY * crossed) / size),
+              tiltY_ + float((excessY * direct - excessX * crossed) / size), 0};
+    tilt = tilt * (flapStop / max(length(tilt), flapStop));
+    const float change = abs(tilt.x - tiltX_) + abs(tilt.y - tiltY_);
+    tiltX_ = tilt.x;
+    tiltY_ = tilt.y;
+    return change < 0.01F;
+}
+
+void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& input,
+                 float duration, RotorForce& force) {
+    const Mat3 basis = toMat3(body.pose().getBasis());
+    const Vec3 spin = toVec3(body.angularVelocity()) * basis;
+    const Vec3 velocity =
+        toVec3(body.linearVelocity() - medium.velocity) * basis + cross(spin, position_);
+    const HubMotion hub{frame_ * velocity, frame_ * spin * mirror_};
+
+    if (input.drive.kind == RotorDrive::Kind::Speed) speed_ = float(input.drive.speed);
+    // A rotor that is not held to a speed keeps its own spin when the body turns under it.
+    if (input.drive.kind == RotorDrive::Kind::Power) speed_ -= hub.spin.z - bodySpin_;
+    bodySpin_ = hub.spin.z;
+    const float startSpeed = speed_;
+    const float startX = tiltX_;
+    const float startY = tiltY_;
+    const Vec3 cyclic = frame_ * toVec3(input.cyclic);
+    const btVector3 shaft = toBullet(basis * frame_.z);
+    const float edgewiseSquare = hub.velocity.x * hub.velocity.x + hub.velocity.y * hub.velocity.y;
+
+    BladeLoads loads{};
+    for (int round = 0; round < mostRounds; ++round) {
+        const float gain = medium.groundGain(shaft, geometry_.radius, edgewiseSquare, meanInduced_);
+        const Vec3 discSpin{hub.spin.x - (tiltY_ - startY) / duration,
+                            hub.spin.y + (tiltX_ - startX) / duration, speed_ + bodySpin_};
+        const BladeMotion motion{hingeOffset_ ? discFrame() * hub.velocity : hub.velocity,
+                                 discSpin,
+                                 float(input.collective),
+                                 cyclic.x - tiltX_,
+                                 cyclic.y - tiltY_,
+                                 float(medium.density * medium.share),
+                                 float(medium.viscosity),
+                                 gain * gain * gain};
+        loads = bladeLoads(geometry_.blades, motion, induced_);
+        meanInduced_ = loads.meanInduced;
+        const bool tiltSettled = !hingeOffset_ || solveTilt(loads, discSpin, duration);
+        const bool speedSettled = solveSpeed(loads, input, startSpeed, duration);
+        if (tiltSettled && speedSettled && !(loads.imbalance > 0.02F)) break;
+    }
+    thrust_ = loads.load.linear.z;
+    if (!isFinite(loads.load) ||
+        !std::isfinite(speed_ + tiltX_ + tiltY_ + meanInduced_ + torque_)) {
+        speed_ = 0;
+        return reset();
+    }
+    if (medium.share * medium.density == 0) {
+        induced_ = {};
+        meanInduced_ = 0;
+    }
+    angle_ += speed_ * duration;
+    angle_ -= 2 * piF * std::floor(angle_ / (2 * piF) + 0.5F);
+    addLoads(body, loads, hub, input, duration, force);
+}
+
+void Rotor::addLoads(const Body& body, const BladeLoads& loads, const HubMotion& hub,
+                     const RotorInput& input, float duration, RotorForce& force) const {
+    const float turning = speed_ + bodySpin_;
+    const float handed = abs(turnSign_);
+    Vec3 push = loads.load.linear;
+    Vec3 moment{0, 0, -handed * torque_};
+    float tiltDamping = loads.tiltDamping;
+    if (hingeOffset_) {
+        push = push * discFrame();
+        const float stiffness = hubStiffness();
+        moment += Vec3{-tiltY_, tiltX_, 0} * stiffness;
+        // The disc lags behind a turn of the body, by the step or by its own time to follow.
+        const float followRate = loads.tiltDamping / geometry_.inertia;
+        tiltDamping = (stiffness + abs(thrust_ * dot(position_, frame_.z))) * duration /
+                      (1 + duration * followRate);
+    } else {
+        // The gyroscopic torque is explicit, and would make a nutation grow. The damping is raised
+        // to the least that prevents this, if the blades do not give so much.
+        const float momentum = handed * geometry_.inertia * turning;
+        const float ratio = min(abs(momentum) * duration / leastInertiaOf(body), 1e6F);
+        const float least = abs(momentum) * ratio / (1 + std::sqrt(1 + ratio * ratio));
+        const float further = max(least - tiltDamping, 0);
+        moment += Vec3{loads.load.angular.x - momentum * hub.spin.y - further * hub.spin.x,
+                       loads.load.angular.y + momentum * hub.spin.x - further * hub.spin.y, 0};
+        tiltDamping += further;
+    }
+
+    const Mat3 basis = toMat3(body.pose().getBasis());
+    const Vec3 arm = basis * position_;
+    const Vec3 shaft = basis * frame_.z;
+    force.load += actingAt(arm, basis * (push * frame_));
+    force.load.angular += basis * (moment * frame_) * mirror_;
+    force.damping += actingAt(arm, aboutAxis(shaft, loads.axialDamping, loads.edgewiseDamping));
+    const bool turnsWithBody = input.drive.kind != RotorDrive::Kind::Power && torque_ != 0;
+    force.damping.angular +=
+        aboutAxis(shaft, turnsWithBody ? handed * loads.spinDamping : 0, tiltDamping);
+}
+
+std::optional<Wash> Rotor::wash(const Body& body, const DiscMedium& medium) const {
+    const btMatrix3x3& basis = body.pose().getBasis();
+    const btVector3 arm = basis * position();
+    const btVector3 velocity =
+        body.linearVelocity() + body.angularVelocity().cross(arm) - medium.velocity;
+    return washOf(body, medium,
+                  {body.pose().getOrigin() + arm, basis * normal(), geometry_.radius, velocity,
+                   meanInduced_});
+}
+
+void Rotor::reset() {
+    induced_ = {};
+    meanInduced_ = tiltX_ = tiltY_ = bodySpin_ = thrust_ = torque_ = 0;
+}
+
+void Rotor::serialize(Archive& archive) {
+    for (std::size_t i = 0; i < annulusCount; ++i) archive.members(induced_[i]);
+    archive.members(meanInduced_, speed_, angle_, tiltX_, tiltY_, bodySpin_, thrust_, torque_);
+}
+
+void Rotor::draw(btIDebugDraw& drawer, const Body& body) const {
+    drawDisc(drawer, body, position(), normal(), geometry_.radius, thrust_);
+}
+
+}  // namespace bt_fluid::detail

@@ -1,0 +1,143 @@
+// The controller is a cascade. The error of tilt sets a rate of turn, and the error of that rate
+// sets a torque. The error of climb sets the thrust.
+
+#include "bt_fluid/forces/rotor/rotorcraft_model.h"
+
+#include <cmath>
+
+#include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/validation.h"
+#include "bt_fluid/wings/wing_outline.h"
+
+namespace bt_fluid {
+namespace detail {
+
+std::string errorIn(const ControllerSettings& settings, btScalar dragArea) {
+    std::string error = errorInAxes(settings.forward, settings.up);
+    if (error.empty()) {
+        error = Checks()
+                    .within("maxTilt", settings.maxTilt, 0, 1.2F)
+                    .within("maxYawRate", settings.maxYawRate, 0, 20)
+                    .positive("maxClimbRate", settings.maxClimbRate)
+                    .within("responseTime", settings.responseTime, 0.01F, 100)
+                    .error();
+    }
+    return error.empty() ? Checks().notNegative("dragArea", dragArea).error()
+                         : "controller." + error;
+}
+
+void RotorcraftModel::setControls(const RotorcraftControls& controls) {
+    if (!std::isfinite(double{controls.pitch} + controls.roll + controls.yaw + controls.climb)) {
+        Checks checks;
+        checks.finite("pitch", controls.pitch)
+            .finite("roll", controls.roll)
+            .finite("yaw", controls.yaw)
+            .finite("climb", controls.climb);
+        if (!checks.error().empty()) return report(checks.error());
+    }
+    const auto held = [](btScalar input) { return btClamped<btScalar>(input, -1, 1); };
+    controls_ = {held(controls.pitch), held(controls.roll), held(controls.yaw),
+                 held(controls.climb)};
+}
+
+void RotorcraftModel::setEngineOn(bool on) {
+    engineOn_ = on;
+    if (on) activateBody();
+}
+
+void RotorcraftModel::reset() {
+    liftTrim_ = 0;
+    torqueTrim_.setZero();
+}
+
+void RotorcraftModel::serialize(Archive& archive) {
+    archive.members(BoundedControl{controls_.pitch, -1, 1}, BoundedControl{controls_.roll, -1, 1},
+                    BoundedControl{controls_.yaw, -1, 1}, BoundedControl{controls_.climb, -1, 1},
+                    engineOn_, AsDouble{liftTrim_}, torqueTrim_);
+}
+
+/// The vectors are in the body's frame.
+btVector3 RotorcraftModel::spinWanted(const ControllerSettings& settings, const btVector3& liftAxis,
+                                      const btVector3& worldUp, btScalar gain) const {
+    const btVector3 right = settings.forward.cross(worldUp).safeNormalize();
+    const btVector3 lean = right * controls_.roll - worldUp.cross(right) * controls_.pitch;
+    const btScalar stick = lean.length();
+    const btScalar tilt = settings.maxTilt * btMin<btScalar>(stick, 1);
+    const btVector3 target =
+        stick > 0 ? worldUp * btCos(tilt) + lean * (btSin(tilt) / stick) : worldUp;
+    btVector3 error = liftAxis.cross(target);
+    if (liftAxis.dot(target) < 0)
+        error = (error.fuzzyZero() ? settings.forward : error).normalized();
+    return error * gain - worldUp * (controls_.yaw * settings.maxYawRate);
+}
+
+RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& settings,
+                                                  const btVector3& liftAxis, btScalar reach,
+                                                  const Substep& substep) {
+    const Body& craft = body();
+    const btMatrix3x3& basis = craft.pose().getBasis();
+    const btVector3 worldUp = substep.up * basis;
+    const btScalar duration = substep.duration;
+    const btScalar gravity = craft.gravity().length();
+    // The inner loop is three times as fast as the outer, and must be slower than the step.
+    const btScalar gain = 1 / btMax(settings.responseTime, 5 * duration);
+    const btScalar spinGain = 3 * gain;
+    const btScalar climbGain = 0.7F * gain;
+
+    const btScalar climbError =
+        controls_.climb * settings.maxClimbRate - substep.up.dot(craft.linearVelocity());
+    // Only a small error is integrated, so that a new command does not overshoot.
+    const btScalar smallError = 0.2F * gravity / climbGain;
+    liftTrim_ +=
+        btClamped(climbError, -smallError, smallError) * climbGain * climbGain / 4 * duration;
+    liftTrim_ = engineOn_ ? btClamped(liftTrim_, -gravity / 2, gravity) : 0;
+    const btScalar lift =
+        btClamped(gravity + climbGain * climbError + liftTrim_, gravity / 4, 2.2F * gravity);
+    const btScalar upright = liftAxis.dot(worldUp);
+    // Thrust makes up for a tilt of up to 60°, and is cut to what steers when it points down.
+    const btScalar tiltFactor = upright > 0.5F ? 1 / upright : btMax<btScalar>(4 * upright, 0.5F);
+
+    const btVector3 spinError =
+        spinWanted(settings, liftAxis, worldUp, gain) - craft.angularVelocity() * basis;
+    const btVector3 torque = craft.inertia() * spinError * spinGain;
+    // A craft that stands on a slope cannot level itself, and would wind the integral up.
+    const bool settling = lift < 0.5F * gravity;
+    torqueTrim_ += (settling ? -torqueTrim_ : torque / 4) * (gain * duration);
+    const btScalar mostTrim = 0.3F * craft.mass() * gravity * reach;
+    if (!(torqueTrim_.length2() <= mostTrim * mostTrim)) {
+        torqueTrim_ = torqueTrim_.safeNormalize() * mostTrim;
+    }
+    return {craft.mass() * lift * tiltFactor, torque + torqueTrim_};
+}
+
+btVector3 RotorcraftModel::dragIn(const DiscMedium& air, btScalar dragArea,
+                                  btScalar duration) const {
+    const btVector3 velocity = body().linearVelocity() - air.velocity;
+    const btScalar damping = air.share * air.density / 2 * dragArea * velocity.length();
+    return velocity * (-damping / (1 + damping * duration * body().inverseMass()));
+}
+
+}  // namespace detail
+
+using detail::RotorcraftModel;
+
+const RotorcraftControls& RotorcraftAction::controls() const {
+    return model<RotorcraftModel>().controls();
+}
+void RotorcraftAction::setControls(const RotorcraftControls& controls) {
+    model<RotorcraftModel>().setControls(controls);
+}
+bool RotorcraftAction::engineOn() const {
+    return model<RotorcraftModel>().engineOn();
+}
+void RotorcraftAction::setEngineOn(bool on) {
+    model<RotorcraftModel>().setEngineOn(on);
+}
+btScalar RotorcraftAction::thrust() const {
+    return model<RotorcraftModel>().thrust();
+}
+btScalar RotorcraftAction::power() const {
+    return model<RotorcraftModel>().power();
+}
+
+}  // namespace bt_fluid

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+
+#include "bt_fluid/forces/propeller/disc_model.h"
+#include "bt_fluid/rotorcraft.h"
+
+namespace bt_fluid::detail {
+
+/// Returns an empty string for valid settings.
+std::string errorIn(const ControllerSettings& settings, btScalar dragArea);
+
+/// The controls and the attitude controller of a multirotor or a helicopter.
+class RotorcraftModel : public DiscModel {
+public:
+    const RotorcraftControls& controls() const { return controls_; }
+    void setControls(const RotorcraftControls& controls);
+    bool engineOn() const { return engineOn_; }
+    void setEngineOn(bool on);
+    virtual btScalar thrust() const = 0;
+    virtual btScalar power() const = 0;
+
+    bool shouldActivate(const Substep& /*substep*/) override { return engineOn_; }
+    void reset() override;
+    void serialize(Archive& archive) override;
+
+protected:
+    using DiscModel::DiscModel;
+
+    /// What the controller asks of the rotors, in the body's frame.
+    struct Demand {
+        btScalar thrust;
+        btVector3 torque;
+    };
+    /// Advances the controller. `liftAxis` is the direction of the craft's whole thrust in a hover,
+    /// in the body's frame. `reach` is the arm with which its thrust can turn it.
+    Demand demandOf(const ControllerSettings& settings, const btVector3& liftAxis, btScalar reach,
+                    const Substep& substep);
+    /// Returns the body's drag in world space, as it is at the step's end.
+    btVector3 dragIn(const DiscMedium& air, btScalar dragArea, btScalar duration) const;
+
+private:
+    btVector3 spinWanted(const ControllerSettings& settings, const btVector3& liftAxis,
+                         const btVector3& worldUp, btScalar gain) const;
+
+    RotorcraftControls controls_;
+    bool engineOn_ = true;
+    // These integrals make up for a load, a wind or a centre of mass that is out of place.
+    btScalar liftTrim_ = 0;  ///< This is an acceleration.
+    btVector3 torqueTrim_{0, 0, 0};
+};
+
+}  // namespace bt_fluid::detail

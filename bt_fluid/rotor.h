@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bt_fluid/action.h"
+#include "bt_fluid/environment.h"
+#include "bt_fluid/polar.h"
+#include "bt_fluid/propeller.h"
+
+namespace bt_fluid {
+
+/// One row of a blade's table.
+struct BladeStation {
+    btScalar place = 0;  ///< The distance from the axis, as a share of the radius.
+    btScalar chord = 0;  ///< m
+    btScalar pitch = 0;  ///< The angle of the chord to the disc, radians.
+};
+
+struct RotorSettings {
+    btVector3 position{0, 0, 0};  ///< The hub's position in the body's frame, m.
+    btVector3 axis{0, 1, 0};      ///< The direction of positive thrust, in the body's frame.
+    btScalar radius = 1;          ///< m
+    int blades = 2;
+    btScalar chord = 0.07F;  ///< m
+    /// The pitch at the tip less the pitch at the axis, radians. A helicopter has about −0.14.
+    btScalar twist = 0;
+    Medium medium = Medium::Air;
+    /// With Handedness::None, the body feels neither the shaft's torque nor the gyroscopic torque.
+    Handedness handedness = Handedness::Right;
+    Polar polar{};
+    btScalar rootCutout = 0.15F;  ///< The share of the radius at which the blades start.
+    /// If given, the blade's shape from root to tip. It replaces chord, twist and rootCutout.
+    std::vector<BladeStation> stations{};
+    /// The moment of inertia about the shaft, kg·m². If unset, it is that of typical blades.
+    std::optional<btScalar> inertia{};
+    /// If set, the blades flap about hinges at this share of the radius: 0 for a teetering rotor,
+    /// 0.04 for an articulated one, and 0.12 for a hingeless one. If unset, they are rigid.
+    std::optional<btScalar> hingeOffset{};
+};
+
+/// A rotor, screw or turbine, made of blade elements in their own inflow. It turns relative to its
+/// body, so a step need not resolve a blade's turn. It starts at rest and free to turn. On a
+/// kinematic body it turns and makes its wash, but applies no force.
+///
+/// The setters activate the body. A value that is out of range is reported and ignored.
+class RotorAction : public Action {
+public:
+    RotorAction(Environment& environment, btRigidBody& body, const RotorSettings& settings);
+    /// Acts on a link that has a collider, or with `link` −1 on the base.
+    RotorAction(Environment& environment, btMultiBody& body, int link,
+                const RotorSettings& settings);
+
+    const RotorSettings& settings() const;
+    /// Invalid settings are reported and ignored.
+    void setSettings(const RotorSettings& settings);
+
+    // The last of these three calls decides how the shaft is driven.
+
+    /// Sets the speed at once and holds it, whatever torque that takes, rad/s. Below 0 is astern.
+    void setSpeed(btScalar speed);
+    /// Drives the shaft with this power from its present speed, W. At 0 the rotor turns freely, as
+    /// in autorotation. Below 0 a generator takes that power from it.
+    void setPower(btScalar power);
+    /// Drives the shaft toward a speed in rad/s with at most `maxPower` watts, as a helicopter's
+    /// engine does. The rotor is free to turn faster.
+    void setGovernor(btScalar speed, btScalar maxPower);
+
+    btScalar collective() const;
+    /// Sets the blades' pitch at three quarters of the radius, from −π to π radians. Until it is
+    /// called, that pitch is what the stations give, or else 0.
+    void setCollective(btScalar collective);
+
+    btVector3 cyclic() const;
+    /// Tilts the swashplate toward a direction in the body's frame, by the vector's length in
+    /// radians, up to 0.5. Its part along the axis is ignored. A disc that flaps follows it.
+    void setCyclic(const btVector3& tilt);
+
+    // These describe the last substep.
+
+    btScalar thrust() const;  ///< Along the disc's normal, N.
+    btScalar torque() const;  ///< What the shaft gives the rotor, N·m.
+    btScalar power() const;   ///< What the shaft gives the rotor, W. It is below 0 for a turbine.
+    btScalar speed() const;   ///< Relative to the body, rad/s.
+    /// The mean speed that the rotor adds to the flow through its disc, against the thrust, m/s.
+    btScalar inducedVelocity() const;
+    /// For drawing: the angle that it has turned about `axis` by the right-hand rule, −π to π.
+    btScalar angle() const;
+    /// The axis as flapping has tilted it, in the body's frame.
+    btVector3 discNormal() const;
+};
+
+}  // namespace bt_fluid
