@@ -29,6 +29,7 @@ constexpr std::size_t azimuthCount = std::size(azimuths);
 struct ElementScratch {
     StripRow ahead, rising;  ///< These are its velocity through the fluid.
     StripRow place;
+    StripRow noseAngle;  ///< This is the angle of attack at whichever edge leads, up to the stall.
     SectionSamples samples;
 };
 
@@ -50,6 +51,11 @@ BT_FLUID_INLINE Real tipLossOf(Real exponent) {
     return sqrt(odds / (1.0F + odds));
 }
 
+/// Returns the angle less the whole number of periods that is nearest to it.
+BT_FLUID_INLINE Real wrapped(Real angle, float period) {
+    return angle - period * Real(hn::Round((angle * (1 / period)).raw()));
+}
+
 BT_FLUID_INLINE void findElementFlow(Lanes at, const Blades& blades, const BladeMotion& motion,
                                      const PolarCurves::Blend& polar, Real induced,
                                      ElementScratch* scratches) {
@@ -60,22 +66,24 @@ BT_FLUID_INLINE void findElementFlow(Lanes at, const Blades& blades, const Blade
     const auto zeroLift = float(polar.of(&PolarCurve::zeroLiftAngle));
     const float toStall =
         detail::min(float(polar.of(&PolarCurve::liftReach)) / blades.slopeShare, 0.6F);
+    const Real setting = wrapped(at(blades.pitch) + motion.collective, piF);
+    const Real sineOfTwice = 16 / (piF * piF) * setting * (piF / 2 - abs(setting));
+    const Real meanPitch = at(blades.pitch) + motion.collective - at(blades.blockage) * sineOfTwice;
     for (std::size_t i = 0; i < azimuthCount; ++i) {
         const auto [x, y] = azimuths[i];
         const Real ahead = circling + (motion.velocity.y * x - motion.velocity.x * y);
         const Real rising = through + radius * (motion.spin.x * y - motion.spin.y * x);
-        const float pitch = motion.collective - (motion.cyclicY * x - motion.cyclicX * y);
-        const Real angle = at(blades.pitch) + pitch - angleOf(rising, ahead);
+        const Real angle =
+            meanPitch - (motion.cyclicY * x - motion.cyclicX * y) - angleOf(rising, ahead);
         // A wide blade loses a share of its angle up to the stall, whichever edge leads.
-        const Real fromZeroLift = angle - zeroLift;
-        const Real lifting = fromZeroLift - piF * Real(hn::Round((fromZeroLift * (1 / piF)).raw()));
+        const Real lifting = wrapped(angle - zeroLift, piF);
         const Real held = clamped(lifting, -toStall, toStall);
         const Real fade = min((piF / 2 - abs(lifting)) * (1 / (piF / 2 - toStall)), 1.0F);
         const Real effective = angle - held * fade * (1 - blades.slopeShare);
-        const Real turns = hn::Round((effective * (0.5F / piF)).raw());
         at.store(scratches[i].ahead, ahead);
         at.store(scratches[i].rising, rising);
-        at.store(scratches[i].place, samplePlaceOf(effective - 2 * piF * turns));
+        at.store(scratches[i].place, samplePlaceOf(wrapped(effective, 2 * piF)));
+        at.store(scratches[i].noseAngle, (held + zeroLift) * fade);
     }
 }
 
@@ -88,11 +96,17 @@ struct AnnulusLoads {
 };
 
 BT_FLUID_INLINE AnnulusLoads sumAzimuths(Lanes at, Real halfDensityArea, float liftSlope,
-                                         const ElementScratch* scratches) {
+                                         float suctionLoss, const ElementScratch* scratches) {
     AnnulusLoads sum{};
     for (std::size_t i = 0; i < azimuthCount; ++i) {
         const auto [x, y] = azimuths[i];
-        const SectionCoefficients section = coefficientsIn(scratches[i].samples, at);
+        SectionCoefficients section = coefficientsIn(scratches[i].samples, at);
+        // By Polhamus's analogy, the suction that is lost along the chord acts normal to it.
+        const Real nose = at(scratches[i].noseAngle);
+        const Real vortexLift =
+            suctionLoss * liftSlope * nose * abs(nose) * (1.0F - section.separation);
+        section.lift += vortexLift;
+        section.drag += abs(vortexLift) * (1.0F + abs(nose));
         const Real ahead = at(scratches[i].ahead), rising = at(scratches[i].rising);
         const Real speed = sqrt(ahead * ahead + rising * rising);
         const Real perSpeed = halfDensityArea * speed;
@@ -139,7 +153,7 @@ BladeLoads sumAnnuli(const Blades& blades, const BladeMotion& motion, StripRow& 
         const Lanes at{first};
         const AnnulusLoads sum =
             sumAzimuths(at, at(blades.bladeArea) * (0.5F * motion.density / azimuthCount),
-                        liftSlope, scratches);
+                        liftSlope, blades.suctionLoss, scratches);
         const Real radius = at(blades.radius);
         load += Vec6{sum.force, Vec3{sum.thrustAtY, -sum.thrustAtX, -sum.resistance} * radius};
         axial += sum.axialDamping;

@@ -18,8 +18,13 @@ struct Blades {
     StripRow discArea{};
     StripRow pitch{};        ///< This is relative to the pitch at three quarters of the radius.
     StripRow tipDistance{};  ///< This is Prandtl's exponent times the sine of the inflow angle.
+    /// The thickness of its neighbours takes this, times the sine of twice its pitch, from a
+    /// blade's angle of attack.
+    StripRow blockage{};
     Polar polar;
     float slopeShare = 1;  ///< The share of its lift slope that a section keeps on a wide blade.
+    /// The share of the leading edge's suction that a wide, thin blade sheds as a vortex.
+    float suctionLoss = 0;
     float referenceRadius = 0, referenceChord = 0;  ///< These give the Reynolds number.
 };
 

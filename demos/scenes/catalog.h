@@ -37,6 +37,7 @@ SceneEntry shapesScene();
 SceneEntry hullScene();
 SceneEntry arcadeScene();
 SceneEntry flightScene();
+SceneEntry rotorsScene();
 SceneEntry balloonsScene();
 SceneEntry motorboatScene();
 SceneEntry sailingScene();

@@ -22,6 +22,42 @@ TEST(ArcadeScene, RollsLiftsOffAndFliesThroughEveryHoop) {
     EXPECT_THAT(scene->errors(), IsEmpty());
 }
 
+TEST(RotorsScene, TheCrateIsLandedTheGatesAreFlownAndTheTurbineGivesPower) {
+    for (const btScalar step : {fineStep, coarseStep}) {
+        const auto scene = open("rotors");
+        for (int i = 0; i < 180 && readoutOf(*scene, "Crates landed") == 0; ++i)
+            scene->run(0.5, step);
+        scene->run(1, step);
+        EXPECT_NEAR(stateOf(*scene, "Crate").position.y(), 3.55, 0.1);
+        EXPECT_GT(readoutOf(*scene, "Gates"), scene->environment().time() / 4);
+        EXPECT_EQ(readoutOf(*scene, "Gates missed"), 0);
+        // The wind carries 60 kW through its disc.
+        EXPECT_NEAR(readoutOf(*scene, "Turbine"), 27, 8);
+        EXPECT_THAT(scene->errors(), IsEmpty());
+    }
+}
+
+TEST(RotorsScene, TheHelicopterAutorotatesOntoItsFloats) {
+    const auto scene = open("rotors", {{"start-in-autorotation", "on"}});
+    btScalar sink = 0;
+    for (int i = 0; i < 3000 && stateOf(*scene, "Helicopter").position.y() > 1.7; ++i) {
+        scene->step(coarseStep);
+        sink = -stateOf(*scene, "Helicopter").velocity.y();
+    }
+    EXPECT_LT(sink, 3);
+    scene->run(10, coarseStep);
+    EXPECT_LT(degreesOfTilt(*scene->find("Helicopter")), 10);
+}
+
+TEST(RotorsScene, ThePlayerTakesOverEitherCraft) {
+    for (const char* name : {"Helicopter", "Quadcopter"}) {
+        const auto scene = open("rotors", {{"craft", keyOf(name)}});
+        scene->run(3, fineStep, {0, 1, 0, 1});
+        EXPECT_LT(stateOf(*scene, name).pitch, -0.25);
+        EXPECT_GT(stateOf(*scene, name).velocity.y(), 1.5);
+    }
+}
+
 TEST(FlightScene, TheAircraftLandsOnTheRunwayAndTheGliderClimbs) {
     const auto scene = open("flight");
     scene->run(150, coarseStep);

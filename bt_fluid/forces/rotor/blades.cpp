@@ -108,6 +108,13 @@ RotorGeometry geometryOf(const RotorSettings& settings, double meter) {
         blades.discArea[i] = float(SIMD_2_PI * distance * width);
         blades.pitch[i] = float(station.pitch - reference.pitch);
         blades.tipDistance[i] = float(count / 2 * (1 - station.place) / station.place);
+        // Strength sets a wide blade's thickness, which is taken from the Wageningen series. Each
+        // neighbour displaces the flow as a doublet does, and a row of them sums to π/6.
+        const btScalar thickness =
+            btMin(0.15F * station.chord, (0.09F - 0.084F * station.place) * radius);
+        const btScalar spacing = SIMD_2_PI * distance / count;
+        blades.blockage[i] =
+            min(float(SIMD_PI / 6 * 0.7F * thickness * station.chord / (spacing * spacing)), 0.15F);
         geometry.bladeArea += blades.bladeArea[i];
         inertia += massPerVolume * blades.bladeArea[i] * station.chord * distance * distance;
     }
@@ -117,6 +124,8 @@ RotorGeometry geometryOf(const RotorSettings& settings, double meter) {
     const float aspectRatio =
         span * span * float(count) / max(geometry.bladeArea, 1e-6F * span * span);
     blades.slopeShare = aspectRatio / std::sqrt(aspectRatio * aspectRatio + 4);
+    // Such a blade is also thin and has a swept edge, as a ship's screw does.
+    blades.suctionLoss = std::clamp((4 - aspectRatio) / 2.5F, 0.0F, 1.0F);
     blades.polar = settings.polar;
     blades.referenceRadius = float(referencePlace * radius);
     blades.referenceChord = float(reference.chord);

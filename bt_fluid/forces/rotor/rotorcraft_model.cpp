@@ -90,6 +90,9 @@ RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& sett
     const btScalar smallError = 0.2F * gravity / climbGain;
     liftTrim_ +=
         btClamped(climbError, -smallError, smallError) * climbGain * climbGain / 4 * duration;
+    // It winds down while the craft stands on the ground, which must not delay the take-off.
+    if (controls_.climb > 0 && climbError > smallError / 2 && liftTrim_ < 0)
+        liftTrim_ *= 1 - gain * duration;
     liftTrim_ = engineOn_ ? btClamped(liftTrim_, -gravity / 2, gravity) : 0;
     const btScalar lift =
         btClamped(gravity + climbGain * climbError + liftTrim_, gravity / 4, 2.2F * gravity);
