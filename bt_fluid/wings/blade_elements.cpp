@@ -166,14 +166,16 @@ BladeLoads sumAnnuli(const Blades& blades, const BladeMotion& motion, StripRow& 
         const Real turning = motion.spin.z * radius;
         const Real swirl = swirlOf(turning, induced, through);
         const Real speed = sqrt((turning - swirl) * (turning - swirl) + through * through);
-        const Real tipLoss =
-            tipLossOf(at(blades.tipDistance) * max(ratio(speed, abs(through)), 1.0F));
-        const Real perFlow = 2 * motion.density * motion.areaGain * at(blades.discArea) * tipLoss;
         const DiscFlow flow = discFlow(induced, velocity.z, edgewiseSquare);
+        const Real tipLoss =
+            tipLossOf(at(blades.tipDistance) * max(ratio(speed, flow.along), 1.0F));
+        const Real perFlow = 2 * motion.density * motion.areaGain * at(blades.discArea) * tipLoss;
         const Real excess = sum.force.z - perFlow * induced * flow.speed;
         // The swirl grows with the inflow, and takes away more of the thrust.
         const Real relief = sum.axialDamping * (1.0F + 4.0F * ratio(abs(swirl), abs(turning)));
-        const Real balanced = induced + ratio(excess, relief + perFlow * flow.slope);
+        // In a windmill the slope may vanish, while the tip loss still changes with the inflow.
+        const Real balanced =
+            induced + ratio(excess, relief + perFlow * max(flow.slope, flow.speed));
         at.store(inducedRow, balanced);
 
         flux += balanced * at(blades.discArea);

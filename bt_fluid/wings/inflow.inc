@@ -5,6 +5,7 @@
 struct DiscFlow {
     Real speed;
     Real slope;  ///< The derivative of v·speed by v. It is never negative.
+    Real along;  ///< The part of `speed` that is along the axis.
 };
 
 /// `axial` is the disc's speed through the fluid along its axis, and `induced` is positive when the
@@ -24,5 +25,5 @@ BT_FLUID_INLINE DiscFlow discFlow(Real induced, Real axial, Real edgewiseSquare)
     const Real alongSlope =
         select(inOwnWake, 0.125F * descent + 2.0F * through, abs(2.0F * added - descent));
     const Real speed = sqrt(along * along + edgewiseSquare);
-    return {speed, (along * alongSlope + edgewiseSquare) / max(speed, 1e-15F)};
+    return {speed, (along * alongSlope + edgewiseSquare) / max(speed, 1e-15F), along};
 }

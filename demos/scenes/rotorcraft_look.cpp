@@ -39,7 +39,7 @@ Parts helicopterParts(const HelicopterSettings& settings) {
                                      {tail.x() - 0.3F, tail.y(), 0, 0}})),
                  red},
                 ellipsoid({1.1F, 0.6F, 0.68F}, gloss(0x16262f), at(1.05F, 0.16F, 0)),
-                ellipsoid({0.75F, 0.3F, 0.76F}, gloss(0x16262f), at(-0.1F, 0.24F, 0)),
+                ellipsoid({0.8F, 0.42F, 0.82F}, gloss(0x16262f), at(-0.05F, 0.2F, 0)),
                 ellipsoid({1.2F, 0.36F, 0.42F}, white, at(-0.45F, 0.78F, 0)),
                 rod({0, 0.9F, 0}, hub, 0.07F, darkMetal),
                 ellipsoid({0.26F, 0.1F, 0.26F}, darkMetal, at(hub)),

@@ -196,7 +196,7 @@ public:
           helicopter_(*this, startsWithoutEngine_ ? btVector3(-420, 200, 14) : btVector3(-9, 10, 0),
                       addCrateInTheSea(*this), deckTop),
           racer_(*this),
-          turbine_(*this, {-34, 20, -62}) {
+          turbine_(*this, {-30, 20, -72}) {
         addDeck(*this);
         helicopter_.action().setEngineOn(!startsWithoutEngine_);
         if (startsWithoutEngine_) helicopter_.object().body->setLinearVelocity({22, 0, 0});
@@ -244,7 +244,7 @@ private:
         fliesHelicopter_ = index == 0;
         view_ =
             fliesHelicopter_
-                ? View{{0, -3.5F, 0},     27, btRadians(100), btRadians(10), &helicopter_.object(),
+                ? View{{0, -3, 0},        27, btRadians(100), btRadians(12), &helicopter_.object(),
                        btVector3(1, 0, 0)}
                 : View{{0, 0.3F, 0}, 3.5F, 0, btRadians(12), &racer_.object(), btVector3(1, 0, 0)};
     }

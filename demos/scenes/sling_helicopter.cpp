@@ -170,13 +170,13 @@ void SlingHelicopter::markWater(btScalar timeStep) {
         const std::optional<WaterHit> surface = environment.waterBelow(point + btVector3(0, 2, 0));
         if (!surface || (point - deck_).absolute()[(point - deck_).closestAxis()] < 7) return;
         scene_.addSplash({0, environment.time(), surface->position, throwing / 4, size, spray,
-                          0.5F * strength, throwing});
+                          0.4F * strength, throwing});
     };
     const btScalar bearing = 2.39996F * btScalar(++marks_ % 1000);
     const btVector3 outward(btCos(bearing), 0, btSin(bearing));
-    mark(center + outward * (radius * (1 + 0.2F * scatter(marks_))), 0.9F, 4 * strength,
-         outward * (0.6F * induced));
-    if (marks_ % 10 == 0) mark(center, 0.6F * radius, 0, {0, 0, 0});
+    mark(center + outward * (radius * (0.85F + 0.2F * scatter(marks_))), 0.45F * radius,
+         5 * strength, outward * (0.9F * induced));
+    if (marks_ % 8 == 0) mark(center, 0.7F * radius, 0, {0, 0, 0});
 }
 
 void SlingHelicopter::show(Overlay& overlay) const {

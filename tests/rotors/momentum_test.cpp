@@ -198,7 +198,7 @@ TEST(Rotor, HoversAndAutorotatesAsTheorySays) {
         rotor.setCollective(btRadians(2));
         rotor.setPower(0);
         hangar.run(Seconds{60});
-        EXPECT_NEAR(rotor.thrust(), 1000 * gravity, 50);
+        EXPECT_NEAR(rotor.thrust(), 1000 * gravity, 2);
         EXPECT_EQ(rotor.power(), 0);
         if (step != everyStep[1]) {
             EXPECT_NEAR(body.getLinearVelocity().y(), -13, 2);
