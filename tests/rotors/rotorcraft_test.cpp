@@ -125,6 +125,17 @@ TEST(Rotorcraft, RecoversFromATumbleAndFromFullStickInGusts) {
     }
 }
 
+TEST(Rotorcraft, GivesUpTiltToHoldItsHeightAtFullSpeed) {
+    for (const Design& design : designs) {
+        Flight flight(design);
+        flight.fly({-1, 0, 0, 0}, 60);
+        EXPECT_NEAR(flight.velocity().y(), 0, 0.3) << design.mass;
+        flight.fly({0, 0, 0, 1}, 30);
+        flight.fly({}, 5);
+        EXPECT_NEAR(flight.velocity().y(), 0, 0.5) << design.mass;
+    }
+}
+
 TEST(Rotorcraft, LandsAndTakesOffAgain) {
     for (const Design& design : {drone, lightHelicopter}) {
         Flight flight(design);

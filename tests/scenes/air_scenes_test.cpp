@@ -52,8 +52,8 @@ TEST(RotorsScene, TheHelicopterAutorotatesOntoItsFloats) {
 TEST(RotorsScene, ThePlayerTakesOverEitherCraft) {
     for (const char* name : {"Helicopter", "Quadcopter"}) {
         const auto scene = open("rotors", {{"craft", keyOf(name)}});
-        scene->run(3, fineStep, {0, 1, 0, 1});
-        EXPECT_LT(stateOf(*scene, name).pitch, -0.25);
+        scene->run(1.5, fineStep, {0, 0.8F, 0, 1});
+        EXPECT_LT(stateOf(*scene, name).pitch, -0.2);
         EXPECT_GT(stateOf(*scene, name).velocity.y(), 1.5);
     }
 }

@@ -158,8 +158,10 @@ private:
         const btScalar tipSpeed =
             btMax(settings_.rotorSpeed, main_.speed()) * settings_.mainRotor.radius;
         const btScalar airspeed = body().linearVelocity().distance(air_.velocity);
-        collective_ = withinRotorSpeed(
-            collective_ + pitchChangeFor(demand.thrust, main_, tipSpeed, air_, airspeed));
+        const btScalar wanted =
+            collective_ + pitchChangeFor(demand.thrust, main_, tipSpeed, air_, airspeed);
+        collective_ = withinRotorSpeed(wanted);
+        setShortOfThrust(collective_ < wanted);
         if (settings_.tailRotor) {
             const btScalar thrust = steadyTail + demand.torque.dot(shaft) / tailArm_;
             tailPitch_ =
@@ -174,7 +176,9 @@ private:
         const btScalar trimShare =
             substep.duration / btMax(settings_.controller.responseTime, 5 * substep.duration);
         cyclicTrim_ = limited(cyclicTrim_ + (tilt - flapped) * trimShare, mostCyclicTrim);
-        return tilt + cyclicTrim_;
+        // The swashplate leads by the angle that the disc lags in the wanted turn.
+        const btVector3 lead = demand.spin.cross(shaft) * main_.flapTime(air_);
+        return limited(tilt + lead, mostDiscTilt) + cyclicTrim_;
     }
 
     /// Lowers the collective of a rotor that slows, and raises that of one that races.

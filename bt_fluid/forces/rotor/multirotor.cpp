@@ -163,7 +163,7 @@ public:
     }
 
 private:
-    /// Sets the throttles. Tilt comes first, then thrust, and yaw gets what is left.
+    /// Sets the throttles. Balance comes first, then thrust, and yaw gets what is left.
     void mix(const Demand& demand) {
         const auto unit = btScalar(meter());
         const btScalar thinning = std::cbrt(air_.density * unit * unit * unit / 1.225F);
@@ -176,6 +176,7 @@ private:
             const btScalar forTilt = btClamped(motor.perTorque.dot(tilt), -most / 2, most / 2);
             thrust = btMin(thrust, (0.95F * most - forTilt) / motor.perThrust);
         }
+        setShortOfThrust(thrust < demand.thrust);
         btScalar yawShare = 1;
         for (const Motor& motor : motors_) {
             const btScalar base = motor.perThrust * thrust + motor.perTorque.dot(tilt);

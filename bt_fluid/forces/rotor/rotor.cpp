@@ -70,6 +70,14 @@ float Rotor::hubStiffness() const {
     return geometry_.inertia * (0.75F * hingeOffset_.value_or(0) * speed_ * speed_ + ofWeight);
 }
 
+float Rotor::flapTime(const DiscMedium& medium) const {
+    // This is 16 over the Lock number and the speed.
+    const float radius = geometry_.radius;
+    const float damping = float(medium.density) * radius * radius * radius * geometry_.bladeArea *
+                          abs(speed_) * (2 * piF / 16);
+    return geometry_.inertia / max(damping, geometry_.inertia);
+}
+
 bool Rotor::solveSpeed(const BladeLoads& loads, const RotorInput& input, float start,
                        float duration) {
     const RotorDrive& drive = input.drive;

@@ -69,6 +69,8 @@ public:
     btVector3 reaction() const { return axis() * (-turnSign_ * torque_); }
     /// Returns the moment on the hub for each radian that the disc tilts.
     float hubStiffness() const;
+    /// Returns about the time that the disc takes to follow its swashplate, up to a second.
+    float flapTime(const DiscMedium& medium) const;
 
     /// Clears all but the speed and the angle, which go on as the body's own motion does.
     void reset();

@@ -46,14 +46,42 @@ void RotorcraftModel::setEngineOn(bool on) {
 }
 
 void RotorcraftModel::reset() {
-    liftTrim_ = 0;
+    liftTrim_ = tiltGivenUp_ = 0;
+    shortOfThrust_ = false;
     torqueTrim_.setZero();
 }
 
 void RotorcraftModel::serialize(Archive& archive) {
     archive.members(BoundedControl{controls_.pitch, -1, 1}, BoundedControl{controls_.roll, -1, 1},
                     BoundedControl{controls_.yaw, -1, 1}, BoundedControl{controls_.climb, -1, 1},
-                    engineOn_, AsDouble{liftTrim_}, torqueTrim_);
+                    engineOn_, AsDouble{liftTrim_}, torqueTrim_, shortOfThrust_,
+                    AsDouble{tiltGivenUp_});
+}
+
+btScalar RotorcraftModel::liftWanted(const ControllerSettings& settings, btScalar gain,
+                                     const Substep& substep) {
+    const btScalar gravity = body().gravity().length();
+    const btScalar climbGain = 0.7F * gain;
+    const btScalar wanted = controls_.climb * settings.maxClimbRate;
+    const btScalar climb = substep.up.dot(body().linearVelocity());
+    const btScalar error = wanted - climb;
+
+    // Only a small error is integrated, so that a new command does not overshoot.
+    const btScalar smallError = 0.2F * gravity / climbGain;
+    liftTrim_ += btClamped(error, -smallError, shortOfThrust_ ? 0 : smallError) * climbGain *
+                 climbGain / 4 * substep.duration;
+    // The trim winds down while the craft stands on the ground, which must not delay the take-off.
+    if (wanted > 0 && error > smallError / 2 && liftTrim_ < 0)
+        liftTrim_ *= 1 - gain * substep.duration;
+    liftTrim_ = engineOn_ ? btClamped(liftTrim_, -gravity / 2, gravity) : 0;
+
+    // A craft that sinks for lack of power raises its nose by the angle of its dive.
+    const btScalar speed = btMax(body().linearVelocity().length(), 4 * settings.maxClimbRate);
+    const btScalar dive = (btMin<btScalar>(wanted, 0) - climb) / speed;
+    tiltGivenUp_ += (shortOfThrust_ && engineOn_ ? 0.5F * dive : -0.03F) * substep.duration;
+    tiltGivenUp_ = btClamped<btScalar>(tiltGivenUp_, 0, 0.7F * settings.maxTilt);
+
+    return btClamped(gravity + climbGain * error + liftTrim_, gravity / 4, 2.2F * gravity);
 }
 
 /// The vectors are in the body's frame.
@@ -62,7 +90,7 @@ btVector3 RotorcraftModel::spinWanted(const ControllerSettings& settings, const 
     const btVector3 right = settings.forward.cross(worldUp).safeNormalize();
     const btVector3 lean = right * controls_.roll - worldUp.cross(right) * controls_.pitch;
     const btScalar stick = lean.length();
-    const btScalar tilt = settings.maxTilt * btMin<btScalar>(stick, 1);
+    const btScalar tilt = btMin(settings.maxTilt * stick, settings.maxTilt - tiltGivenUp_);
     const btVector3 target =
         stick > 0 ? worldUp * btCos(tilt) + lean * (btSin(tilt) / stick) : worldUp;
     btVector3 error = liftAxis.cross(target);
@@ -82,27 +110,14 @@ RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& sett
     // The inner loop is three times as fast as the outer, and must be slower than the step.
     const btScalar gain = 1 / btMax(settings.responseTime, 5 * duration);
     const btScalar spinGain = 3 * gain;
-    const btScalar climbGain = 0.7F * gain;
 
-    const btScalar climbError =
-        controls_.climb * settings.maxClimbRate - substep.up.dot(craft.linearVelocity());
-    // Only a small error is integrated, so that a new command does not overshoot.
-    const btScalar smallError = 0.2F * gravity / climbGain;
-    liftTrim_ +=
-        btClamped(climbError, -smallError, smallError) * climbGain * climbGain / 4 * duration;
-    // It winds down while the craft stands on the ground, which must not delay the take-off.
-    if (controls_.climb > 0 && climbError > smallError / 2 && liftTrim_ < 0)
-        liftTrim_ *= 1 - gain * duration;
-    liftTrim_ = engineOn_ ? btClamped(liftTrim_, -gravity / 2, gravity) : 0;
-    const btScalar lift =
-        btClamped(gravity + climbGain * climbError + liftTrim_, gravity / 4, 2.2F * gravity);
+    const btScalar lift = liftWanted(settings, gain, substep);
     const btScalar upright = liftAxis.dot(worldUp);
     // Thrust makes up for a tilt of up to 60°, and is cut to what steers when it points down.
     const btScalar tiltFactor = upright > 0.5F ? 1 / upright : btMax<btScalar>(4 * upright, 0.5F);
 
-    const btVector3 spinError =
-        spinWanted(settings, liftAxis, worldUp, gain) - craft.angularVelocity() * basis;
-    const btVector3 torque = craft.inertia() * spinError * spinGain;
+    const btVector3 spin = spinWanted(settings, liftAxis, worldUp, gain);
+    const btVector3 torque = craft.inertia() * (spin - craft.angularVelocity() * basis) * spinGain;
     // A craft that stands on a slope cannot level itself, and would wind the integral up.
     const bool settling = lift < 0.5F * gravity;
     torqueTrim_ += (settling ? -torqueTrim_ : torque / 4) * (gain * duration);
@@ -110,7 +125,7 @@ RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& sett
     if (!(torqueTrim_.length2() <= mostTrim * mostTrim)) {
         torqueTrim_ = torqueTrim_.safeNormalize() * mostTrim;
     }
-    return {craft.mass() * lift * tiltFactor, torque + torqueTrim_};
+    return {craft.mass() * lift * tiltFactor, torque + torqueTrim_, spin};
 }
 
 btVector3 RotorcraftModel::dragIn(const DiscMedium& air, btScalar dragArea,

@@ -31,15 +31,20 @@ protected:
     struct Demand {
         btScalar thrust;
         btVector3 torque;
+        btVector3 spin;  ///< The torque is meant to bring the body to this angular velocity.
     };
     /// Advances the controller. `liftAxis` is the direction of the craft's whole thrust in a hover,
     /// in the body's frame. `reach` is the arm with which its thrust can turn it.
     Demand demandOf(const ControllerSettings& settings, const btVector3& liftAxis, btScalar reach,
                     const Substep& substep);
+    /// Tells the controller whether the rotors could give all the thrust that it asked for.
+    void setShortOfThrust(bool isShort) { shortOfThrust_ = isShort; }
     /// Returns the body's drag in world space, as it is at the step's end.
     btVector3 dragIn(const DiscMedium& air, btScalar dragArea, btScalar duration) const;
 
 private:
+    /// Returns the upward acceleration to ask for, with gravity's.
+    btScalar liftWanted(const ControllerSettings& settings, btScalar gain, const Substep& substep);
     btVector3 spinWanted(const ControllerSettings& settings, const btVector3& liftAxis,
                          const btVector3& worldUp, btScalar gain) const;
 
@@ -48,6 +53,8 @@ private:
     // These integrals make up for a load, a wind or a centre of mass that is out of place.
     btScalar liftTrim_ = 0;  ///< This is an acceleration.
     btVector3 torqueTrim_{0, 0, 0};
+    bool shortOfThrust_ = false;
+    btScalar tiltGivenUp_ = 0;  ///< This is taken from maxTilt to hold the height, radians.
 };
 
 }  // namespace bt_fluid::detail
