@@ -1,6 +1,7 @@
 // Wings that turn, propellers and rotors, against momentum theory.
 
 #include "tests/rotors/stand.h"
+#include "tests/support/dice.h"
 #include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
@@ -306,6 +307,47 @@ TEST(Rotor, PrecessesItsBodyAsAGyroscopeDoes) {
         rotor.setSpeed(5e4F);
         hangar.run(Seconds{2});
         EXPECT_LT(body.getAngularVelocity().length(), 0.0101);
+    }
+}
+
+// The gyroscopic torque, the flapping and the blades' loads are all stiff for a light body.
+TEST(Rotor, ThatTurnsFreelyOnRandomBodiesOnlyLosesEnergy) {
+    Dice dice(1);
+    for (int i = 0; i < 150; ++i) {
+        const bool inWater = i % 4 == 0;
+        const double radius = dice.scale(0.02, 5);
+        const double size = radius * dice.scale(0.2, 3);
+        const double mass =
+            (inWater ? 1000 : airDensity) * std::pow(radius, 3) * dice.scale(1, 300);
+        const double tipSpeed = radius * dice.scale(20, 1000);
+        const auto anyWay = [&] { return dice.turnedAt(0, 0, 0).getBasis()[0]; };
+        Hangar hangar;
+        hangar.timeStep = everyStep[i % 3];
+        hangar.world.setGravity({0, 0, 0});
+        if (inWater) hangar.environment.addWater({1000, 1e5F});
+        btRigidBody& body =
+            hangar.addBody(box(size, size / 4, size / 2), Kilograms{mass}, at(0, 0, 0));
+        RotorSettings settings{anyWay() * btScalar(size / 2), anyWay(), btScalar(radius), 3,
+                               btScalar(radius * dice.scale(0.04, 0.3))};
+        settings.medium = inWater ? Medium::Water : Medium::Air;
+        settings.inertia = btScalar(mass * size * size * dice.scale(3e-4, 0.02));
+        if (dice.below(2) == 0) settings.hingeOffset = btScalar(dice.between(0, 0.15));
+        RotorAction rotor(hangar.environment, body, settings);
+        rotor.setCollective(btScalar(dice.between(-0.1, 0.4)));
+        rotor.setSpeed(btScalar(tipSpeed / radius));
+        rotor.setPower(0);
+        body.setLinearVelocity(anyWay() * btScalar(tipSpeed / 10));
+        body.setAngularVelocity(anyWay());
+        const auto twiceEnergy = [&] {
+            const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
+            return mass * body.getLinearVelocity().length2() +
+                   spin.dot(body.getLocalInertia() * spin) +
+                   *settings.inertia * std::pow(rotor.speed() + spin.dot(settings.axis), 2);
+        };
+        const double start = twiceEnergy();
+        hangar.run(Seconds{2});
+        EXPECT_LT(twiceEnergy() / start, 1.01) << i;
+        EXPECT_THAT(hangar.errors, ::testing::IsEmpty()) << i;
     }
 }
 

@@ -8,10 +8,10 @@
 
 namespace bt_fluid::testing {
 
-enum class Fitting { Hull, Wings, Arcade, Propeller, Sail, Flooding, Keel, Spin };
+enum class Fitting { Hull, Wings, Arcade, Propeller, Sail, Flooding, Keel, Spin, Rotor };
 inline constexpr Fitting everyFitting[] = {Fitting::Hull,      Fitting::Wings, Fitting::Arcade,
                                            Fitting::Propeller, Fitting::Sail,  Fitting::Flooding,
-                                           Fitting::Keel,      Fitting::Spin};
+                                           Fitting::Keel,      Fitting::Spin,  Fitting::Rotor};
 
 /// The shape and the mass that the fittings suit.
 inline Shape craftsShape() {
@@ -57,6 +57,13 @@ std::unique_ptr<Action> fit(Fitting fitting, Environment& environment, On&&... o
         case Fitting::Keel:
             return std::make_unique<SelfRightingAction>(environment, on...,
                                                         SelfRightingSettings{200});
+        case Fitting::Rotor: {
+            auto fan = std::make_unique<RotorAction>(environment, on...,
+                                                     RotorSettings{vec(0, 2, 0), vec(1, 0, 0)});
+            fan->setCollective(0.2F);
+            fan->setSpeed(60);
+            return fan;
+        }
         case Fitting::Spin:
             break;
     }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/solver/implicit_step_batch.h"
@@ -67,7 +68,8 @@ Mat3 Rotor::discFrame() const {
 float Rotor::hubStiffness() const {
     // The blades pull outward on their hinges. At rest, their weight holds them on their stops.
     const float ofWeight = 5 * meter_ / geometry_.radius;
-    return geometry_.inertia * (0.75F * hingeOffset_.value_or(0) * speed_ * speed_ + ofWeight);
+    const float turning = speed_ + bodySpin_;
+    return geometry_.inertia * (0.75F * hingeOffset_.value_or(0) * turning * turning + ofWeight);
 }
 
 float Rotor::flapTime(const DiscMedium& medium) const {
@@ -119,8 +121,8 @@ bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& discSpin, float durat
     const float excessX = loads.load.angular.x + stiffness * tiltY_ - momentum * discSpin.y;
     const float excessY = loads.load.angular.y - stiffness * tiltX_ + momentum * discSpin.x;
     // As complex numbers, the change is the excess over `direct` + i·`crossed`.
-    const double direct = loads.tiltDamping * turning + momentum / duration;
-    const double crossed = loads.tiltDamping / duration + stiffness;
+    const double direct = loads.tiltDamping * speed_ + momentum / duration;
+    const double crossed = loads.tiltDamping / duration + stiffness + momentum * bodySpin_;
     const double size = direct * direct + crossed * crossed;
     Vec3 tilt{tiltX_ + float((excessX * direct + excessY * crossed) / size),
               tiltY_ + float((excessY * direct - excessX * crossed) / size), 0};
@@ -137,32 +139,31 @@ void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& i
     const Vec3 spin = toVec3(body.angularVelocity()) * basis;
     const Vec3 velocity =
         toVec3(body.linearVelocity() - medium.velocity) * basis + cross(spin, position_);
-    const HubMotion hub{frame_ * velocity, frame_ * spin * mirror_};
+    const Vec6 hub{frame_ * velocity, frame_ * spin * mirror_};
 
     if (input.drive.kind == RotorDrive::Kind::Speed) speed_ = float(input.drive.speed);
     // A rotor that is not held to a speed keeps its own spin when the body turns under it.
-    if (input.drive.kind == RotorDrive::Kind::Power) speed_ -= hub.spin.z - bodySpin_;
-    bodySpin_ = hub.spin.z;
+    if (std::exchange(hasStepped_, true) && input.drive.kind == RotorDrive::Kind::Power)
+        speed_ -= hub.angular.z - bodySpin_;
+    bodySpin_ = hub.angular.z;
     const float startSpeed = speed_;
     const float startX = tiltX_;
     const float startY = tiltY_;
     const Vec3 cyclic = frame_ * toVec3(input.cyclic);
     const btVector3 shaft = toBullet(basis * frame_.z);
-    const float edgewiseSquare = hub.velocity.x * hub.velocity.x + hub.velocity.y * hub.velocity.y;
+    const float edgewiseSquare = hub.linear.x * hub.linear.x + hub.linear.y * hub.linear.y;
 
     BladeLoads loads{};
+    Vec3 discSpin{};
     for (int round = 0; round < mostRounds; ++round) {
         const float gain = medium.groundGain(shaft, geometry_.radius, edgewiseSquare, meanInduced_);
-        const Vec3 discSpin{hub.spin.x - (tiltY_ - startY) / duration,
-                            hub.spin.y + (tiltX_ - startX) / duration, speed_ + bodySpin_};
-        const BladeMotion motion{hingeOffset_ ? discFrame() * hub.velocity : hub.velocity,
-                                 discSpin,
-                                 float(input.collective),
-                                 cyclic.x - tiltX_,
-                                 cyclic.y - tiltY_,
-                                 float(medium.density * medium.share),
-                                 float(medium.viscosity),
-                                 gain * gain * gain};
+        const Mat3 disc = discFrame();
+        discSpin = {dot(disc.x, hub.angular) - (tiltY_ - startY) / duration,
+                    dot(disc.y, hub.angular) + (tiltX_ - startX) / duration, speed_ + bodySpin_};
+        const BladeMotion motion{disc * hub.linear,       discSpin,
+                                 float(input.collective), cyclic.x - tiltX_,
+                                 cyclic.y - tiltY_,       float(medium.density * medium.share),
+                                 float(medium.viscosity), gain * gain * gain};
         loads = bladeLoads(geometry_.blades, motion, induced_);
         meanInduced_ = loads.meanInduced;
         const bool tiltSettled = !hingeOffset_ || solveTilt(loads, discSpin, duration);
@@ -181,45 +182,55 @@ void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& i
     }
     angle_ += speed_ * duration;
     angle_ -= 2 * piF * std::floor(angle_ / (2 * piF) + 0.5F);
-    addLoads(body, loads, hub, input, duration, force);
+    addLoads(body, loads, discSpin, input, duration, force);
 }
 
-void Rotor::addLoads(const Body& body, const BladeLoads& loads, const HubMotion& hub,
+void Rotor::addLoads(const Body& body, const BladeLoads& loads, const Vec3& discSpin,
                      const RotorInput& input, float duration, RotorForce& force) const {
-    const float turning = speed_ + bodySpin_;
     const float handed = abs(turnSign_);
-    Vec3 push = loads.load.linear;
+    const float inertia = leastInertiaOf(body);
+    const Mat3 disc = discFrame();
+    const Vec3 push = loads.load.linear * disc;
     Vec3 moment{0, 0, -handed * torque_};
     float tiltDamping = loads.tiltDamping;
-    if (hingeOffset_) {
-        push = push * discFrame();
+    // Blades that lie on their stops act as rigid ones.
+    if (hingeOffset_ && tiltX_ * tiltX_ + tiltY_ * tiltY_ < 0.999F * flapStop * flapStop) {
         const float stiffness = hubStiffness();
         moment += Vec3{-tiltY_, tiltX_, 0} * stiffness;
         // The disc lags behind a turn of the body, by the step or by its own time to follow.
         const float followRate = loads.tiltDamping / geometry_.inertia;
-        tiltDamping = (stiffness + abs(thrust_ * dot(position_, frame_.z))) * duration /
-                      (1 + duration * followRate);
+        tiltDamping =
+            (stiffness + abs(thrust_) * length(position_)) * duration / (1 + duration * followRate);
     } else {
-        // The gyroscopic torque is explicit, and would make a nutation grow. The damping is raised
-        // to the least that prevents this, if the blades do not give so much.
-        const float momentum = handed * geometry_.inertia * turning;
-        const float ratio = min(abs(momentum) * duration / leastInertiaOf(body), 1e6F);
-        const float least = abs(momentum) * ratio / (1 + std::sqrt(1 + ratio * ratio));
-        const float further = max(least - tiltDamping, 0);
-        moment += Vec3{loads.load.angular.x - momentum * hub.spin.y - further * hub.spin.x,
-                       loads.load.angular.y + momentum * hub.spin.x - further * hub.spin.y, 0};
+        // The gyroscopic torque is explicit, and would make a nutation grow. A damping of hH²/2I
+        // prevents that. The blades are trusted to give half of their own, as they may be stalled.
+        const float momentum = handed * geometry_.inertia * discSpin.z;
+        const float ratio = min(abs(momentum) * duration / inertia, 1e3F);
+        const float further = max(abs(momentum) * ratio - tiltDamping, 0) / 2;
+        moment += Vec3{loads.load.angular.x - momentum * discSpin.y - further * discSpin.x,
+                       loads.load.angular.y + momentum * discSpin.x - further * discSpin.y, 0} *
+                  disc;
         tiltDamping += further;
     }
+
+    // The damping leaves out how each load depends on the other velocities. That matters only for a
+    // body so light that the blades could stop it within a step, which is then damped evenly.
+    const float mobility = float(body.inverseMass()) + dot(position_, position_) / inertia;
+    const float evenLinear = max(2 * loads.axialDamping - 1 / (mobility * duration), 0);
+    const float evenAngular =
+        max(2 * (loads.tiltDamping + loads.spinDamping) - inertia / duration, 0);
 
     const Mat3 basis = toMat3(body.pose().getBasis());
     const Vec3 arm = basis * position_;
     const Vec3 shaft = basis * frame_.z;
     force.load += actingAt(arm, basis * (push * frame_));
     force.load.angular += basis * (moment * frame_) * mirror_;
-    force.damping += actingAt(arm, aboutAxis(shaft, loads.axialDamping, loads.edgewiseDamping));
+    force.damping += actingAt(arm, aboutAxis(shaft, max(loads.axialDamping, evenLinear),
+                                             max(loads.edgewiseDamping, evenLinear)));
     const bool turnsWithBody = input.drive.kind != RotorDrive::Kind::Power && torque_ != 0;
+    const float spinDamping = turnsWithBody ? handed * loads.spinDamping : 0;
     force.damping.angular +=
-        aboutAxis(shaft, turnsWithBody ? handed * loads.spinDamping : 0, tiltDamping);
+        aboutAxis(shaft, max(spinDamping, evenAngular), max(tiltDamping, evenAngular));
 }
 
 std::optional<Wash> Rotor::wash(const Body& body, const DiscMedium& medium) const {
@@ -233,13 +244,15 @@ std::optional<Wash> Rotor::wash(const Body& body, const DiscMedium& medium) cons
 }
 
 void Rotor::reset() {
+    hasStepped_ = false;
     induced_ = {};
     meanInduced_ = tiltX_ = tiltY_ = bodySpin_ = thrust_ = torque_ = 0;
 }
 
 void Rotor::serialize(Archive& archive) {
     for (std::size_t i = 0; i < annulusCount; ++i) archive.members(induced_[i]);
-    archive.members(meanInduced_, speed_, angle_, tiltX_, tiltY_, bodySpin_, thrust_, torque_);
+    archive.members(meanInduced_, speed_, angle_, tiltX_, tiltY_, bodySpin_, thrust_, torque_,
+                    hasStepped_);
 }
 
 void Rotor::draw(btIDebugDraw& drawer, const Body& body) const {

@@ -78,18 +78,13 @@ public:
     void draw(btIDebugDraw& drawer, const Body& body) const;
 
 private:
-    /// Describes the hub's motion through the fluid, in the rotor's frame.
-    struct HubMotion {
-        Vec3 velocity, spin;
-    };
-
     /// Returns the disc's axes in the rotor's frame.
     Mat3 discFrame() const;
     /// Each of these two takes one step of Newton's method toward the end of the substep, and
     /// returns true if that step was small.
     bool solveSpeed(const BladeLoads& loads, const RotorInput& input, float start, float duration);
     bool solveTilt(const BladeLoads& loads, const Vec3& discSpin, float duration);
-    void addLoads(const Body& body, const BladeLoads& loads, const HubMotion& hub,
+    void addLoads(const Body& body, const BladeLoads& loads, const Vec3& discSpin,
                   const RotorInput& input, float duration, RotorForce& force) const;
 
     RotorGeometry geometry_;
@@ -110,6 +105,7 @@ private:
     float bodySpin_ = 0;  ///< This was the body's spin about the shaft in the last substep.
     float thrust_ = 0;
     float torque_ = 0;
+    bool hasStepped_ = false;
 };
 
 }  // namespace bt_fluid::detail
