@@ -99,7 +99,7 @@ public:
           pilot_(*object_.body, settings_.controller),
           blades_(bladesOf({{0, 0, 0}, {0, 1, 0}, propellerRadius(), 2, 0.04F}, {rgb(0x24272b)})) {
         scene.makeFloat(object_);
-        const SharedMesh ring = meshOf(torus(gateRadius, 0.11F, 10, 40));
+        const SharedMesh ring = meshOf(torus(gateRadius, 0.11F, 16, 48));
         for (int i = 0; i < gateCount; ++i) {
             const btVector3 center = coursePoint(btScalar(i));
             const btTransform pose(shortestArcQuat({0, 1, 0}, courseDirection(btScalar(i))),
@@ -196,7 +196,7 @@ public:
           helicopter_(*this, startsWithoutEngine_ ? btVector3(-420, 200, 14) : btVector3(-9, 10, 0),
                       addCrateInTheSea(*this), deckTop),
           racer_(*this),
-          turbine_(*this, {-30, 20, -72}) {
+          turbine_(*this, {-48, 19, -84}) {
         addDeck(*this);
         helicopter_.action().setEngineOn(!startsWithoutEngine_);
         if (startsWithoutEngine_) helicopter_.object().body->setLinearVelocity({22, 0, 0});

@@ -59,6 +59,7 @@ TEST(MeasuredRotor, Apc10x5HasItsThrustAndPower) {
     RotorAction propeller(tunnel.environment, tunnel.addStand(), settings);
     propeller.setSpeed(btScalar(2 * pi * turns));
     std::array<double, 2> worst{};
+    double lastAdvance = 0;
     for (const auto& row : measured) {
         tunnel.setWind(vec(-row[0] * turns * diameter, 0, 0));
         tunnel.run(Seconds{0.2});
@@ -68,15 +69,19 @@ TEST(MeasuredRotor, Apc10x5HasItsThrustAndPower) {
         record("apc.dat", "%g %g %g %g %g", row[0], thrust, power, row[1], row[2]);
         const std::array errors{percentOver(thrust, row[1]), percentOver(power, row[2])};
         // The working range ends where the thrust has fallen to a fifth. That is well past the best
-        // efficiency, and a tenth of a degree of pitch then changes the thrust by 4%.
+        // efficiency, and the thrust is then a small difference of large terms.
         const bool isWorking = row[1] > measured.front()[1] / 5;
-        if (!isWorking) record("apc.md", "%.3f | %+.0f%% | %+.0f%%", row[0], errors[0], errors[1]);
+        if (!isWorking) {
+            record("apc.md", "Up to %.3f, at worst | %+.0f%% | %+.0f%%", lastAdvance, worst[0],
+                   worst[1]);
+            record("apc.md", "%.3f | %+.0f%% | %+.0f%%", row[0], errors[0], errors[1]);
+        }
+        lastAdvance = row[0];
         for (std::size_t k = 0; k < 2; ++k) {
             EXPECT_NEAR(errors[k], 0, isWorking ? 12 : 20) << "J = " << row[0];
             if (isWorking && std::abs(errors[k]) > std::abs(worst[k])) worst[k] = errors[k];
         }
     }
-    record("apc.md", "0.113 to 0.548, at worst | %+.0f%% | %+.0f%%", worst[0], worst[1]);
 }
 
 // The measurements give no pitch, so the power is compared at equal thrust, and the thrust at equal

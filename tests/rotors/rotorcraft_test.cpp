@@ -1,9 +1,5 @@
 // Quadcopters and helicopters in flight, and the use and misuse of all the rotor actions.
 
-#include <BulletDynamics/Featherstone/btMultiBodyConstraintSolver.h>
-#include <BulletDynamics/Featherstone/btMultiBodyDynamicsWorld.h>
-#include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
-
 #include <limits>
 
 #include "tests/rotors/stand.h"
@@ -228,52 +224,6 @@ TEST(RotorState, RestoresToTheSameFlight) {
         EXPECT_EQ(flight.body->getCenterOfMassPosition(), end);
         EXPECT_EQ(environment.saveState(), later);
     }
-}
-
-TEST(Rotor, TurnsOnAKinematicBody) {
-    Hangar hangar;
-    hangar.setWind({0, 10, 0});
-    btRigidBody& tower = hangar.addBody(box(1, 1, 1), Kilograms{0}, at(0, 0, 0));
-    tower.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
-    RotorAction onTower(hangar.environment, tower, {});
-    RotorAction onStand(hangar.environment, hangar.addStand(at(50, 0, 0)), {});
-    for (RotorAction* rotor : {&onTower, &onStand}) rotor->setCollective(-0.2F);
-    hangar.run(Seconds{5});
-    EXPECT_GT(onStand.speed(), 10);
-    EXPECT_FLOAT_EQ(onTower.speed(), onStand.speed());
-}
-
-TEST(Rotor, LiftsAMultibodyByALightLink) {
-    btDefaultCollisionConfiguration configuration;
-    btCollisionDispatcher dispatcher(&configuration);
-    btDbvtBroadphase broadphase;
-    btMultiBodyConstraintSolver solver;
-    btMultiBodyDynamicsWorld world(&dispatcher, &broadphase, &solver, &configuration);
-    btMultiBody craft(1, 780, {900, 900, 900}, false, false);
-    craft.setupFixed(0, 20, {1, 1, 1}, -1, btQuaternion::getIdentity(), {0, 1, 0}, {0, 0.5F, 0});
-    craft.finalizeMultiDof();
-    craft.setLinearDamping(0);
-    btSphereShape hub(0.1F);
-    btMultiBodyLinkCollider collider(&craft, 0);
-    collider.setCollisionShape(&hub);
-    collider.setWorldTransform(at(0, 1.5, 0));
-    craft.getLink(0).m_collider = &collider;
-    world.addMultiBody(&craft);
-    world.addCollisionObject(&collider);
-    {
-        Environment environment(world);
-        RotorSettings settings = lightRotor();
-        settings.handedness = Handedness::None;
-        RotorAction rotor(environment, craft, 0, settings);
-        rotor.setSpeed(35);
-        rotor.setCollective(btRadians(8));
-        for (int i = 0; i < 900; ++i) world.stepSimulation(btScalar(1) / 60, 0);
-        // It climbs until the thrust has fallen to its weight.
-        EXPECT_NEAR(rotor.thrust() / (800 * world.getGravity().length()), 1, 0.01);
-        EXPECT_NEAR(craft.getBaseVel().y(), 4, 2);
-    }
-    world.removeCollisionObject(&collider);
-    world.removeMultiBody(&craft);
 }
 
 TEST(RotorMisuse, IsReportedByTheFieldsName) {

@@ -190,7 +190,8 @@ TEST(Craft, MayBeTornDownInAnyOrder) {
             std::swap(ends[dice.below(ends.size())], ends.back());
             ends.back()();
             ends.pop_back();
-            const bool bare = std::count(actions.begin(), actions.end(), nullptr) == 8;
+            const bool bare = std::all_of(actions.begin(), actions.end(),
+                                          [](const auto& action) { return !action; });
             if (bare && body && !body->isInWorld()) {
                 body.reset();
                 shape.reset();

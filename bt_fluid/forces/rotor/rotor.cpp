@@ -124,13 +124,21 @@ bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& discSpin, float durat
     const double direct = loads.tiltDamping * speed_ + momentum / duration;
     const double crossed = loads.tiltDamping / duration + stiffness + momentum * bodySpin_;
     const double size = direct * direct + crossed * crossed;
-    Vec3 tilt{tiltX_ + float((excessX * direct + excessY * crossed) / size),
-              tiltY_ + float((excessY * direct - excessX * crossed) / size), 0};
-    tilt = tilt * (flapStop / max(length(tilt), flapStop));
-    const float change = abs(tilt.x - tiltX_) + abs(tilt.y - tiltY_);
-    tiltX_ = tilt.x;
-    tiltY_ = tilt.y;
-    return change < 0.01F;
+    Vec3 change{float((excessX * direct + excessY * crossed) / size),
+                float((excessY * direct - excessX * crossed) / size), 0};
+    // The disc halts where it meets its stops. To slide along them would do work on the body.
+    const Vec3 tilt{tiltX_, tiltY_, 0};
+    if (length(tilt + change) > flapStop) {
+        const float outward = dot(tilt, change);
+        const float changeSquare = max(dot(change, change), tiny);
+        const float room = max(flapStop * flapStop - dot(tilt, tilt), 0);
+        change =
+            change *
+            min((std::sqrt(outward * outward + changeSquare * room) - outward) / changeSquare, 1);
+    }
+    tiltX_ += change.x;
+    tiltY_ += change.y;
+    return length(change) < 0.007F;
 }
 
 void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& input,

@@ -1,5 +1,5 @@
 # Not part of `all`: it writes into the source tree.
-set(programs test_validation test_air test_boat test_rotation)
+set(programs test_validation test_air test_boat test_rotation test_rotors)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 add_custom_target(validation_page
   COMMAND "${CMAKE_COMMAND}"

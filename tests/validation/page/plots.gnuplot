@@ -110,3 +110,31 @@ do for [i = 1:3] {
     plot [] [0:*] files[i].'.dat' using 1:3 @ours, files[i].'_measured.dat' using 1:3 @measured
 }
 unset multiplot
+
+# The rotors are run only where their data are at hand.
+if (system('ls apc.dat 2>/dev/null') ne '') {
+    eval picture('rotors', 780)
+    set multiplot layout 3,2
+    set key bottom left
+    set title 'APC 10 × 5 propeller'
+    set xlabel 'Advance ratio'
+    set ylabel 'Thrust coefficient'
+    plot [] [0:*] 'apc.dat' using 1:2 @ours, '' using 1:4 @measured
+    unset key
+    set ylabel 'Power coefficient'
+    plot [] [0:*] 'apc.dat' using 1:3 @ours, '' using 1:5 @measured
+    set title 'Wageningen B4-70 screw'
+    set ylabel 'Thrust coefficient'
+    plot [] [0:*] 'screw.dat' using 1:2 @ours, '' using 1:4 @measured
+    set ylabel 'Torque coefficient'
+    plot [] [0:*] 'screw.dat' using 1:3 @ours, '' using 1:5 @measured
+    set title 'NASA rotor in a hover'
+    set xlabel 'Thrust coefficient over solidity'
+    set ylabel 'Power coefficient over solidity'
+    plot [0:0.13] [0:0.018] 'hover_rotor.dat' @ours, 'hover_rotor_measured.dat' @measured
+    set ylabel 'Figure of merit'
+    merit(thrust, power) = sqrt(0.0873 / 2) * abs(thrust)**1.5 / power
+    plot [0:0.13] [0:1] 'hover_rotor.dat' using 1:(merit($1, $2)) @ours, \
+        'hover_rotor_measured.dat' using 1:(merit($1, $2)) @measured
+    unset multiplot
+}

@@ -21,7 +21,8 @@ string(REGEX MATCHALL "<!-- [a-z_]+\\.md -->" marked "${page}")
 list(TRANSFORM marked REPLACE "<!-- (.*) -->" "\\1")
 list(SORT marked)
 # These need the outside data, and stay as they are without it.
-foreach(table container_ship.md tanker.md tanker_motions.md tanker_drift.md)
+foreach(table container_ship.md tanker.md tanker_motions.md tanker_drift.md
+    apc.md hover_rotor.md screws.md)
   if(NOT table IN_LIST tables)
     list(REMOVE_ITEM marked ${table})
   endif()
