@@ -31,7 +31,7 @@ BladeStation stationAt(const std::vector<BladeStation>& stations, btScalar place
             inner.pitch + (outer->pitch - inner.pitch) * share};
 }
 
-std::string errorIn(const std::vector<BladeStation>& stations) {
+std::string errorInStations(const std::vector<BladeStation>& stations) {
     if (stations.size() == 1) return "stations has one row; it must have none, or two or more";
     for (std::size_t i = 0; i < stations.size(); ++i) {
         const BladeStation& station = stations[i];
@@ -70,7 +70,7 @@ std::string errorIn(const RotorSettings& settings, double meter) {
             .within("inertia", *settings.inertia, 1e-15 * meter * meter, 1e12 * meter * meter);
     }
     if (!checks.error().empty()) return checks.error();
-    if (std::string error = errorIn(settings.stations); !error.empty()) return error;
+    if (std::string error = errorInStations(settings.stations); !error.empty()) return error;
 
     const double solidity =
         geometryOf(settings, meter).bladeArea / (SIMD_PI * settings.radius * settings.radius);

@@ -23,11 +23,11 @@ btScalar tailArmOf(const HelicopterSettings& settings) {
     return tail.position.cross(tail.axis.normalized()).dot(settings.mainRotor.axis.normalized());
 }
 
-std::string errorIn(const HelicopterSettings& settings, double meter) {
+std::string errorInHelicopter(const HelicopterSettings& settings, double meter) {
     const RotorSettings& main = settings.mainRotor;
-    std::string error = detail::errorIn(settings.controller, settings.dragArea);
+    std::string error = errorIn(settings.controller, settings.dragArea);
     if (!error.empty()) return error;
-    if (error = detail::errorIn(main, meter); !error.empty()) return "mainRotor." + error;
+    if (error = errorIn(main, meter); !error.empty()) return "mainRotor." + error;
     if (!main.hingeOffset) return "mainRotor.hingeOffset is unset; give it one, such as 0.04";
     if (main.medium != Medium::Air) return "mainRotor.medium must be Medium::Air";
     Checks checks;
@@ -40,7 +40,7 @@ std::string errorIn(const HelicopterSettings& settings, double meter) {
         .within("power", settings.power, 0, 1e10);
     if (!checks.error().empty() || !settings.tailRotor) return checks.error();
     const RotorSettings& tail = *settings.tailRotor;
-    if (error = detail::errorIn(tail, meter); !error.empty()) return "tailRotor." + error;
+    if (error = errorIn(tail, meter); !error.empty()) return "tailRotor." + error;
     return checks
         .require(btFabs(tailArmOf(settings)) > 0.1F * main.radius, "tailRotor.position",
                  tail.position,
@@ -72,7 +72,7 @@ public:
     btScalar power() const override { return power_; }
 
     void setSettings(const HelicopterSettings& settings) {
-        if (!accept(errorIn(settings, meter()))) return;
+        if (!accept(errorInHelicopter(settings, meter()))) return;
         settings_ = settings;
         main_.setSettings(settings_.mainRotor, meter());
         if (!std::exchange(hasStarted_, true)) main_.setSpeed(settings_.rotorSpeed);

@@ -65,16 +65,16 @@ std::vector<Motor> motorsOf(const MultirotorSettings& settings, btScalar meter) 
     return motors;
 }
 
-std::string errorIn(const MultirotorSettings& settings, btScalar meter) {
+std::string errorInMultirotor(const MultirotorSettings& settings, btScalar meter) {
     const std::vector<PropellerSettings>& propellers = settings.propellers;
-    std::string error = detail::errorIn(settings.controller, settings.dragArea);
+    std::string error = errorIn(settings.controller, settings.dragArea);
     if (!error.empty()) return error;
     if (propellers.size() < 4 || propellers.size() > mostPropellers) {
         return "propellers: there are " + std::to_string(propellers.size()) +
                "; there must be from 4 to " + std::to_string(mostPropellers);
     }
     for (std::size_t i = 0; i < propellers.size(); ++i) {
-        error = detail::errorIn(propellers[i]);
+        error = errorIn(propellers[i]);
         if (error.empty()) error = Checks().positive("power", propellers[i].power).error();
         if (propellers[i].medium != Medium::Air) error = "medium must be Medium::Air";
         if (!error.empty()) return "propellers[" + std::to_string(i) + "]." + error;
@@ -104,7 +104,7 @@ public:
     }
 
     void setSettings(const MultirotorSettings& settings) {
-        if (!accept(errorIn(settings, btScalar(meter())))) return;
+        if (!accept(errorInMultirotor(settings, btScalar(meter())))) return;
         settings_ = settings;
         motors_ = motorsOf(settings_, btScalar(meter()));
         up_ = settings_.controller.up.normalized();
