@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "bt_fluid/depth_map.h"
 #include "bt_fluid/region.h"
 #include "bt_fluid/waves.h"
 
@@ -81,6 +82,9 @@ struct WaterSettings {
     btScalar viscosity = 1e-6F;  ///< Kinematic, m²/s. Honey is about 0.01, and lava 0.1 or more.
     /// Removes the waters that were added earlier from `region`, as in a dry dock or a diving bell.
     bool dry = false;
+    /// Gives the water a bed and shores. `waves` and `depth` then describe the open sea, from which
+    /// the waves come. Setting a new map or new waves takes time: see docs/shores.md.
+    std::shared_ptr<const DepthMap> depthMap{};
 };
 
 /// A water of an Environment, made by Environment::addWater.
@@ -103,6 +107,9 @@ public:
     /// 1 on a crest that is steep enough to break.
     btScalar foamAt(const btVector3& point) const;
     btScalar squeezeAt(const btVector3& point) const;
+    /// The depth of the bed under the calm surface, m: the DepthMap's, which is 0 or less on land,
+    /// or else WaterSettings::depth.
+    btScalar depthAt(const btVector3& point) const;
 
     /// These query `count` points at once, which is many times faster on waves.
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;

@@ -56,6 +56,36 @@ bool boundByRiver(const WaterBody& waterBody, const HullBox& box, const Footprin
     return footprint.bound(outline, section.inset, {slopeAlong(step, 0), slopeAlong(0, step)});
 }
 
+/// Adds a depth map's shoreline, which is treated as straight and is looked for along the slope
+/// of the bed. Returns false if the hull is on land.
+bool boundByLand(const WaterBody& waterBody, const HullBox& box, const Footprint& footprint,
+                 Footprint::Outline& outline) {
+    const LevelFrame& levelFrame = waterBody.waters().levelFrame();
+    const auto depthAt = [&](const btVector3& offset) {
+        return waterBody.depthAt(box.center + offset);
+    };
+    const auto slopeAlong = [&](const btVector3& axis) {
+        const btScalar reach = btMax(box.reach(axis), SIMD_EPSILON);
+        return (double{depthAt(axis * reach)} - depthAt(axis * -reach)) / reach;
+    };
+    const bool afloat = waterBody.depthAt(box.center) > 0;
+    const MapPoint slope{slopeAlong(levelFrame.east), slopeAlong(levelFrame.north)};
+    if (!(length(slope) > 0)) return afloat;
+    const MapPoint seaward{slope.east / length(slope), slope.north / length(slope)};
+    const btVector3 across = levelFrame.toWorld(seaward, 0) * (afloat ? -1 : 1);
+    const auto isPast = [&](btScalar distance) {
+        return (depthAt(across * distance) > 0) != afloat;
+    };
+    btScalar before = 0;
+    btScalar past = box.reach(across);
+    if (!isPast(past)) return afloat;
+    for (int halving = 0; halving < 12; ++halving) {
+        const btScalar middle = (before + past) / 2;
+        (isPast(middle) ? past : before) = middle;
+    }
+    return footprint.bound(outline, afloat ? past : -past, seaward);
+}
+
 std::uint64_t boundaryIdOf(const WaterBody& owner, bool atTop) {
     return 2 * owner.serial() + (atTop ? 1 : 0);
 }
@@ -117,6 +147,9 @@ bool DensityLayerFinder::findSpan(const WaterBody& waterBody, bool alone, Span& 
     }
     if (!waterBody.riverPath().empty() &&
         !boundByRiver(waterBody, *box_, footprint_, span.bottom, outline)) {
+        return false;
+    }
+    if (waterBody.seaBed().hasLand() && !boundByLand(waterBody, *box_, footprint_, outline)) {
         return false;
     }
 

@@ -25,10 +25,10 @@ public:
         double inset, east, north;
         double tolerance;  ///< A cell that crosses it by no more than this is not cut, m.
     };
-    /// The sides of one water that cross the footprint: at most four of a region and one river
-    /// bank.
+    /// The sides of one water that cross the footprint: at most four of a region, one river
+    /// bank and one shoreline.
     struct Outline {
-        std::array<Side, 5> sides;
+        std::array<Side, 6> sides;
         std::size_t count;
     };
 

@@ -12,6 +12,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
+/// Returns the share of the open sea's energy that reaches each hull over a depth map.
+inline HWY_NOINLINE Real energySharesAt(const HullPlacement& placement) {
+    alignas(64) float x[laneCount], y[laneCount], z[laneCount], shares[laneCount];
+    hn::Store(placement.offset.x.raw(), Tag{}, x);
+    hn::Store(placement.offset.y.raw(), Tag{}, y);
+    hn::Store(placement.offset.z.raw(), Tag{}, z);
+    const WaterBody& water = placement.waterBody;
+    for (std::size_t i = 0; i < laneCount; ++i) {
+        const btVector3 point = placement.origin + btVector3(x[i], y[i], z[i]);
+        const bool repeats = i > 0 && x[i] == x[i - 1] && y[i] == y[i - 1] && z[i] == z[i - 1];
+        shares[i] =
+            repeats ? shares[i - 1] : water.waveState().energyShareAt(point, water.waters().time());
+    }
+    return hn::Load(Tag{}, shares);
+}
+
 /// Returns the force over the density, in the hull's frame. `plane` and `volume` are the whole
 /// hull's, and `velocity` is relative to the water.
 ///
@@ -86,6 +102,7 @@ BT_FLUID_INLINE Vec3 reflectionOf(const Hull& hull, const HullPlacement& placeme
         const float amplitude = bank.amplitude[i] + bank.change[i] * fade;
         force += normal * (0.5F * gravity * amplitude * amplitude * reflecting * meeting);
     }
+    if (waves.shore() != nullptr) force = force * energySharesAt(placement);
     return force * open;
 }
 

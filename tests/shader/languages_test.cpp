@@ -1,4 +1,4 @@
-#include <bt_fluid/wave_shader.h>
+#include <bt_fluid/shore_shader.h>
 #include <gmock/gmock.h>
 
 #include <cstddef>
@@ -44,6 +44,13 @@ void expectCompiles(const std::string& name, const std::string& source,
     expectAt("btFluidWave.sway", first + offsetof(Term, sway));
     EXPECT_THAT(log, ::testing::HasSubstr("topLevelArrayStride " + std::to_string(sizeof(Term))));
     EXPECT_THAT(log, ::testing::HasSubstr("size " + std::to_string(sizeof(WaveUniforms))));
+    if (source.find("BtFluidShore") == std::string::npos) return;
+    expectAt("btFluidColumnsPerMeter", offsetof(ShoreUniforms, columnsPerMeter));
+    expectAt("btFluidColumn", offsetof(ShoreUniforms, column));
+    expectAt("btFluidRowsPerMeter", offsetof(ShoreUniforms, rowsPerMeter));
+    expectAt("btFluidRow", offsetof(ShoreUniforms, row));
+    expectAt("btFluidLastTexel", offsetof(ShoreUniforms, lastTexel));
+    expectAt("btFluidRecovery", offsetof(ShoreUniforms, recovery));
 }
 
 TEST(WaveShaderSource, CompilesAsHlslWithTheLayoutOfTheUniforms) {
@@ -64,6 +71,23 @@ TEST(WaveShaderSource, CompilesAsGlslAndGlslEsWithTheLayoutOfTheUniforms) {
         })";
     expectCompiles("glsl", "#version 330 core\n" + body, "");
     expectCompiles("es", "#version 300 es\n" + body, "");
+}
+
+TEST(ShoreShaderSource, CompilesInEachLanguageWithTheLayoutOfTheUniforms) {
+    expectCompiles("shore_hlsl", std::string(shoreShaderSource(ShaderLanguage::Hlsl)) + R"(
+        float4 main(float3 calm : POSITION) : SV_Position {
+            BtFluidSurface surface = btFluidShoreSurface(calm, 0.0);
+            return float4(calm + surface.displacement + surface.normal, btFluidShoreDepth(calm));
+        })",
+                   "-D -V -e main --auto-map-bindings -o wave_shader_shore_hlsl.spv");
+    const std::string body = std::string(shoreShaderSource()) + R"(
+        in vec3 calm;
+        void main() {
+            BtFluidSurface surface = btFluidShoreSurface(calm, 0.0);
+            gl_Position = vec4(calm + surface.displacement + surface.normal, btFluidShoreDepth(calm));
+        })";
+    expectCompiles("shore_glsl", "#version 330 core\n" + body, "");
+    expectCompiles("shore_es", "#version 300 es\n" + body, "");
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <array>
 #include <string>
 
-#include "tests/sea/exact_sea.h"
+#include "tests/shores/coast.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -39,6 +39,8 @@ struct Pixel {
 
 class WaveShader : public ::testing::Test {
 protected:
+    virtual std::string surfaceSource() const { return std::string(waveShaderSource()); }
+
     void SetUp() override {
         if (glfwInit() == GLFW_FALSE) GTEST_SKIP() << "There is no display; try xvfb-run";
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -56,7 +58,7 @@ protected:
 #endif
         program_ = glCreateProgram();
         compile(GL_VERTEX_SHADER, wholeScreen);
-        compile(GL_FRAGMENT_SHADER, std::string(waveShaderSource()) + surfaceAsColor);
+        compile(GL_FRAGMENT_SHADER, surfaceSource() + surfaceAsColor);
         glLinkProgram(program_);
         glUseProgram(program_);
 
@@ -113,6 +115,10 @@ protected:
         EXPECT_GT(highest, 0.5);
     }
 
+    GLuint program() const {
+        return program_;
+    }
+
 private:
     void compile(GLenum stage, const std::string& body) const {
         const std::array<const char*, 2> texts{"#version 330 core\n", body.c_str()};
@@ -159,6 +165,87 @@ TEST_F(WaveShader, SqueezesACrestAndFadesWavesThatTheMeshCannotShow) {
     const WaveUniforms waves = waveUniforms(pool.water, {0, 0, 0});
     EXPECT_NEAR(render(waves, false, 3)[0].crest, 0.5 * 2 * pi / 10, 1e-4);
     EXPECT_EQ(render(waves, false, 7)[0].y, 0);
+}
+
+class ShoreShader : public WaveShader {
+protected:
+    std::string surfaceSource() const override {
+        return std::string(shoreShaderSource()) + "#define btFluidSurface btFluidShoreSurface\n";
+    }
+
+    /// Leaves the buffer of the waves bound, for render().
+    void upload(const Water& water, const btVector3& origin) const {
+        std::array<GLuint, 2> buffers{};
+        glGenBuffers(2, buffers.data());
+        const ShoreUniforms uniforms = shoreUniforms(water, origin);
+        glUniformBlockBinding(program(), glGetUniformBlockIndex(program(), "BtFluidShore"), 1);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 1, buffers[1]);
+        glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffers[0]);
+
+        const ShoreTexture texture = shoreTexture(water);
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RG32F, texture.width, texture.height,
+                     texture.layers, 0, GL_RG, GL_FLOAT, texture.texels.data());
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+
+    /// Draws a square that starts at `origin`, with its vertices `spacing` apart.
+    void expectSameShore(const Water& water, const btVector3& origin, const btVector3& up,
+                         btScalar spacing) const {
+        set("across", {spacing, 0, 0});
+        set("along", btVector3(1, 0, 0).cross(up) * spacing);
+        upload(water, origin);
+        const WaveUniforms waves = waveUniforms(water, origin);
+        const std::vector<Pixel> vertices = render(waves, false);
+        const std::vector<Pixel> normals = render(waves, true);
+        double highest = 0;
+        double worst = 0;
+        std::size_t otherNormals = 0;
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            const btVector3 vertex = origin + vertices[i].vector();
+            highest = std::max(highest, double{vertex.dot(up)});
+            worst = std::max(worst, double{btFabs(water.heightAt(vertex) - vertex.dot(up))});
+            ASSERT_NEAR(water.squeezeAt(vertex), vertices[i].crest, 0.01);
+            ASSERT_NEAR(water.foamAt(vertex), normals[i].crest, 0.03);
+            if (!(water.normalAt(vertex).distance(normals[i].vector()) < 0.05)) ++otherNormals;
+        }
+        EXPECT_LT(worst, 2e-3);
+        // The query's normal is a mean over a few centimetres, so it differs beside a crease.
+        EXPECT_LT(otherNormals, vertices.size() / 100);
+        EXPECT_GT(highest, 0.3);
+    }
+};
+
+TEST_F(ShoreShader, AgreesRoundAnIslandInAFadeAndBeyondTheMap) {
+    Pool pool(over(island(), jonswapWaves(seaState(2.5, 8, 1))));
+    pool.environment.setTime(24 * 3600);
+    const std::uint64_t before = shoreTextureKey(pool.water);
+    pool.step();
+    EXPECT_EQ(shoreTextureKey(pool.water), before);
+    pool.water.fadeToWaves({swell(0.8, 9, 70), swell(0.2, 4, 100, 1)}, 3);
+    pool.run(Seconds{1});
+    EXPECT_NE(shoreTextureKey(pool.water), before);
+    expectSameShore(pool.water, {-110, 0, -110}, {0, 1, 0}, 3.37F);
+    expectSameShore(pool.water, {-700, 0, -700}, {0, 1, 0}, 23.3F);
+}
+
+TEST_F(ShoreShader, AgreesAtAThinWallOnATurnedMapWithZUp) {
+    const auto map = mapOf(0, 0, 61, 61, 2,
+                           [](double x, double z) { return x == 60 && z < 70 ? -1 : 12 - x / 9; });
+    map->columnStep = {1.6F, 1.2F, 0};
+    map->rowStep = {-1.2F, 1.6F, 0};
+    World world;
+    world.world.setGravity({0, 0, -10});
+    const Water& water = world.environment.addWater(over(map, jonswapWaves(seaState(2, 6))));
+    world.run(Seconds{1});
+    expectSameShore(water, {-40, 150, 0}, {0, 0, 1}, 2.13F);
+}
+
+TEST_F(ShoreShader, DrawsAWaterWithoutAMapToo) {
+    const Pool pool(withWaves(jonswapWaves(seaState(3, 6, 1))));
+    upload(pool.water, {10, 0, 20});
+    expectSameSurface(pool.water, {10, 0, 20}, {0, 1, 0});
 }
 
 }  // namespace

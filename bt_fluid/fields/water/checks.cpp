@@ -5,6 +5,7 @@
 
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/dispersion.h"
+#include "bt_fluid/fields/water/sea_bed.h"
 #include "bt_fluid/fields/water/wave_bank.h"
 
 namespace bt_fluid::detail {
@@ -145,6 +146,10 @@ std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& le
     if (auto error = errorIn(settings.river, levelFrame)) return error;
     if (settings.source) {
         if (auto error = errorAbout("Water source", check(settings.source->limits()))) return error;
+    }
+    if (settings.depthMap) {
+        if (auto error = errorIn(*settings.depthMap, settings.waves.size(), levelFrame))
+            return error;
     }
     return errorIn(settings.waves, settings.depth, levelFrame);
 }

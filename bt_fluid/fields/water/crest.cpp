@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/fields/water/shore/shore_kernel.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
@@ -40,6 +41,9 @@ Crest crestAt(const WaterBody& water, const btVector3& point) {
     const WaveBank& bank = water.waveState().bank();
     if (bank.count() == 0 || !std::isfinite(point.length2())) return {};
     const WaveView view = water.waveState().viewFrom(point, water.waters().time());
+    if (const ShoreWaves* shore = water.waveState().shore()) {
+        return shoreCrestAt(*shore, view, bank.levelFrame.onMap(point));
+    }
 
     // Newton's method finds the calm point that sways to this one. A step that overshoots, as it
     // can beside a sharp crest, is halved.

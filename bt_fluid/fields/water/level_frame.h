@@ -13,11 +13,20 @@ struct MapPoint {
     double east = 0, north = 0;
 };
 
+inline MapPoint operator+(const MapPoint& a, const MapPoint& b) {
+    return {a.east + b.east, a.north + b.north};
+}
+inline MapPoint operator*(const MapPoint& a, double factor) {
+    return {a.east * factor, a.north * factor};
+}
 inline MapPoint operator-(const MapPoint& a, const MapPoint& b) {
     return {a.east - b.east, a.north - b.north};
 }
 inline double dot(const MapPoint& a, const MapPoint& b) {
     return a.east * b.east + a.north * b.north;
+}
+inline double cross(const MapPoint& a, const MapPoint& b) {
+    return a.east * b.north - a.north * b.east;
 }
 inline double length(const MapPoint& a) {
     return std::sqrt(dot(a, a));

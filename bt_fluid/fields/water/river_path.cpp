@@ -19,14 +19,8 @@ double mix(double a, double b, double share) {
 MapPoint mix(const MapPoint& a, const MapPoint& b, double share) {
     return {mix(a.east, b.east, share), mix(a.north, b.north, share)};
 }
-MapPoint scaled(const MapPoint& a, double factor) {
-    return {a.east * factor, a.north * factor};
-}
-double cross(const MapPoint& a, const MapPoint& b) {
-    return a.east * b.north - a.north * b.east;
-}
 MapPoint unit(const MapPoint& a) {
-    return scaled(a, 1 / std::max(length(a), negligible));
+    return a * (1 / std::max(length(a), negligible));
 }
 
 double distanceToReach(const MapPoint& place, const MapPoint& from, const MapPoint& to) {
@@ -161,7 +155,7 @@ RiverPath::Section RiverPath::at(const MapPoint& place) const {
     const Station& from = stations_[reach];
     const Station& to = stations_[reach + 1];
     const double run = std::max(length(to.place - from.place), negligible);
-    const MapPoint along = scaled(to.place - from.place, 1 / run);
+    const MapPoint along = (to.place - from.place) * (1 / run);
     // These are the distances along the reach from the bisectors at its two ends.
     const double fromStart =
         pastStation(place, reach) / std::max(dot(along, from.tangent), negligible);
@@ -178,7 +172,7 @@ RiverPath::Section RiverPath::at(const MapPoint& place) const {
     if (reach == lastReach) section.inset = std::min(section.inset, toEnd);
     // On the inside of a tight bend the bisectors cross, and the span falls to zero.
     const double perMetre = fromStart >= 0 && toEnd >= 0 ? 1 / std::max(span, run / 16) : 0;
-    section.slope = scaled(along, (to.height - from.height) * perMetre);
+    section.slope = along * ((to.height - from.height) * perMetre);
 
     // The flow runs straight down a reach, and rounds each bend on arcs about its inner corner.
     const double toLeft = cross(along, place - from.place);
@@ -203,7 +197,8 @@ RiverPath::Section RiverPath::at(const MapPoint& place) const {
                        static_cast<btScalar>(speed);
     section.acceleration =
         section.velocity * static_cast<btScalar>((to.speed - from.speed) * perMetre) +
-        levelFrame_.toWorld(scaled({-heading.north, heading.east}, speed * speed * curvature), 0);
+        levelFrame_.toWorld(MapPoint{-heading.north, heading.east} * (speed * speed * curvature),
+                            0);
     return section;
 }
 

@@ -41,6 +41,10 @@ btScalar Water::squeezeAt(const btVector3& point) const {
     return detail::crestAt(*waterBody_, point).squeeze;
 }
 
+btScalar Water::depthAt(const btVector3& point) const {
+    return waterBody_->depthAt(point);
+}
+
 void Water::heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const {
     waterBody_->surfaceAt(points, count, heights, nullptr);
 }

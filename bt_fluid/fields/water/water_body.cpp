@@ -27,7 +27,7 @@ bool same(const WaterSettings& a, const WaterSettings& b) {
            a.region.pose() == b.region.pose() && a.region.halfExtents() == b.region.halfExtents() &&
            std::equal(a.river.begin(), a.river.end(), b.river.begin(), b.river.end(), samePoint) &&
            a.source == b.source && a.depth == b.depth && a.viscosity == b.viscosity &&
-           a.dry == b.dry;
+           a.dry == b.dry && a.depthMap == b.depthMap;
 }
 
 Region withRounding(const Region& region) {
@@ -59,7 +59,10 @@ void WaterBody::setSettings(const WaterSettings& settings) {
     if (const auto error = errorIn(settings, waters_.levelFrame())) {
         return waters_.report(error->message);
     }
-    if (valid_ && !settings.source && same(settings, settings_)) return;
+    if (valid_ && !settings.source && same(settings, settings_) &&
+        seaBed().matches(settings.depthMap.get())) {
+        return;
+    }
     settings_ = settings;
     validatedFrame_ = waters_.levelFrame();
     valid_ = true;
@@ -74,6 +77,9 @@ void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
         return waters_.report("Water::fadeToWaves: " + checks.error());
     }
     if (const auto error = errorIn(waves, settings_.depth, waters_.levelFrame())) {
+        return waters_.report(error->message);
+    }
+    if (const auto error = errorInWaveCount(settings_.depthMap.get(), waves.size())) {
         return waters_.report(error->message);
     }
     if (waves == settings_.waves && seconds > 0) return;
@@ -108,6 +114,9 @@ void WaterBody::shiftOrigin(const btVector3& origin) {
         btTransform pose = settings_.region.pose();
         pose.getOrigin() -= origin;
         settings_.region = Region::box(pose, settings_.region.halfExtents());
+    }
+    if (settings_.depthMap) {
+        settings_.depthMap = std::get<SeaBed>(components_).moveTo(seaBed().worldOrigin() - origin);
     }
     rebuild();
 }
@@ -178,7 +187,13 @@ std::optional<btDbvtVolume> WaterBody::extent() const {
     return box;
 }
 
+btScalar WaterBody::depthAt(const btVector3& point) const {
+    if (!seaBed().present()) return settings_.depth;
+    return static_cast<btScalar>(seaBed().depthAt(waters_.levelFrame().onMap(point)));
+}
+
 btScalar WaterBody::inset(const btVector3& point) const {
+    if (seaBed().hasLand() && depthAt(point) <= 0) return -SIMD_INFINITY;
     const btScalar inRegion = region_.inset(point);
     if (riverPath().empty()) return inRegion;
     const LevelFrame& levelFrame = waters_.levelFrame();

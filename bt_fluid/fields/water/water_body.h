@@ -8,6 +8,7 @@
 
 #include "bt_fluid/fields/water/game_source.h"
 #include "bt_fluid/fields/water/river_path.h"
+#include "bt_fluid/fields/water/sea_bed.h"
 #include "bt_fluid/fields/water/surface_tilt.h"
 #include "bt_fluid/fields/water/wave_state.h"
 #include "bt_fluid/water.h"
@@ -51,7 +52,9 @@ public:
     /// everywhere.
     bool flat() const { return flat_; }
     /// Returns true if waves are all that moves the water, apart from its current.
-    bool hasOnlyWaves() const { return !settings_.source && riverPath().empty(); }
+    bool hasOnlyWaves() const {
+        return !settings_.source && riverPath().empty() && !seaBed().active();
+    }
     /// Returns true if nothing changes with time, so that a body at rest in the water may sleep.
     bool steady() const { return steady_; }
     /// This hash is equal for waters with the same surface and flow, whatever their bounds.
@@ -59,8 +62,10 @@ public:
     /// Returns the settings' region, grown by its rounding error so that adjoining boxes leave no
     /// gap.
     const Region& region() const { return region_; }
-    /// Returns true if the water has a region or river banks.
-    bool bounded() const { return settings_.region.bounded() || !riverPath().empty(); }
+    /// Returns true if the water has a region, river banks or land.
+    bool bounded() const {
+        return settings_.region.bounded() || !riverPath().empty() || seaBed().hasLand();
+    }
     /// The surface's height along up is always between these two. With a WaterSource they may be
     /// infinite.
     btScalar lowest() const { return lowest_; }
@@ -72,13 +77,17 @@ public:
     std::optional<btDbvtVolume> extent() const;
 
     /// Returns how far a point is inside the region, banks and bed, m. It is negative outside them.
-    /// The surface is ignored.
+    /// The surface is ignored. On a depth map's land it is minus infinity.
     btScalar inset(const btVector3& point) const;
     /// Returns false only if the sphere is clear of the water, or of a dry water's region.
     bool mayTouch(const btVector3& center, btScalar radius) const;
     /// Returns true if the point is inside the bounds, and is under the surface or the water is
     /// dry.
     bool holds(const btVector3& point) const;
+
+    /// Returns the depth of the bed under the calm surface: the map's, or else the settings', m. It
+    /// is 0 or less on land.
+    btScalar depthAt(const btVector3& point) const;
 
     /// Samples the water at `origin` plus each offset, ignoring its bounds.
     void probe(const btVector3& origin, Probes& probes) const;
@@ -90,6 +99,7 @@ public:
 
     const Waters& waters() const { return waters_; }
     const RiverPath& riverPath() const { return std::get<RiverPath>(components_); }
+    const SeaBed& seaBed() const { return std::get<SeaBed>(components_); }
     const WaveState& waveState() const { return std::get<WaveState>(components_); }
 
     /// Call this after gravity or the unit of length has changed.
@@ -105,7 +115,7 @@ public:
 private:
     /// The components are sampled and saved in this order. The waves come last, because their
     /// motion depends on the depth under the surface that the others give.
-    using Components = std::tuple<RiverPath, GameSource, SurfaceTilt, WaveState>;
+    using Components = std::tuple<RiverPath, SeaBed, GameSource, SurfaceTilt, WaveState>;
 
     /// Passes each component as its own type, so that no call is virtual.
     template <class Self, class Visit>

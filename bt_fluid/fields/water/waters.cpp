@@ -194,7 +194,7 @@ void Waters::serialize(Archive& archive) {
     }
     for (std::size_t i = 0; archive.loading() && i < size(); ++i) entries_[i].serial = serials[i];
     for (const Entry& entry : entries_) {
-        archive.record("a water", 3, [&] {
+        archive.record("a water", 4, [&] {
             WaterBody::of(*entry.water).serialize(archive, entry.serial, savedGravity.levelFrame_);
         });
     }

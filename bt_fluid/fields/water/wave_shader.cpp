@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bt_fluid/fields/water/crest.h"
+#include "bt_fluid/fields/water/shader_text.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid {
@@ -78,22 +79,11 @@ BtFluidSurface btFluidSurface(highp vec3 calm, highp float resolution) {
 }
 )glsl";
 
-std::string translateToHlsl(std::string source) {
-    const auto replace = [&](std::string_view from, std::string_view to) {
-        for (std::size_t at = 0; (at = source.find(from, at)) != std::string::npos; at += to.size())
-            source.replace(at, from.size(), to);
-    };
-    replace("layout(std140) uniform", "cbuffer");
-    replace("highp ", "");
-    replace("vec3", "float3");
-    return source;
-}
-
 }  // namespace
 
 std::string_view waveShaderSource(ShaderLanguage language) {
     if (language == ShaderLanguage::Glsl) return waveGlsl;
-    static const std::string hlsl = translateToHlsl(std::string(waveGlsl));
+    static const std::string hlsl = detail::translateToHlsl(std::string(waveGlsl));
     return hlsl;
 }
 

@@ -7,6 +7,7 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/hash.h"
 #include "bt_fluid/fields/water/checks.h"
+#include "bt_fluid/fields/water/shore/shore_kernel.h"
 #include "bt_fluid/fields/water/waters.h"
 
 namespace bt_fluid::detail {
@@ -44,7 +45,7 @@ bool isDuration(double seconds) {
 
 }  // namespace
 
-WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
+WaterComponent::Bounds WaveState::bounds(const WaterBody& water) const {
     Hash hash;
     if (fading()) hash.add(state_.start).add(state_.seconds);
     if (active()) hash.add(state_.offset.east).add(state_.offset.north);
@@ -56,8 +57,17 @@ WaterComponent::Bounds WaveState::bounds(const WaterBody& /*water*/) const {
             hash.add(wave.gravity).add(wave.greatestSteepness);
         }
     }
-    return {-bank_.reach, bank_.reach + bank_.greatestLift, curvatureWavelength(bank_), !active(),
-            hash.value()};
+    Bounds bounds{-bank_.reach, bank_.reach + bank_.greatestLift, curvatureWavelength(bank_),
+                  !active()};
+    if (shore_ && active()) {
+        const SeaBed& bed = water.seaBed();
+        hash.addBits(bed.hash()).add(bed.origin().east).add(bed.origin().north);
+        bounds.lowest *= shore_->greatestGain();
+        bounds.highest *= shore_->greatestGain();
+        bounds.wavelength *= shore_->shortening();
+    }
+    bounds.hash = hash.value();
+    return bounds;
 }
 
 WaveView WaveState::viewFrom(const btVector3& origin, double time) const {
@@ -68,12 +78,20 @@ WaveView WaveState::viewFrom(const btVector3& origin, double time) const {
 
 void WaveState::addFlow(const WaterBody& water, const btVector3& origin, Probes& probes) const {
     const double elapsed = probes.nodes != nullptr ? probes.nodes->elapsed : 0;
-    addWaves(bank_, viewFrom(origin, water.waters().time() + elapsed), probes);
+    const WaveView view = viewFrom(origin, water.waters().time() + elapsed);
+    if (shore_) return addShoreWaves(*shore_, view, bank_.levelFrame.onMap(origin), probes);
+    addWaves(bank_, view, probes);
 }
 
 void WaveState::addSurface(const WaterBody& water, const btVector3* points,
                            SurfaceSamples& samples) const {
-    addWaveSurface(bank_, viewFrom(points[0], water.waters().time()), samples);
+    const WaveView view = viewFrom(points[0], water.waters().time());
+    if (shore_) return addShoreSurface(*shore_, view, bank_.levelFrame.onMap(points[0]), samples);
+    addWaveSurface(bank_, view, samples);
+}
+
+float WaveState::energyShareAt(const btVector3& point, double time) const {
+    return shore_->energyShareAt(bank_.levelFrame.onMap(point), fadeAt(time));
 }
 
 float WaveState::fadeAt(double time) const {
@@ -93,7 +111,7 @@ void WaveState::set(const std::vector<Wave>& waves) {
 void WaveState::configure(const WaterBody& water) {
     const WaterSettings& settings = water.settings();
     followCurrent(water);
-    if (settings.waves == targetOf(state_) && settings.depth == depth_) return;
+    if (settings.waves == targetOf(state_) && settings.depth == depth_) return rebuildShore(water);
     set(settings.waves);
     rebuild(water);
 }
@@ -149,6 +167,13 @@ void WaveState::rebuild(const WaterBody& water) {
     firstOrigin_ = water.waters().firstOrigin();
     bank_.depth = static_cast<float>(std::min<double>(depth_, largestMeasure));
     bank_.build(state_.leaving, state_.coming, water.waters().meter());
+    rebuildShore(water);
+}
+
+void WaveState::rebuildShore(const WaterBody& water) {
+    if (!water.seaBed().present()) return shore_.reset();
+    if (!shore_) shore_ = std::make_shared<ShoreWaves>();
+    shore_->build(water, state_.leaving, state_.coming, state_.waiting);
 }
 
 void WaveState::serialize(Archive& archive, const WaterBody& water, WaterSettings& settings,
@@ -177,11 +202,14 @@ void WaveState::serialize(Archive& archive, const WaterBody& water, WaterSetting
                             isDuration(state.waitingSeconds.value_or(0)),
                         "a fade");
         archive.require(length(state.offset) < 1e30, "the distance that waves were carried");
+        archive.require(!errorInWaveCount(settings.depthMap.get(), state.waiting.size()), "a fade");
         WaterSettings sea;
         sea.depth = settings.depth;
         for (const std::vector<Wave>* waves : {&state.leaving, &state.coming}) {
             sea.waves = *waves;
-            archive.require(areValid(sea), "a water's settings");
+            archive.require(
+                areValid(sea) && !errorInWaveCount(settings.depthMap.get(), waves->size()),
+                "a water's settings");
         }
     }
 }

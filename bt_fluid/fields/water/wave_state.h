@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "bt_fluid/fields/water/wave_kernel.h"
 
 namespace bt_fluid::detail {
+
+class ShoreWaves;
 
 /// The component that holds a water's waves, and any fade from them to other waves.
 class WaveState final : public WaterComponent {
@@ -25,6 +28,11 @@ public:
                    const SettingsTest& areValid) override;
 
     const WaveBank& bank() const { return bank_; }
+    /// Returns the waves over the water's depth map, or null if it has no map.
+    const ShoreWaves* shore() const { return shore_.get(); }
+    /// Returns the waves' energy over a point, as a share of that in the open sea. It needs
+    /// shore().
+    float energyShareAt(const btVector3& point, double time) const;
     /// Returns the view from a point at a time, in the frame that the current carries.
     WaveView viewFrom(const btVector3& origin, double time) const;
     /// Returns the progress of the fade, which goes smoothly from 0 to 1.
@@ -51,12 +59,14 @@ private:
     void followCurrent(const WaterBody& water);
     void set(const std::vector<Wave>& waves);
     void begin(double start);
+    void rebuildShore(const WaterBody& water);
 
     State state_;
     btScalar depth_ = WaterSettings().depth;
     MapPoint current_;
     MapPoint firstOrigin_;  ///< The phases are measured from here, so that a shift leaves them.
     WaveBank bank_;
+    std::shared_ptr<ShoreWaves> shore_;
 };
 
 }  // namespace bt_fluid::detail

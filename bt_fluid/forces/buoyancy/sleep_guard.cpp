@@ -68,6 +68,7 @@ std::uint32_t SleepGuard::propertiesOf(const DensityLayers& densityLayers, const
     hash.add(waters.levelFrame().up).add(waters.gravity());
     for (const DensityLayer& densityLayer : densityLayers) {
         const WaterBody& waterBody = *densityLayer.waterBody;
+        if (waterBody.seaBed().active()) hash.addBits(waterBody.seaBed().hash());
         if (waterBody.settings().current.isZero() && waterBody.riverPath().empty()) continue;
         hash.add(waterBody.settings().viscosity).addBits(waterBody.riverPath().hash());
     }
