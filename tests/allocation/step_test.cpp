@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/allocation/counting_new.h"
-#include "tests/support/pool.h"
+#include "tests/shores/coast.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -25,6 +25,21 @@ TEST(Allocation, IsCountedWhenAStepDoesAllocate) {
     pool.world.addAction(&hoarder);
     EXPECT_GT(allocationsIn(pool, Seconds{0.1}), 0U);
     pool.world.removeAction(&hoarder);
+}
+
+TEST(Allocation, NoneOverADepthMapAsFadesEndAndStartOrInAGridOcean) {
+    const std::shared_ptr<GridOcean> ocean = *GridOcean::make({{{50, 16}}});
+    const std::vector<float> grid(3 * 16 * 16, 0.1F);
+    WaterSettings settings = over(beach(), {swell(0.4, 7)});
+    settings.source = ocean;
+    Pool pool(settings);
+    for (const double x : {-60, -5, 0}) pool.addFloating(box(2, 1, 2), Density{500}, at(x, 0, 0));
+    pool.water.fadeToWaves({swell(0.3, 7, 20), swell(0.2, 9, -20, 1)}, 0.3);
+    pool.water.fadeToWaves({swell(0.4, 8)}, 0.3);
+    const std::size_t before = allocationsSoFar();
+    EXPECT_FALSE(ocean->setDisplacements(0, 0, grid.data(), grid.size()));
+    pool.run(Seconds{1});
+    EXPECT_EQ(allocationsSoFar(), before);
 }
 
 TEST(Allocation, NoneAsEveryShapeFallsInAndFloatsOrSinks) {

@@ -82,7 +82,7 @@ TEST(Currents, AreInterpolatedAndCarryABodyRoundAnEddy) {
     ball.body.setLinearVelocity(vec(0, 0, 1.6));
     pool.run(Seconds{pi / 2 / 0.2});
     const btVector3 place = ball.body.getCenterOfMassPosition();
-    EXPECT_THAT(place, isNear(vec(0, -3, 8), 0.8));
+    EXPECT_THAT(place, isNear(vec(0, -3, 8), 0.1));
 }
 
 TEST(DepthMap, IsRefusedWithTheFieldThatIsWrong) {

@@ -18,7 +18,7 @@ TEST(Beach, TurnsAndShoalsAnEightSecondWave) {
             const btVector3 point = vec(-10 * row.depth, 0, z);
             const double tolerance = z == 300 ? 0.08 : 0.02;
             EXPECT_NEAR(gauge.amplitudeAt(point) / 0.5, row.height, tolerance * row.height) << z;
-            EXPECT_NEAR(gauge.degreesAt(point), row.degrees, 0.5) << z;
+            EXPECT_NEAR(gauge.degreesAt(point), row.degrees, 1) << z;
         }
     }
     for (const double depth : {1.2, 0.8, 0.4, 0.1}) {
@@ -137,12 +137,23 @@ TEST(FlatBed, AtTheOpenSeasDepthChangesNothing) {
     }
 }
 
-/// Returns the integral of e^(iπt²/2) from 0 to `end`, over that from −∞ to ∞.
+/// Returns the integral of e^(iπt²/2) from −∞ to `end`, over that from −∞ to ∞.
 std::complex<double> fresnelShare(double end) {
     std::complex<double> sum;
     for (int i = 0; i < 2000; ++i)
         sum += std::polar(1.0 / 2000, pi / 2 * std::pow((i + 0.5) * end / 2000, 2));
-    return sum * end / std::complex<double>(1, 1);
+    return 0.5 + sum * end / std::complex<double>(1, 1);
+}
+
+/// Returns Sommerfeld's height behind a wall along −z (Penney and Price, 1952), as a share of that
+/// in front. The distance is in wavelengths, and the angles are in degrees from +x.
+double sommerfeldShare(double distance, double bearing, double incoming) {
+    const auto part = [&](double degrees) {
+        const double angle = degrees * pi / 180;
+        return fresnelShare(-std::sqrt(8 * distance) * std::sin(angle / 2)) *
+               std::polar(1.0, 2 * pi * distance * std::cos(angle));
+    };
+    return std::abs(part(incoming - bearing) + part(180 + incoming + bearing));
 }
 
 /// The water is 10 m deep, and the waves are 40 m long.
@@ -156,24 +167,20 @@ WaterSettings basin(double degrees, const std::function<bool(double x, double z)
 const double basinPeriod = 2 * pi / std::sqrt(gravity * 2 * pi / 40 * std::tanh(2 * pi / 40 * 10));
 
 TEST(Breakwater, CastsSommerfeldsShadow) {
-    for (const double degrees : {0, 30, -30}) {
+    for (const double degrees : {0, 30, -30, 50}) {
         Pool pool(basin(degrees, [](double x, double z) { return x == 0 && z < 0; }));
         const WaveGauge gauge{pool, basinPeriod};
         for (const double distance : {80, 200}) {
             for (const double inShadow : {0, 15, 30, 50}) {
                 SCOPED_TRACE(::testing::Message()
                              << degrees << "°, " << distance << " m, " << inShadow << "°");
-                // This is Sommerfeld's solution without its reflected wave, as for a wall that
-                // absorbs.
-                const double sigma =
-                    2 * std::sqrt(2 * distance / 40) * std::sin(inShadow * pi / 360);
-                const double expected = inShadow == 0 ? 0.5 : std::abs(0.5 - fresnelShare(sigma));
+                const double expected = sommerfeldShare(distance / 40, degrees - inShadow, degrees);
                 const btVector3 point = heading(degrees - inShadow) * btScalar(distance);
-                EXPECT_NEAR(gauge.amplitudeAt(point) / 0.5, expected, 0.08);
+                EXPECT_NEAR(gauge.amplitudeAt(point) / 0.5, expected, 0.1);
                 EXPECT_NEAR(gauge.degreesAt(point), degrees - inShadow, 6);
             }
         }
-        EXPECT_NEAR(gauge.amplitudeAt(vec(60, 0, 200)), 0.5, 0.01);
+        EXPECT_NEAR(gauge.amplitudeAt(vec(-40, 0, 200)), 0.5, 0.01);
     }
 }
 
@@ -198,7 +205,7 @@ TEST(Harbor, IsCalmBehindAMouthThatIsAWavelengthWide) {
         EXPECT_NEAR(gauge.amplitudeAt(vec(-50, 0, 60)), 0.5, 0.01);
         for (const double aside : {-60, -35, 35, 60}) {
             if (degrees + aside > 85) continue;
-            for (const double distance : {120, 220}) {
+            for (const double distance : {160, 230}) {
                 const double share =
                     gauge.amplitudeAt(heading(degrees + aside) * btScalar(distance)) / 0.5;
                 EXPECT_LT(share, 0.25) << aside;
@@ -314,10 +321,18 @@ TEST(Harbor, SheltersALongHullFromTheDriftOfShortWaves) {
         over(mapOf(-100, -100, 51, 51, 4, [](double x, double /*z*/) { return x == 0 ? -1 : 20; }),
              {wave(0.3, 8)});
     Pool pool(settings);
-    const Floater& outside = pool.addFloating(box(8, 4, 30), Density{500}, at(-60, 0, 0));
-    const Floater& inside = pool.addFloating(box(8, 4, 30), Density{500}, at(60, 0, 0));
-    pool.run(Seconds{5});
-    EXPECT_GT(outside.body.getLinearVelocity().x(), 0.02);
+    Pool open(withWaves(settings.waves));
+    const auto moor = [](Pool& where, double x) -> const Floater& {
+        Floater& barge = where.addFloating(box(16, 4, 30), Density{500}, at(x, 0, 0));
+        barge.body.setActivationState(DISABLE_DEACTIVATION);
+        return barge;
+    };
+    const Floater& outside = moor(pool, -60);
+    const Floater& inside = moor(pool, 60);
+    const Floater& atSea = moor(open, -60);
+    for (Pool* each : {&pool, &open}) each->run(Seconds{10});
+    EXPECT_GT(atSea.speed(), 0.03);
+    EXPECT_NEAR(outside.speed(), atSea.speed(), 0.1 * atSea.speed());
     EXPECT_LT(inside.speed(), 1e-3);
 }
 

@@ -49,8 +49,9 @@ struct Probes {
     ProbeColumn head;
     ProbeColumn depth;      ///< The depth under the surface has the same sign as the head, m.
     ProbeVectors velocity;  ///< m/s
-    /// For waves this is the rate at which the velocity changes at a point that moves as its node
-    /// does, or else with the current. For other flows it is the water's own acceleration. m/s²
+    /// For waves and a map of currents this is the rate at which the velocity changes at a point
+    /// that moves as its node does, or else with the current. For other flows it is the water's own
+    /// acceleration. m/s²
     ProbeVectors acceleration;
     ProbeColumn riseExcess;  ///< How much faster the surface over the point rises, m/s.
 

@@ -140,8 +140,10 @@ void SeaBed::addFlow(const WaterBody& water, const btVector3& origin, Probes& pr
                 .lerp(currents[cell.above + 1] - currents[cell.above], along);
         WaterSource::Sample sample;
         sample.velocity = low.lerp(high, along);
-        // The flow is steady, so the water accelerates only as it moves through the map.
-        const MapPoint flow = levelFrame.onMap(sample.velocity + water.settings().current);
+        // The flow is steady, so it changes only as the point moves through the map.
+        const MapPoint flow =
+            levelFrame.onMap(probes.nodes != nullptr ? probes.nodes->velocity.at(i)
+                                                     : sample.velocity + water.settings().current);
         sample.acceleration =
             perColumn * btScalar(cell.withinColumns ? dot(flow, columnsPerMeter_) : 0) +
             (high - low) * btScalar(cell.withinRows ? dot(flow, rowsPerMeter_) : 0);

@@ -51,10 +51,8 @@ public:
     /// Returns true if the surface is at settings().level and the flow is settings().current
     /// everywhere.
     bool flat() const { return flat_; }
-    /// Returns true if waves are all that moves the water, apart from its current.
-    bool hasOnlyWaves() const {
-        return !settings_.source && riverPath().empty() && !seaBed().active();
-    }
+    /// Returns true if waves are all that moves the water, apart from its currents.
+    bool hasOnlyWaves() const { return !settings_.source && riverPath().empty(); }
     /// Returns true if nothing changes with time, so that a body at rest in the water may sleep.
     bool steady() const { return steady_; }
     /// This hash is equal for waters with the same surface and flow, whatever their bounds.

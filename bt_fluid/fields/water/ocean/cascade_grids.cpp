@@ -107,7 +107,8 @@ struct CascadeGrids::Smoothed {
 CascadeGrids::CascadeGrids(const OceanCascade& cascade)
     : resolution_(cascade.resolution),
       spacing_(double{cascade.size} / cascade.resolution),
-      sways_(static_cast<std::size_t>(resolution_ * resolution_)) {
+      sways_(static_cast<std::size_t>(resolution_ * resolution_)),
+      blurredRow_(static_cast<std::size_t>(resolution_)) {
     for (std::size_t size = sways_.size(); size > 0; size /= 4) levels_.emplace_back(size);
 }
 
@@ -137,27 +138,27 @@ void CascadeGrids::smooth(std::size_t level) {
     const std::size_t mask = fine - 1;
     const Heave* const from = levels_[level - 1].data();
     Heave* to = levels_[level].data();
-    const auto binomial = [](const Heave& a, const Heave& b, const Heave& c, const Heave& d,
-                             const Heave& e) {
-        return Heave{(a.height + e.height + 4 * (b.height + d.height) + 6 * c.height) / 16,
-                     (a.rate + e.rate + 4 * (b.rate + d.rate) + 6 * c.rate) / 16};
+    // These are binomial weights, from the middle outward. The first blur is the wider one, which
+    // makes t grow by exactly 4 from the game's grid on.
+    const std::array<float, 4> weights =
+        level == 1 ? std::array{20 / 64.0F, 15 / 64.0F, 6 / 64.0F, 1 / 64.0F}
+                   : std::array{6 / 16.0F, 4 / 16.0F, 1 / 16.0F, 0.0F};
+    const auto blurred = [&](const Heave* values, std::size_t middle, std::size_t stride) {
+        Heave sum{values[middle * stride].height * weights[0],
+                  values[middle * stride].rate * weights[0]};
+        for (std::size_t i = 1; i < weights.size(); ++i) {
+            const Heave& before = values[((middle - i) & mask) * stride];
+            const Heave& after = values[((middle + i) & mask) * stride];
+            sum = {sum.height + (before.height + after.height) * weights[i],
+                   sum.rate + (before.rate + after.rate) * weights[i]};
+        }
+        return sum;
     };
     for (std::size_t row = 0; row < fine; row += 2) {
-        std::array<const Heave*, 5> rows{};
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            rows[i] = from + ((row + i - 2) & mask) * fine;
-        const auto inColumn = [&](std::size_t column) {
-            column &= mask;
-            return binomial(rows[0][column], rows[1][column], rows[2][column], rows[3][column],
-                            rows[4][column]);
-        };
-        std::array<Heave, 3> window{inColumn(fine - 2), inColumn(fine - 1), inColumn(0)};
-        for (std::size_t column = 0; column < fine; column += 2) {
-            const Heave next = inColumn(column + 1);
-            const Heave last = inColumn(column + 2);
-            *to++ = binomial(window[0], window[1], window[2], next, last);
-            window = {window[2], next, last};
-        }
+        for (std::size_t column = 0; column < fine; ++column)
+            blurredRow_[column] = blurred(from + column, row, fine);
+        for (std::size_t column = 0; column < fine; column += 2)
+            *to++ = blurred(blurredRow_.data(), column, 1);
     }
 }
 
@@ -238,7 +239,8 @@ void CascadeGrids::addFlow(double time, const MapPoint& rest, double depth, doub
     MapPoint levelVelocity;
     double total = 0;
     double totalPerDepth = 0;
-    for (int level = coarsest; level >= finest && x < 4; --level) {
+    int level = coarsest;
+    for (; level >= finest && x < 4; --level) {
         Smoothed blurred = level >= top ? mean
                            : level > 1  ? smoothedAt(static_cast<std::size_t>(level), rest)
                                         : first;
@@ -260,7 +262,7 @@ void CascadeGrids::addFlow(double time, const MapPoint& rest, double depth, doub
         gaussian *= gaussian;
     }
     // Where the weights should add up to 1, the rule misses by 0.2%, which would be felt far down.
-    if (x < 4) {
+    if (level < finest) {
         total = 1;
         totalPerDepth = 0;
     }

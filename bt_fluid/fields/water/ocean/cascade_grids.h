@@ -56,6 +56,7 @@ private:
     std::optional<double> time_;
     double interval_ = 0;  ///< The rates are the means over this time before `time_`, s.
     std::vector<Sway> sways_;
+    std::vector<Heave> blurredRow_;  ///< Working memory for smooth().
     /// The first is the game's grid. Each of the others is the one before, blurred and with half
     /// its resolution. The last has one point, which is the mean.
     std::vector<std::vector<Heave>> levels_;

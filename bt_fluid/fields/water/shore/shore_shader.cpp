@@ -54,11 +54,12 @@ struct BtFluidCell {
     highp float openShare;  // Rises from 0 at the edge of the map to 1 far beyond it.
 };
 
-void btFluidCorners(BtFluidCell cell, highp int layer, out highp vec4 first, out highp vec4 second) {
-    highp vec2 a = btFluidTexel(cell.column, cell.row, layer);
-    highp vec2 b = btFluidTexel(cell.column + 1, cell.row, layer);
-    highp vec2 c = btFluidTexel(cell.column, cell.row + 1, layer);
-    highp vec2 d = btFluidTexel(cell.column + 1, cell.row + 1, layer);
+void btFluidCorners(highp int column, highp int row, highp int layer, out highp vec4 first,
+                    out highp vec4 second) {
+    highp vec2 a = btFluidTexel(column, row, layer);
+    highp vec2 b = btFluidTexel(column + 1, row, layer);
+    highp vec2 c = btFluidTexel(column, row + 1, layer);
+    highp vec2 d = btFluidTexel(column + 1, row + 1, layer);
     first = vec4(a.x, b.x, c.x, d.x);
     second = vec4(a.y, b.y, c.y, d.y);
 }
@@ -81,9 +82,8 @@ BtFluidCell btFluidCell(highp vec3 place, highp vec3 east, highp vec3 north) {
     cell.perNorth = perColumn * dot(north, btFluidColumnsPerMeter) +
                     perRow * dot(north, btFluidRowsPerMeter);
     cell.openShare = min(length((wanted - inside) * btFluidRecovery), 1.0);
-    cell.depths = vec4(0, 0, 0, 0);
     highp vec4 depths, unused;
-    btFluidCorners(cell, 0, depths, unused);
+    btFluidCorners(cell.column, cell.row, 0, depths, unused);
     cell.depths = depths;
     return cell;
 }
@@ -111,6 +111,13 @@ BtFluidSums btFluidSums(BtFluidCell cell, highp vec3 place, highp vec2 shift, hi
     // Land has no phase, so the phase is the mean over the corners that are in water.
     highp vec4 wet = 1.0 - step(cell.depths, vec4(0, 0, 0, 0));
     wet /= max(dot(wet, cell.weight), 1e-9);
+    // In a cell with land, the gain falls with the depth and so reaches 0 at the shoreline.
+    highp vec4 wetDepths = max(cell.depths, vec4(0, 0, 0, 0));
+    highp float wetDepth = max(dot(cell.weight, wetDepths), 1e-6);
+    highp float fit = max(dot(cell.weight, cell.depths), 0.0) / wetDepth;
+    highp vec4 fitChange = (cell.depths - fit * wetDepths) / wetDepth;
+    highp vec4 gainPerEast = cell.perEast * fit + cell.weight * dot(cell.perEast, fitChange);
+    highp vec4 gainPerNorth = cell.perNorth * fit + cell.weight * dot(cell.perNorth, fitChange);
     BtFluidSums sums;
     sums.cosines = sums.sines = sums.lift = sums.fall = sums.reach = sums.steepest = 0.0;
     sums.cosineSlope = sums.sineSlope = sums.gainSlope = sums.sway = vec2(0, 0);
@@ -122,9 +129,9 @@ BtFluidSums btFluidSums(BtFluidCell cell, highp vec3 place, highp vec2 shift, hi
         highp float weight = smoothstep(1.5, 3.0, 1.0 / max(resolution * perLength, 0.1));
         if (weight == 0.0) break;  // The longest come first.
         highp vec4 gains, lags;
-        btFluidCorners(cell, i + 1, gains, lags);
+        btFluidCorners(cell.column, cell.row, i + 1, gains, lags);
         gains *= 1.0 - cell.openShare;
-        highp float gain = dot(cell.weight, gains) + cell.openShare;
+        highp float gain = dot(cell.weight, gains) * fit + cell.openShare;
         highp float lag = dot(cell.weight * wet, lags);
         highp vec2 way = vec2(dot(wave.direction, east), dot(wave.direction, north));
         highp float turns =
@@ -139,7 +146,7 @@ BtFluidSums btFluidSums(BtFluidCell cell, highp vec3 place, highp vec2 shift, hi
         sums.sines += amplitude * sine;
         sums.cosineSlope -= local * (amplitude * sine);
         sums.sineSlope += local * (amplitude * cosine);
-        sums.gainSlope += vec2(dot(cell.perEast, gains), dot(cell.perNorth, gains)) *
+        sums.gainSlope += vec2(dot(gainPerEast, gains), dot(gainPerNorth, gains)) *
                           (weight * wave.amplitude * cosine);
         sums.sway += way * (sway * sine);
         sums.jacobian -= vec3(way.x * way.x, way.x * way.y, way.y * way.y) * (k * sway * cosine);

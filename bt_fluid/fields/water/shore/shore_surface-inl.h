@@ -105,15 +105,19 @@ struct GridCells {
         Real wet[4];
         Real wetWeight = 0.0F;
         Real bed = 0.0F;
+        Real wetBed = 0.0F;
         for (int corner = 0; corner < 4; ++corner) {
             const Real here = hn::GatherIndex(Tag{}, grid.depths.data() + offsets[corner], first);
             wet[corner] = select(here > 0.0F, 1.0F, 0.0F);
             wetWeight = fused(wet[corner], weights[corner], wetWeight);
             bed = fused(here, weights[corner], bed);
+            wetBed = fused(max(here, 0.0F), weights[corner], wetBed);
         }
+        // In a cell with land, the gain falls with the depth and so reaches 0 at the shoreline.
+        const Real mapShare = (1.0F - openShare) * ratio(max(bed, 0.0F), wetBed);
         const Real perWet = 1.0F / max(wetWeight, 1e-9F);
         for (int corner = 0; corner < 4; ++corner) {
-            gainWeight[corner].set(weights[corner] * (1.0F - openShare));
+            gainWeight[corner].set(weights[corner] * wet[corner] * mapShare);
             lagWeight[corner].set(weights[corner] * wet[corner] * perWet);
         }
         east.set(place.east);

@@ -7,6 +7,10 @@
 // without its factor i. It gives Fresnel's half height on the edge of a shadow and his decay inside
 // it, but no fringes.
 //
+// A line of the grid crosses the rays at an angle. With c as the cosine between a ray and the
+// line's normal, ∂²B/∂n² is taken as √c ∂/∂y (c⁻² ∂(B/√c)/∂y) along the line. That is exact both
+// for a plane wave and for the fan of rays behind a corner.
+//
 // The grid is swept line by line, and each line is one tridiagonal system. Most of a wave is solved
 // in one sweep. The other three are for the parts that have turned aside or back.
 
@@ -24,6 +28,8 @@ constexpr int maxSweepRounds = 6;
 constexpr float noticeableGain = 3e-3F;
 /// A smaller gain is set to zero, because denormal numbers are slow.
 constexpr float leastGain = 1e-5F;
+/// No gain passes this while a line is solved, however the rays meet.
+constexpr float wildGain = 8;
 /// A node belongs to the main axis while the cosine of its direction to that axis is above this.
 constexpr float leastCosine = 0.5F;
 
@@ -49,7 +55,7 @@ void GainSolver::prepare(WaveNodes& nodes, int mainAxis) {
             const int index = nodes.indexOf(column, row);
             const WaveNodes::Node& node = nodes[index];
             Stencil& stencil = stencils_[static_cast<std::size_t>(index)];
-            stencil = {{}, 0, 0, node.gain, node.greatestGain, noSweep, node.reached()};
+            stencil = {{}, {}, 0, 0, node.gain, node.greatestGain, noSweep, node.reached()};
             if (!node.reached() || node.kind == WaveNodes::Kind::Inflow) continue;
 
             const float perWaveNumber = 1 / node.waveNumber;
@@ -79,10 +85,9 @@ void GainSolver::prepare(WaveNodes& nodes, int mainAxis) {
                                  : 1 - mainAxis;
             const int way = heading[axis] < 0 ? 1 : 0;
             stencil.sweep = static_cast<std::int8_t>(2 * axis + way);
-            // A line is not along the crests, which shortens the distances between rays.
-            stencil.diffusion =
-                perWaveNumber * perSquare[1 - axis] /
-                (2 * std::max(heading[axis] * heading[axis], leastCosine * leastCosine));
+            stencil.diffusion = perWaveNumber * perSquare[1 - axis] / 2;
+            for (int i = 0; i < 2; ++i)
+                stencil.obliquity[i] = 1 / std::sqrt(std::max(std::abs(heading[i]), leastCosine));
             const int place[] = {column, row};
             Line& line = lines_[axis][static_cast<std::size_t>(place[axis])];
             line.first[way] = std::min(line.first[way], place[1 - axis]);
@@ -110,17 +115,25 @@ void GainSolver::solveLine(const WaveNodes& nodes, int number, int line, bool ev
         if (node->sweep == number || (everyNode && node->sweep != noSweep)) {
             const float* const fromLines = node->inflow[axis];
             const float* const inLine = node->inflow[1 - axis];
-            const float diffusion = node->sweep / 2 == axis ? node->diffusion : 0;
-            const float before = inLine[0] + (node[-along].reached ? diffusion : 0);
-            const float after = inLine[1] + (node[along].reached ? diffusion : 0);
+            const float own = node->obliquity[axis];
+            const float diffusion = node->sweep / 2 == axis ? node->diffusion * own : 0;
             // Where rays meet, the second term keeps the system diagonally dominant.
-            const float excess =
-                std::max(node->loss - inLine[0] - inLine[1], (fromLines[0] + fromLines[1]) / 2);
-            const float perPivot = 1 / (excess + after + before * (1 - previous.factor) + 1e-20F);
+            float diagonal =
+                std::max(node->loss, inLine[0] + inLine[1] + (fromLines[0] + fromLines[1]) / 2);
+            const auto couplingTo = [&](const Stencil& other) {
+                if (!other.reached) return 0.0F;
+                const float theirs = other.sweep == noSweep ? own : other.obliquity[axis];
+                diagonal += diffusion * theirs * theirs * own;
+                return diffusion * theirs * theirs * theirs;
+            };
+            const float before = inLine[0] + couplingTo(node[-along]);
+            const float after = inLine[1] + couplingTo(node[along]);
+            const float perPivot =
+                1 / std::max(diagonal - before * previous.factor, after / 2 + 1e-20F);
             const float source =
                 fromLines[0] * node[-across].gain + fromLines[1] * node[across].gain;
-            previous = {(source + before * previous.constant) * perPivot,
-                        std::min(after * perPivot, 1.0F)};
+            previous = {std::min((source + before * previous.constant) * perPivot, wildGain),
+                        after * perPivot};
             if (previous.constant < leastGain * leastGain) previous.constant = 0;
         } else {
             previous = {node->gain, 0};
@@ -132,7 +145,7 @@ void GainSolver::solveLine(const WaveNodes& nodes, int number, int line, bool ev
     for (int i = last; i >= first; --i) {
         Stencil& node = start[i * along];
         const Row& row = rows_[static_cast<std::size_t>(i)];
-        next = row.constant + row.factor * next;
+        next = std::min(row.constant + row.factor * next, wildGain);
         if (next < leastGain) next = 0;
         const float gain = std::min(next, node.greatestGain);
         if (std::abs(gain - node.gain) > noticeableGain) {

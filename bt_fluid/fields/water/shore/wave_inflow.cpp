@@ -107,8 +107,9 @@ void followEdges(WaveNodes& nodes, const MapPoint& waveVector, const std::vector
         unbroken = std::min(unbroken, node.greatestGain / wave.gain);
 
         // Land on an edge continues outward, so it shelters the rest of an edge that the wave runs
-        // along. On an edge that faces the wave, the sea comes in on both sides of it.
-        if (dot(heading, edge.inward) > 0.7) inLee = false;
+        // along. On an edge that faces the wave within about 30°, the sea comes in on both sides of
+        // it.
+        if (dot(heading, edge.inward) > 0.85) inLee = false;
         const bool enters = std::max(wave.heading.east * edge.inward.east,
                                      wave.heading.north * edge.inward.north) > 1e-4;
         if (inLee || !enters || node.kind == WaveNodes::Kind::Inflow) continue;

@@ -63,6 +63,7 @@ private:
     /// One node's equation. The rates are per metre of travel.
     struct Stencil {
         float inflow[2][2];  ///< From the neighbours before and after it, along each axis.
+        float obliquity[2];  ///< One over the root of the cosine of its direction to each axis.
         float loss;          ///< The mean of all inflow and all outflow.
         float diffusion;     ///< Toward each neighbour in its line.
         float gain, greatestGain;
