@@ -18,34 +18,75 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-/// Returns the heights at the first `count` points of a register.
-HWY_NOINLINE Real shoreHeights(const OpenWaves& open, const Level& place, int count) {
+/// Adds up the waves at each of a register's points.
+class HeightSums {
+public:
+    BT_FLUID_INLINE HeightSums(const OpenWaves& open, const GridCells<false>& cells)
+        : open_(open), cells_(cells) {}
+
+    /// `cosines` is the sum of amplitude · cos in each lane, and `reach` is that of the amplitudes.
+    BT_FLUID_INLINE void finish(int point, const PointWaves& waves, Real cosines, Real reach) {
+        cosines_.values[point] = sumOfLanes(cosines);
+        // Waves that cannot add up to a breaking one need no sines.
+        if (!(sumOfLanes(reach) > breakingAmplitude * cells_.depth[point])) return;
+        Real sines = 0.0F;
+        for (int i = 0; i < open_.end; i += width)
+            accumulate(sines, sineOf(waves.angle[i]), waves.amplitude[i]);
+        sines_.values[point] = sumOfLanes(sines);
+    }
+
+    BT_FLUID_INLINE Real heights(Real lift) const {
+        const Real share = unbrokenShare(cosines_.all(), sines_.all(), cells_.depth.all());
+        return fused(lift, share, cosines_.all()) * share;
+    }
+
+private:
+    const OpenWaves& open_;
+    const GridCells<false>& cells_;
+    PerPoint cosines_{}, sines_{};
+};
+
+HWY_NOINLINE Real sineHeights(const OpenWaves& open, const Level& place, int count) {
     const GridCells<false> cells(open, place);
-    PerPoint cosines{}, sines{}, lifts{};
+    HeightSums sums(open, cells);
     PointWaves waves;
     for (int point = 0; point < count; ++point) {
-        if (!(cells.depth[point] > 0)) continue;
-        waves.read(open, cells, point);
-        if (open.sways) {
-            waves.undoSway(open);
-            lifts.values[point] = waves.lift(open);
-        }
-        Real sum = 0.0F;
+        Real cosines = 0.0F;
+        Real reach = 0.0F;
+        forEachLocalWave(open, cells, point,
+                         [&](int i, Real amplitude, Real angle, const Level& /*turns*/) HWY_ATTR {
+                             waves.keep(i, amplitude, angle);
+                             accumulate(cosines, cosineOf(angle), amplitude);
+                             reach += amplitude;
+                         });
+        sums.finish(point, waves, cosines, reach);
+    }
+    return sums.heights(0.0F);
+}
+
+HWY_NOINLINE Real gerstnerHeights(const OpenWaves& open, const Level& place, int count) {
+    const GridCells<false> cells(open, place);
+    PointWaves waves[width];
+    for (int point = 0; point < count; ++point) waves[point].read(open, cells, point);
+    undoSway(open, waves, count);
+    HeightSums sums(open, cells);
+    PerPoint lifts{};
+    for (int point = 0; point < count; ++point) {
+        Real cosines = 0.0F;
         Real reach = 0.0F;
         for (int i = 0; i < open.end; i += width) {
-            accumulate(sum, cosineOf(waves.angle[i]), waves.amplitude[i]);
-            reach += waves.amplitude[i];
+            accumulate(cosines, cosineOf(waves[point].angle[i]), waves[point].amplitude[i]);
+            reach += waves[point].amplitude[i];
         }
-        cosines.values[point] = sumOfLanes(sum);
-        // Waves that cannot add up to a breaking one need no sines.
-        if (!(sumOfLanes(reach) > breakingAmplitude * cells.depth[point])) continue;
-        sum = 0.0F;
-        for (int i = 0; i < open.end; i += width)
-            accumulate(sum, sineOf(waves.angle[i]), waves.amplitude[i]);
-        sines.values[point] = sumOfLanes(sum);
+        sums.finish(point, waves[point], cosines, reach);
+        lifts.values[point] = waves[point].lift(open);
     }
-    const Real share = unbrokenShare(cosines.all(), sines.all(), cells.depth.all());
-    return fused(lifts.all(), share, cosines.all()) * share;
+    return sums.heights(lifts.all());
+}
+
+/// Returns the heights at the first `count` points of a register.
+BT_FLUID_INLINE Real shoreHeights(const OpenWaves& open, const Level& place, int count) {
+    return open.sways ? gerstnerHeights(open, place, count) : sineHeights(open, place, count);
 }
 
 void addToShoreSurface(const ShoreWaves& shore, const WaveView& view, const MapPoint& origin,
@@ -75,7 +116,7 @@ Crest crestOverShore(const ShoreWaves& shore, const WaveView& view, const MapPoi
     const GridCells<false> cells(open, {0.0F, 0.0F});
     PointWaves waves;
     waves.read(open, cells, 0);
-    const LevelMatrix jacobian = waves.undoSway(open);
+    const LevelMatrix jacobian = undoSway(open, waves);
     Real cosines = 0.0F;
     Real sines = 0.0F;
     Real fall = 0.0F;
@@ -117,8 +158,11 @@ public:
     BT_FLUID_INLINE WaveMotion at(const GridCells<true>& cells, int point, Real calmDepth,
                                   const Vec3& observer) {
         bed_ = HWY_MAX(cells.depth[point], float(1e-3 * open_.shore.meter()));
-        waves_.read(open_, cells, point,
-                    [&](int i, const Level& turns) HWY_ATTR { keepWaveVector(i, turns); });
+        forEachLocalWave(open_, cells, point,
+                         [&](int i, Real amplitude, Real angle, const Level& turns) HWY_ATTR {
+                             waves_.keep(i, amplitude, angle);
+                             keepWaveVector(i, turns);
+                         });
         for (int i = 0; nodes_ != nullptr && i < open_.end; i += width) {
             const LevelFrame& frame = open_.shore.sets()[1].bank.levelFrame;
             waves_.amplitude.set(
@@ -126,7 +170,7 @@ public:
                        resolvedShare(frame, heading(i) * waveNumber_[i], broadcast(nodes_->cell)));
         }
         Surface surface{};
-        if constexpr (Sways) surface.inverseJacobian = waves_.undoSway(open_).inverse();
+        if constexpr (Sways) surface.inverseJacobian = undoSway(open_, waves_).inverse();
         const float lift = Sways ? waves_.lift(open_) : 0;
         const float share = findPhasors(cells.depth[point]);
 

@@ -37,7 +37,10 @@ struct PerPoint {
 /// Holds the open sea's waves at a view's origin, which all its points share.
 struct OpenWaves {
     OpenWaves(const ShoreWaves& waves, const WaveView& view, const MapPoint& place)
-        : shore(waves), columns(waves.columns()), origin(waves.onGrid(place)) {
+        : shore(waves),
+          columns(waves.columns()),
+          origin(waves.onGrid(place)),
+          nodesInRow(waves.grid().columns) {
         for (int i = 0; i < 2; ++i) {
             const ShoreWaves::Set& set = shore.sets()[i];
             const WaveBank& bank = set.bank;
@@ -45,6 +48,8 @@ struct OpenWaves {
                 i == 0 ? shore.sets()[1].first : int(wholeRegisters(bank.terms.size()));
             end = ends[i] = set.first + count;
             if (count == 0) continue;
+            fields[i] = set.field->first;
+            counts[i] = set.field->count;
             findPhases(bank, view, count, phase.values + set.first);
             for (int wave = 0; wave < count; wave += width) {
                 amplitude.set(set.first + wave,
@@ -65,6 +70,10 @@ struct OpenWaves {
     const ShoreWaves& shore;
     const ShoreWaves::Columns& columns;
     MapPoint origin;  ///< The column and the row.
+    int nodesInRow;
+    const float* fields[2] =
+        {};  ///< These are the `first` and the `count` of each set's WaveField.
+    int counts[2] = {};
     int ends[2] = {},
         end = 0;  ///< The columns that are in use end here, for each set and for both.
     bool sways = false;
@@ -148,90 +157,57 @@ struct GridCells {
     PerPoint lagEastWeight[4], lagNorthWeight[4];  ///< These are set only with `Gradients`.
 };
 
-/// Holds the waves at one point, before they break.
-struct PointWaves {
-    /// `keepTurns(i, turns)` receives the local wave vectors, in cycles per metre, if there are
-    /// `Gradients`.
-    template <bool Gradients, class KeepTurns>
-    BT_FLUID_INLINE void read(const OpenWaves& open, const GridCells<Gradients>& cells, int point,
-                              const KeepTurns& keepTurns) {
-        int i = 0;
-        for (int set = 0; set < 2; ++set) {
-            if (i == open.ends[set]) continue;
-            const WaveField& field = *open.shore.sets()[set].field;
-            const std::ptrdiff_t count = field.count;
-            const float* low = field.at(cells.node[point]);
-            const float* high = field.at(cells.node[point] + open.shore.grid().columns);
-            for (; i < open.ends[set]; i += width, low += width, high += width) {
-                const auto mixed = [&](const PerPoint* weight, std::ptrdiff_t at,
-                                       Real sum) HWY_ATTR {
-                    sum = fused(loadFrom(low + at), weight[0][point], sum);
-                    sum = fused(loadFrom(low + at + 2 * count), weight[1][point], sum);
-                    sum = fused(loadFrom(high + at), weight[2][point], sum);
-                    return fused(loadFrom(high + at + 2 * count), weight[3][point], sum);
-                };
-                const Level turns = open.turns(i);
-                const Real phase = fused(turns.east, cells.east[point],
-                                         fused(turns.north, cells.north[point], open.phase[i]));
-                amplitude.set(
-                    i, mixed(cells.gainWeight, 0, cells.openGain[point]) * open.amplitude[i]);
-                angle.set(i, withinHalfTurn(mixed(cells.lagWeight, count, phase)));
-                if constexpr (Gradients) {
-                    keepTurns(i, Level{mixed(cells.lagEastWeight, count, turns.east),
-                                       mixed(cells.lagNorthWeight, count, turns.north)});
-                }
+BT_FLUID_INLINE Real withinHalfTurn(Real turns) {
+    return turns - Real(hn::Round(turns.raw()));
+}
+
+/// Calls `visit(i, amplitude, angle, turns)` for each register of the waves at a point. The angles
+/// are in cycles from −½ to ½. With `Gradients`, `turns` has the local wave vectors, in cycles per
+/// metre.
+template <bool Gradients, class Visit>
+BT_FLUID_INLINE void forEachLocalWave(const OpenWaves& open, const GridCells<Gradients>& cells,
+                                      int point, const Visit& visit) {
+    int i = 0;
+    for (int set = open.ends[0] > 0 ? 0 : 1; set < 2 && i < open.end; ++set) {
+        const std::ptrdiff_t count = open.counts[set];
+        const float* low = open.fields[set] + 2 * count * cells.node[point];
+        const float* high = low + 2 * count * open.nodesInRow;
+        for (const int end = open.ends[set]; i < end; i += width, low += width, high += width) {
+            const auto mixed = [&](const PerPoint* weight, std::ptrdiff_t at, Real sum) HWY_ATTR {
+                sum = fused(loadFrom(low + at), weight[0][point], sum);
+                sum = fused(loadFrom(low + at + 2 * count), weight[1][point], sum);
+                sum = fused(loadFrom(high + at), weight[2][point], sum);
+                return fused(loadFrom(high + at + 2 * count), weight[3][point], sum);
+            };
+            Level turns = open.turns(i);
+            const Real phase = fused(turns.east, cells.east[point],
+                                     fused(turns.north, cells.north[point], open.phase[i]));
+            if constexpr (Gradients) {
+                turns = {mixed(cells.lagEastWeight, count, turns.east),
+                         mixed(cells.lagNorthWeight, count, turns.north)};
             }
+            visit(i, mixed(cells.gainWeight, 0, cells.openGain[point]) * open.amplitude[i],
+                  withinHalfTurn(mixed(cells.lagWeight, count, phase)), turns);
         }
     }
-    BT_FLUID_INLINE void read(const OpenWaves& open, const GridCells<false>& cells, int point) {
-        read(open, cells, point, nullptr);
-    }
+}
 
-    static BT_FLUID_INLINE Real withinHalfTurn(Real turns) {
-        return turns - Real(hn::Round(turns.raw()));
+/// Holds the waves at one point, before they break.
+struct PointWaves {
+    BT_FLUID_INLINE void keep(int i, Real amplitudes, Real angles) {
+        amplitude.set(i, amplitudes);
+        angle.set(i, angles);
+    }
+    BT_FLUID_INLINE void read(const OpenWaves& open, const GridCells<false>& cells, int point) {
+        forEachLocalWave(open, cells, point,
+                         [&](int i, Real amplitudes, Real angles, const Level& /*turns*/)
+                             HWY_ATTR { keep(i, amplitudes, angles); });
     }
 
     /// A wave sways as it does in the open sea, and less where it is lower. So crests that do not
     /// fold over in the open sea fold nowhere.
     BT_FLUID_INLINE Real swayAmplitude(const OpenWaves& open, int i) const {
         return min(amplitude[i], open.amplitude[i]);
-    }
-
-    /// Turns the angles to those of the water that Gerstner waves sway to the point. It is the
-    /// search of gerstnerSurface, and returns the Jacobian of the sway.
-    BT_FLUID_INLINE LevelMatrix undoSway(const OpenWaves& open) {
-        NewtonSearch search;
-        for (int pass = 1;; ++pass) {
-            Level sway{0.0F, 0.0F};
-            LevelMatrix fold{0.0F, 0.0F, 0.0F};
-            for (int i = 0; i < open.end; i += width) {
-                const Level turns = open.turns(i);
-                const Real moved =
-                    pass == 1 ? angle[i] : withinHalfTurn(angle[i] + dot(turns, search.shift));
-                const Level reach = open.sway(i) * swayAmplitude(open, i);
-                sway = sway + reach * sineOf(moved);
-                const Level squeeze = reach * cosineOf(moved);
-                accumulate(fold.east, squeeze.east, turns.east);
-                accumulate(fold.cross, squeeze.east, turns.north);
-                accumulate(fold.north, squeeze.north, turns.north);
-            }
-            const LevelMatrix jacobian{1 - 2 * piF * sumOfLanes(fold.east),
-                                       -2 * piF * sumOfLanes(fold.cross),
-                                       1 - 2 * piF * sumOfLanes(fold.north)};
-            const Level residual =
-                Level{sumOfLanes(sway.east), sumOfLanes(sway.north)} - search.shift;
-            const Level step = jacobian.inverse() * residual;
-            const Mask searching =
-                dot(step, step) * max(jacobian.perDeterminant(), 1.0F) > open.tolerance;
-            if (pass < maxPasses && any(searching)) {
-                search.advance(residual, step, searching);
-                continue;
-            }
-            for (int i = 0; i < open.end; i += width) {
-                angle.set(i, withinHalfTurn(angle[i] + dot(open.turns(i), search.shift + step)));
-            }
-            return jacobian;
-        }
     }
 
     /// Returns the height that restores the mean level under Gerstner waves, m.
@@ -247,6 +223,67 @@ struct PointWaves {
     PerWave amplitude;  ///< m
     PerWave angle;      ///< In cycles from −½ to ½.
 };
+
+/// Turns the angles at each of `count` points to those of the water that Gerstner waves sway there.
+/// This is the search of gerstnerSurface, and it returns each point's Jacobian in that point's
+/// lane. The points take their passes in turn, because one point's passes must wait for each other.
+inline HWY_NOINLINE LevelMatrix undoSway(const OpenWaves& open, PointWaves* points, int count) {
+    NewtonSearch search;
+    PerPoint shiftEast{}, shiftNorth{}, found{};
+    PerPoint swayEast{}, swayNorth{}, foldEast{}, foldCross{}, foldNorth{};
+    const auto angleOf = [&](int point, int i) HWY_ATTR {
+        const Level turns = open.turns(i);
+        return withinHalfTurn(fused(turns.east, shiftEast[point],
+                                    fused(turns.north, shiftNorth[point], points[point].angle[i])));
+    };
+    for (int pass = 1;; ++pass) {
+        for (int point = 0; point < count; ++point) {
+            if (found[point] > 0) continue;
+            Level sway{0.0F, 0.0F};
+            LevelMatrix fold{0.0F, 0.0F, 0.0F};
+            for (int i = 0; i < open.end; i += width) {
+                const Real angle = angleOf(point, i);
+                const Level turns = open.turns(i);
+                const Level reach = open.sway(i) * points[point].swayAmplitude(open, i);
+                accumulate(sway, sineOf(angle), reach.east, reach.north);
+                const Level squeeze = reach * cosineOf(angle);
+                accumulate(fold.east, squeeze.east, turns.east);
+                accumulate(fold.cross, squeeze.east, turns.north);
+                accumulate(fold.north, squeeze.north, turns.north);
+            }
+            swayEast.values[point] = sumOfLanes(sway.east);
+            swayNorth.values[point] = sumOfLanes(sway.north);
+            foldEast.values[point] = sumOfLanes(fold.east);
+            foldCross.values[point] = sumOfLanes(fold.cross);
+            foldNorth.values[point] = sumOfLanes(fold.north);
+        }
+        const LevelMatrix jacobian{fused(foldEast.all(), -2 * piF, 1.0F),
+                                   foldCross.all() * (-2 * piF),
+                                   fused(foldNorth.all(), -2 * piF, 1.0F)};
+        const Level residual = Level{swayEast.all(), swayNorth.all()} - search.shift;
+        const Level step = jacobian.inverse() * residual;
+        const Mask searching =
+            dot(step, step) * max(jacobian.perDeterminant(), 1.0F) > open.tolerance;
+        const bool done = pass == maxPasses || !any(searching);
+        if (!done) search.advance(residual, step, searching);
+        const Level shift = done ? search.shift + step : search.shift;
+        shiftEast.set(shift.east);
+        shiftNorth.set(shift.north);
+        found.set(select(searching, 0.0F, 1.0F));
+        if (!done) continue;
+        for (int point = 0; point < count; ++point) {
+            for (int i = 0; i < open.end; i += width) points[point].angle.set(i, angleOf(point, i));
+        }
+        return jacobian;
+    }
+}
+
+/// Does the same for one point, and returns its Jacobian in every lane.
+BT_FLUID_INLINE LevelMatrix undoSway(const OpenWaves& open, PointWaves& point) {
+    const LevelMatrix jacobian = undoSway(open, &point, 1);
+    return {hn::GetLane(jacobian.east.raw()), hn::GetLane(jacobian.cross.raw()),
+            hn::GetLane(jacobian.north.raw())};
+}
 
 /// Returns the factor by which breaking lowers the sum of the waves. The arguments are the sums of
 /// amplitude · cos and of amplitude · sin, whose hypotenuse is half the height of the wave that is

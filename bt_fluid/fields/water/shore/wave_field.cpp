@@ -73,7 +73,11 @@ std::uint64_t WaveField::keyOf(const ShoreGrid& grid, const WaveBank& bank) {
 WaveField::WaveField(const ShoreGrid& grid, const WaveBank& bank)
     : key(keyOf(grid, bank)),
       count(bank.count()),
-      values(grid.depths.size() * 2 * bank.terms.size() + WaveBank::padding) {
+      values(grid.depths.size() * 2 * bank.terms.size() + 2 * WaveBank::padding) {
+    constexpr std::size_t cacheLine = WaveBank::padding * sizeof(float);
+    first =
+        values.data() +
+        (cacheLine - reinterpret_cast<std::uintptr_t>(values.data()) % cacheLine) / sizeof(float);
     WaveNodes nodes(grid);
     GainSolver gainSolver;
     const double seaAmplitude = combinedAmplitudeOf(bank);
@@ -86,7 +90,7 @@ WaveField::WaveField(const ShoreGrid& grid, const WaveBank& bank)
             findPhases(nodes, letWaveIn(nodes, turns * twoPi));
             gainSolver.solve(nodes, turns);
         }
-        float* gain = values.data() + wave;
+        float* gain = first + wave;
         for (int row = 0; row < grid.rows; ++row) {
             for (int column = 0; column < grid.columns; ++column, gain += 2 * count) {
                 const WaveNodes::Node& node = nodes[nodes.indexOf(column, row)];

@@ -14,16 +14,21 @@ struct WaveField {
     /// Bakes the field, which takes long. The bank must not be fading.
     WaveField(const ShoreGrid& grid, const WaveBank& bank);
 
+    WaveField(const WaveField&) = delete;
+    WaveField& operator=(const WaveField&) = delete;
+    ~WaveField() = default;
+
     /// Fields that are made from equal keys are equal.
     static std::uint64_t keyOf(const ShoreGrid& grid, const WaveBank& bank);
 
     /// Returns a node's gains, which are followed by as many lags, in cycles.
-    const float* at(int node) const { return values.data() + std::ptrdiff_t{node} * 2 * count; }
+    const float* at(int node) const { return first + std::ptrdiff_t{node} * 2 * count; }
 
     std::uint64_t key;
     int count;  ///< The number of waves.
-    /// This ends with WaveBank::padding zeros, so that a kernel may read whole registers.
+    /// This has zeros after the last node, so that a kernel may read whole registers.
     std::vector<float> values;
+    float* first = nullptr;  ///< The first node starts on a cache line.
     float greatestGain = 1;  ///< It is never below 1.
 };
 

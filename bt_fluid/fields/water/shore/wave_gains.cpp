@@ -31,7 +31,7 @@ constexpr float leastGain = 1e-5F;
 /// No gain passes this while a line is solved, however the rays meet.
 constexpr float wildGain = 8;
 /// A node belongs to the main axis while the cosine of its direction to that axis is above this.
-constexpr float leastCosine = 0.5F;
+constexpr float leastCosine = 0.64F;
 
 }  // namespace
 
