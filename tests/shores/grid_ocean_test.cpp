@@ -78,6 +78,8 @@ TEST(GridOcean, HasAirysFlowAndPressureAtEveryDepth) {
         const double k = 2 * pi / each.wavelength;
         const double omega = std::sqrt(gravity * k);
         const btVector3 way = each.direction.normalized();
+        // The coarsest blur has only two points along a wave that is as long as the cascade.
+        const double velocityError = each.wavelength == 64 ? 0.06 : 0.05;
         for (const double kz : {0.02, 0.1, 0.4, 1.0, 2.5, 8.0, 100.0}) {
             for (const btVector3& point : scatter(20, 200, vec(0, -kz / k, 0))) {
                 const double angle = k * way.dot(point) - omega * 2 + 1;
@@ -89,7 +91,7 @@ TEST(GridOcean, HasAirysFlowAndPressureAtEveryDepth) {
                 EXPECT_NEAR(sample.height + sample.extraHead, size * std::cos(angle), 0.04 * 0.02)
                     << kz;
                 EXPECT_THAT(sample.velocity / btScalar(omega),
-                            isNear(orbit(std::cos(angle), std::sin(angle)), 0.05 * 0.02))
+                            isNear(orbit(std::cos(angle), std::sin(angle)), velocityError * 0.02))
                     << kz;
                 EXPECT_THAT(sample.acceleration / btScalar(omega * omega),
                             isNear(orbit(std::sin(angle), -std::cos(angle)), 0.08 * 0.02))

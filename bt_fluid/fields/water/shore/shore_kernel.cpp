@@ -18,75 +18,39 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-/// Adds up the waves at each of a register's points.
-class HeightSums {
-public:
-    BT_FLUID_INLINE HeightSums(const OpenWaves& open, const GridCells<false>& cells)
-        : open_(open), cells_(cells) {}
-
-    /// `cosines` is the sum of amplitude · cos in each lane, and `reach` is that of the amplitudes.
-    BT_FLUID_INLINE void finish(int point, const PointWaves& waves, Real cosines, Real reach) {
-        cosines_.values[point] = sumOfLanes(cosines);
-        // Waves that cannot add up to a breaking one need no sines.
-        if (!(sumOfLanes(reach) > breakingAmplitude * cells_.depth[point])) return;
-        Real sines = 0.0F;
-        for (int i = 0; i < open_.end; i += width)
-            accumulate(sines, sineOf(waves.angle[i]), waves.amplitude[i]);
-        sines_.values[point] = sumOfLanes(sines);
-    }
-
-    BT_FLUID_INLINE Real heights(Real lift) const {
-        const Real share = unbrokenShare(cosines_.all(), sines_.all(), cells_.depth.all());
-        return fused(lift, share, cosines_.all()) * share;
-    }
-
-private:
-    const OpenWaves& open_;
-    const GridCells<false>& cells_;
-    PerPoint cosines_{}, sines_{};
-};
-
-HWY_NOINLINE Real sineHeights(const OpenWaves& open, const Level& place, int count) {
-    const GridCells<false> cells(open, place);
-    HeightSums sums(open, cells);
-    PointWaves waves;
-    for (int point = 0; point < count; ++point) {
-        Real cosines = 0.0F;
-        Real reach = 0.0F;
-        forEachLocalWave(open, cells, point,
-                         [&](int i, Real amplitude, Real angle, const Level& /*turns*/) HWY_ATTR {
-                             waves.keep(i, amplitude, angle);
-                             accumulate(cosines, cosineOf(angle), amplitude);
-                             reach += amplitude;
-                         });
-        sums.finish(point, waves, cosines, reach);
-    }
-    return sums.heights(0.0F);
-}
-
-HWY_NOINLINE Real gerstnerHeights(const OpenWaves& open, const Level& place, int count) {
+/// Returns the heights at the first `count` points of a register. Each stage is done for all of
+/// them before the next, because a processor overlaps short chains of arithmetic better than long
+/// ones.
+HWY_NOINLINE Real shoreHeights(const OpenWaves& open, const Level& place, int count) {
     const GridCells<false> cells(open, place);
     PointWaves waves[width];
+    PerPoint cosines{}, sines{}, lifts{};
     for (int point = 0; point < count; ++point) waves[point].read(open, cells, point);
-    undoSway(open, waves, count);
-    HeightSums sums(open, cells);
-    PerPoint lifts{};
+    if (open.sways) {
+        undoSway(open, waves, count);
+        for (int point = 0; point < count; ++point) lifts.values[point] = waves[point].lift(open);
+    }
+    const int end = open.end;
+    bool mayBreak[width];
     for (int point = 0; point < count; ++point) {
-        Real cosines = 0.0F;
+        Real sum = 0.0F;
         Real reach = 0.0F;
-        for (int i = 0; i < open.end; i += width) {
-            accumulate(cosines, cosineOf(waves[point].angle[i]), waves[point].amplitude[i]);
+        for (int i = 0; i < end; i += width) {
+            accumulate(sum, cosineOf(waves[point].angle[i]), waves[point].amplitude[i]);
             reach += waves[point].amplitude[i];
         }
-        sums.finish(point, waves[point], cosines, reach);
-        lifts.values[point] = waves[point].lift(open);
+        cosines.values[point] = sumOfLanes(sum);
+        mayBreak[point] = any(reach > cells.depth[point] * (breakingAmplitude / width));
     }
-    return sums.heights(lifts.all());
-}
-
-/// Returns the heights at the first `count` points of a register.
-BT_FLUID_INLINE Real shoreHeights(const OpenWaves& open, const Level& place, int count) {
-    return open.sways ? gerstnerHeights(open, place, count) : sineHeights(open, place, count);
+    for (int point = 0; point < count; ++point) {
+        if (!mayBreak[point]) continue;
+        Real sum = 0.0F;
+        for (int i = 0; i < end; i += width)
+            accumulate(sum, sineOf(waves[point].angle[i]), waves[point].amplitude[i]);
+        sines.values[point] = sumOfLanes(sum);
+    }
+    const Real share = unbrokenShare(cosines.all(), sines.all(), cells.depth.all());
+    return fused(lifts.all(), share, cosines.all()) * share;
 }
 
 void addToShoreSurface(const ShoreWaves& shore, const WaveView& view, const MapPoint& origin,

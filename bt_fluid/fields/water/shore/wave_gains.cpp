@@ -30,7 +30,8 @@ constexpr float noticeableGain = 3e-3F;
 constexpr float leastGain = 1e-5F;
 /// No gain passes this while a line is solved, however the rays meet.
 constexpr float wildGain = 8;
-/// A node belongs to the main axis while the cosine of its direction to that axis is above this.
+/// A node belongs to the main axis while the cosine of its direction to that axis is above this,
+/// which is that of 50°. At 45°, a diagonal wave would flicker between the axes.
 constexpr float leastCosine = 0.64F;
 
 }  // namespace
