@@ -20,13 +20,16 @@ inline constexpr float deepestRelativeDepth = 20;
 /// What the depth does to a wave, as multiples of the values in deep water.
 struct Shoaling {
     /// `relativeDepth` is ω²h/g, and is above 0.
-    explicit Shoaling(float relativeDepth) {
-        const float y = std::min(relativeDepth, deepestRelativeDepth);
+    static Shoaling at(float relativeDepth) {
+        return inRange(std::min(relativeDepth, deepestRelativeDepth));
+    }
+    /// This needs a `y` of at most deepestRelativeDepth.
+    static Shoaling inRange(float y) {
         float sum = 0;
         for (const float coefficient : huntCoefficients) sum = sum * y + coefficient;
-        waveNumber = std::sqrt(1 + 1 / (y * sum));
+        const float k = std::sqrt(1 + 1 / (y * sum));
         // The amplitude goes as one over the root of the group velocity.
-        amplitude = std::sqrt(waveNumber / (1 + 1 / sum));
+        return {k, std::sqrt(k / (1 + 1 / sum))};
     }
 
     float waveNumber, amplitude;

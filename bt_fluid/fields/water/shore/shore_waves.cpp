@@ -90,7 +90,8 @@ double ShoreWaves::shortening() const {
         const float k = set.bank.meanWaveNumber;
         const auto breaking = static_cast<float>(combinedAmplitudeOf(set.bank) / breakingAmplitude);
         const float deep = k * std::tanh(k * set.bank.depth);
-        const Shoaling local(std::max(deep * std::max(breaking, grid_->shallowest), 1e-6F));
+        const Shoaling local =
+            Shoaling::at(std::max(deep * std::max(breaking, grid_->shallowest), 1e-6F));
         least = std::min<double>(least, k / (deep * local.waveNumber));
     }
     // Any shorter waves are low, and are not worth sampling every hull in the water so closely.

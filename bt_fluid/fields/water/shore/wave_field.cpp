@@ -18,22 +18,31 @@ void prepareNodes(WaveNodes& nodes, const WaveBank& bank, std::size_t wave, doub
     const ShoreGrid& grid = nodes.grid;
     const float deep = deepWaveNumberOf(bank, wave);
     // Values are taken relative to the open sea's, so that a bed at its depth changes nothing.
-    const Shoaling open(deep * bank.depth);
+    const Shoaling open = Shoaling::at(deep * bank.depth);
     const float waveNumberScale = bank.terms[wave].waveNumber / open.waveNumber;
     // In the last centimetres of depth, the wave would be too short for any grid.
     const float leastRelativeDepth = std::min(1e-3F, deep * bank.depth / 100);
     const auto gainPerDepth = static_cast<float>(breakingAmplitude / std::max(seaAmplitude, 1e-20));
+    std::vector<float> waveNumbers(static_cast<std::size_t>(grid.columns));
+    std::vector<float> amplitudes(waveNumbers.size());
     for (int row = 0; row < grid.rows; ++row) {
-        for (int column = 0; column < grid.columns; ++column) {
-            WaveNodes::Node& node = nodes[nodes.indexOf(column, row)];
-            node = {};
-            const float depth = grid.depthAt(column, row);
-            if (depth <= 0) continue;
-            const Shoaling local(std::max(deep * depth, leastRelativeDepth));
-            node.kind = WaveNodes::Kind::Water;
-            node.waveNumber = local.waveNumber * waveNumberScale;
-            node.shoaling = local.amplitude / open.amplitude;
-            node.greatestGain = std::min(depth * gainPerDepth / node.shoaling, greatestFocus);
+        const float* const depths = grid.depths.data() + row * grid.columns;
+        // These two loops are apart so that the compiler makes vector code of them.
+        for (std::size_t i = 0; i < waveNumbers.size(); ++i)
+            waveNumbers[i] = std::clamp(deep * depths[i], leastRelativeDepth, deepestRelativeDepth);
+        for (std::size_t i = 0; i < waveNumbers.size(); ++i) {
+            const Shoaling local = Shoaling::inRange(waveNumbers[i]);
+            waveNumbers[i] = local.waveNumber * waveNumberScale;
+            amplitudes[i] = local.amplitude / open.amplitude;
+        }
+        WaveNodes::Node* node = &nodes[nodes.indexOf(0, row)];
+        for (std::size_t i = 0; i < waveNumbers.size(); ++i, ++node) {
+            *node = {};
+            if (depths[i] <= 0) continue;
+            node->kind = WaveNodes::Kind::Water;
+            node->waveNumber = waveNumbers[i];
+            node->shoaling = amplitudes[i];
+            node->greatestGain = std::min(depths[i] * gainPerDepth / amplitudes[i], greatestFocus);
         }
     }
 }
@@ -83,23 +92,38 @@ WaveField::WaveField(const ShoreGrid& grid, const WaveBank& bank)
     const double seaAmplitude = combinedAmplitudeOf(bank);
     // No sea can reach a lake, so its waves are taken to be raised all over it.
     const bool lake = isLandlocked(grid);
-    for (std::size_t wave = 0; wave < bank.terms.size(); ++wave) {
+    // Waves are stored a few at a time, because each pass over the field reads all of its memory.
+    constexpr std::size_t blockSize = 4;
+    const std::size_t size = grid.depths.size();
+    const std::size_t waves = bank.terms.size();
+    std::vector<float> block(2 * size * std::min(blockSize, waves));
+    for (std::size_t wave = 0; wave < waves; ++wave) {
         const MapPoint turns = grid.toGridAxes({bank.turnsEast[wave], bank.turnsNorth[wave]});
         prepareNodes(nodes, bank, wave, seaAmplitude);
         if (!lake) {
             findPhases(nodes, letWaveIn(nodes, turns * twoPi));
             gainSolver.solve(nodes, turns);
         }
-        float* gain = first + wave;
+        float* gain = block.data() + wave % blockSize * 2 * size;
         for (int row = 0; row < grid.rows; ++row) {
-            for (int column = 0; column < grid.columns; ++column, gain += 2 * count) {
+            for (int column = 0; column < grid.columns; ++column, gain += 2) {
                 const WaveNodes::Node& node = nodes[nodes.indexOf(column, row)];
-                if (lake) *gain = std::min(node.greatestGain * node.shoaling, 1.0F);
-                if (!node.reached()) continue;
                 const MapPoint place{column * grid.spacing.east, row * grid.spacing.north};
-                *gain = node.gain * node.shoaling;
-                gain[count] = static_cast<float>(node.phase * (1 / twoPi) - dot(turns, place));
-                greatestGain = std::max(greatestGain, *gain);
+                gain[0] = lake ? std::min(node.greatestGain * node.shoaling, 1.0F)
+                               : node.gain * node.shoaling;
+                gain[1] = node.reached()
+                              ? static_cast<float>(node.phase * (1 / twoPi) - dot(turns, place))
+                              : 0;
+                greatestGain = std::max(greatestGain, gain[0]);
+            }
+        }
+        if ((wave + 1) % blockSize != 0 && wave + 1 != waves) continue;
+        const std::size_t start = wave - wave % blockSize;
+        for (std::size_t node = 0; node < size; ++node) {
+            for (std::size_t i = start; i <= wave; ++i) {
+                const float* const pair = &block[2 * ((i - start) * size + node)];
+                first[2 * waves * node + i] = pair[0];
+                first[2 * waves * node + waves + i] = pair[1];
             }
         }
     }

@@ -24,6 +24,9 @@ namespace {
 
 /// Each round lets the wave make at least one more half turn.
 constexpr int maxSweepRounds = 6;
+/// No round starts once the sweeps have covered the grid this often. Only a map that is ragged all
+/// over gets there.
+constexpr std::size_t maxCoverings = 6;
 /// A smaller change of gain does not make the lines after it be solved again.
 constexpr float noticeableGain = 3e-3F;
 /// A smaller gain is set to zero, because denormal numbers are slow.
@@ -50,6 +53,7 @@ void GainSolver::prepare(WaveNodes& nodes, int mainAxis) {
                             {{none, none}, {-1, -1}, {0, 0}, 1});
     }
     clock_ = 1;
+    visits_ = 0;
 
     for (int row = 0; row < grid.rows; ++row) {
         for (int column = 0; column < grid.columns; ++column) {
@@ -109,6 +113,7 @@ void GainSolver::solveLine(const WaveNodes& nodes, int number, int line, bool ev
     Stencil* const start =
         stencils_.data() + (axis == 0 ? nodes.indexOf(line, 0) : nodes.indexOf(0, line));
     state.solvedAt[way] = ++clock_;
+    visits_ += static_cast<std::size_t>(last - first + 1);
 
     Row previous{start[(first - 1) * along].gain, 0};
     for (int i = first; i <= last; ++i) {
@@ -178,7 +183,8 @@ void GainSolver::solve(WaveNodes& nodes, const MapPoint& waveVector) {
         2 * mainAxis + ((mainAxis == 0 ? waveVector.east : waveVector.north) < 0 ? 1 : 0);
     prepare(nodes, mainAxis);
     sweep(nodes, main, true);
-    for (int round = 0; round < maxSweepRounds; ++round) {
+    for (int round = 0; round < maxSweepRounds && visits_ < maxCoverings * stencils_.size();
+         ++round) {
         bool solved = false;
         // The order is to one side, to the other, back, and forward again.
         for (const int turn : {2, 3, 1, 0}) solved |= sweep(nodes, main ^ turn, false);

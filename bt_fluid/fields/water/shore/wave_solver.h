@@ -90,7 +90,8 @@ private:
     std::vector<Stencil> stencils_;
     std::vector<Line> lines_[2];
     std::vector<Row> rows_;
-    int clock_ = 0;  ///< Counts the lines that have been solved.
+    std::size_t visits_ = 0;  ///< Counts the nodes of the lines that have been solved.
+    int clock_ = 0;           ///< Counts the lines that have been solved.
 };
 
 }  // namespace bt_fluid::detail
