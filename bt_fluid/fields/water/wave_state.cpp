@@ -111,7 +111,12 @@ void WaveState::set(const std::vector<Wave>& waves) {
 void WaveState::configure(const WaterBody& water) {
     const WaterSettings& settings = water.settings();
     followCurrent(water);
-    if (settings.waves == targetOf(state_) && settings.depth == depth_) return rebuildShore(water);
+    // A fade ends at once if its other waves are too many for a new map.
+    const bool fits = !errorInWaveCount(settings.depthMap.get(),
+                                        std::max(state_.leaving.size(), state_.coming.size()));
+    if (fits && settings.waves == targetOf(state_) && settings.depth == depth_) {
+        return rebuildShore(water);
+    }
     set(settings.waves);
     rebuild(water);
 }
