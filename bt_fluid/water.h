@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "bt_fluid/depth_map.h"
 #include "bt_fluid/region.h"
 #include "bt_fluid/wakes.h"
 #include "bt_fluid/waves.h"
@@ -85,6 +86,9 @@ struct WaterSettings {
     bool dry = false;
     /// With `wakes.emplace()`, bodies make waves, which other bodies ride and the queries include.
     std::optional<WakeSettings> wakes{};
+    /// Gives the water a bed and shores. `waves` and `depth` then describe the open sea, from which
+    /// the waves come. Setting a new map or new waves takes time: see docs/shores.md.
+    std::shared_ptr<const DepthMap> depthMap{};
 };
 
 /// A water of an Environment, made by Environment::addWater.
@@ -107,6 +111,9 @@ public:
     /// 1 on a crest that is steep enough to break, and includes that of wakes.
     btScalar foamAt(const btVector3& point) const;
     btScalar squeezeAt(const btVector3& point) const;
+    /// The depth of the bed under the calm surface, m: the DepthMap's, which is 0 or less on land,
+    /// or else WaterSettings::depth.
+    btScalar depthAt(const btVector3& point) const;
 
     /// These query `count` points at once, which is many times faster on waves.
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;

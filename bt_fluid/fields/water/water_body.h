@@ -9,6 +9,7 @@
 #include "bt_fluid/fields/wakes/wakes.h"
 #include "bt_fluid/fields/water/game_source.h"
 #include "bt_fluid/fields/water/river_path.h"
+#include "bt_fluid/fields/water/sea_bed.h"
 #include "bt_fluid/fields/water/surface_tilt.h"
 #include "bt_fluid/fields/water/wave_state.h"
 #include "bt_fluid/water.h"
@@ -54,7 +55,7 @@ public:
     /// Returns true if the surface is at settings().level and the flow is settings().current
     /// everywhere.
     bool flat() const { return flat_; }
-    /// Returns true if waves are all that moves the water, apart from its current.
+    /// Returns true if waves are all that moves the water, apart from its currents.
     bool hasOnlyWaves() const { return !settings_.source && riverPath().empty(); }
     /// Returns true if nothing changes with time, so that a body at rest in the water may sleep.
     bool steady() const { return steady_; }
@@ -63,8 +64,10 @@ public:
     /// Returns the settings' region, grown by its rounding error so that adjoining boxes leave no
     /// gap.
     const Region& region() const { return region_; }
-    /// Returns true if the water has a region or river banks.
-    bool bounded() const { return settings_.region.bounded() || !riverPath().empty(); }
+    /// Returns true if the water has a region, river banks or land.
+    bool bounded() const {
+        return settings_.region.bounded() || !riverPath().empty() || seaBed().hasLand();
+    }
     /// The surface's height along up is always between these two. With a WaterSource they may be
     /// infinite.
     btScalar lowest() const { return lowest_; }
@@ -80,7 +83,7 @@ public:
     std::optional<btDbvtVolume> extent() const;
 
     /// Returns how far a point is inside the region, banks and bed, m. It is negative outside them.
-    /// The surface is ignored.
+    /// The surface is ignored. On a depth map's land it is minus infinity.
     btScalar inset(const btVector3& point) const;
     /// Returns false only if the sphere is clear of the water, or of a dry water's region.
     bool mayTouch(const btVector3& center, btScalar radius) const;
@@ -93,6 +96,10 @@ public:
     /// Returns true if the calm surface at this place is inside the bounds.
     bool covers(const MapPoint& place) const;
     double depthAt(const MapPoint&) const { return settings_.depth; }
+
+    /// Returns the depth of the bed under the calm surface: the map's, or else the settings', m. It
+    /// is 0 or less on land.
+    btScalar depthAt(const btVector3& point) const;
 
     /// Samples the water at `origin` plus each offset, ignoring its bounds.
     void probe(const btVector3& origin, Probes& probes) const;
@@ -107,6 +114,7 @@ public:
     const Wakes& wakes() const { return wakes_; }
     Wakes& wakes() { return wakes_; }
     const RiverPath& riverPath() const { return std::get<RiverPath>(components_); }
+    const SeaBed& seaBed() const { return std::get<SeaBed>(components_); }
     const WaveState& waveState() const { return std::get<WaveState>(components_); }
 
     /// Call this after gravity or the unit of length has changed.
@@ -122,7 +130,7 @@ public:
 private:
     /// The components are sampled and saved in this order. The waves come last, because their
     /// motion depends on the depth under the surface that the others give.
-    using Components = std::tuple<RiverPath, GameSource, SurfaceTilt, WaveState>;
+    using Components = std::tuple<RiverPath, SeaBed, GameSource, SurfaceTilt, WaveState>;
 
     /// Passes each component as its own type, so that no call is virtual.
     template <class Self, class Visit>
