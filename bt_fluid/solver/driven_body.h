@@ -93,9 +93,12 @@ public:
     float carriedMass() const;
     /// The wakes of other bodies at this one. Its buoyancy model sets them.
     LocalWake& wake() { return wake_; }
+    float wakeHeightAt(const btVector3& point) const {
+        return wake_.heightAt(toVec3(point - body_.pose().getOrigin()));
+    }
     /// Returns the point that is as deep in the water without wakes as this one is with them.
     btVector3 withoutWake(const btVector3& point, const btVector3& up) const {
-        return point - up * wake_.heightAt(toVec3(point - body_.pose().getOrigin()));
+        return point - up * wakeHeightAt(point);
     }
     SleepStateOf<float>& sleepState() { return sleepState_; }
     const SleepStateOf<float>& sleepState() const { return sleepState_; }

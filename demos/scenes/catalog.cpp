@@ -4,10 +4,10 @@ namespace bt_fluid::demos {
 
 const std::vector<SceneEntry>& catalog() {
     static const std::vector<SceneEntry> scenes{
-        cratesScene(),  shapesScene(),    hullScene(),     oceanScene(),
-        riverScene(),   motorboatScene(), sailingScene(),  arcadeScene(),
-        flightScene(),  rotorsScene(),    balloonsScene(), ducksScene(),
-        inertiaScene(), sinkingScene(),   voyageScene(),   swarmScene(),
+        cratesScene(),    shapesScene(),  hullScene(),    oceanScene(),   riverScene(),
+        motorboatScene(), sailingScene(), arcadeScene(),  flightScene(),  rotorsScene(),
+        balloonsScene(),  ducksScene(),   inertiaScene(), sinkingScene(), voyageScene(),
+        harborScene(),    swarmScene(),
     };
     return scenes;
 }

@@ -48,5 +48,6 @@ SceneEntry swarmScene();
 SceneEntry oceanScene();
 SceneEntry riverScene();
 SceneEntry voyageScene();
+SceneEntry harborScene();
 
 }  // namespace bt_fluid::demos

@@ -138,7 +138,7 @@ private:
     void board(std::size_t index) {
         const Object* const craft[] = {&boat_.object(), &plank_.object(), &seaplane_.object()};
         boarded_ = craft[index];
-        view_ = {{0, 0.8F, 0}, index == 2 ? 19.0F : 13.0F, btRadians(32), btRadians(11),
+        view_ = {{0, 0.8F, 0}, index == 2 ? 24.0F : 20.0F, btRadians(32), btRadians(17),
                  boarded_,     btVector3(1, 0, 0)};
     }
 

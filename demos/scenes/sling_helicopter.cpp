@@ -165,18 +165,17 @@ void SlingHelicopter::markWater(btScalar timeStep) {
     // The wind carries the jet aside on its way down.
     const btVector3 wind = environment.windAt(hub) - object_.body->getLinearVelocity();
     const btVector3 center = (hub + wind * (hub.y() / (2 * induced))) * btVector3(1, 0, 1);
-    const auto mark = [&](btVector3 point, btScalar size, btScalar spray,
-                          const btVector3& throwing) {
-        const std::optional<WaterHit> surface = environment.waterBelow(point + btVector3(0, 2, 0));
-        if (!surface || (point - deck_).absolute()[(point - deck_).closestAxis()] < 7) return;
-        scene_.addSplash({0, environment.time(), surface->position, throwing / 4, size, spray,
-                          0.4F * strength, throwing});
-    };
     const btScalar bearing = 2.39996F * btScalar(++marks_ % 1000);
     const btVector3 outward(btCos(bearing), 0, btSin(bearing));
-    mark(center + outward * (radius * (0.85F + 0.2F * scatter(marks_))), 0.45F * radius,
-         5 * strength, outward * (0.9F * induced));
-    if (marks_ % 8 == 0) mark(center, 0.7F * radius, 0, {0, 0, 0});
+    const btVector3 point = center + outward * (radius * (0.85F + 0.2F * scatter(marks_)));
+    const std::optional<WaterHit> surface = environment.waterBelow(point + btVector3(0, 2, 0));
+    if (!surface || (point - deck_).absolute()[(point - deck_).closestAxis()] < 7) return;
+    const btVector3 throwing = outward * (0.9F * induced);
+    scene_.addSplash({0, environment.time(), surface->position, throwing / 4, 0.45F * radius,
+                      5 * strength, throwing});
+    // The jet's gusts dent the water by about their dynamic pressure.
+    if (surface->water->settings().wakes)
+        surface->water->disturb({point, radius / 4, 0.06F * strength, 0.2F * strength});
 }
 
 void SlingHelicopter::show(Overlay& overlay) const {

@@ -70,10 +70,21 @@ void VertexArray::attach(const Buffer& buffer, Rate rate, std::initializer_list<
     }
 }
 
-void FloatLayers::fill(int unit, int size, const std::vector<const float*>& layers) const {
-    constexpr GLenum target = GL_TEXTURE_2D_ARRAY;
+void FloatLayers::bind(int unit) const {
     glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
-    glBindTexture(target, id_);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, id_);
+}
+
+void FloatLayers::fill(const ShoreTexture& texture) {
+    constexpr GLenum target = GL_TEXTURE_2D_ARRAY;
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(target, filter, GL_NEAREST);
+    glTexImage3D(target, 0, GL_RG32F, texture.width, texture.height, texture.layers, 0, GL_RG,
+                 GL_FLOAT, texture.texels.data());
+}
+
+void FloatLayers::fill(int size, const std::vector<const float*>& layers) {
+    constexpr GLenum target = GL_TEXTURE_2D_ARRAY;
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     const auto count = static_cast<GLsizei>(layers.size());
     glTexImage3D(target, 0, GL_R16F, size, size, count, 0, GL_RED, GL_FLOAT, nullptr);
@@ -188,6 +199,11 @@ void Program::set(const char* name, const btTransform& value) const {
     std::array<float, 16> floats{};
     std::copy(matrix.begin(), matrix.end(), floats.begin());
     glUniformMatrix4fv(location(name), 1, GL_FALSE, floats.data());
+}
+
+void Program::setBlock(const char* name, GLuint binding, const Buffer& buffer) const {
+    glUniformBlockBinding(id_, glGetUniformBlockIndex(id_, name), binding);
+    buffer.bindAsBlock(binding);
 }
 
 void Program::setTexture(const char* name, int unit, GLuint texture) const {

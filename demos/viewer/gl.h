@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/shore_shader.h"
 #include "demos/viewer/frame.h"
 
 // Owners of OpenGL's objects. They need the window's context for as long as they live.
@@ -33,8 +34,7 @@ public:
     ~Buffer() { glDeleteBuffers(1, &id_); }
 
     void bind() const { glBindBuffer(target_, id_); }
-    /// For a program with one uniform block, which reads binding 0.
-    void bindAsOnlyBlock() const { glBindBufferBase(target_, 0, id_); }
+    void bindAsBlock(GLuint binding) const { glBindBufferBase(target_, binding, id_); }
 
     template <class T>
     void fill(const std::vector<T>& items, GLenum usage) const {
@@ -64,14 +64,17 @@ private:
     GLuint nextLocation_ = 0;
 };
 
-/// An array of square textures with one number in each texel, which are interpolated linearly.
+/// An array of textures.
 class FloatLayers : Uncopyable {
 public:
     FloatLayers() { glGenTextures(1, &id_); }
     ~FloatLayers() { glDeleteTextures(1, &id_); }
 
-    /// Binds it to a texture unit too.
-    void fill(int unit, int size, const std::vector<const float*>& layers) const;
+    void bind(int unit) const;
+    // These two fill the array that is bound.
+    /// Each layer is a square with one number in each texel, and is interpolated linearly.
+    static void fill(int size, const std::vector<const float*>& layers);
+    static void fill(const ShoreTexture& texture);
 
 private:
     GLuint id_ = 0;
@@ -119,6 +122,7 @@ public:
     void set(const char* name, double value) const;
     void set(const char* name, const btVector3& value) const;
     void set(const char* name, const btTransform& value) const;
+    void setBlock(const char* name, GLuint binding, const Buffer& buffer) const;
     /// Unit 0 is the shadow map's.
     void setTexture(const char* name, int unit, GLuint texture) const;
 

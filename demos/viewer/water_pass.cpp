@@ -3,8 +3,9 @@
 #include <shaders.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "bt_fluid/wave_shader.h"
+#include "bt_fluid/shore_shader.h"
 #include "demos/viewer/water_sheet.h"
 
 namespace bt_fluid::demos {
@@ -14,6 +15,7 @@ namespace {
 constexpr std::size_t maxWakes = 32;  ///< As in wakes.glsl.
 constexpr std::size_t maxWalls = 64;  ///< As in water.frag.
 constexpr int wakesUnit = 4;
+constexpr int shoreUnit = 5;
 
 std::vector<std::uint32_t> trianglesOf(const WaterSheet& sheet) {
     const auto columns = static_cast<std::uint32_t>(sheet.columns);
@@ -30,8 +32,8 @@ std::vector<std::uint32_t> trianglesOf(const WaterSheet& sheet) {
 
 WaterPass::WaterPass()
     : program_(
-          {waveShaderSource(), shaders::wakes_glsl, shaders::water_vert},
-          {waveShaderSource(), shaders::noise_glsl, shaders::light_glsl, shaders::water_body_glsl,
+          {shoreShaderSource(), shaders::wakes_glsl, shaders::water_vert},
+          {shoreShaderSource(), shaders::noise_glsl, shaders::light_glsl, shaders::water_body_glsl,
            shaders::water_marks_glsl, shaders::wakes_glsl, shaders::water_frag}) {
     layout_.attach(vertices_, VertexArray::Rate::PerVertex, {3, 4, 2});
 }
@@ -39,7 +41,13 @@ WaterPass::WaterPass()
 void WaterPass::setWaves(const Frame& frame, const Water& water) const {
     program_.set("uWaveOrigin", frame.viewpoint.focus);
     waves_.fill(std::vector{waveUniforms(water, frame.viewpoint.focus)}, GL_STREAM_DRAW);
-    waves_.bindAsOnlyBlock();
+    program_.setBlock("BtFluidWaves", 0, waves_);
+    shore_.fill(std::vector{shoreUniforms(water, frame.viewpoint.focus)}, GL_STREAM_DRAW);
+    program_.setBlock("BtFluidShore", 1, shore_);
+    program_.set("btFluidShoreMap", shoreUnit);
+    shoreMap_.bind(shoreUnit);
+    const std::uint64_t key = shoreTextureKey(water);
+    if (std::exchange(shoreKey_, key) != key) FloatLayers::fill(shoreTexture(water));
 }
 
 void WaterPass::setWakes(const Water& water) const {
@@ -57,7 +65,8 @@ void WaterPass::setWakes(const Water& water) const {
         places[i] = floatsOf({grid.origin.x(), grid.origin.z(), grid.rowStep.length()});
     }
     program_.set("uWakes", wakesUnit);
-    wakes_.fill(wakesUnit, grids.empty() ? 0 : grids[0].size, layers);
+    wakes_.bind(wakesUnit);
+    FloatLayers::fill(grids.empty() ? 0 : grids[0].size, layers);
     program_.set("uWakeCount", static_cast<int>(grids.size()));
     glUniform4fv(program_.location("uWakeAxes"), maxWakes, axes[0].data());
     glUniform3fv(program_.location("uWakePlaces"), maxWakes, places[0].data());

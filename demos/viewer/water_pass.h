@@ -30,7 +30,9 @@ private:
     Buffer vertices_;
     Buffer indices_{GL_ELEMENT_ARRAY_BUFFER};
     Buffer waves_{GL_UNIFORM_BUFFER};
-    FloatLayers wakes_;
+    Buffer shore_{GL_UNIFORM_BUFFER};
+    FloatLayers wakes_, shoreMap_;
+    mutable std::optional<std::uint64_t> shoreKey_;  ///< Of what `shoreMap_` holds.
 };
 
 /// Sets the uniforms of water_body.glsl.

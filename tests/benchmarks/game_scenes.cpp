@@ -101,7 +101,8 @@ void addMotorBoats(GameScene& scene) {
     const PropellerSettings outboard{vec(-2.6, -0.6, 0), vec(1, 0, 0), 0.35F, 40e3F,
                                      Medium::Water,      0.7F,         0.6F};
     for (const Launch& launch : fleet(Immersion::Surface, 15, 20)) {
-        btRigidBody& body = scene.addFloating(hull, Kilograms{1100}, onSurface(sea, launch, 4, 0.2));
+        btRigidBody& body =
+            scene.addFloating(hull, Kilograms{1100}, onSurface(sea, launch, 4, 0.2));
         body.setLinearVelocity(vec(4, 0, 0));
         scene.motors.emplace_back(scene.environment, body, outboard).setThrottle(0.4F);
     }
@@ -162,8 +163,9 @@ bool addSceneRows() {
     addScene("1,000 hulls of debris", addDebris, true);
     addScene("1,000 crates on a source", addCratesOnSource, false);
     addScene("300 motor boats", addMotorBoats, true);
-    return addComparison("scenes/a ship with a turning child : with none", 3,
-                         [] { return Comparison{costOfShip(0.5), costOfShip(0)}; });
+    return addComparison("scenes/a ship with a turning child : with none", 3, [] {
+        return Comparison{costOfShip(0.5), costOfShip(0)};
+    });
 }
 
 [[maybe_unused]] const bool added = addSceneRows();

@@ -52,7 +52,8 @@ double bulletsStep() {
 }
 
 Comparison wakesToBullet(Sources sources) {
-    return {costWith(WakeSettings{}, sources).library - costWith({}, sources).library, bulletsStep()};
+    return {costWith(WakeSettings{}, sources).library - costWith({}, sources).library,
+            bulletsStep()};
 }
 
 /// The patches' own cost is measured without the crates, and taken out.

@@ -182,7 +182,7 @@ void WakePatch::advance(const WaterBody& water, float duration) {
         fadeLeft_ -= duration;
     }
     follow(water, step);
-    const MapPoint middle = isFed_ ? frame.onMap(source_.pose.getOrigin()) : place_.center;
+    const btVector3 middle = isFed_ ? source_.pose.getOrigin() : frame.toWorld(place_.center, 0);
     if (const double depth = water.depthAt(middle); depth > 0)
         depth_ = static_cast<float>(std::clamp<double>(depth, step.cell / 10, largestMeasure));
     step.depth = depth_;

@@ -227,8 +227,16 @@ double WaterBody::calmLevelAt(const MapPoint& place) const {
 }
 
 btVector3 WaterBody::currentAt(const MapPoint& place) const {
-    if (riverPath().empty()) return settings_.current;
-    return settings_.current + riverPath().at(place).velocity;
+    btVector3 current = settings_.current;
+    if (!riverPath().empty()) current += riverPath().at(place).velocity;
+    if (!seaBed().active()) return current;
+    Probes probes;
+    probes.count = 1;
+    probes.offset.set(0, {0, 0, 0});
+    probes.velocity.set(0, current);
+    probes.acceleration.set(0, {0, 0, 0});
+    seaBed().addFlow(*this, waters_.levelFrame().toWorld(place, 0), probes);
+    return probes.velocity.at(0);
 }
 
 bool WaterBody::covers(const MapPoint& place) const {

@@ -95,7 +95,6 @@ public:
     btVector3 currentAt(const MapPoint& place) const;
     /// Returns true if the calm surface at this place is inside the bounds.
     bool covers(const MapPoint& place) const;
-    double depthAt(const MapPoint&) const { return settings_.depth; }
 
     /// Returns the depth of the bed under the calm surface: the map's, or else the settings', m. It
     /// is 0 or less on land.

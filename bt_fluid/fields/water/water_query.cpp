@@ -75,19 +75,22 @@ NearWater waterNear(const Waters& waters, const btVector3& point, btScalar reach
     return found;
 }
 
-void WaterSampler::read(const Waters& waters, const btVector3& center, btScalar reach,
-                        const btVector3* points, WaterSample* samples, std::size_t count) {
+void WaterSampler::read(const Waters& waters, const btVector3& middle, btScalar reach,
+                        const btVector3* points, WaterSample* samples, std::size_t count,
+                        btScalar lift) {
+    const btVector3 center = middle - waters.levelFrame().up * lift;
     std::fill_n(samples, count, WaterSample{});
     Probes probes;
     probes.count = static_cast<int>(count);
-    for (int i = 0; i < probes.count; ++i) probes.offset.set(i, points[i] - center);
+    for (int i = 0; i < probes.count; ++i) probes.offset.set(i, points[i] - middle);
 
     const std::vector<const WaterBody*>& nearby = nearby_.find(waters, center, reach);
     for (const WaterBody* water : nearby) {
         if (!isWet(water) || !water->mayTouch(center, reach)) continue;
         water->probe(center, probes);
         for (int i = 0; i < probes.count; ++i) {
-            if (considerWater(*water, points[i], probes.depth[i], nearby, samples[i])) {
+            if (considerWater(*water, points[i] + (center - middle), probes.depth[i], nearby,
+                              samples[i])) {
                 samples[i].velocity = probes.velocity.at(i);
             }
         }

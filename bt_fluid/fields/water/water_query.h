@@ -47,8 +47,9 @@ public:
     explicit WaterSampler(const Waters& waters) : nearby_(waters) {}
 
     /// Takes up to probeCapacity points. A surface more than `reach` from `center` may be missed.
+    /// The wakes at the body raise every surface by `lift`.
     void read(const Waters& waters, const btVector3& center, btScalar reach,
-              const btVector3* points, WaterSample* samples, std::size_t count);
+              const btVector3* points, WaterSample* samples, std::size_t count, btScalar lift = 0);
 
 private:
     NearbyWaters nearby_;

@@ -9,6 +9,7 @@
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/turning_step_rate.h"
 #include "bt_fluid/propeller.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -80,7 +81,7 @@ bool FinModel::findWater(const Substep& substep) {
         ends_[2 * i + 1] = pose(fins_.position(i * stripCount + lastStrip));
     }
     sampler_->read(context()->waters, pose.getOrigin(), planform.reach + travel, ends_.data(),
-                   samples.data(), 2 * count);
+                   samples.data(), 2 * count, driven().wakeHeightAt(ends_[0]));
     context()->buoyancy.interiors.replaceSamples({&body()}, ends_[0].lerp(ends_[1], 0.5F),
                                                  ends_.data(), samples.data(), 2 * count);
 

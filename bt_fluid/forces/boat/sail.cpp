@@ -8,6 +8,7 @@
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/forces/wing_force.h"
 #include "bt_fluid/propeller.h"
+#include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/solver/force_model.h"
 
 namespace bt_fluid {
@@ -159,7 +160,8 @@ private:
         const btVector3& lower = ends[up.dot(ends[1] - ends[0]) < 0 ? 1 : 0];
         const btScalar width = 2 * wing_.planform().wings.front().chord;
         WaterSample water;
-        sampler_.read(context()->waters, lower, width, &lower, &water, 1);
+        sampler_.read(context()->waters, lower, width, &lower, &water, 1,
+                      driven().wakeHeightAt(lower));
         context()->buoyancy.interiors.replaceSamples({&body()}, lower, &lower, &water, 1);
         std::optional<btScalar> tackDepth;
         if (water.depth >= -width) tackDepth = water.depth + up.dot(lower - pose.getOrigin());

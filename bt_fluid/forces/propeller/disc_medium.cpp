@@ -1,6 +1,7 @@
 #include "bt_fluid/forces/propeller/disc_medium.h"
 
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
+#include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/wings/inflow.h"
 
 namespace bt_fluid::detail {
@@ -25,14 +26,15 @@ float DiscMedium::groundGain(const btVector3& axis, btScalar radius, float edgew
                         edgewiseSquare, induced);
 }
 
-DiscMedium DiscProbe::read(StepContext& context, const Body& body, Medium kind,
+DiscMedium DiscProbe::read(StepContext& context, const DrivenBody& driven, Medium kind,
                            const btVector3& hub, const btVector3& axis, btScalar radius) {
+    const Body& body = driven.body();
     const btVector3& up = context.substep.up;
     // An upright disc blows along the ground, so it is spared the search.
     const bool feelsGround = kind == Medium::Air && btFabs(axis.dot(up)) > 0.2F;
     const btScalar reach = feelsGround ? groundReach * radius : radius;
     WaterSample water{};
-    sampler_.read(context.waters, hub, reach, &hub, &water, 1);
+    sampler_.read(context.waters, hub, reach, &hub, &water, 1, driven.wakeHeightAt(hub));
     context.buoyancy.interiors.replaceSamples({&body}, hub, &hub, &water, 1);
     // A level disc still has the depth of its blades.
     const btScalar wet =

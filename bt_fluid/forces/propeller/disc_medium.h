@@ -34,8 +34,8 @@ public:
     explicit DiscProbe(const Waters& waters) : sampler_(waters) {}
 
     /// Call this on the stepping thread.
-    DiscMedium read(StepContext& context, const Body& body, Medium kind, const btVector3& hub,
-                    const btVector3& axis, btScalar radius);
+    DiscMedium read(StepContext& context, const DrivenBody& driven, Medium kind,
+                    const btVector3& hub, const btVector3& axis, btScalar radius);
     WaterSampler& sampler() { return sampler_; }
 
 private:

@@ -30,7 +30,7 @@ protected:
     DiscMedium mediumAt(Medium kind, const btVector3& position, const btVector3& axis,
                         btScalar radius) {
         const btTransform& pose = body().pose();
-        return probe_.read(*context(), body(), kind, pose(position), pose.getBasis() * axis,
+        return probe_.read(*context(), driven(), kind, pose(position), pose.getBasis() * axis,
                            radius);
     }
     void activateBody() {

@@ -65,7 +65,7 @@ void main() {
     vec3 inRegion = abs((uIntoRegion * vec4(vWorld, 1.0)).xyz);
     if (any(greaterThan(inRegion, uRegionSize)) || isInsideHull(vWorld)) discard;
 
-    BtFluidSurface waves = btFluidSurface(vCalm - uWaveOrigin, pixel);
+    BtFluidSurface waves = btFluidShoreSurface(vCalm - uWaveOrigin, pixel);
     vec3 marks = uRiver ? shearedMarksAt(vCalm.xz, vFlow, pixel)
                         : marksAt(vCalm.xz, vFlow * uTime, pixel);
     vec3 wakes = wakeSlopeAndFoam(vWorld.xz, pixel);
@@ -107,8 +107,9 @@ void main() {
     float crest = smoothstep(-0.1, 0.5, waves.squeeze) * min(length(waves.displacement), 1.0);
     below += linearOf(uWaterColor) * vec3(1.5, 3.0, 1.6) * crest;
 
-    // Seen from above, a wake shows by the light that it gathers and the sky on its far side.
-    float glimmer = 3.0 * dot(wakes.xy, normalize(0.5 * uSun.xz - toEye.xz));
+    // Seen from above, a wave shows by the light that it gathers and the sky on its far side.
+    vec2 tilt = wakes.xy - smoothstep(0.15, 0.45, toEye.y) * waves.normal.xz;
+    float glimmer = 3.0 * dot(tilt, normalize(0.5 * uSun.xz - toEye.xz));
     glimmer /= 1.0 + 3.0 * abs(glimmer);
     below = below * (1.0 + 1.5 * glimmer) + 0.7 * horizonColor * max(glimmer, 0.0);
 

@@ -17,7 +17,7 @@ void main() {
     vFlow = flowAndSlope.xy;
     vSlope = flowAndSlope.zw;
     vCover = spacingAndCover.y;
-    vWorld = calm + btFluidSurface(calm - uWaveOrigin, spacingAndCover.x).displacement;
+    vWorld = calm + btFluidShoreSurface(calm - uWaveOrigin, spacingAndCover.x).displacement;
     vWorld.y += wakeHeight(vWorld.xz, spacingAndCover.x);
     gl_Position = project(vWorld);
 }
