@@ -108,7 +108,7 @@ void main() {
     below += linearOf(uWaterColor) * vec3(1.5, 3.0, 1.6) * crest;
 
     // Seen from above, a wave shows by the light that it gathers and the sky on its far side.
-    vec2 tilt = wakes.xy - smoothstep(0.15, 0.45, toEye.y) * waves.normal.xz;
+    vec2 tilt = wakes.xy - smoothstep(70.0, 140.0, uScale) * smoothstep(0.15, 0.45, toEye.y) * waves.normal.xz;
     float glimmer = 3.0 * dot(tilt, normalize(0.5 * uSun.xz - toEye.xz));
     glimmer /= 1.0 + 3.0 * abs(glimmer);
     below = below * (1.0 + 1.5 * glimmer) + 0.7 * horizonColor * max(glimmer, 0.0);
