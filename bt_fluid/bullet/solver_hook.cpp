@@ -9,6 +9,7 @@
 #include "bt_fluid/bullet/group_solver.h"
 #include "bt_fluid/bullet/island_router.h"
 #include "bt_fluid/bullet/solver_members.h"
+#include "bt_fluid/core/flush_denormals.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -157,6 +158,7 @@ btScalar SolverHook::Proxy::solveGroup(btCollisionObject** bodies, int bodyCount
         return original->solveGroup(bodies, bodyCount, manifolds, manifoldCount, joints, jointCount,
                                     info, drawer, dispatcher);
     }
+    const FlushDenormals flushing;
     hook.solveInFluid(*original, group);
     return 0;
 }

@@ -105,12 +105,21 @@ void Washes::remove(WashSource& source) {
     sources_.pop_back();
 }
 
+void Washes::computeOnAnyThread(std::size_t first, std::size_t count, const Substep& substep) {
+    for (std::size_t i = first; i < std::min(first + count, sources_.size()); ++i) {
+        WashSource& source = *sources_[i];
+        source.isComputed_ = source.washesOnAnyThread(substep);
+        if (source.isComputed_) source.wash_ = source.computeWash(substep);
+    }
+}
+
 void Washes::gather(const Substep& substep) {
     washes_.clear();
     order_.clear();
     longest_ = 0;
     for (WashSource* source : sources_) {
-        const std::optional<Wash> wash = source->computeWash(substep);
+        if (!source->isComputed_) source->wash_ = source->computeWash(substep);
+        const std::optional<Wash>& wash = source->wash_;
         if (!wash || !std::isfinite(wash->hub.length2() + wash->drift.length2() + wash->induced))
             continue;
         order_.push_back({sortKeyOf(wash->hub), washes_.size()});

@@ -48,9 +48,14 @@ public:
     /// Called in each substep, before any body is prepared.
     virtual std::optional<Wash> computeWash(const Substep& substep) = 0;
 
+    /// Returns true if computeWash will not call the game's code or change what others share.
+    virtual bool washesOnAnyThread(const Substep& /*substep*/) const { return false; }
+
 private:
     friend class Washes;
     std::size_t index_ = 0;
+    bool isComputed_ = false;
+    std::optional<Wash> wash_;
 };
 
 /// Holds the jets of one world in one substep. They are found by position, so a jet acts on any
@@ -59,6 +64,9 @@ class Washes {
 public:
     void add(WashSource& source);
     void remove(WashSource& source);
+    std::size_t sourceCount() const { return sources_.size(); }
+    /// Computes those of up to `count` jets that any thread may. gather() computes the rest.
+    void computeOnAnyThread(std::size_t first, std::size_t count, const Substep& substep);
     void gather(const Substep& substep);
 
     /// Calls `visit` with every wash in that medium that may reach into the sphere.

@@ -12,6 +12,9 @@ namespace {
 using Index = std::array<int, 3>;
 using Outline = std::vector<Point>;
 
+/// A side that is up to this share of a cell too long gets no further cell.
+constexpr float cellSlack = 0.25F;
+
 float longestSide(const Hull& hull) {
     const Vec3& half = hull.boxHalfExtents;
     return 2 * std::max({half.x, half.y, half.z});
@@ -41,7 +44,8 @@ Lattice latticeOf(const Hull& hull, std::size_t fineness) {
     for (int axis = 0; axis < 3; ++axis)
         sides[axis] = std::max(2 * widened(hull.boxHalfExtents)[axis], thinnest);
     const auto countAlong = [&](std::size_t axis, int divisions) {
-        return std::max(static_cast<int>(std::ceil(sides[axis] / longest * divisions - 0.25)), 1);
+        return std::max(static_cast<int>(std::ceil(sides[axis] / longest * divisions - cellSlack)),
+                        1);
     };
     std::array<std::size_t, 3> bySize{0, 1, 2};
     std::stable_sort(bySize.begin(), bySize.end(),
@@ -159,7 +163,7 @@ std::size_t finenessFor(const Hull& hull, float spacing) {
     const float longest = longestSide(hull);
     std::size_t fineness = 0;
     while (fineness + 1 < HullGrid::divisions.size() &&
-           longest > spacing * static_cast<float>(HullGrid::divisions[fineness])) {
+           longest > spacing * (static_cast<float>(HullGrid::divisions[fineness]) + cellSlack)) {
         ++fineness;
     }
     return fineness;

@@ -20,7 +20,7 @@ struct HullGrid {
     static constexpr std::size_t maxCells = 64;
     static constexpr std::size_t maxNodes = 192;
     /// The limit with a body in each lane. A finer grid has enough nodes to fill the lanes alone.
-    static constexpr std::size_t maxNodesPerLane = 27;
+    static constexpr std::size_t maxNodesPerLane = 36;
     /// For each fineness, the longest side over the size of cell that is wanted.
     static constexpr std::array<int, 14> divisions{1,  2,  3,  4,  6,   8,   12,
                                                    16, 24, 32, 64, 128, 256, 512};
@@ -39,7 +39,7 @@ struct HullGrid {
     float spacing = 0;  ///< The longest side of a cell.
 };
 
-/// Returns the least fineness whose cells are no longer than `spacing`, or else the greatest.
+/// Returns the least fineness whose cells are about as long as `spacing`, or else the greatest.
 std::size_t finenessFor(const Hull& hull, float spacing);
 
 /// Returns a coarser grid than requested if it would otherwise have too many cells. The hull then

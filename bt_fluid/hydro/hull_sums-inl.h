@@ -340,6 +340,51 @@ HWY_NOINLINE void integrateInMovingWater(const Hull& hull, const HullPlacement& 
     flow.meanAcceleration = samples.meanAcceleration * perLane;
 }
 
+extern template void integrateInLevelFluid<PiecePerLane>(const Hull&, const Vec3&, const Real&,
+                                                         const Vec6&, HullIntegrals&);
+extern template void integrateInLevelFluid<BodyPerLane>(const Hull&, const Vec3&, const Real&,
+                                                        const Vec6&, HullIntegrals&);
+extern template void integrateInMovingWater<PiecePerLane>(const Hull&, const HullPlacement&,
+                                                          const Vec6&, HullIntegrals&);
+extern template void integrateInMovingWater<BodyPerLane>(const Hull&, const HullPlacement&,
+                                                         const Vec6&, HullIntegrals&);
+
+/// Returns true if a body in each lane is faster than a piece in each lane. The first takes the
+/// same time for any number of bodies.
+inline bool prefersBodyPerLane(const Hull& hull, std::size_t count) {
+    const std::size_t pieces = hull.facetCount + hull.ballCount;
+    return pieces <= count * (wholeRegisters(pieces) / laneCount + 1);
+}
+
+/// Integrates one hull in each lane, at the start of a substep, and updates the conditions'
+/// velocity and depth. `offset` is from `flow.origin`, and `basis` takes the place of its own.
+BT_FLUID_INLINE void integrateFleet(const Hull& hull, const FlowSource& flow, const Vec3& offset,
+                                    const Mat3& basis, ConditionsOf<Real>& conditions,
+                                    HullIntegrals& integrals) {
+    // The hulls have different orientations. All are taken to lie on their cell's thinnest side,
+    // as most floating things do, with the mean of the other two in each level direction.
+    const Vec3Of<float> squares = detail::times(flow.grid->cellSize, flow.grid->cellSize);
+    const float upright = detail::min(squares.x, detail::min(squares.y, squares.z));
+    const float level = (squares.x + squares.y + squares.z - upright) / 2;
+    const Sym3Of<float> cell = detail::plusDiagonal(
+        detail::square(toVec3(flow.waterBody->waters().levelFrame().up), upright - level), level);
+    integrateInMovingWater<BodyPerLane>(hull,
+                                        {*flow.waterBody,
+                                         *flow.grid,
+                                         flow.origin,
+                                         offset,
+                                         basis,
+                                         conditions.up,
+                                         cell,
+                                         0,
+                                         {0, 0, 0},
+                                         conditions.sinceLast,
+                                         hull.radius},
+                                        conditions.velocity, integrals);
+    conditions.velocity = integrals.velocity;
+    conditions.depth = 0.0F;
+}
+
 template <class Conditions>
 BT_FLUID_INLINE void describeHull(const Hull& hull, Conditions& conditions) {
     conditions.hullVolume = hull.volume;

@@ -1,5 +1,7 @@
 #include "bt_fluid/hydro/immersion.h"
 
+#include <array>
+
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/simd/dispatch.h"
 
@@ -49,59 +51,149 @@ void integrateHull(Immersion& immersion) {
     conditions.deepest = maxOfLanes(integrals.extremes.deepest);
     conditions.shallowest = minOfLanes(integrals.extremes.shallowest);
     describeHull(hull, conditions);
-    immersion.flowShape = hull.flowShape;
     if (const GivenAddedMass& given = immersion.givenAddedMass; given.matrix != nullptr) {
+        immersion.flowShape = hull.flowShape;
         immersion.flowShape.addedMass = detail::operator*(*given.matrix, 1 / given.density);
         immersion.flowShape.givenVolume = given.volume;
         immersion.flowShape.turns = 1;
     }
 }
 
-}  // namespace
+using Items = std::array<Immersion*, widestLaneCount>;
 
-void evaluateImmersions(Immersion* immersions, std::size_t count) {
+/// Returns true if `other` can be integrated beside `first`, with a body in each lane.
+bool sharesLanes(const Immersion& first, const Immersion& other) {
+    const FlowSource& flow = other.flow;
+    if (other.hull != first.hull || flow.waterBody != first.flow.waterBody ||
+        other.givenAddedMass.matrix != nullptr || !other.hull->tree.empty()) {
+        return false;
+    }
+    if (flow.waterBody == nullptr) return true;
+    // Every lane has one compensation for the size of its cells, which must suit every heading.
+    const Vec3Of<float>& cell = flow.grid->cellSize;
+    const float least = detail::min(cell.x, detail::min(cell.y, cell.z));
+    const float middle = cell.x + cell.y + cell.z - least - flow.grid->spacing;
+    return flow.elapsed == 0 && flow.grid->nodeCount <= HullGrid::maxNodesPerLane &&
+           (3 * middle > 2 * flow.grid->spacing ||
+            2 * flow.grid->spacing < flow.waterBody->spacing()) &&
+           canShareOrigin(flow.origin - first.flow.origin,
+                          flow.waterBody->waters().levelFrame().up);
+}
+
+BT_FLUID_INLINE void integrateTogether(Immersion* const* items, std::size_t count,
+                                       Conditions& conditions, HullIntegrals& integrals) {
+    const Hull& hull = *items[0]->hull;
+    const FlowSource& flow = items[0]->flow;
+    describeHull(hull, conditions);
+    if (flow.waterBody == nullptr) {
+        integrateInLevelFluid<BodyPerLane>(hull, conditions.up, conditions.depth,
+                                           conditions.velocity, integrals);
+    } else {
+        Vec3 offset{};
+        Mat3 basis{};
+        for (std::size_t i = 0; i < laneCount; ++i) {
+            const auto set = [i](Vec3& lanes, const Vec3Of<float>& value) HWY_ATTR {
+                setLane(lanes.x, i, value.x);
+                setLane(lanes.y, i, value.y);
+                setLane(lanes.z, i, value.z);
+            };
+            const FlowSource& own = items[HWY_MIN(i, count - 1)]->flow;
+            set(offset, toVec3(own.origin - flow.origin));
+            set(basis.x, own.basis.x);
+            set(basis.y, own.basis.y);
+            set(basis.z, own.basis.z);
+        }
+        integrateFleet(hull, flow, offset, basis, conditions, integrals);
+    }
+    conditions.deepest = integrals.extremes.deepest;
+    conditions.shallowest = integrals.extremes.shallowest;
+}
+
+enum class Integration { EachAlone, Together };
+
+/// Takes up to a register's worth.
+HWY_NOINLINE void evaluateLanes(Immersion* const* items, std::size_t count,
+                                Integration integration) {
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
-        integrateHull(immersions[i]);
-        immersions[i].hydroState.entrained = *immersions[i].entrained;
-        const Memory* const memory = immersions[i].memory;
-        immersions[i].hydroState.memory = memory != nullptr ? *memory : Memory{};
-        anyMoving = anyMoving || immersions[i].flow.waterBody != nullptr;
+        Immersion& item = *items[i];
+        if (integration == Integration::EachAlone) integrateHull(item);
+        item.hydroState.entrained = *item.entrained;
+        item.hydroState.memory = item.memory != nullptr ? *item.memory : Memory{};
+        anyMoving = anyMoving || item.flow.waterBody != nullptr;
     }
-    for (std::size_t i = 0; anyMoving && i < count; ++i) {
-        if (immersions[i].flow.waterBody == nullptr) immersions[i].flowSums = {};
-    }
-    for (std::size_t first = 0; first < count; first += laneCount) {
-        Immersion* const items = immersions + first;
-        const std::size_t left = count - first;
-        InLanes<ConditionsOf> conditions;
-        InLanes<FlowShapeOf> shape;
-        InLanes<HullSumsOf> sums;
-        InLanes<HydroStateOf> hydroState;
-        InLanes<LinearizedForceOf> linearized;
-        const auto hydroStates = placesOf<HydroStateOf>(items, left, &Immersion::hydroState);
-        gather(placesOf<ConditionsOf>(items, left, &Immersion::conditions), conditions);
-        gatherFlowShapes(placesOf<FlowShapeOf>(items, left, &Immersion::flowShape), shape);
-        gather(placesOf<HullSumsOf>(items, left, &Immersion::sums), sums);
-        gather<fieldCount<MemoryOf> + fieldCount<EntrainedOf>>(hydroStates, hydroState);
-        InLanes<FlowSumsOf> flowSums;
-        WaterMotion flow;
-        if (anyMoving) {
-            gather(placesOf<FlowSumsOf>(items, left, &Immersion::flowSums), flowSums);
-            fitWaterMotion(flowSums, sums.wetted.faceAddedMass, conditions.hullDiameter, flow);
+    InLanes<ConditionsOf> conditions;
+    InLanes<FlowShapeOf> shape;
+    InLanes<HydroStateOf> hydroState;
+    InLanes<LinearizedForceOf> linearized;
+    HullIntegrals integrals;
+    gather(placesOf<ConditionsOf>(items, count, &Immersion::conditions), conditions);
+    if (integration == Integration::Together) {
+        broadcastFlowShape(items[0]->hull->flowShape, shape);
+        integrateTogether(items, count, conditions, integrals);
+    } else {
+        Places<FlowShapeOf> shapes;
+        for (std::size_t i = 0; i < laneCount; ++i) {
+            Immersion& item = *items[HWY_MIN(i, count - 1)];
+            const bool isGiven = item.givenAddedMass.matrix != nullptr;
+            shapes.setToRead(i, isGiven ? item.flowShape : item.hull->flowShape);
+            if (anyMoving && item.flow.waterBody == nullptr) item.flowSums = {};
         }
-        evaluate(conditions, shape, conditions.basis, sums, anyMoving ? &flow : nullptr, hydroState,
-                 linearized);
-        if (!anyMoving) clear(linearized.flow);
-        scatter(hydroState, hydroStates);
-        scatter(linearized, placesOf<LinearizedForceOf>(items, left, &Immersion::linearized));
+        gatherFlowShapes(shapes, shape);
+        gather(placesOf<HullSumsOf>(items, count, &Immersion::sums), integrals.sums);
+        if (anyMoving)
+            gather(placesOf<FlowSumsOf>(items, count, &Immersion::flowSums), integrals.flow);
     }
+    const auto hydroStates = placesOf<HydroStateOf>(items, count, &Immersion::hydroState);
+    gather<fieldCount<MemoryOf> + fieldCount<EntrainedOf>>(hydroStates, hydroState);
+    WaterMotion flow;
+    if (anyMoving) {
+        fitWaterMotion(integrals.flow, integrals.sums.wetted.faceAddedMass, conditions.hullDiameter,
+                       flow);
+    }
+    evaluate(conditions, shape, conditions.basis, integrals.sums, anyMoving ? &flow : nullptr,
+             hydroState, linearized);
+    if (!anyMoving) clear(linearized.flow);
+    scatter(hydroState, hydroStates);
+    scatter(linearized, placesOf<LinearizedForceOf>(items, count, &Immersion::linearized));
     for (std::size_t i = 0; i < count; ++i) {
-        *immersions[i].entrained = immersions[i].hydroState.entrained;
-        if (immersions[i].memory != nullptr)
-            *immersions[i].memory = immersions[i].hydroState.memory;
-        *immersions[i].readOut = immersions[i].hydroState.readOut;
+        const Immersion& item = *items[i];
+        *item.entrained = item.hydroState.entrained;
+        if (item.memory != nullptr) *item.memory = item.hydroState.memory;
+        *item.readOut = item.hydroState.readOut;
     }
+}
+
+}  // namespace
+
+/// Equal hulls are integrated together where they fill most of a register.
+void evaluateImmersions(Immersion* immersions, std::size_t count) {
+    Items waiting;
+    Items alone;
+    std::size_t aloneCount = 0;
+    for (std::size_t i = 0; i < count; ++i) waiting[i] = immersions + i;
+    while (count > 0) {
+        const Immersion& first = *waiting[0];
+        Items equal{waiting[0]};
+        std::size_t equalCount = 1;
+        std::size_t left = 0;
+        const bool canShare = sharesLanes(first, first);
+        for (std::size_t i = 1; i < count; ++i) {
+            const bool joins =
+                canShare && equalCount < laneCount && sharesLanes(first, *waiting[i]);
+            (joins ? equal[equalCount++] : waiting[left++]) = waiting[i];
+        }
+        count = left;
+        if (equalCount > 1 && 8 * equalCount >= 5 * laneCount &&
+            prefersBodyPerLane(*first.hull, equalCount)) {
+            evaluateLanes(equal.data(), equalCount, Integration::Together);
+        } else {
+            for (std::size_t i = 0; i < equalCount; ++i) alone[aloneCount++] = equal[i];
+        }
+    }
+    for (std::size_t first = 0; first < aloneCount; first += laneCount)
+        evaluateLanes(&alone[first], HWY_MIN(aloneCount - first, laneCount),
+                      Integration::EachAlone);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

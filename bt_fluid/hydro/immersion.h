@@ -141,6 +141,12 @@ struct FlowSource {
     Mat3 basis;        ///< From the hull's frame to the one in which the water is sampled.
 };
 
+/// Hulls that are sampled together lie at float offsets from one origin. Returns true if this
+/// offset, in the world's units, is precise enough.
+inline bool canShareOrigin(const btVector3& offset, const btVector3& up) {
+    return offset.length2() < 1024 * 1024 && btFabs(offset.dot(up)) < 64;
+}
+
 /// The motion of the frame that a hull's conditions are given in, in world space.
 struct FrameMotion {
     Vec6 acceleration;
@@ -168,7 +174,7 @@ struct Immersion {
     Padded<ConditionsOf<float>> conditions;
     Padded<HullSumsOf<float>> sums;
     Padded<FlowSumsOf<float>> flowSums;
-    Padded<FlowShapeOf<float>> flowShape;
+    Padded<FlowShapeOf<float>> flowShape;  ///< It is set only if an added mass is given.
     HydroStateOf<float> hydroState;
     FlowSource flow;
     FrameMotion frame;
@@ -180,7 +186,8 @@ struct Immersion {
     LinearizedForce* linearized;
 };
 
-/// Computes each immersion's linearized force, entrained fluid and read-out.
+/// Computes each immersion's linearized force, entrained fluid and read-out. `count` is at most
+/// widestLaneCount.
 void evaluate(Immersion* immersions, std::size_t count);
 
 }  // namespace bt_fluid::detail

@@ -66,14 +66,19 @@ BT_FLUID_INLINE Vec6 solveLinear(const Sym6& m, const Vec6& b, Real mass, Real i
                    q.zz,       b.angular.z};
     const auto at = [&](int row, int column)
                         HWY_ATTR -> Real& { return rows[row * (13 - row) / 2 + column]; };
+    HWY_UNROLL(6)
     for (int i = 0; i < 6; ++i) {
         at(i, i) = 1.0F / max(at(i, i), i < 3 ? mass : inertia);
+        HWY_UNROLL(6)
         for (int j = i + 1; j < 6; ++j) {
             const Real factor = at(i, j) * at(i, i);
+            HWY_UNROLL(6)
             for (int k = j; k < 7; ++k) at(j, k) = at(j, k) - factor * at(i, k);
         }
     }
+    HWY_UNROLL(6)
     for (int i = 5; i >= 0; --i) {
+        HWY_UNROLL(6)
         for (int j = i + 1; j < 6; ++j) at(i, 6) = at(i, 6) - at(i, j) * at(j, 6);
         at(i, 6) = at(i, 6) * at(i, i);
     }

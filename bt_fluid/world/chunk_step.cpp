@@ -1,5 +1,6 @@
 #include "bt_fluid/world/chunk_step.h"
 
+#include "bt_fluid/core/flush_denormals.h"
 #include "bt_fluid/core/prefetch.h"
 
 namespace bt_fluid::detail {
@@ -81,6 +82,7 @@ void ChunkStep::flush() {
 }
 
 void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
+    const FlushDenormals flushing;
     chunk_.unfinished.count = chunk_.deferred.count = chunk_.solvedAlone = 0;
     // Sleeping bodies take less time each, so their memory must be asked for earlier.
     const std::size_t ahead = bodies[0]->isAsleep() ? 4 * lookAhead : lookAhead;
@@ -93,11 +95,13 @@ void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t cou
 }
 
 void ChunkStep::beginDeferred() {
+    const FlushDenormals flushing;
     for (DrivenBody* body : chunk_.deferred) gather(*body);
     flush();
 }
 
 void ChunkStep::finish(BodyChunk& chunk, const Substep& substep) {
+    const FlushDenormals flushing;
     chunk.deferred.count = 0;
     const std::size_t count = chunk.unfinished.count;
     DrivenBody* const* const bodies = chunk.unfinished.begin();

@@ -31,8 +31,21 @@ bool bulletHasThreads() {
            !btThreadsAreRunning();
 }
 
+std::size_t dividedUp(std::size_t count, std::size_t size) {
+    return (count + size - 1) / size;
+}
+
+/// A few hundred bodies are cut into 2, 4 or 8 chunks, so that threads get equal shares.
 std::size_t chunksFor(std::size_t bodyCount) {
-    return (bodyCount + BodyChunk::capacity - 1) / BodyChunk::capacity;
+    std::size_t count = 1;
+    while (count < 8 && bodyCount >= 128 * count) count *= 2;
+    return std::max(count, dividedUp(bodyCount, BodyChunk::capacity));
+}
+
+/// Returns a whole number of batches.
+std::size_t chunkSizeFor(std::size_t bodyCount) {
+    const std::size_t batches = dividedUp(bodyCount, chunksFor(bodyCount) * BodyBatch::capacity);
+    return std::max<std::size_t>(batches, 1) * BodyBatch::capacity;
 }
 
 }  // namespace
@@ -43,7 +56,7 @@ void Pipeline::setParallelFor(ParallelFor parallelFor) {
 
 void Pipeline::reserveFor(std::size_t bodyCount) {
     if (chunks_.size() >= chunksFor(bodyCount)) return;
-    chunks_.emplace_back();
+    chunks_.resize(chunksFor(bodyCount));
     // Each chunk that is running may need an ImplicitStepBatch.
     implicitSteps_.reserve(
         std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, chunks_.size()));
@@ -60,17 +73,26 @@ void Pipeline::forEach(std::size_t taskCount, const std::function<void(int)>& ta
     }
 }
 
+void Pipeline::findWashes(Washes& washes, const Substep& substep) const {
+    constexpr std::size_t each = 64;
+    forEach(dividedUp(washes.sourceCount(), each), [&washes, &substep](int index) {
+        washes.computeOnAnyThread(static_cast<std::size_t>(index) * each, each, substep);
+    });
+    washes.gather(substep);
+}
+
 void Pipeline::begin(const BodyRegistry::Bodies& bodies, const Substep& substep) {
-    activeChunks_ = chunksFor(bodies.size());
+    const std::size_t size = chunkSizeFor(bodies.size());
+    activeChunks_ = dividedUp(bodies.size(), size);
     // A std::function holds two pointers without an allocation.
-    const auto arguments = std::tie(bodies, substep);
+    const auto arguments = std::tie(bodies, substep, size);
     forEach(activeChunks_, [this, &arguments](int index) {
-        const auto& [all, common] = arguments;
+        const auto& [all, common, each] = arguments;
         Substep onAnyThread = common;
         onAnyThread.onSteppingThread = false;
-        const std::size_t first = static_cast<std::size_t>(index) * BodyChunk::capacity;
+        const std::size_t first = static_cast<std::size_t>(index) * each;
         ChunkStep(chunks_[index], onAnyThread, implicitSteps_)
-            .begin(&all[first], std::min(BodyChunk::capacity, all.size() - first));
+            .begin(&all[first], std::min(each, all.size() - first));
     });
     for (std::size_t i = 0; i < activeChunks_; ++i) {
         if (chunks_[i].deferred.count == 0) continue;

@@ -20,6 +20,8 @@ public:
     void setParallelFor(ParallelFor parallelFor);
     void reserveFor(std::size_t bodyCount);
 
+    /// Computes the jets of the propellers and rotors, before begin().
+    void findWashes(Washes& washes, const Substep& substep) const;
     /// Gathers, evaluates, solves and commits, before Bullet's substep.
     void begin(const BodyRegistry::Bodies& bodies, const Substep& substep);
     /// Removes the committed forces and takes in the results, after Bullet's substep.

@@ -143,7 +143,8 @@ void Simulation::begin(btScalar timeStep) {
     const bool findsSplashes = !buoyancy_.splashes.isIgnored();
     substep.leastSlamChange =
         findsSplashes ? static_cast<float>(0.02 * waters.gravity() * timeStep) : HUGE_VALF;
-    substep.samplesSpray = findsSplashes && startsInterval(waters.time(), timeStep, sprayInterval);
+    substep.samplesSpray = findsSplashes && buoyancy_.splashes.isWorthSearching() &&
+                           startsInterval(waters.time(), timeStep, sprayInterval);
     const std::vector<WaterBody*>& withWakes = waters.withWakes();
     substep.hasWakes = !withWakes.empty();
     substep.hasActiveWakes = std::any_of(withWakes.begin(), withWakes.end(), [](WaterBody* water) {
@@ -157,7 +158,7 @@ void Simulation::begin(btScalar timeStep) {
     ghosts_.read(timeStep);
     if (substep.interiors != nullptr)
         buoyancy_.interiors.beginSubstep(substep, waters.levelFrame());
-    context_.washes.gather(substep);
+    pipeline_.findWashes(context_.washes, substep);
     pipeline_.begin(registry_.bodies(), substep);
 }
 

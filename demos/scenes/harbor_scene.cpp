@@ -28,12 +28,14 @@ btScalar sandAt(btScalar x, btScalar z) {
     const btScalar east = btClamped<btScalar>((x - 10) / 70, 0, 1);
     const btScalar beach = east * east * (3 - 2 * east);
     const btScalar inland = -z - 62 + 14 * beach + 3 * btSin(x / 37);
-    if (inland > 0) return 3.5F * (1 - btExp(-inland / 30)) + 2e-4F * btMin(inland * inland, btScalar(4e4));
+    if (inland > 0)
+        return 3.5F * (1 - btExp(-inland / 30)) + 2e-4F * btMin(inland * inland, btScalar(4e4));
     return -9 * (1 - btExp(inland / (25 + 150 * beach)));
 }
 
 std::shared_ptr<DepthMap> harborMap() {
-    auto map = std::make_shared<DepthMap>(DepthMap{{-250, 0, -100}, {2, 0, 0}, {0, 0, 2}, 251, 176});
+    auto map =
+        std::make_shared<DepthMap>(DepthMap{{-250, 0, -100}, {2, 0, 0}, {0, 0, 2}, 251, 176});
     for (int row = 0; row < map->rows; ++row) {
         for (int column = 0; column < map->columns; ++column) {
             const btVector3 point =
@@ -63,7 +65,8 @@ void addCoast(Scene& scene) {
     const Triangles ground = loft(rows);
     const auto mesh = std::make_shared<Mesh>(*meshOf(ground));
     for (Vertex& vertex : mesh->vertices) {
-        const btScalar grass = btClamped(btScalar(vertex.position[1] - 1.9F) * 2, btScalar(0), btScalar(1));
+        const btScalar grass =
+            btClamped(btScalar(vertex.position[1] - 1.9F) * 2, btScalar(0), btScalar(1));
         vertex.tint = floatsOf(vectorOf(rgb(0xe6d3a3)).lerp(vectorOf(rgb(0x6c9448)), grass));
     }
     scene.addBody("Ground", meshShape(scene, ground), 0, at(0, 0, 0),
@@ -121,9 +124,8 @@ public:
         WaterSettings sea{1025};
         sea.depth = 9;
         sea.depthMap = harborMap();
-        sea.waves = harborSwellOf(settings().slider({"Swell", 1.4F, 0, 2.5F, "m"}, [this](btScalar height) {
-            wantedSwell_ = height;
-        }));
+        sea.waves = harborSwellOf(settings().slider(
+            {"Swell", 1.4F, 0, 2.5F, "m"}, [this](btScalar height) { wantedSwell_ = height; }));
         sea_ = &addWater(sea, {nullptr, rgb(0x0f5f70), 5});
         addCoast(*this);
         addFerry();
@@ -141,7 +143,8 @@ public:
     }
 
     void click(const Hit& hit) override {
-        if (hit.object == nullptr && sea_->settings().wakes) sea_->disturb({hit.point, 2.5F, 1.5F, 1});
+        if (hit.object == nullptr && sea_->settings().wakes)
+            sea_->disturb({hit.point, 2.5F, 1.5F, 1});
     }
 
 private:
@@ -193,7 +196,13 @@ private:
     Water* sea_ = nullptr;
     std::optional<btScalar> wantedSwell_;
     btScalar sinceNewSwell_ = 0;
-    Course course_{{{-80, 0, 6}, {55, 0, 6}, {75, 0, 130}, {160, 0, 130}, {130, 0, 40}, {30, 0, -25}, {-72, 0, -35}}};
+    Course course_{{{-80, 0, 6},
+                    {55, 0, 6},
+                    {75, 0, 130},
+                    {160, 0, 130},
+                    {130, 0, 40},
+                    {30, 0, -25},
+                    {-72, 0, -35}}};
     Object* ferry_ = nullptr;
     PropellerAction* motor_ = nullptr;
     std::vector<const Object*> moored_;

@@ -8,6 +8,7 @@
 #endif
 
 #include <cstring>
+#include <functional>
 #include <type_traits>
 
 #include "bt_fluid/core/simd/lanes-inl.h"
@@ -158,13 +159,13 @@ BT_FLUID_INLINE Places<Record> placesIn(Padded<Record<float>>* records) {
     return places;
 }
 
-/// Returns the address of one member of each item, or of what that member points to. Lanes past the
-/// last item repeat it.
-template <template <class> class Record, class Item, class Member>
-BT_FLUID_INLINE Places<Record> placesOf(Item* items, std::size_t count, Member Item::*member) {
+/// Returns the address of one member of each item, or of what that member points to. An item may be
+/// a pointer. Lanes past the last item repeat it.
+template <template <class> class Record, class Stored, class Item, class Member>
+BT_FLUID_INLINE Places<Record> placesOf(Stored* items, std::size_t count, Member Item::*member) {
     Places<Record> places;
     for (std::size_t i = 0; i < laneCount; ++i) {
-        Member& own = items[HWY_MIN(i, count - 1)].*member;
+        Member& own = std::invoke(member, items[HWY_MIN(i, count - 1)]);
         if constexpr (std::is_pointer_v<Member>) {
             places.set(i, *own);
         } else {

@@ -20,6 +20,12 @@ struct InvalidField {
     double value = 0;
 };
 
+/// It is NaN if any field is.
+btScalar sizeOf(const WaterSource::Sample& sample) {
+    const btVector3 sizes = sample.velocity.absolute() + sample.acceleration.absolute();
+    return sizes.x() + sizes.y() + sizes.z() + btFabs(sample.height) + btFabs(sample.extraHead);
+}
+
 InvalidField invalidFieldOf(const WaterSource::Sample& sample) {
     InvalidField invalid;
     const auto check = [&](const char* field, double value) {
@@ -59,6 +65,7 @@ void GameSource::sample(const WaterBody& water, const btVector3* points,
     source_->sample(water.waters().time(), unshifted.data(), samples,
                     static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i) {
+        if (sizeOf(samples[i]) <= btScalar(largestMeasure)) continue;
         const InvalidField invalid = invalidFieldOf(samples[i]);
         if (invalid.field == nullptr) continue;
         samples[i] = {};

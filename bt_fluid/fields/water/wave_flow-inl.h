@@ -56,20 +56,22 @@ BT_FLUID_INLINE void addAiryTerm(AirySums& sums, const Term& term, Real cosine, 
     } else {
         sums.head += cosine * level;
     }
-    const Real phaseRate = fused(restVelocity.east, term.slopeEast,
-                                 fused(restVelocity.north, term.slopeNorth, -term.omega));
-    const Real sineRate = cosine * phaseRate;
-    const Real cosineFall = sine * phaseRate;
+    // This is minus the phase's rate, so that no constant of the wave needs to be negated.
+    const Real passing = Real(term.omega) - restVelocity.east * term.slopeEast -
+                         restVelocity.north * term.slopeNorth;
     const Real decayRate = depth.rate * term.waveNumber;
+    const Real cosineFall = cosine * passing;
+    const Real sineRise = sine * passing;
     accumulate(sums.level.value, cosine * level, term.speedEast, term.speedNorth);
     accumulate(sums.upward.value, sine * upright, term.speedUp);
-    accumulate(sums.level.rate, fused(cosineFall, level, cosine * upright * decayRate),
-               -term.speedEast, -term.speedNorth);
-    accumulate(sums.upward.rate, sineRate * upright - sine * level * decayRate, term.speedUp);
-    accumulate(sums.gradientRate, sineRate, -term.slopeEast, -term.slopeNorth);
+    accumulate(sums.level.rate, sineRise * level - cosine * upright * decayRate, term.speedEast,
+               term.speedNorth);
+    sums.upward.rate =
+        sums.upward.rate - (cosineFall * upright + sine * level * decayRate) * term.speedUp;
+    accumulate(sums.gradientRate, cosineFall, term.slopeEast, term.slopeNorth);
     if constexpr (Sways) {
-        accumulate(sums.swayRate, cosineFall * -term.omega, term.swayEast, term.swayNorth);
-        sums.jacobianRate.addFold(cosineFall, term);
+        accumulate(sums.swayRate, sineRise * term.omega, term.swayEast, term.swayNorth);
+        sums.jacobianRate.addFold(-sineRise, term);
     }
 }
 

@@ -14,16 +14,19 @@ HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
+/// This is not inlined, so that its sums stay in registers.
 template <bool Sways, bool Shallow>
-BT_FLUID_INLINE AirySums airySumsAt(const LocalWaves& waves, const Phasors& phasors,
-                                    const Changing<Real>& depth, const Level& restVelocity,
-                                    float bed) {
+HWY_NOINLINE AirySums airySumsAt(const LocalWaves& waves, const Phasors& phasors,
+                                 const Changing<Real>& depth, const Level& restVelocity,
+                                 float bed) {
     AirySums sums{};
     for (int i = 0; i < waves.count; ++i) {
         addAiryTerm<Sways, Shallow>(sums, waves.terms[i], phasors.cosine[i], phasors.sine[i], depth,
                                     restVelocity, bed);
     }
-    return sums;
+    // A sum that was returned in place would be stored after each wave.
+    return {sums.head,         sums.level,    sums.upward,
+            sums.gradientRate, sums.swayRate, sums.jacobianRate};
 }
 
 BT_FLUID_INLINE DriftCurrent driftOf(const WaveBank& bank, const LocalWaves& waves) {

@@ -118,9 +118,10 @@ BT_FLUID_INLINE Surface sineSurface(const LocalWaves& waves, const Level& place,
         const Real sine = sineOf(angle) * waves.amplitude[i];
         record.keep(i, cosine, sine);
         surface.height += cosine;
-        accumulate(surface.slope, sine, -term.slopeEast, -term.slopeNorth);
+        accumulate(surface.slope, sine, term.slopeEast, term.slopeNorth);
         accumulate(surface.rise, sine, term.omega);
     }
+    surface.slope = surface.slope * -1.0F;
     return surface;
 }
 
@@ -164,7 +165,7 @@ BT_FLUID_INLINE Surface gerstnerSurface(const WaveBank& bank, const LocalWaves& 
             const Real sine = sineOf(angle) * waves.amplitude[i];
             record.keep(i, cosine, sine);
             height += cosine;
-            accumulate(gradient, sine, -term.slopeEast, -term.slopeNorth);
+            accumulate(gradient, -sine, term.slopeEast, term.slopeNorth);
             accumulate(residual, sine, term.swayEast, term.swayNorth);
             jacobian.addFold(-cosine, term);
         }
@@ -197,7 +198,7 @@ BT_FLUID_INLINE void refine(const LocalWaves& waves, Phasors& phasors, Surface& 
         const Real cosine = phasors.cosine[i] * kept - phasors.sine[i] * turn;
         const Real sine = phasors.sine[i] * kept + phasors.cosine[i] * turn;
         phasors.keep(i, cosine, sine);
-        accumulate(gradient, sine, -term.slopeEast, -term.slopeNorth);
+        accumulate(gradient, -sine, term.slopeEast, term.slopeNorth);
         accumulate(surface.rise, sine, term.omega);
         accumulate(surface.sway, cosine * term.omega, term.swayEast, term.swayNorth);
         jacobian.addFold(-cosine, term);

@@ -7,10 +7,6 @@ using Hulls = BodyBatch::Hulls;
 
 /// Fewer bodies of one hull are not worth a batch of their own.
 constexpr std::size_t minBodiesPerHull = 6;
-/// A batch samples moving water at float offsets from one of its bodies. These limit the offsets,
-/// m.
-constexpr btScalar maxSpread = 1024;
-constexpr btScalar maxVerticalSpread = 64;
 
 }  // namespace
 
@@ -21,12 +17,8 @@ BatchBuilder::PendingBatch* BatchBuilder::batchFor(const SharedHull& shared,
     if (!hull.tree.empty()) return moving == nullptr ? &various_ : nullptr;
     for (std::size_t i = 0; i < sameCount; ++i) {
         if (sameHulls_[i] != &hull || same_[i].batch.waterBody != moving) continue;
-        if (moving == nullptr) return &same_[i];
-        const btVector3 offset = place - same_[i].batch.origin;
-        if (offset.length2() < maxSpread * maxSpread &&
-            btFabs(offset.dot(substep_.up)) < maxVerticalSpread) {
+        if (moving == nullptr || canShareOrigin(place - same_[i].batch.origin, substep_.up))
             return &same_[i];
-        }
     }
 
     const HullGrid* grid = moving != nullptr ? &shared.grid(moving->spacing()) : nullptr;

@@ -102,7 +102,7 @@ BT_FLUID_INLINE void BatchBuilder::fillLane(BodyBatch& batch, DrivenBody& driven
 BT_FLUID_INLINE bool BatchBuilder::add(DrivenBody& driven) {
     auto& model = static_cast<BuoyancyModel&>(*driven.batchedModel());
     const Body& body = driven.body();
-    WetLayer* const layer = model.batchedLayer();
+    WetLayer* const layer = model.batchedLayer(substep_);
     if (layer == nullptr || driven.isConstrained() || body.hasFactors() ||
         body.hasAdditionalDamping()) {
         return false;

@@ -25,7 +25,7 @@ BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
 BT_FLUID_INLINE void describeHulls(const BodyBatch& batch, std::size_t first,
                                    Conditions& conditions, InLanes<FlowShapeOf>& shape) {
     if (batch.similarity == BodyBatch::Hulls::Same) {
-        broadcastFlowShape(batch.hull->flowShape, shape);
+        if (first == 0) broadcastFlowShape(batch.hull->flowShape, shape);
         return describeHull(*batch.hull, conditions);
     }
     Places<FlowShapeOf> shapes;
@@ -60,36 +60,13 @@ HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Con
     gather(places, integrals.sums);
 }
 
-/// Returns true if a body in each lane is faster than a piece in each lane. The first takes the
-/// same time for any number of bodies.
-bool prefersBodyPerLane(const Hull& hull, std::size_t count) {
-    const std::size_t pieces = hull.facetCount + hull.ballCount;
-    return pieces <= count * (wholeRegisters(pieces) / laneCount + 1);
-}
-
 BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, std::size_t count,
                                     const BatchInput& input, const FlowShape& shape,
                                     Conditions& conditions, HullIntegrals& integrals) {
     const Hull* hull = batch.hull;
     if (batch.waterBody != nullptr) {
-        // The hulls have different orientations, so all use the cell's mean size.
-        const Vec3Of<float>& cell = batch.grid->cellSize;
-        const float edge = detail::dot(cell, cell) / 3;
-        integrateInMovingWater<BodyPerLane>(*hull,
-                                            {*batch.waterBody,
-                                             *batch.grid,
-                                             batch.origin,
-                                             input.currentOrOffset,
-                                             input.basis,
-                                             conditions.up,
-                                             {edge, edge, edge, 0, 0, 0},
-                                             0,
-                                             {0, 0, 0},
-                                             conditions.sinceLast,
-                                             hull->radius},
-                                            conditions.velocity, integrals);
-        conditions.velocity = integrals.velocity;
-        conditions.depth = 0.0F;
+        integrateFleet(*hull, {batch.waterBody, batch.grid, batch.origin}, input.currentOrOffset,
+                       input.basis, conditions, integrals);
     } else {
         conditions.velocity.linear -= input.currentOrOffset * input.basis;
         if (batch.similarity == BodyBatch::Hulls::Various || !prefersBodyPerLane(*hull, count)) {
@@ -157,7 +134,7 @@ enum class HullKind { Any, Ball };
 
 template <HullKind kind>
 HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
-                             float timeStep) {
+                             float timeStep, InLanes<FlowShapeOf>& HWY_RESTRICT shape) {
     InLanes<BatchInputOf> input;
     InLanes<SleepStateOf> sleepState;
     gather(placesIn<BatchInputOf>(&batch.inputs[first]), input);
@@ -177,7 +154,6 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
     conditions.continuing = 0.0F;
     conditions.sinceLast = input.sinceLast;
     conditions.timeLeft = timeStep;
-    InLanes<FlowShapeOf> shape;
     describeHulls(batch, first, conditions, shape);
 
     InLanes<HydroStateOf> hydroState;
@@ -243,11 +219,12 @@ void solveBodyBatch(BodyBatch& batch, const Vec3Of<float>& up, float timeStep) {
     for (std::size_t i = batch.count; i < wholeRegisters(batch.count); ++i)
         batch.copyLane(batch, batch.count - 1, i);
     const bool balls = batch.waterBody == nullptr && batch.hull != nullptr && batch.hull->isBall();
+    InLanes<FlowShapeOf> shape;  // Equal hulls keep it from one register to the next.
     for (std::size_t first = 0; first < batch.count; first += laneCount) {
         if (balls) {
-            solveLanes<HullKind::Ball>(batch, first, up, timeStep);
+            solveLanes<HullKind::Ball>(batch, first, up, timeStep, shape);
         } else {
-            solveLanes<HullKind::Any>(batch, first, up, timeStep);
+            solveLanes<HullKind::Any>(batch, first, up, timeStep, shape);
         }
     }
 }

@@ -35,7 +35,10 @@ void BuoyancyModel::noteEvents(const Substep& substep) {
                             dynamicImpulse(substep),
                             sampleWaterline};
     splash_.observeSlam(struck, resources.splashes);
-    if (sprays) splash_.observeSpray(struck, resources.splashes);
+    if (sprays) {
+        resources.splashes.countSearch();
+        splash_.observeSpray(struck, resources.splashes);
+    }
     isSlamming_ = splash_.isBusy();
 }
 

@@ -92,11 +92,12 @@ public:
 
     /// Returns the layer that the hull lies in, if it lies in just one and can be evaluated in a
     /// BodyBatch. Otherwise it returns null.
-    WetLayer* batchedLayer() {
+    WetLayer* batchedLayer(const Substep& substep) {
         if (holdsWater_ || isAboard_ || ridesWake_) return nullptr;
         if (layers_.size() > 1 || (config_ && config_->addedMass())) return nullptr;
         const DensityLayer& layer = layers_[0].densityLayer;
-        const bool callsGame = layer.moving && layer.waterBody->settings().source;
+        const bool callsGame =
+            layer.moving && !substep.onSteppingThread && layer.waterBody->settings().source;
         return layer.density < 0 || callsGame ? nullptr : &layers_[0];
     }
     void noteEvaluatedInBatch() { layers_[0].joined = false; }

@@ -44,6 +44,9 @@ public:
     std::optional<Waiting> pop(const Waters& waters);
     /// Returns true if many events wait and the game has never asked for one.
     bool isIgnored() const { return !everTaken_ && entries_.size() >= 32; }
+    void countSearch() { ++searches_; }
+    /// Returns false if events were often searched for and the game has never asked for one.
+    bool isWorthSearching() const { return everTaken_ || searches_ < 1000; }
     void clear();
     void shiftOrigin(const btVector3& origin);
 
@@ -79,6 +82,7 @@ private:
     std::size_t lost_ = 0;  ///< The number of unread events dropped and not yet reported.
     bool takenSinceLoss_ = false;
     bool everTaken_ = false;
+    std::uint64_t searches_ = 0;
 };
 
 }  // namespace bt_fluid::detail

@@ -33,7 +33,7 @@ class DiscProbe {
 public:
     explicit DiscProbe(const Waters& waters) : sampler_(waters) {}
 
-    /// Call this on the stepping thread.
+    /// In air, call this on the stepping thread.
     DiscMedium read(StepContext& context, const DrivenBody& driven, Medium kind,
                     const btVector3& hub, const btVector3& axis, btScalar radius);
     WaterSampler& sampler() { return sampler_; }

@@ -53,6 +53,11 @@ public:
         }
     }
 
+    /// One in air casts a ray for the ground, and one that was never wet may have to report that.
+    bool washesOnAnyThread(const Substep& substep) const override {
+        return settings_.medium == Medium::Water && !substep.hasGameFields && !secondsOutOfMedium_;
+    }
+
     std::optional<Wash> computeWash(const Substep& substep) override {
         const btScalar lastThrust = std::exchange(thrust_, 0);
         torque_ = 0;
