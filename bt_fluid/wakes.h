@@ -25,8 +25,9 @@ inline bool operator!=(const WakeSettings& a, const WakeSettings& b) {
 struct Disturbance {
     btVector3 position{0, 0, 0};  ///< In world space. Its height is ignored.
     btScalar radius = 0.2F;       ///< m
-    btScalar depth = 0.05F;       ///< At the centre, m. It counts up to ± the radius.
-    btScalar foam = 0;            ///< What it adds at the centre, from 0 to 1.
+    btScalar depth =
+        0.05F;          ///< At the centre, m. It counts up to ± the radius or the height of surf.
+    btScalar foam = 0;  ///< What it adds at the centre, from 0 to 1.
 };
 
 /// One patch of wakes, ready to upload as a texture. The patches of a water add to its surface.

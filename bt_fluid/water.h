@@ -120,8 +120,9 @@ public:
     void normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const;
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
 
-    /// Makes waves, if the settings have `wakes`. Returns false if the disturbance is invalid, or
-    /// if stronger sources have the whole budget. Call it on the thread that steps the world.
+    /// Makes waves, if the settings have `wakes`. Returns false if the disturbance is invalid or on
+    /// land, or if stronger sources have the whole budget. Call it on the thread that steps the
+    /// world.
     bool disturb(const Disturbance& disturbance);
     /// Returns the patches of wakes that there are now, for drawing.
     std::vector<WakeGrid> wakeGrids() const;

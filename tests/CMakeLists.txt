@@ -42,7 +42,8 @@ function(add_test_program name)
 endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "thread")
-  add_test_program(threads SOURCES step/pipeline_test.cpp shipping/worlds_test.cpp FILTER *Threads*)
+  add_test_program(threads SOURCES step/pipeline_test.cpp shipping/worlds_test.cpp
+    wakes/riding_test.cpp FILTER *Threads*)
   return()
 endif()
 

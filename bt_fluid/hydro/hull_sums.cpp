@@ -11,10 +11,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-template void integrateInLevelFluid<PiecePerLane>(const Hull&, const Vec3&, const Real&, const Vec6&, HullIntegrals&);
-template void integrateInLevelFluid<BodyPerLane>(const Hull&, const Vec3&, const Real&, const Vec6&, HullIntegrals&);
-template void integrateInMovingWater<PiecePerLane>(const Hull&, const HullPlacement&, const Vec6&, HullIntegrals&);
-template void integrateInMovingWater<BodyPerLane>(const Hull&, const HullPlacement&, const Vec6&, HullIntegrals&);
+template void integrateInLevelFluid<PiecePerLane>(const Hull&, const Vec3&, const Real&,
+                                                  const Vec6&, HullIntegrals&);
+template void integrateInLevelFluid<BodyPerLane>(const Hull&, const Vec3&, const Real&, const Vec6&,
+                                                 HullIntegrals&);
+template void integrateInMovingWater<PiecePerLane>(const Hull&, const HullPlacement&, const Vec6&,
+                                                   HullIntegrals&);
+template void integrateInMovingWater<BodyPerLane>(const Hull&, const HullPlacement&, const Vec6&,
+                                                  HullIntegrals&);
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

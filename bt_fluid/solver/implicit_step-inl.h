@@ -243,11 +243,12 @@ BT_FLUID_INLINE Real turningStepRate(const Motion& motion, const LinearizedForce
 
 /// This is not inlined, so that both calls share one copy.
 inline HWY_NOINLINE void solveByFactors(const Motion& motion, const LinearizedForceOf<Real>& fluid,
-                                        const Real& duration, Vec6& change) {
-    solveFor<Axes::ByFactors>(motion, fluid, fluid.impulse + impulseInStep(fluid.flow, duration),
-                              duration, change);
+                                        const Real& duration, Vec6& change, Vec6& reaction) {
+    const Vec6 ofFlow = impulseInStep(fluid.flow, duration);
+    solveFor<Axes::ByFactors>(motion, fluid, fluid.impulse + ofFlow, duration, change);
     removeTurningGain(motion, fluid, duration,
                       {freeAxes(motion.factors.linear), freeAxes(motion.factors.angular)}, change);
+    reaction = ofFlow - massInStep(fluid, duration) * change;
 }
 
 /// The speed of the body's fastest point as a multiple of the limit on its travel, 1/s.
@@ -271,7 +272,8 @@ BT_FLUID_INLINE void solve(const Motion& motion, const LinearizedForceOf<Real>& 
                            OutcomeOf<Real>& outcome) {
     const LimitsOf<Real>& limits = fluid.limits;
     const Real whole = motion.timeLeft;
-    solveByFactors(motion, fluid, whole, outcome.change);
+    solveByFactors(motion, fluid, whole, outcome.change, outcome.reaction);
+    outcome.wholeReaction = outcome.reaction;
     outcome.wholeChange = outcome.change;
     outcome.duration = whole;
     // A body whose rotation is locked cannot swing.
@@ -284,7 +286,7 @@ BT_FLUID_INLINE void solve(const Motion& motion, const LinearizedForceOf<Real>& 
     const Real fastest = max(atEnd, travelRate(motion.velocity, motion.up, limits));
     const Real allowed = min(max(ratio(1.0F, fastest), motion.shortest), whole);
     outcome.duration = select(tooFar, allowed, whole);
-    solveByFactors(motion, fluid, outcome.duration, outcome.change);
+    solveByFactors(motion, fluid, outcome.duration, outcome.change, outcome.reaction);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE

@@ -30,6 +30,8 @@ struct OutcomeOf {
     Vec6Of<T> change;  ///< The change of velocity.
     T duration;
     Vec6Of<T> wholeChange;  ///< The change if the step took all the time left.
+    /// The fluid's answer to each of those changes, as DrivenBody::reaction.
+    Vec6Of<T> reaction, wholeReaction;
 };
 
 /// One linearly implicit step of a body in its fluids: a whole substep, or as much of one as the

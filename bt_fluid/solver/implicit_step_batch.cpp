@@ -33,10 +33,6 @@ Vec3 afterTurns(const Vec3& first, const Vec3& second) {
     return first + second + twist * 0.5F + cross(second - first, twist) * (1.0F / 12);
 }
 
-Vec6 reactionTo(const Vec6& change, const LinearizedForce& linearized, float duration) {
-    return impulseInStep(linearized.flow, duration) - massInStep(linearized, duration) * change;
-}
-
 }  // namespace
 
 void StepPoint::add(const LinearizedForce& linearized) {
@@ -132,15 +128,13 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
         body.noteLimits(linearized.limits);
         body.linearize(linearized, linearEnd, substep_);
         if (finished || (body.isConstrained() && !stepPoint.linearizesAtEnd_)) {
-            body.commitVelocity(linearEnd, linearEnd,
-                                reactionTo(outcome.wholeChange, linearized, motion.timeLeft),
-                                finished, substep_);
+            body.commitVelocity(linearEnd, linearEnd, outcome.wholeReaction, finished, substep_);
             return false;
         }
         stepPoint.firstLoad_ = linearized.load;
     }
-    stepPoint.reaction_ += (linearized.load - stepPoint.firstLoad_) * outcome.duration +
-                           reactionTo(outcome.change, linearized, outcome.duration);
+    stepPoint.reaction_ +=
+        (linearized.load - stepPoint.firstLoad_) * outcome.duration + outcome.reaction;
     motion.velocity += outcome.change;
     const Vec6 travel = motion.velocity * outcome.duration;
     stepPoint.travel_ = {stepPoint.travel_.linear + travel.linear,

@@ -15,8 +15,7 @@ const WaterBody* onlyWaterOf(const Waters& waters) {
     if (waters.size() != 1) return nullptr;
     const WaterBody& water = WaterBody::of(waters[0]);
     const WaterSettings& settings = water.settings();
-    return water.valid() && !water.bounded() && !settings.dry && !settings.source ? &water
-                                                                                  : nullptr;
+    return water.valid() && !water.bounded() && !settings.dry ? &water : nullptr;
 }
 
 /// Returns true for one substep in each interval of time. The middle of the substep is used, so

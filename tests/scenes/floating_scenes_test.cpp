@@ -116,6 +116,7 @@ TEST(Settings, ABadOneIsNamedWithItsMend) {
 TEST(Catalog, EverySceneStartsWithoutComplaint) {
     for (const SceneEntry& entry : catalog()) {
         const auto scene = open(entry.name);
+        scene->turnWakesOn();
         scene->run(0.25);
         EXPECT_THAT(scene->errors(), ::testing::IsEmpty()) << entry.name;
         EXPECT_THAT(scene->summary(), ::testing::Not(::testing::ContainsRegex("[ -]nan")))

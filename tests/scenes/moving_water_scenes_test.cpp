@@ -72,5 +72,32 @@ TEST(RiverScene, ThePlayerWalksAndStops) {
     EXPECT_EQ(readoutOf(*scene, "On foot"), 0);
 }
 
+TEST(HarborScene, TheFerrysWakeRocksTheMooredBoatsAndTheSwellDoesNot) {
+    const auto greatestHeel = [](Scene& scene) {
+        double heel = 0;
+        for (int i = 0; i < 100; ++i) {
+            scene.run(0.2, coarseStep);
+            heel = std::max(heel, readoutOf(scene, "Greatest heel at the moorings"));
+        }
+        EXPECT_THAT(scene.errors(), ::testing::IsEmpty());
+        return heel;
+    };
+    const auto withWakes = open("harbor");
+    withWakes->turnWakesOn();
+    EXPECT_GT(greatestHeel(*withWakes), 3);
+    const auto without = open("harbor");
+    EXPECT_LT(greatestHeel(*without), 1);
+
+    // The ferry goes out past the head, and comes back in without touching anything.
+    const Object& ferry = *without->find("Ferry");
+    btScalar furthest = 0;
+    for (int i = 0; i < 170; ++i) {
+        without->run(1, coarseStep);
+        furthest = btMax(furthest, ferry.pose().getOrigin().z());
+        ASSERT_GT(ferry.body->getLinearVelocity().length(), 3) << i;
+    }
+    EXPECT_GT(furthest, 100);
+}
+
 }  // namespace
 }  // namespace bt_fluid::demos

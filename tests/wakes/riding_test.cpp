@@ -155,6 +155,19 @@ TEST(WakeBudget, TheStrongestSourcesGetItAndNoWakeJumps) {
     EXPECT_TRUE(pool.water.wakeGrids().empty());
 }
 
+TEST(WakeBudget, ANewShellOutranksAnOldOneAndMorePatchesKeepTheWaves) {
+    WaterSettings settings;
+    settings.wakes = WakeSettings{3, 64};
+    Pool pool(settings);
+    for (int i = 0; i < 8; ++i) {
+        pool.run(Seconds{0.6});
+        EXPECT_TRUE(pool.water.disturb({vec(100 * i, 0, 0), 1, 0.2F})) << i;
+    }
+    settings.wakes->patches = 8;
+    pool.water.setSettings(settings);
+    EXPECT_NEAR(pool.water.heightAt(vec(700, 0, 0)), -0.2, 1e-4);
+}
+
 TEST(WakeBudget, BadInputIsNamedAndChangesNothing) {
     Pool pool;
     EXPECT_FALSE(pool.water.disturb({}));

@@ -302,6 +302,27 @@ TEST(Disturbance, SpreadsAsCauchyAndPoissonFoundAndDriftsWithTheCurrent) {
     }
 }
 
+TEST(KelvinWake, BreaksOnABeach) {
+    auto beach = std::make_shared<DepthMap>(
+        DepthMap{vec(0, 0, -80), vec(900, 0, 0), vec(0, 0, 160), 2, 2, {7, 7, -1, -1}});
+    WaterSettings settings;
+    settings.depthMap = beach;
+    Pool sea(withWakes(settings));
+    sea.timeStep = 1.0 / 15;
+    tow(sea.addFloating(coasterHull(), Kilograms{250e3}).body, 8, 0.38);
+    const Floater& chip = sea.addFloating(box(0.3, 0.04, 0.3), Density{500}, at(100, 0, 56));
+    double surf = 0;
+    double lift = 0;
+    sea.run(Seconds{30}, [&] {
+        surf = std::max<double>(surf, std::abs(sea.water.heightAt(vec(100, 0, 59))));
+        lift = std::max(lift, std::abs(chip.height()));
+    });
+    // McCowan's limit is a height of 0.78 of the depth, which is 5 cm at the gauge and 20 at the
+    // chip.
+    EXPECT_NEAR(surf, 0.39 * 0.05, 0.002);
+    EXPECT_NEAR(lift, 0.39 * 0.2, 0.03);
+}
+
 TEST(Disturbance, DiesAtTheBankAndInLava) {
     WaterSettings pond;
     pond.region = Region::box(at(0, -5, 0), vec(4, 5, 30));

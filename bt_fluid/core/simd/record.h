@@ -67,18 +67,22 @@ constexpr std::size_t offsetInColumns(std::size_t field, std::size_t index) {
     return field * sizeof(Column) + index % widestLaneCount * sizeof(float);
 }
 
+template <template <class> class Record>
+void putInColumns(const Record<float>& record, std::size_t index,
+                  std::vector<Record<Column>>& blocks) {
+    std::byte* const to = bytesOf(blocks[index / widestLaneCount]);
+    for (std::size_t field = 0; field < fieldCount<Record>; ++field)
+        std::memcpy(to + offsetInColumns(field, index), bytesOf(record) + field * sizeof(float),
+                    sizeof(float));
+}
+
 /// Converts records to a structure of arrays, and pads the last block with `spare`.
 template <template <class> class Record>
 std::vector<Record<Column>> inColumns(const std::vector<Record<float>>& records,
                                       const Record<float>& spare) {
     std::vector<Record<Column>> blocks((records.size() + widestLaneCount - 1) / widestLaneCount);
-    for (std::size_t i = 0; i < blocks.size() * widestLaneCount; ++i) {
-        const std::byte* const from = bytesOf(i < records.size() ? records[i] : spare);
-        std::byte* const to = bytesOf(blocks[i / widestLaneCount]);
-        for (std::size_t field = 0; field < fieldCount<Record>; ++field)
-            std::memcpy(to + offsetInColumns(field, i), from + field * sizeof(float),
-                        sizeof(float));
-    }
+    for (std::size_t i = 0; i < blocks.size() * widestLaneCount; ++i)
+        putInColumns(i < records.size() ? records[i] : spare, i, blocks);
     return blocks;
 }
 

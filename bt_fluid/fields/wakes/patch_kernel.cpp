@@ -147,12 +147,12 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
     float* const HWY_RESTRICT absorbed = fields.scratch;
     float* const HWY_RESTRICT potentials = fields.potential;
     float* const HWY_RESTRICT foams = fields.foam;
-    const float* const HWY_RESTRICT land = fields.land;
+
     const float periods = std::sqrt(step.gravity / step.cell) * step.duration;
     // The waves cross the rim at their own speed plus the patch's.
     const float rimLoss =
         (0.2F * periods + 0.1F * step.speed * step.duration / step.cell) * 128 / float(size);
-    const float landLoss = step.hasLand ? 1.5F * periods : 0;
+    const float levelLimit = std::min(heightPerDepth * step.depth, heightPerCell * step.cell);
     const float smoothing = std::min(periods, 0.2F);
     constexpr float foamSeconds = 5;
     const float foamKept = 1 / (1 + step.duration / foamSeconds);
@@ -171,7 +171,12 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
         for (std::size_t column = 0; column < size; column += laneCount) {
             const std::size_t i = row * size + column;
             const Real rim = depthInRim(size, row, column);
-            const Real loss = landLoss * loadAt(land + row / landBlock * size + column);
+            const auto betweenRows = [&](const float* grid) HWY_ATTR {
+                const float* const below = grid + row / bedBlock * size + column;
+                return mix(loadAt(below), loadAt(below + size), float(row % bedBlock) / bedBlock);
+            };
+            const Real loss = step.hasBed ? 1.5F * periods * betweenRows(fields.land) : Real(0.0F);
+            const Real limit = step.hasBed ? max(betweenRows(fields.limit), 0.0F) : levelLimit;
             const Real kept =
                 step.kept * (1.0F - rim) / ((1.0F - rim) * (1.0F + loss) + rimLoss * rim * rim);
             const Real east = loadAt(heights + i + 1);
@@ -183,10 +188,12 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
             // A crest spills from a slope of about 0.3, and no wave is steeper than 0.58 (Stokes).
             const Real breaking = smoothStep(slopeSquare, 0.3F * 0.3F, 0.58F * 0.58F);
             const Real own = loadAt(heights + i);
-            const Real height =
+            const Real unbroken =
                 (own + (east + west + north + south - 4.0F * own) * breaking * smoothing) * kept;
+            const Real height = clamped(unbroken, -limit, limit);
+            const Real surf = ratio(max(unbroken - limit, 0.0F), abs(unbroken) + 0.05F * step.cell);
             const Real foam =
-                min(loadAt(foams + i) * foamKept + 2.0F * breaking * periods, 1.0F) * kept;
+                min(loadAt(foams + i) * foamKept + 2.0F * breaking * periods + surf, 1.0F) * kept;
             storeAt(absorbed + i, height);
             storeAt(potentials + i, loadAt(potentials + i) * kept);
             storeAt(foams + i, Real(hn::Floor((foam * foamSteps).raw())) * (1 / foamSteps));
@@ -280,9 +287,9 @@ const FourierTables& fourierTables() {
 }
 
 PatchFields::PatchFields(std::size_t itsSize) : size(itsSize) {
-    const std::initializer_list<float**> grids{&height,    &potential, &foam,
-                                               &rise,      &land,      &heaveSource,
-                                               &waySource, &scratch,   &potentialSpectrum};
+    const std::initializer_list<float**> grids{
+        &height, &potential,   &foam,      &rise,    &land,
+        &limit,  &heaveSource, &waySource, &scratch, &potentialSpectrum};
     // The gap keeps the same element of two grids out of the same set of the cache.
     const std::size_t blocksEach = size * size / widestLaneCount + 5;
     memory_.resize(grids.size() * blocksEach + 2 * size);

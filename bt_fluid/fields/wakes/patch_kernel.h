@@ -12,8 +12,12 @@ namespace bt_fluid::detail {
 inline constexpr std::size_t maxPatchSize = 256;
 /// A patch absorbs its waves beyond this share of its radius.
 inline constexpr float clearShare = 0.65F;
-/// Land is looked for once in a square of so many cells.
-inline constexpr std::size_t landBlock = 4;
+/// The bed is sampled at nodes so many cells apart.
+inline constexpr std::size_t bedBlock = 4;
+/// A wave breaks at a height of 0.78 of the depth (McCowan), and so at half that from the level.
+inline constexpr float heightPerDepth = 0.39F;
+/// A hollow or a crest of more cells than this is too steep to stand.
+inline constexpr float heightPerCell = 4;
 /// Foam is a whole number of parts in this many, so that 16 bits hold it exactly.
 inline constexpr float foamSteps = 65535;
 
@@ -50,7 +54,9 @@ public:
     /// The heights that a hull adds in a step, as it heaves and tilts, and as it makes way.
     float* heaveSource;
     float* waySource;
-    float* land;  ///< 1 on land and 0 in water, in one row for every landBlock rows.
+    // These two have one row for every bedBlock rows, and one more.
+    float* land;   ///< 1 on land and 0 in water.
+    float* limit;  ///< The greatest size of a height, m.
     float* scratch;
     float* strip;
 
@@ -66,7 +72,8 @@ struct SourceDepth {
 struct PatchStep {
     float cell, depth;  ///< m
     float gravity, viscosity, duration;
-    bool hasSource, hasLand;
+    bool hasSource;
+    bool hasBed;  ///< If false, `land` and `limit` are not read.
     /// If true, `rise` holds a change of the potential instead, which a blow has made.
     bool hasImpulse;
     SourceDepth heave, way, impulse;

@@ -14,8 +14,8 @@ namespace {
 constexpr float fadeSeconds = 0.5F;
 /// A patch is quiet when its waves are lower than this share of a cell.
 constexpr float quietHeight = 1e-3F;
-/// No real wave comes near this many cells in height. It keeps every product finite.
-constexpr float greatestHeight = 1000;
+/// A saved height may be this many cells, which is well above any that a step or a hollow leaves.
+constexpr float greatestHeight = 2 * heightPerCell;
 /// A source may be this share of the radius from the centre. So a wake has most of the patch.
 constexpr double sourceRange = 0.42;
 
@@ -109,7 +109,7 @@ void WakePatch::feed(const WakeSource& source, const Hull& hull, float strength)
 }
 
 /// The hollow's profile (1 − q) exp(−q), with q = (r / radius)², has no volume.
-void WakePatch::dig(const MapPoint& place, const Disturbance& hollow, float energy,
+void WakePatch::dig(const MapPoint& place, const Disturbance& hollow, float limit, float energy,
                     float strength) {
     const auto size = static_cast<int>(fields_.size);
     const double x = (place.east - place_.center.east) / place_.cell + size / 2.0;
@@ -124,7 +124,7 @@ void WakePatch::dig(const MapPoint& place, const Disturbance& hollow, float ener
             float& height = fields_.height[row * size + column];
             float& foam = fields_.foam[row * size + column];
             // Hollows in one place deepen each other only as far as a single one may go.
-            const float most = max(abs(height), static_cast<float>(hollow.radius));
+            const float most = max(abs(height), min(static_cast<float>(hollow.radius), limit));
             height = std::clamp(height - float(hollow.depth * (1 - q)) * bell, -most, most);
             foam = foamOf(stepsOf(foam + static_cast<float>(hollow.foam) * bell));
             highest_ = max(highest_, abs(height));
@@ -149,19 +149,27 @@ void WakePatch::follow(const WaterBody& water, PatchStep& step) {
     step.speed = length(source_.velocity.linear);
 }
 
-bool WakePatch::findLand(const WaterBody& water) {
-    if (!water.bounded()) return false;
+bool WakePatch::findBed(const WaterBody& water) {
+    if (!water.bounded() && !water.seaBed().present()) return false;
+    const LevelFrame& frame = water.waters().levelFrame();
     const std::size_t size = fields_.size;
-    const auto offsetOf = [&](std::size_t block) {
-        return radius() - (static_cast<double>(block) + (landBlock - 1) / 2.0) * place_.cell;
-    };
-    for (std::size_t row = 0; row < size; row += landBlock) {
-        for (std::size_t column = 0; column < size; column += landBlock) {
-            const MapPoint offset{offsetOf(column), offsetOf(row)};
-            const bool isLand =
-                dot(offset, offset) < radius() * radius() && !water.covers(place_.center - offset);
-            std::fill_n(fields_.land + row / landBlock * size + column, landBlock,
-                        isLand ? 1.0F : 0.0F);
+    const float most = heightPerCell * place_.cell;
+    const auto offsetOf = [&](std::size_t node) { return double(node) * place_.cell - radius(); };
+    for (std::size_t row = 0; row <= size; row += bedBlock) {
+        float lastLand = 0;
+        float lastLimit = 0;
+        for (std::size_t column = 0; column <= size; column += bedBlock) {
+            const MapPoint place = place_.center + MapPoint{offsetOf(column), offsetOf(row)};
+            const float land = water.covers(place) ? 0 : 1;
+            const auto depth = static_cast<float>(water.depthAt(frame.toWorld(place, 0)));
+            const float limit = std::clamp(heightPerDepth * depth, -most, most);
+            for (std::size_t i = 1; column > 0 && i <= bedBlock; ++i) {
+                const std::size_t node = row / bedBlock * size + column - i;
+                fields_.land[node] = land + (lastLand - land) * float(i) / bedBlock;
+                fields_.limit[node] = limit + (lastLimit - limit) * float(i) / bedBlock;
+            }
+            lastLand = land;
+            lastLimit = limit;
         }
     }
     return true;
@@ -190,7 +198,7 @@ void WakePatch::advance(const WaterBody& water, float duration) {
         depositSource(source_, segments_, frame, float(waters.meter()), place_, fields_, step);
     place_.center = place_.center - MapPoint{-step.shiftEast * double{step.cell},
                                              -step.shiftNorth * double{step.cell}};
-    step.hasLand = findLand(water);
+    step.hasBed = findBed(water);
     account(advanceFields(fields_, step), water, duration);
 }
 
@@ -213,8 +221,7 @@ void WakePatch::account(const PatchTotals& totals, const WaterBody& water, float
     const float allowed = wayWork_ > 0 ? wayGain_ * sqrt(max(loss_, 0) / wayWork_) : 1;
     wayGain_ += (std::clamp(allowed, 0.3F, 1.0F) - wayGain_) * units / (10 + units);
 
-    const bool isSound = totals.highest < greatestHeight * cell &&
-                         energy_ < unlimited * unlimited &&
+    const bool isSound = energy_ < unlimited * unlimited &&
                          std::isfinite(totals.energy + credit_ + strength_ + loss_ + wayWork_);
     if (!isSound || (stage_ == Stage::Fading && !(fadeLeft_ > 0))) {
         stage_ = Stage::Free;

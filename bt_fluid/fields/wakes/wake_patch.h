@@ -65,8 +65,9 @@ public:
     void shift(const MapPoint& origin) { place_.center = place_.center - origin; }
     /// Sets the source of the next advance(). `strength` is its power.
     void feed(const WakeSource& source, const Hull& hull, float strength);
-    /// The depth is within ± the radius. `energy` is the hollow's.
-    void dig(const MapPoint& place, const Disturbance& hollow, float energy, float strength);
+    /// The depth is within ± the radius. No height will pass `limit`. `energy` is the hollow's.
+    void dig(const MapPoint& place, const Disturbance& hollow, float limit, float energy,
+             float strength);
     /// Counts energy that other bodies have taken from these waves. When they have taken half of
     /// what the source has lost, they cease to feel the waves. So bodies cannot drive each other
     /// for ever, whatever the errors of the model are.
@@ -79,7 +80,7 @@ public:
 private:
     /// Moves with the current and the source, and describes that motion in `step`.
     void follow(const WaterBody& water, PatchStep& step);
-    bool findLand(const WaterBody& water);
+    bool findBed(const WaterBody& water);
     void account(const PatchTotals& totals, const WaterBody& water, float duration);
     void serializeGrids(Archive& archive, float cell);
 

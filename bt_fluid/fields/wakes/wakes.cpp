@@ -28,9 +28,19 @@ Wakes::~Wakes() = default;
 
 void Wakes::configure(const std::optional<WakeSettings>& settings) {
     if (settings == settings_) return;
+    if (!settings || !settings_ || settings->resolution != settings_->resolution) patches_.clear();
     settings_ = settings;
-    patches_.clear();
-    for (int i = 0; settings && i < settings->patches; ++i)
+    const auto count = static_cast<std::size_t>(settings ? settings->patches : 0);
+    const auto rankOf = [](const auto& patch) {
+        return patch->stage() == Stage::Held ? patch->strength() : -1;
+    };
+    std::stable_sort(patches_.begin(), patches_.end(),
+                     [&](const auto& a, const auto& b) { return rankOf(a) > rankOf(b); });
+    if (patches_.size() >= count) {
+        patches_.resize(count);
+        if (count > 0 && patches_.back()->stage() == Stage::Held) patches_.back()->startFading();
+    }
+    while (settings && patches_.size() < count)
         patches_.push_back(std::make_unique<WakePatch>(settings->resolution));
     active_.reserve(patches_.size());
     if (settings) fourierTables();
@@ -105,7 +115,9 @@ bool Wakes::disturb(const Disturbance& disturbance) {
     const LevelFrame& frame = water_.waters().levelFrame();
     const MapPoint place = frame.onMap(disturbance.position);
     Disturbance hollow = disturbance;
-    btClamp(hollow.depth, -hollow.radius, hollow.radius);
+    const btScalar limit = btMin(hollow.radius, heightPerDepth * water_.depthAt(hollow.position));
+    if (!(limit > 0)) return false;
+    btClamp(hollow.depth, -limit, limit);
     const auto cell = static_cast<float>(hollow.radius / 2.5);
     const auto gravity = static_cast<float>(frame.gravity);
     const auto size = static_cast<float>(hollow.depth * hollow.radius);
@@ -115,12 +127,13 @@ bool Wakes::disturb(const Disturbance& disturbance) {
     const auto found = std::find_if(active_.begin(), active_.end(), [&](const WakePatch* patch) {
         const float misfit = cell / patch->place().cell;
         return patch->stage() == Stage::Held && patch->owner() == 0 && misfit > 0.7F &&
-               misfit < 2 && length(place - patch->place().center) < patch->radius() / 2;
+               misfit < 1.6F && length(place - patch->place().center) < patch->radius() / 2;
     });
-    WakePatch* const patch = found != active_.end() ? *found : grant(strength);
+    // A disturbance cannot swap places again and again, so it needs no margin.
+    WakePatch* const patch = found != active_.end() ? *found : grant(margin * strength);
     if (patch == nullptr) return false;
     if (patch->stage() == Stage::Free) patch->start(0, {place, cell});
-    patch->dig(place, hollow, energy, strength);
+    patch->dig(place, hollow, static_cast<float>(limit), energy, strength);
     update();
     return true;
 }
@@ -150,14 +163,21 @@ void Wakes::shiftOrigin(const btVector3& origin) {
 void Wakes::addSurface(const btVector3* points, SurfaceSamples& samples) const {
     for (int i = 0; i < samples.count; ++i) {
         const MapPoint place = water_.waters().levelFrame().onMap(points[i]);
+        FieldSample sum;
         for (const WakePatch* patch : active_) {
             const WakePatch::Stencil stencil(*patch, place);
             if (!stencil.isInside()) continue;
             const FieldSample sample = stencil.of(patch->fields().height);
-            samples.height[i] += sample.value;
-            samples.slopeEast[i] += sample.perEast;
-            samples.slopeNorth[i] += sample.perNorth;
+            sum = {sum.value + sample.value, sum.perEast + sample.perEast,
+                   sum.perNorth + sample.perNorth};
         }
+        if (sum.value == 0) continue;
+        // The patches know the bed only roughly, and each on its own.
+        const float limit = max(heightPerDepth * static_cast<float>(water_.depthAt(points[i])), 0);
+        samples.height[i] += std::clamp(sum.value, -limit, limit);
+        if (abs(sum.value) > limit) continue;
+        samples.slopeEast[i] += sum.perEast;
+        samples.slopeNorth[i] += sum.perNorth;
     }
 }
 

@@ -38,7 +38,8 @@ public:
     Wakes(const Wakes&) = delete;
     Wakes& operator=(const Wakes&) = delete;
 
-    /// Allocates all the memory that the wakes need. Other settings than before remove the waves.
+    /// Allocates all the memory that the wakes need. Another resolution removes the waves, and
+    /// fewer patches remove the weakest.
     void configure(const std::optional<WakeSettings>& settings);
     bool enabled() const { return !patches_.empty(); }
     /// Returns the patches that are not free.

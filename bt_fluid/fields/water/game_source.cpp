@@ -20,10 +20,17 @@ struct InvalidField {
     double value = 0;
 };
 
-/// It is NaN if any field is.
-btScalar sizeOf(const WaterSource::Sample& sample) {
-    const btVector3 sizes = sample.velocity.absolute() + sample.acceleration.absolute();
-    return sizes.x() + sizes.y() + sizes.z() + btFabs(sample.height) + btFabs(sample.extraHead);
+/// It is NaN if any field is. The sums have four parts, so that they compile to vector operations.
+btScalar totalSizeOf(const WaterSource::Sample* samples, int count) {
+    std::array<btScalar, 4> vectors{};
+    btScalar heights = 0;
+    for (const WaterSource::Sample* sample = samples; sample != samples + count; ++sample) {
+        for (std::size_t k = 0; k < 4; ++k)
+            vectors[k] +=
+                btFabs(sample->velocity.m_floats[k]) + btFabs(sample->acceleration.m_floats[k]);
+        heights += btFabs(sample->height) + btFabs(sample->extraHead);
+    }
+    return vectors[0] + vectors[1] + vectors[2] + vectors[3] + heights;
 }
 
 InvalidField invalidFieldOf(const WaterSource::Sample& sample) {
@@ -61,11 +68,12 @@ void GameSource::sample(const WaterBody& water, const btVector3* points,
     if (count <= 0) return;
     std::fill_n(samples, count, WaterSource::Sample{});
     SourcePoints unshifted;
-    for (int i = 0; i < count; ++i) unshifted[i] = water.waters().unshifted(points[i]);
-    source_->sample(water.waters().time(), unshifted.data(), samples,
+    const bool isShifted = !water.waters().unshifted({0, 0, 0}).isZero();
+    for (int i = 0; isShifted && i < count; ++i) unshifted[i] = water.waters().unshifted(points[i]);
+    source_->sample(water.waters().time(), isShifted ? unshifted.data() : points, samples,
                     static_cast<std::size_t>(count));
+    if (totalSizeOf(samples, count) <= btScalar(largestMeasure)) return;
     for (int i = 0; i < count; ++i) {
-        if (sizeOf(samples[i]) <= btScalar(largestMeasure)) continue;
         const InvalidField invalid = invalidFieldOf(samples[i]);
         if (invalid.field == nullptr) continue;
         samples[i] = {};
@@ -88,12 +96,12 @@ void GameSource::addFlow(const WaterBody& water, const btVector3& origin, Probes
     const btVector3 start = origin - (travel - up * up.dot(travel));
     for (int i = 0; i < probes.count; ++i) points[i] = start + probes.offset.at(i);
     sample(water, points.data(), samples.data(), probes.count);
-    for (int i = 0; i < probes.count; ++i) {
+    for (int i = 0; elapsed > 0 && i < probes.count; ++i) {
         WaterSource::Sample& later = samples[i];
         later.velocity += later.acceleration * elapsed;
         later.height += up.dot(later.velocity) * elapsed;
-        probes.add(i, later);
     }
+    for (int i = 0; i < probes.count; ++i) probes.add(i, samples[i]);
 }
 
 void GameSource::addSurface(const WaterBody& water, const btVector3* points,

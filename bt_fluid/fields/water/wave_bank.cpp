@@ -90,6 +90,7 @@ double foldingOf(const std::vector<Wave>& waves, double depth, const LevelFrame&
 
 void WaveBank::reserve(std::size_t waves) {
     terms.reserve(waves);
+    termColumns.reserve(padded(waves) / widestLaneCount);
     forEachColumn(*this, [&](auto& column) { column.reserve(padded(waves)); });
 }
 
@@ -120,6 +121,7 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
     });
 
     terms.clear();
+    termColumns.assign(padded(kept) / widestLaneCount, {});
     forEachColumn(*this, [&](auto& column) { column.assign(padded(kept), 0); });
     shallow = kept > 0 && twoPi / waves[order[0]].wavelength * depth < deepWater;
     sways = false;
@@ -136,6 +138,7 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
         const double angularFrequency = std::sqrt(gravity * k * std::tanh(k * depth));
         terms.push_back(
             termOf(wave, heading, angularFrequency, shallow ? std::exp(-2 * k * depth) : 0));
+        putInColumns(terms.back(), i, termColumns);
         start[i] = wave.phase / twoPi;
         turnsEast[i] = heading.east / wave.wavelength;
         turnsNorth[i] = heading.north / wave.wavelength;

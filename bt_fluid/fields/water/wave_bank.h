@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/core/simd/record.h"
 #include "bt_fluid/fields/water/level_frame.h"
 #include "bt_fluid/waves.h"
 
@@ -19,20 +20,23 @@ inline constexpr int maxWaveTerms = 2 * maxWaves;
 inline constexpr double maxFolding = 0.9;
 
 /// Holds one wave's constants, in the form that the kernel uses.
-struct WaveTerm {
-    float turnsEast, turnsNorth;  ///< Cycles per metre.
-    float slopeEast, slopeNorth;  ///< The wave vector, rad/m.
-    float swayEast, swayNorth;    ///< The sway is the steepness times the direction.
+template <class T>
+struct WaveTermOf {
+    T turnsEast, turnsNorth;  ///< Cycles per metre.
+    T slopeEast, slopeNorth;  ///< The wave vector, rad/m.
+    T swayEast, swayNorth;    ///< The sway is the steepness times the direction.
     /// The outer product of the sway and the wave vector is this symmetric matrix.
-    float foldEast, foldCross, foldNorth;
-    float halvingsPerMeter;  ///< The motion halves this many times per metre of depth.
+    T foldEast, foldCross, foldNorth;
+    T halvingsPerMeter;  ///< The motion halves this many times per metre of depth.
     /// This is 1 / (1 + e^(−2kd)), which makes the pressure head at the surface equal the height.
-    float headScale;
+    T headScale;
     /// The speeds are ω / (1 − e^(−2kd)), times the direction for east and north.
-    float speedEast, speedNorth, speedUp;
-    float omega;       ///< rad/s
-    float waveNumber;  ///< rad/m
+    T speedEast, speedNorth, speedUp;
+    T omega;       ///< rad/s
+    T waveNumber;  ///< rad/m
 };
+
+using WaveTerm = WaveTermOf<float>;
 
 /// Holds the waves of one water as the kernel reads them: in a level frame, and longest first.
 struct WaveBank {
@@ -40,6 +44,7 @@ struct WaveBank {
     static constexpr int padding = 16;
 
     std::vector<WaveTerm> terms;
+    std::vector<WaveTermOf<Column>> termColumns;  ///< The same, padded with zeros.
     /// A wave's phase in cycles is start + turnsEast·east + turnsNorth·north − frequency·time.
     std::vector<double> start, turnsEast, turnsNorth, frequency;
     /// Its amplitude is amplitude + change·fade, with the fade going from 0 to 1.

@@ -1,4 +1,4 @@
-// Sums the waves of the open sea at many points, with a point in each lane.
+// Sums the waves of the open sea at many points, with a point or a wave in each lane.
 
 #include "bt_fluid/fields/water/wave_kernel.h"
 
@@ -15,15 +15,16 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
 /// This is not inlined, so that its sums stay in registers.
-template <bool Sways, bool Shallow>
-HWY_NOINLINE AirySums airySumsAt(const LocalWaves& waves, const Phasors& phasors,
+template <bool Sways, bool Shallow, class Waves>
+HWY_NOINLINE AirySums airySumsAt(const Waves& waves, const Phasors& phasors,
                                  const Changing<Real>& depth, const Level& restVelocity,
                                  float bed) {
     AirySums sums{};
-    for (int i = 0; i < waves.count; ++i) {
-        addAiryTerm<Sways, Shallow>(sums, waves.terms[i], phasors.cosine[i], phasors.sine[i], depth,
+    for (int i = 0; i < waves.size(); ++i) {
+        addAiryTerm<Sways, Shallow>(sums, waves.term(i), phasors.cosine[i], phasors.sine[i], depth,
                                     restVelocity, bed);
     }
+    Waves::total(sums);
     // A sum that was returned in place would be stored after each wave.
     return {sums.head,         sums.level,    sums.upward,
             sums.gradientRate, sums.swayRate, sums.jacobianRate};
@@ -40,8 +41,8 @@ BT_FLUID_INLINE DriftCurrent driftOf(const WaveBank& bank, const LocalWaves& wav
     return drift;
 }
 
-template <bool Sways>
-BT_FLUID_INLINE WaveMotion motionAt(const WaveBank& bank, const LocalWaves& waves,
+template <bool Sways, class Waves>
+BT_FLUID_INLINE WaveMotion motionAt(const WaveBank& bank, const Waves& waves,
                                     const DriftCurrent& drift, const Level& place, Real calmDepth,
                                     const Vec3& observer, bool continues, Phasors& phasors) {
     Surface surface =
@@ -52,22 +53,23 @@ BT_FLUID_INLINE WaveMotion motionAt(const WaveBank& bank, const LocalWaves& wave
                    ? airySumsAt<Sways, true>(waves, phasors, depth, restVelocity, bank.depth)
                    : airySumsAt<Sways, false>(waves, phasors, depth, restVelocity, bank.depth);
     };
-    return motionUnder<Sways>(surface,
-                              {bank.meanWaveNumber, bank.driftWaveNumber, bank.depth, waves.lift},
-                              drift, calmDepth, observer, continues, sumsAt);
+    return motionUnder<Sways>(
+        surface, {bank.meanWaveNumber, bank.driftWaveNumber, bank.depth, waves.waves.lift}, drift,
+        calmDepth, observer, continues, sumsAt);
 }
 
 template <bool Slopes>
 BT_FLUID_INLINE void addToSamples(const WaveBank& bank, const WaveView& view,
                                   SurfaceSamples& samples) {
-    const LocalWaves waves(bank, view, nullptr);
+    const LocalWaves local(bank, view, nullptr);
+    const PointPerLane waves{bank.terms.data(), local};
     NoPhasors unrecorded;
     for (int first = 0; first < samples.count; first += width) {
         const Level place{loadUsed(samples.east, first, samples.count),
                           loadUsed(samples.north, first, samples.count)};
         const Surface surface = bank.sways ? gerstnerSurface(bank, waves, place, unrecorded)
                                            : sineSurface(waves, place, unrecorded);
-        addTo(samples.height, first, samples.count, surface.height + waves.lift);
+        addTo(samples.height, first, samples.count, surface.height + local.lift);
         if constexpr (Slopes) {
             addTo(samples.slopeEast, first, samples.count, surface.slope.east);
             addTo(samples.slopeNorth, first, samples.count, surface.slope.north);
@@ -80,25 +82,37 @@ void addToSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& sa
     addToSamples<false>(bank, view, samples);
 }
 
-void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
-    const NodeMotion* const nodes = probes.nodes;
-    const LocalWaves waves(bank, view, nodes != nullptr ? &nodes->cell : nullptr);
-    if (waves.count == 0) return;
-    const DriftCurrent drift = driftOf(bank, waves);
+template <class Waves>
+BT_FLUID_INLINE void addMotions(const WaveBank& bank, const WaveView& view, const Waves& waves,
+                                Probes& probes) {
+    const bool continues = probes.nodes != nullptr;
+    const DriftCurrent drift = driftOf(bank, waves.waves);
     const Mat3 axes = axesOf(bank.levelFrame);
     const int count = probes.count;
     Phasors phasors;
     for (int first = 0; first < count; first += width) {
-        const Vec3 offset = axes * loadUsed(probes.offset, first, count);
-        const Real calmDepth = loadUsed(probes.depth, first, count);
+        Vec3 offset = axes * loadUsed(probes.offset, first, count);
+        Real calmDepth = loadUsed(probes.depth, first, count);
+        // A lone point is in the first lane, and the others hold zeros.
+        Waves::total(offset);
+        Waves::total(calmDepth);
         const Vec3 observer = observersOf(probes, first, axes, view);
-        const WaveMotion motion =
-            bank.sways ? motionAt<true>(bank, waves, drift, {offset.x, offset.y}, calmDepth,
-                                        observer, nodes != nullptr, phasors)
-                       : motionAt<false>(bank, waves, drift, {offset.x, offset.y}, calmDepth,
-                                         observer, nodes != nullptr, phasors);
-        addMotion(probes, first, axes, motion);
+        const Level place{offset.x, offset.y};
+        addMotion(probes, first, axes,
+                  bank.sways ? motionAt<true>(bank, waves, drift, place, calmDepth, observer,
+                                              continues, phasors)
+                             : motionAt<false>(bank, waves, drift, place, calmDepth, observer,
+                                               continues, phasors));
     }
+}
+
+void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
+    const NodeMotion* const nodes = probes.nodes;
+    const LocalWaves local(bank, view, nodes != nullptr ? &nodes->cell : nullptr);
+    if (local.count == 0) return;
+    if (probes.count == 1 && nodes == nullptr && local.count > 3)
+        return addMotions(bank, view, WavePerLane{bank.termColumns.data(), local}, probes);
+    addMotions(bank, view, PointPerLane{bank.terms.data(), local}, probes);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #define BT_FLUID_FIELDS_WATER_WAVE_SURFACE_INL_H
 #endif
 
+#include "bt_fluid/core/simd/record-inl.h"
 #include "bt_fluid/fields/water/wave_kernel.h"
 #include "bt_fluid/fields/water/wave_lanes-inl.h"
 
@@ -54,7 +55,7 @@ BT_FLUID_INLINE void findPhases(const WaveBank& bank, const WaveView& view, int 
 struct LocalWaves {
     /// `cell` is as in NodeMotion, or null for points that nothing is interpolated between.
     LocalWaves(const WaveBank& bank, const WaveView& view, const Sym3Of<float>* cell)
-        : terms(bank.terms.data()), count(bank.count()) {
+        : count(bank.count()) {
         Real twiceLift = 0.0F;
         for (int i = 0; i < count; i += width) {
             Real size = fused(loadFrom(&bank.change[i]), view.fade, loadFrom(&bank.amplitude[i]));
@@ -69,19 +70,66 @@ struct LocalWaves {
         findPhases(bank, view, count, phase);
     }
 
-    BT_FLUID_INLINE Real angleAt(int i, const Level& place) const {
-        const Real turns = fused(place.east, terms[i].turnsEast,
-                                 fused(place.north, terms[i].turnsNorth, phase[i]));
-        return turns - Real(hn::Round(turns.raw()));
-    }
-
-    const WaveTerm* terms;
     int count;
     /// The sway of Gerstner waves widens their troughs. This restores the mean level, m.
     float lift = 0;
     alignas(64) float phase[maxWaveTerms];
     alignas(64) float amplitude[maxWaveTerms];
 };
+
+// These two map a sum over the waves to lanes. It has size() turns, and total() completes it.
+
+/// A point in each lane, and one wave in each turn.
+struct PointPerLane {
+    BT_FLUID_INLINE int size() const { return waves.count; }
+    BT_FLUID_INLINE const WaveTerm& term(int i) const { return terms[i]; }
+    BT_FLUID_INLINE Real phase(int i) const { return waves.phase[i]; }
+    BT_FLUID_INLINE Real amplitude(int i) const { return waves.amplitude[i]; }
+    template <class Sums>
+    static BT_FLUID_INLINE void total(Sums& /*sums*/) {}
+
+    const WaveTerm* terms;
+    const LocalWaves& waves;
+};
+
+/// One point in all lanes, and a wave in each. It is several times faster for a lone point.
+struct WavePerLane {
+    BT_FLUID_INLINE int size() const { return (waves.count + width - 1) / width; }
+    BT_FLUID_INLINE WaveTermOf<Real> term(int i) const {
+        const auto first = static_cast<std::size_t>(i) * laneCount;
+        const std::byte* const block = bytesOf(terms[first / widestLaneCount]);
+        WaveTermOf<Real> lanes;
+        HWY_UNROLL(16)
+        for (std::size_t field = 0; field < fieldCount<WaveTermOf>; ++field)
+            writeRegister(bytesOf(lanes), field,
+                          readRegister(block + offsetInColumns(field, first), 0));
+        return lanes;
+    }
+    BT_FLUID_INLINE Real phase(int i) const { return used(waves.phase, i); }
+    BT_FLUID_INLINE Real amplitude(int i) const { return used(waves.amplitude, i); }
+    /// `sums` is made only of registers.
+    template <class Sums>
+    static BT_FLUID_INLINE void total(Sums& sums) {
+        for (std::size_t i = 0; i < sizeof(Sums) / (laneCount * sizeof(float)); ++i)
+            writeRegister(bytesOf(sums), i, PiecePerLane::total(readRegister(bytesOf(sums), i)));
+    }
+    BT_FLUID_INLINE Real used(const float* values, int i) const {
+        const int first = i * width;
+        return select(hn::FirstN(Tag{}, static_cast<std::size_t>(waves.count - first)),
+                      loadFrom(values + first), 0.0F);
+    }
+
+    const WaveTermOf<Column>* terms;
+    const LocalWaves& waves;
+};
+
+template <class Waves>
+BT_FLUID_INLINE Real angleAt(const Waves& waves, int i, const Level& place) {
+    const auto& term = waves.term(i);
+    const Real turns =
+        fused(place.east, term.turnsEast, fused(place.north, term.turnsNorth, waves.phase(i)));
+    return turns - Real(hn::Round(turns.raw()));
+}
 
 /// Stores each wave's amplitude times the cosine and sine of its phase, for one point in each lane.
 struct Phasors {
@@ -108,21 +156,28 @@ struct Surface {
 };
 
 /// The compiler removes what a caller does not read, so no sines are computed for heights alone.
-template <class Record>
-BT_FLUID_INLINE Surface sineSurface(const LocalWaves& waves, const Level& place, Record& record) {
+template <class Waves, class Record>
+BT_FLUID_INLINE Surface sineSurface(const Waves& waves, const Level& place, Record& record) {
     Surface surface{};
-    for (int i = 0; i < waves.count; ++i) {
-        const WaveTerm& term = waves.terms[i];
-        const Real angle = waves.angleAt(i, place);
-        const Real cosine = cosineOf(angle) * waves.amplitude[i];
-        const Real sine = sineOf(angle) * waves.amplitude[i];
+    for (int i = 0; i < waves.size(); ++i) {
+        const auto& term = waves.term(i);
+        const Real angle = angleAt(waves, i, place);
+        const Real cosine = cosineOf(angle) * waves.amplitude(i);
+        const Real sine = sineOf(angle) * waves.amplitude(i);
         record.keep(i, cosine, sine);
         surface.height += cosine;
         accumulate(surface.slope, sine, term.slopeEast, term.slopeNorth);
         accumulate(surface.rise, sine, term.omega);
     }
+    Waves::total(surface.height);
+    Waves::total(surface.slope);
+    Waves::total(surface.rise);
     surface.slope = surface.slope * -1.0F;
     return surface;
+}
+
+BT_FLUID_INLINE LevelMatrix jacobianOf(const LevelMatrix& fold) {
+    return {1.0F - fold.east, -fold.cross, 1.0F - fold.north};
 }
 
 /// The state of Newton's search for the rest position of the water at a point.
@@ -148,27 +203,33 @@ struct NewtonSearch {
 /// Water whose rest position is q is displaced to q − Σ sway · sin θ(q). Newton's method finds the
 /// q that is displaced to each point. A lane stops once it converges, so other lanes do not affect
 /// it. This sets the height, the slope and the last step.
-template <class Record>
-BT_FLUID_INLINE Surface gerstnerSurface(const WaveBank& bank, const LocalWaves& waves,
+template <class Waves, class Record>
+BT_FLUID_INLINE Surface gerstnerSurface(const WaveBank& bank, const Waves& waves,
                                         const Level& place, Record& record) {
     NewtonSearch search;
     for (int pass = 1;; ++pass) {
         Real height = 0.0F;
         Level gradient{0.0F, 0.0F};
-        Level residual = search.shift * -1.0F;
-        LevelMatrix jacobian{1.0F, 0.0F, 1.0F};
+        Level residual{0.0F, 0.0F};
+        LevelMatrix fold{0.0F, 0.0F, 0.0F};
         const Level rest = place + search.shift;
-        for (int i = 0; i < waves.count; ++i) {
-            const WaveTerm& term = waves.terms[i];
-            const Real angle = waves.angleAt(i, rest);
-            const Real cosine = cosineOf(angle) * waves.amplitude[i];
-            const Real sine = sineOf(angle) * waves.amplitude[i];
+        for (int i = 0; i < waves.size(); ++i) {
+            const auto& term = waves.term(i);
+            const Real angle = angleAt(waves, i, rest);
+            const Real cosine = cosineOf(angle) * waves.amplitude(i);
+            const Real sine = sineOf(angle) * waves.amplitude(i);
             record.keep(i, cosine, sine);
             height += cosine;
             accumulate(gradient, -sine, term.slopeEast, term.slopeNorth);
             accumulate(residual, sine, term.swayEast, term.swayNorth);
-            jacobian.addFold(-cosine, term);
+            fold.addFold(cosine, term);
         }
+        Waves::total(height);
+        Waves::total(gradient);
+        Waves::total(residual);
+        Waves::total(fold);
+        residual = residual - search.shift;
+        const LevelMatrix jacobian = jacobianOf(fold);
         const LevelMatrix inverse = jacobian.inverse();
         const Level step = inverse * residual;
         const auto searching =
@@ -186,12 +247,13 @@ BT_FLUID_INLINE Surface gerstnerSurface(const WaveBank& bank, const LocalWaves& 
 
 /// Turns the phasors by Newton's last step, and sums all of the surface again from them. Without
 /// this, neighbouring points that took different numbers of steps would have different flows.
-BT_FLUID_INLINE void refine(const LocalWaves& waves, Phasors& phasors, Surface& surface) {
+template <class Waves>
+BT_FLUID_INLINE void refine(const Waves& waves, Phasors& phasors, Surface& surface) {
     const Level step = surface.lastStep;
     Level gradient{0.0F, 0.0F};
-    LevelMatrix jacobian{1.0F, 0.0F, 1.0F};
-    for (int i = 0; i < waves.count; ++i) {
-        const WaveTerm& term = waves.terms[i];
+    LevelMatrix fold{0.0F, 0.0F, 0.0F};
+    for (int i = 0; i < waves.size(); ++i) {
+        const auto& term = waves.term(i);
         const Real turn =
             clamped(fused(step.east, term.slopeEast, step.north * term.slopeNorth), -0.5F, 0.5F);
         const Real kept = fused(turn * turn, -0.5F, 1.0F);
@@ -201,9 +263,13 @@ BT_FLUID_INLINE void refine(const LocalWaves& waves, Phasors& phasors, Surface& 
         accumulate(gradient, -sine, term.slopeEast, term.slopeNorth);
         accumulate(surface.rise, sine, term.omega);
         accumulate(surface.sway, cosine * term.omega, term.swayEast, term.swayNorth);
-        jacobian.addFold(-cosine, term);
+        fold.addFold(cosine, term);
     }
-    surface.inverseJacobian = jacobian.inverse();
+    Waves::total(gradient);
+    Waves::total(fold);
+    Waves::total(surface.rise);
+    Waves::total(surface.sway);
+    surface.inverseJacobian = jacobianOf(fold).inverse();
     surface.slope = surface.inverseJacobian * gradient;
 }
 

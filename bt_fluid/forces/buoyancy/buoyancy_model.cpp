@@ -186,6 +186,7 @@ bool BuoyancyModel::isNearSource(const Substep& substep) {
     if (hull() == nullptr) return false;
     // Another model may still push the body, so its path is known only if it has no other model.
     if (driven().batchedModel() == nullptr || swamps_ || !body().hasValidState()) return true;
+    if (substep.onlyWater != nullptr) return substep.onlyWater->settings().source != nullptr;
     return anyHasSource(waterBodiesNear(sweptBox(substep)));
 }
 

@@ -277,10 +277,13 @@ void WakeLink::finish(const WakingHull& waking, const HullBox& box, const btVect
                              body.velocity() - flow);
     if (!std::isfinite(source.depth + source.loss + source.impulse + making.strength)) return;
     // A hull's waves are about two beams long as it bobs, and from 0.4 lengths when under way.
-    // A box that is tilted covers more than its own beam.
+    // A box that is tilted covers more than its own beam, and so do the two hulls of a catamaran.
     const Vec3 sides = toVec3(box.halfExtents) * 2.0F;
     const float middleSide = max(min(sides.x, sides.y), min(max(sides.x, sides.y), sides.z));
-    const float cell = max(min(rectangle.lengths[1], middleSide) / 3, rectangle.lengths[0] / 18);
+    const float solidBeam =
+        waking.hull.volume / (rectangle.lengths[0] * float(box.reach(substep.up)));
+    const float cell =
+        max(min(min(rectangle.lengths[1], middleSide), solidBeam) / 3, rectangle.lengths[0] / 18);
     owner_ =
         water->wakes().take(owner_, {source, waking.hull, cell, making.strength, making.matters});
 }
