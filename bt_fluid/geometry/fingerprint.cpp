@@ -71,6 +71,7 @@ public:
                 for (const Point& corner : triangle) addPoint(corner);
             }
         }
+        addBits(solid.round ? 1 : 0);
         for (const Ball& ball : solid.balls) {
             addPoint(ball.center);
             addNumber(ball.radius);

@@ -156,6 +156,7 @@ Hull hullOf(const Solid& solid, FlowAround flow) {
             addAxial(dot(f.plane.normal, hull.flowShape.axis), f.whole.area, f.whole.area,
                      hull.facetAxialSums);
         }
+        if (solid.round) hull.round = roundHullOf(*solid.round, facets, hull.flowShape);
     }
     hull.flowShape.metersPerUnit = 1;
     if (facets.size() < minFacetsInTree) hull.half = halfOf(facets, hull.radius);

@@ -3,6 +3,7 @@
 #include "bt_fluid/geometry/box_tree.h"
 #include "bt_fluid/geometry/flow_shape.h"
 #include "bt_fluid/geometry/hull_pieces.h"
+#include "bt_fluid/geometry/round_hull.h"
 #include "bt_fluid/geometry/solid.h"
 #include "bt_fluid/geometry/wetted.h"
 
@@ -14,7 +15,8 @@ struct Hull : HullPieces {
     bool isAlike(const Hull& other) const {
         return facetCount == other.facetCount && quadCount == other.quadCount &&
                half.size() == other.half.size() && ballCount == other.ballCount &&
-               isBall() == other.isBall();
+               isBall() == other.isBall() && round.has_value() == other.round.has_value() &&
+               (!round || round->isCapsule == other.round->isCapsule);
     }
     bool isBall() const { return facetCount == 0 && ballCount == 1 && turnRadius == 0; }
     Bounds bounds() const {
@@ -27,6 +29,8 @@ struct Hull : HullPieces {
     /// One facet of each pair, if every facet has a twin (its reflection through the origin).
     /// Otherwise it is empty.
     std::vector<Padded<FacetOf<float>>> half;  ///< Quads come first.
+    /// If it is set, it takes the place of the facets in a level fluid.
+    std::optional<RoundHull> round;
     /// The facets' corners, without duplicates.
     std::vector<Vec3Of<Column>> corners;
     std::size_t cornerCount = 0;

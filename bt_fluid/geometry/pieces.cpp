@@ -152,6 +152,12 @@ private:
             if (const auto scale = uniformScale(at.basis)) {
                 piece.ball = Ball{at.origin, round.radius * *scale};
             }
+        } else if (round.kind != Round::Kind::Cone && length(at.origin) == 0) {
+            if (const auto scale = uniformScale(at.basis)) {
+                piece.round =
+                    CenteredRound{{round.kind, round.radius * *scale, round.halfHeight * *scale},
+                                  normalized(at.basis * Point{0, 0, 1})};
+            }
         }
         addPiece(std::move(piece), at);
     }

@@ -14,6 +14,7 @@ struct Piece {
     bool isSheet = false;          ///< True for a mesh read as a sheet, which may be open.
     bool isMesh = false;           ///< False for a convex shape.
     Surface openFaces{};           ///< If the piece is an open sheet with a cap, this is the sheet.
+    std::optional<CenteredRound> round{};
 };
 
 enum class MeshReading {

@@ -4,15 +4,6 @@
 
 namespace bt_fluid::detail {
 
-/// A solid of revolution about z, centred at mid-height. A sphere is a capsule of no height.
-struct Round {
-    enum class Kind { Capsule, Cylinder, Cone };
-
-    Kind kind = Kind::Capsule;
-    double radius = 0;
-    double halfHeight = 0;  ///< It excludes a capsule's ends. A cone's tip is at +z.
-};
-
 /// Returns the exact moments.
 Moments volumeMoments(const Round& round);
 

@@ -3,6 +3,7 @@
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "bt_fluid/geometry/point.h"
@@ -15,6 +16,21 @@ struct Ball {
     double radius = 0;
 };
 
+/// A solid of revolution about z, centred at mid-height. A sphere is a capsule of no height.
+struct Round {
+    enum class Kind { Capsule, Cylinder, Cone };
+
+    Kind kind = Kind::Capsule;
+    double radius = 0;
+    double halfHeight = 0;  ///< It excludes a capsule's ends. A cone's tip is at +z.
+};
+
+/// A capsule or a cylinder whose centre is the origin.
+struct CenteredRound {
+    Round shape;
+    Point axis;
+};
+
 /// The exposed surface of one convex shape or one connected mesh.
 struct Part {
     /// The two triangles of a flat quad are adjacent in the list.
@@ -25,7 +41,8 @@ struct Part {
 /// hidden faces. They may meet in T-junctions.
 struct Solid {
     std::vector<Part> parts;
-    std::vector<Ball> balls;  ///< Spheres that overlap nothing stay exact.
+    std::vector<Ball> balls;               ///< Spheres that overlap nothing stay exact.
+    std::optional<CenteredRound> round{};  ///< It is set if the parts are the facets of just that.
 };
 
 /// Calls `visit(center, radius)` for each ball, and for each corner with a radius of zero.

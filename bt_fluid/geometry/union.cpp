@@ -193,7 +193,9 @@ private:
 }  // namespace
 
 Result<Solid> unionOf(const std::vector<Piece>& pieces) {
-    return Union(pieces, boundsOfEach(pieces)).solid();
+    Result<Solid> solid = Union(pieces, boundsOfEach(pieces)).solid();
+    if (solid && pieces.size() == 1) solid->round = pieces[0].round;
+    return solid;
 }
 
 }  // namespace bt_fluid::detail

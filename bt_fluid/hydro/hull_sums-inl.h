@@ -9,6 +9,7 @@
 
 #include "bt_fluid/hydro/cluster_sums-inl.h"
 #include "bt_fluid/hydro/facet_sums-inl.h"
+#include "bt_fluid/hydro/round_sums-inl.h"
 #include "bt_fluid/hydro/wave_reflection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -148,6 +149,19 @@ BT_FLUID_INLINE void start(HullIntegrals& integrals, const Streamlining& shape, 
     clear<HullSumsOf<Real>>(integrals.sums);
 }
 
+/// Derives the waterplane and the volume from the projection. A hull that is `under` gets its exact
+/// volume, so that a neutrally buoyant body stays neutral. Its centroid must be its origin.
+BT_FLUID_INLINE void finishSymmetric(const LevelField& field, Real depth, Mask under, Real volume,
+                                     HullIntegrals& integrals) {
+    WettedOf<Real>& wetted = integrals.sums.wetted;
+    addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
+    addColumns(integrals.projection, field.up, field.depth, wetted);
+    wetted.volume = select(under, volume, wetted.volume);
+    wetted.volumeMoment = select(under, Vec3{0.0F, 0.0F, 0.0F}, wetted.volumeMoment);
+    integrals.extremes.deepest += depth - field.depth;
+    integrals.extremes.shallowest += depth - field.depth;
+}
+
 /// `up` and `velocity` are in the hull's frame, and `depth` is the depth of its origin.
 template <class Layout>
 HWY_NOINLINE void integrateInLevelFluid(const Hull& hull, const Vec3& up, const Real& depth,
@@ -156,6 +170,15 @@ HWY_NOINLINE void integrateInLevelFluid(const Hull& hull, const Vec3& up, const 
     start(integrals, streamliningOf(hull.flowShape), up, velocity);
     // A greater depth gives the same result, but with more rounding error.
     const LevelField field{up, min(depth, 1.01F * hull.radius)};
+    if (hull.round) {
+        const RoundHull& own = *hull.round;
+        addRoundHull<Layout>(
+            {broadcast(own.axis), broadcast(own.across), own.radius, own.halfLength,
+             own.barrelThickness, own.endThickness, own.areaScale, own.ninthOverCube},
+            own.isCapsule, field.depth, integrals);
+        return finishSymmetric(field, depth, depth > hull.radius, hull.volume / Layout::stride,
+                               integrals);
+    }
     if (all(depth > hull.radius) && hull.tree.empty()) {
         addAllBalls<Layout>(hull, field, integrals);
         addWholeFacets<Layout>(hull, field, integrals);
@@ -187,7 +210,17 @@ inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
           conditions.velocity);
     const Real radius = conditions.hullTurnRadius;
     const LevelField field{conditions.up, min(conditions.depth, 1.01F * radius)};
-    const std::size_t count = hulls[0]->half.size();
+    if (const std::optional<RoundHull>& first = hulls[0]->round) {
+        RoundHullOf<Real> rounds;
+        for (std::size_t lane = 0; lane < laneCount; ++lane) {
+            const RoundHullOf<float> own = hulls[lane]->round.value_or(*first);
+            for (std::size_t i = 0; i < fieldCount<RoundHullOf>; ++i)
+                std::memcpy(bytesOf(rounds) + (i * laneCount + lane) * sizeof(float),
+                            bytesOf(own) + i * sizeof(float), sizeof(float));
+        }
+        addRoundHull<BodyPerLane>(rounds, first->isCapsule, field.depth, integrals);
+    }
+    const std::size_t count = hulls[0]->round ? 0 : hulls[0]->half.size();
     const std::size_t quadCount = hulls[0]->quadCount / 2;
     // Three facets cover a box, and are few enough to stay in the cache.
     constexpr std::size_t groupSize = 3;
@@ -204,14 +237,8 @@ inline HWY_NOINLINE void integrateAlikeHulls(const Hull* const* hulls,
             facets, gathered, quadCount - HWY_MIN(first, quadCount), field, integrals);
     }
 
-    WettedOf<Real>& wetted = integrals.sums.wetted;
-    addWaterplane(integrals.projection, integrals.frame, wetted.waterplane);
-    addColumns(integrals.projection, field.up, field.depth, wetted);
-    const Mask under = conditions.depth > radius;
-    wetted.volume = select(under, conditions.hullVolume, wetted.volume);
-    wetted.volumeMoment = select(under, Vec3{0.0F, 0.0F, 0.0F}, wetted.volumeMoment);
-    integrals.extremes.deepest += conditions.depth - field.depth;
-    integrals.extremes.shallowest += conditions.depth - field.depth;
+    finishSymmetric(field, conditions.depth, conditions.depth > radius, conditions.hullVolume,
+                    integrals);
 }
 
 /// Integrates a hull that is one ball at its origin. The vectors may be in any frame.
