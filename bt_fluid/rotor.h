@@ -37,6 +37,9 @@ struct RotorSettings {
     /// If set, the blades flap about hinges at this share of the radius: 0 for a teetering rotor,
     /// 0.04 for an articulated one, and 0.12 for a hingeless one. If unset, they are rigid.
     std::optional<btScalar> hingeOffset{};
+    /// The torque with which the shaft's friction slows a rotor that is not driven, N·m. If unset,
+    /// it is that of typical bearings.
+    std::optional<btScalar> friction{};
 };
 
 /// A rotor, screw or turbine, made of blade elements in their own inflow. It turns relative to its

@@ -63,6 +63,90 @@ TEST(Rotor, DrivenByAPowerSettlesAtTheSpeedThatAbsorbsIt) {
     }
 }
 
+/// A ship's screw with four wide blades, along x.
+RotorSettings screwOf(double radius) {
+    return {{0, 0, 0}, {1, 0, 0}, btScalar(radius), 4, btScalar(radius / 2), -0.5F, Medium::Water};
+}
+
+// A screw would settle within a small part of a step. The expected values are those at a set speed,
+// which is not solved for.
+TEST(Rotor, InWaterSettlesAlikeUnderEveryDriveAndStepWithAnyInertia) {
+    Dice dice(2);
+    for (int i = 0; i < 72; ++i) {
+        SCOPED_TRACE(i);
+        const double radius = dice.scale(0.02, 2);
+        const auto speed = btScalar(dice.between(5, 30) / radius);
+        const double advance = i % 4 == 3 ? 0.1 * speed * radius : 0;
+        Hangar tank;
+        tank.timeStep = everyStep[i % 3];
+        tank.environment.addWater({1000, 100, vec(-advance, 0, 0)});
+        RotorSettings settings = screwOf(radius);
+        if (i >= 36) settings.inertia = btScalar(std::pow(radius, 5) * dice.scale(1e-3, 10));
+        RotorAction screw(tank.environment, tank.addStand(), settings);
+        screw.setCollective(btScalar(dice.between(0.3, 0.7)));
+        screw.setSpeed(speed);
+        tank.run(Seconds{0.2});
+        const btScalar thrust = screw.thrust(), power = screw.power();
+        EXPECT_LT(figureOfMerit(thrust, power, radius, 1000), 1);
+
+        const auto expectShareOfSpeed = [&](double share) {
+            tank.run(Seconds{0.3 + 30 / speed});
+            EXPECT_NEAR(screw.speed() / speed, share, 0.005);
+            EXPECT_NEAR(screw.thrust() / thrust, share * share, 0.01);
+            screw.setSpeed(0);
+        };
+        screw.setSpeed(0);
+        screw.setPower(power);
+        expectShareOfSpeed(1);
+        screw.setGovernor(speed, 2 * power);
+        expectShareOfSpeed(1);
+        if (advance > 0) continue;
+        // This governor has a quarter of the torque, and torque grows as the speed squared.
+        screw.setGovernor(4 * speed, power);
+        expectShareOfSpeed(0.5);
+    }
+}
+
+TEST(Rotor, IsStoppedByItsFrictionWhichTurnsItsBody) {
+    for (const double step : everyStep) {
+        Hangar hangar;
+        hangar.timeStep = step;
+        hangar.world.setGravity({0, 0, 0});
+        hangar.environment.setAir({{0, 0, 0}, {}, {}, 0});
+        btRigidBody& body = hangar.addFree(Kilograms{10}, 9);
+        RotorSettings settings;
+        settings.inertia = 1;
+        settings.friction = 5;
+        RotorAction rotor(hangar.environment, body, settings);
+        rotor.setSpeed(10);
+        rotor.setPower(0);
+        hangar.run(Seconds{1});
+        EXPECT_NEAR(rotor.speed(), 10 - 5 - 5.0 / 9, 0.03);
+        EXPECT_EQ(rotor.power(), 0);
+        // The two end with the same spin, and with the angular momentum that the rotor had.
+        hangar.run(Seconds{2});
+        EXPECT_EQ(rotor.speed(), 0);
+        EXPECT_NEAR(body.getAngularVelocity().y(), 1, 0.005);
+    }
+}
+
+TEST(Rotor, OutOfItsMediumGivesNoThrustAndCoastsToRest) {
+    Hangar hangar;
+    hangar.timeStep = 1.0 / 30;
+    RotorAction screw(hangar.environment, hangar.addStand(), screwOf(0.15));
+    screw.setCollective(0.4F);
+    screw.setSpeed(177);
+    hangar.step();
+    // It takes 20 kW at this speed in water, which is 816 times as dense.
+    EXPECT_THAT(screw.power() / (20e3 / 816), AllOf(Gt(0.5), Lt(2)));
+    EXPECT_EQ(screw.thrust(), 0);
+    screw.setPower(0);
+    hangar.run(Seconds{1});
+    EXPECT_GT(screw.speed(), 100);
+    hangar.run(Seconds{40});
+    EXPECT_EQ(screw.speed(), 0);
+}
+
 // First-harmonic flapping theory, for a teetering rotor with a uniform inflow.
 TEST(Rotor, FlapsBackInAnEdgewiseFlowAndFollowsItsCyclic) {
     for (const Handedness handedness : {Handedness::Right, Handedness::Left}) {
@@ -151,6 +235,51 @@ TEST(Rotor, ThatTurnsFreelyOnRandomBodiesOnlyLosesEnergy) {
         hangar.run(Seconds{2});
         EXPECT_LT(twiceEnergy() / start, 1.01) << i;
         EXPECT_THAT(hangar.errors, ::testing::IsEmpty()) << i;
+    }
+}
+
+// These bodies turn by more than Bullet's 45° in a step, and some rotors have more inertia than
+// they.
+TEST(Rotor, ThatTurnsFreelyAddsNoEnergyToATumblingBodyInAnyStep) {
+    Dice dice(3);
+    for (int i = 0; i < 200; ++i) {
+        const bool inWater = i % 4 == 0;
+        const double radius = dice.scale(0.02, 0.5);
+        const double size = radius * dice.scale(0.2, 1);
+        const double mass = (inWater ? 1000 : airDensity) * std::pow(radius, 3) * dice.scale(1, 30);
+        const auto anyWay = [&] { return dice.turnedAt(0, 0, 0).getBasis()[0]; };
+        Hangar hangar;
+        hangar.timeStep = 1.0 / 30;
+        hangar.world.setGravity({0, 0, 0});
+        if (inWater) hangar.environment.addWater({1000, 1e5F});
+        btRigidBody& body =
+            hangar.addBody(box(size, size / 4, size / 2), Kilograms{mass}, at(0, 0, 0));
+        RotorSettings settings{anyWay() * btScalar(size / 2), anyWay(), btScalar(radius), 3,
+                               btScalar(radius * dice.scale(0.04, 0.3))};
+        settings.medium = inWater ? Medium::Water : Medium::Air;
+        settings.inertia = btScalar(mass * size * size * dice.scale(3e-4, 0.5));
+        if (i % 3 != 0) settings.hingeOffset = btScalar(dice.between(0, 0.15));
+        RotorAction rotor(hangar.environment, body, settings);
+        rotor.setCollective(btScalar(dice.between(-0.1, 0.4)));
+        rotor.setSpeed(btScalar(dice.scale(20, 1000)));
+        rotor.setPower(0);
+        body.setLinearVelocity(anyWay() * btScalar(rotor.speed() * radius / 10));
+        body.setAngularVelocity(anyWay() * 60);
+        const auto spin = [&] {
+            return body.getAngularVelocity() * body.getWorldTransform().getBasis();
+        };
+        // The rotor's speed is relative to the body as it turned at the step's start.
+        const auto twiceEnergy = [&](const btVector3& spinAtStart) {
+            return mass * body.getLinearVelocity().length2() +
+                   spin().dot(body.getLocalInertia() * spin()) +
+                   *settings.inertia * std::pow(rotor.speed() + spinAtStart.dot(settings.axis), 2);
+        };
+        const double start = twiceEnergy(spin());
+        for (int k = 0; k < 30; ++k) {
+            const btVector3 before = spin();
+            hangar.step();
+            ASSERT_LT(twiceEnergy(before) / start, 1.01) << i << ", step " << k;
+        }
     }
 }
 

@@ -1,15 +1,20 @@
 // Quadcopters and helicopters in flight, and the use and misuse of all the rotor actions.
 
+#include <deque>
 #include <limits>
+#include <thread>
 
 #include "tests/rotors/stand.h"
 
 namespace bt_fluid::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
+using ::testing::Gt;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Lt;
 
 enum class CraftKind : std::uint8_t { Quadcopter, Helicopter };
 
@@ -155,6 +160,121 @@ TEST(Rotorcraft, FliesAlikeWithAnotherUpAndUnit) {
     }
 }
 
+/// A craft with a load on a line, which is hooked a fifth of its size below its centre of mass.
+struct SlingFlight : Flight {
+    SlingFlight(const Design& design, double loadShare, double length, double step)
+        : Flight(design, step),
+          hook(vec(0, -design.size / 5, 0)),
+          load(hangar.addBody(sphere(design.size / 5), Kilograms{loadShare * design.mass},
+                              at(0, hook.y() - length, 0))),
+          line(*body, load, hook, vec(0, length, 0)) {
+        // The line is a rod fixed to the load, and Bullet's solver needs some inertia to turn it.
+        const double inertia = loadShare * design.mass * design.size * design.size / 16;
+        load.setMassProps(load.getMass(), vec(inertia, inertia, inertia));
+        load.updateInertiaTensor();
+        hangar.world.addConstraint(&line, true);
+    }
+    ~SlingFlight() { hangar.world.removeConstraint(&line); }
+    SlingFlight(const SlingFlight&) = delete;
+    SlingFlight& operator=(const SlingFlight&) = delete;
+
+    /// Flies with the controls at 0, and returns the line's greatest angle to the vertical.
+    double swingWithin(double seconds) {
+        double swing = 0;
+        action->setControls({});
+        hangar.run(Seconds{seconds}, [&] {
+            const btVector3 up = body->getWorldTransform()(hook) - load.getCenterOfMassPosition();
+            swing = std::max<double>(swing, std::hypot(up.x(), up.z()) / up.length());
+        });
+        return std::asin(swing);
+    }
+
+    btVector3 hook;
+    btRigidBody& load;
+    btPoint2PointConstraint line;
+};
+
+TEST(Rotorcraft, DampsTheSwingOfASlungLoad) {
+    constexpr Design smallDrone{CraftKind::Quadcopter, 1, 0.4};
+    struct Sling {
+        Design design;
+        double loadShare, length, step;
+    };
+    for (const Sling& sling :
+         {Sling{smallDrone, 0.3, 2, 1.0 / 60}, Sling{smallDrone, 0.8, 2, 1.0 / 30},
+          Sling{smallDrone, 0.8, 0.5, 1.0 / 240}, Sling{smallDrone, 0.5, 10, 1.0 / 60},
+          Sling{designs[2], 0.5, 15, 1.0 / 30}, Sling{designs[4], 0.3, 4, 1.0 / 60},
+          Sling{lightHelicopter, 0.3, 10, 1.0 / 30}, Sling{lightHelicopter, 0.3, 40, 1.0 / 30}}) {
+        SCOPED_TRACE(std::to_string(sling.design.mass) + " kg, " + std::to_string(sling.length));
+        SlingFlight flight(sling.design, sling.loadShare, sling.length, sling.step);
+        flight.fly({-0.3F, 0, 0, 0}, 2);
+        const double first = flight.swingWithin(10);
+        EXPECT_GT(first, 0.05);
+        flight.swingWithin(50);
+        EXPECT_LT(flight.swingWithin(15), first / 4);
+        EXPECT_NEAR(flight.velocity().y(), 0, 0.05);
+    }
+}
+
+TEST(Rotorcraft, HoldsItsTiltWithALoadThatHasMuchDrag) {
+    SlingFlight flight(drone, 0.25, 2, 1.0 / 60);
+    flight.action->setControls({-0.3F, 0, 0, 0});
+    for (int i = 0; i < 3000; ++i) {
+        const btVector3 velocity = flight.load.getLinearVelocity();
+        flight.load.applyCentralForce(velocity * (-0.2F * velocity.length()));
+        flight.hangar.step();
+        if (i < 1800) continue;
+        ASSERT_NEAR(std::asin(flight.axis(0).y()), -0.3 * flight.limits.maxTilt, 0.01);
+    }
+}
+
+TEST(Helicopter, ThatIsSmallHoldsItsHeadingAndItsTiltInAFastTurn) {
+    for (const auto& [mass, radius] : {std::pair{0.027, 0.09}, {0.25, 0.25}, {1.0, 0.4}}) {
+        for (const double step : everyStep) {
+            SCOPED_TRACE(std::to_string(mass) + " kg, step " + std::to_string(step));
+            Flight flight({CraftKind::Helicopter, mass, radius}, step);
+            double yawRate = 0, tilt = 0;
+            const auto watch = [&] {
+                const double spin = flight.body->getAngularVelocity().dot(flight.axis(1));
+                yawRate = std::max(yawRate, std::abs(spin));
+                tilt = std::max<double>(tilt, btAcos(flight.axis(1).y()));
+            };
+            for (const btScalar yaw : {1.0F, -1.0F}) {
+                flight.action->setControls({-1, 0, 0, 0});
+                flight.hangar.run(Seconds{10}, watch);
+                if (yaw > 0) {
+                    EXPECT_LT(yawRate, 0.05 * flight.limits.maxYawRate);
+                }
+                flight.action->setControls({-1, 0, yaw, 0});
+                flight.hangar.run(Seconds{5}, watch);
+            }
+            EXPECT_NEAR(tilt, flight.limits.maxTilt, btRadians(5));
+        }
+    }
+}
+
+TEST(Helicopter, ThatDitchesStopsItsRotorWithinSeconds) {
+    for (const Design& design : {designs[3], lightHelicopter}) {
+        Flight flight(design, 1.0 / 30);
+        flight.hangar.environment.addWater({1000, btScalar(2 * design.size)});
+        flight.action->setEngineOn(false);
+        flight.fly({}, 5);
+        EXPECT_EQ(flight.asHelicopter().rotorSpeed(), 0);
+        EXPECT_THAT(flight.hangar.errors, IsEmpty());
+    }
+}
+
+// Without its brake, a real light helicopter's rotor takes from one to three minutes to stop.
+TEST(Helicopter, ThatIsParkedStopsItsRotorAndSleeps) {
+    Flight flight(lightHelicopter, 1.0 / 30);
+    flight.hangar.addGround(-0.175 * lightHelicopter.size);
+    flight.action->setEngineOn(false);
+    int seconds = 0;
+    for (; seconds < 200 && flight.body->isActive(); ++seconds) flight.fly({0, 0, 0, -1}, 1);
+    EXPECT_THAT(seconds, AllOf(Gt(60), Lt(180)));
+    EXPECT_EQ(flight.asHelicopter().rotorSpeed(), 0);
+}
+
 TEST(Helicopter, AutorotatesWhenItsEngineIsCutAndCanFlare) {
     for (const Design& design : {lightHelicopter, designs[6]}) {
         Flight flight(design);
@@ -226,6 +346,59 @@ TEST(RotorState, RestoresToTheSameFlight) {
     }
 }
 
+/// Helicopters, quadcopters and free rotors, low over the ground in a wind.
+struct RotorFleet {
+    RotorFleet() {
+        hangar.setWind({3, 0, 1});
+        hangar.addGround(-1);
+        Environment& environment = hangar.environment;
+        const Shape shape = box(0.6, 0.2, 0.3);
+        for (int i = 0; i < 300; ++i) {
+            const int row = i / 20, column = i % 20;
+            btRigidBody& body = hangar.addBody(shape, Kilograms{3}, at(3 * row, 0, 3 * column));
+            bodies.push_back(&body);
+            const RotorcraftControls controls{-0.003F * btScalar(i), 0.2F, 0.5F, 0.1F};
+            if (i % 3 == 0) {
+                helicopters.emplace_back(environment, body, helicopter(environment, 3, 0.7F))
+                    .setControls(controls);
+            } else if (i % 3 == 1) {
+                quadcopters.emplace_back(environment, body, quadcopter(environment, 3, 0.6F))
+                    .setControls(controls);
+            } else {
+                RotorAction& rotor = rotors.emplace_back(environment, body, RotorSettings{});
+                rotor.setCollective(0.1F);
+                rotor.setSpeed(btScalar(i));
+                rotor.setPower(0);
+            }
+        }
+    }
+
+    Hangar hangar;
+    std::vector<btRigidBody*> bodies;
+    std::deque<HelicopterAction> helicopters;
+    std::deque<MultirotorAction> quadcopters;
+    std::deque<RotorAction> rotors;
+};
+
+TEST(RotorState, IsTheSameBitForBitOnTwoThreads) {
+    RotorFleet alone, shared;
+    int pushedByHelper = 0;
+    shared.hangar.environment.setParallelFor([&](int count, const std::function<void(int)>& task) {
+        const btVector3 before = shared.bodies.back()->getTotalForce();
+        std::thread helper([&] {
+            for (int i = count - 1; i >= count / 2; --i) task(i);
+        });
+        for (int i = 0; i < count / 2; ++i) task(i);
+        helper.join();
+        if (count > 1 && shared.bodies.back()->getTotalForce() != before) ++pushedByHelper;
+    });
+    for (RotorFleet* fleet : {&alone, &shared}) fleet->hangar.run(Seconds{0.5});
+    EXPECT_GE(pushedByHelper, 30);
+    for (std::size_t i = 0; i < alone.bodies.size(); ++i)
+        ASSERT_EQ(shared.bodies[i]->getWorldTransform(), alone.bodies[i]->getWorldTransform());
+    EXPECT_TRUE(shared.hangar.environment.saveState() == alone.hangar.environment.saveState());
+}
+
 TEST(RotorMisuse, IsReportedByTheFieldsName) {
     constexpr btScalar nan = std::numeric_limits<btScalar>::quiet_NaN();
     Hangar hangar;
@@ -249,6 +422,7 @@ TEST(RotorMisuse, IsReportedByTheFieldsName) {
     reject(rotor, "axis is (0, 0, 0)", [](auto& s) { s.axis.setZero(); });
     reject(rotor, "rootCutout is 1", [](auto& s) { s.rootCutout = 1; });
     reject(rotor, "inertia is 0", [](auto& s) { s.inertia = 0; });
+    reject(rotor, "friction is -1", [](auto& s) { s.friction = -1; });
     reject(rotor, "hingeOffset is 2", [](auto& s) { s.hingeOffset = 2; });
     reject(rotor, "stations[1].place is 0.2", [](auto& s) { s.stations = {{0.5F, 1}, {0.2F, 1}}; });
     reject(rotor, "stations make", [](auto& s) { s.stations = {{0.5F, 0}, {1, 0}}; });

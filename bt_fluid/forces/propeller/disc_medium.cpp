@@ -40,13 +40,19 @@ DiscMedium DiscProbe::read(StepContext& context, const DrivenBody& driven, Mediu
     const btScalar wet =
         discImmersion(water.depth, radius * btMax<btScalar>(axis.cross(up).length(), 0.1F));
     if (kind == Medium::Water) {
-        if (wet == 0) return {kind};
-        return {kind, water.velocity, water.waterBody->density(), water.waterBody->viscosity(),
-                wet};
+        DiscMedium medium{kind};
+        if (wet > 0) {
+            medium = {kind, water.velocity, water.waterBody->density(),
+                      water.waterBody->viscosity(), wet};
+        }
+        if (wet < 1)
+            medium.otherDensity = (1 - wet) * context.air.propertiesAt(up.dot(hub)).density;
+        return medium;
     }
 
     const FluidProperties air = context.air.propertiesAt(up.dot(hub));
     DiscMedium medium{kind, context.air.windAt(hub), air.density, air.viscosity, 1 - wet};
+    if (wet > 0) medium.otherDensity = wet * water.waterBody->density();
     if (!feelsGround) return medium;
     // The ray would take a kinematic body for its own ground.
     if (body.isDynamic()) medium.ground = context.ground.below(context.world, hub, up, reach);

@@ -23,6 +23,8 @@ struct DiscMedium {
     btScalar share = 0;  ///< This share of the disc is in the medium.
     /// The ground or water below a disc in air, if it is near enough to matter.
     std::optional<Ground> ground{};
+    /// The density of the other medium, times the share of the disc that is in that one.
+    btScalar otherDensity = 0;
 
     /// Returns groundGainOf for a disc with the signed induced velocity along `axis`.
     float groundGain(const btVector3& axis, btScalar radius, float edgewiseSquare,

@@ -65,6 +65,9 @@ std::string errorIn(const RotorSettings& settings, double meter) {
             .within("twist", settings.twist, -2, 2)
             .within("rootCutout", settings.rootCutout, 0, 0.9F);
     }
+    if (settings.friction) {
+        checks.within("friction", *settings.friction, 0, 1e12 * meter * meter);
+    }
     if (settings.inertia) {
         checks.positive("inertia", *settings.inertia)
             .within("inertia", *settings.inertia, 1e-15 * meter * meter, 1e12 * meter * meter);
@@ -131,6 +134,11 @@ RotorGeometry geometryOf(const RotorSettings& settings, double meter) {
     blades.referenceChord = float(reference.chord);
     geometry.radius = float(radius);
     geometry.inertia = float(settings.inertia ? *settings.inertia : inertia);
+    // Bearings resist with the blades' weight times an arm, which is a share of the radius. In air
+    // that is a coefficient of 0.02 on a twentieth of the radius. A screw's shaft has a seal too.
+    const double weight = 3 * geometry.inertia / (radius * radius) * 9.81 * meter;
+    const double arm = (settings.medium == Medium::Air ? 0.001 : 0.02) * radius;
+    geometry.friction = float(settings.friction ? *settings.friction : weight * arm);
     geometry.builtInPitch = settings.stations.empty() ? 0 : float(reference.pitch);
     return geometry;
 }

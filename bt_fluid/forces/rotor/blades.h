@@ -18,6 +18,7 @@ struct RotorGeometry {
     float radius = 1;
     float bladeArea = 0;
     float inertia = 1;
+    float friction = 0;
     float builtInPitch = 0;  ///< This is the stations' pitch at three quarters of the radius.
 };
 

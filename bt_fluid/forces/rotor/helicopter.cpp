@@ -14,8 +14,6 @@ namespace {
 constexpr btScalar leastCollective = -0.05F;
 constexpr btScalar mostCollective = 0.35F;
 constexpr btScalar mostTailPitch = 0.4F;
-constexpr btScalar mostDiscTilt = 0.18F;
-constexpr btScalar mostCyclicTrim = 0.2F;
 
 /// Returns the moment about the main shaft for a unit of the tail rotor's thrust.
 btScalar tailArmOf(const HelicopterSettings& settings) {
@@ -46,15 +44,6 @@ std::string errorInHelicopter(const HelicopterSettings& settings, double meter) 
                  tail.position,
                  "away from the main shaft, with an axis that turns the body about it")
         .error();
-}
-
-/// Returns the change of collective that takes a rotor toward a thrust. The slope is that of blades
-/// in a fixed inflow, which is the steepest, so the thrust does not overshoot.
-btScalar pitchChangeFor(btScalar thrust, const Rotor& rotor, btScalar fullTipSpeed,
-                        const DiscMedium& air, btScalar airspeed) {
-    const btScalar slope = air.density * rotor.geometry().bladeArea * SIMD_PI *
-                           (0.4F * fullTipSpeed * fullTipSpeed + 0.5F * airspeed * airspeed);
-    return slope > 0 ? (thrust - rotor.thrust()) / slope : 0;
 }
 
 class HelicopterModel final : public RotorcraftModel {
@@ -90,7 +79,8 @@ public:
 
     float prepare(const Substep& substep) override {
         const auto duration = float(substep.duration);
-        const btVector3 cyclic = fly(substep);
+        const Demand demand = fly(substep);
+        const btScalar yawMoment = demand.torque.dot(main_.axis());
         force_.begin(body());
         force_.load.linear = toVec3(dragIn(air_, settings_.dragArea, substep.duration));
         btScalar geared = 0;
@@ -98,15 +88,21 @@ public:
             const btScalar gearing = settings_.mainRotor.radius / settings_.tailRotor->radius;
             DiscMedium atTail = air_;
             atTail.ground.reset();
+            atTail.otherDensity = 0;  // The main rotor's drag in water is far greater.
             const RotorDrive drive{RotorDrive::Kind::Speed, main_.speed() * gearing};
             tail_.step(body(), atTail, {drive, tailPitch_}, duration, force_);
             geared = tail_.torque() * gearing;
+            steerTail(yawMoment - main_.reaction().dot(main_.axis()));
         }
         const RotorDrive engine{RotorDrive::Kind::Governor, settings_.rotorSpeed,
                                 engineOn() ? settings_.power : 0};
-        main_.step(body(), air_, {engine, collective_, cyclic, geared}, duration, force_);
-        power_ = (main_.torque() + geared) * main_.speed() / btScalar(meter() * meter());
-        if (engineOn() || main_.speed() > 0.01F * settings_.rotorSpeed) body().keepAwake();
+        main_.step(body(), air_, {engine, collective_, cyclic_, geared, steeringFor(demand)},
+                   duration, force_);
+        if (settings_.tailRotor) steerTail(yawMoment);
+        cyclic_ = main_.cyclic();
+        expectForce(toBullet(force_.load.linear), substep.duration);
+        power_ = main_.torque() * main_.speed() / btScalar(meter() * meter());
+        if (engineOn() || main_.speed() > 0.002F * settings_.rotorSpeed) body().keepAwake();
         return float(2 * settings_.mainRotor.radius);
     }
     void evaluate(StepPoint& stepPoint) override { force_.addTo(stepPoint); }
@@ -116,7 +112,7 @@ public:
         main_.reset();
         tail_.reset();
         collective_ = tailPitch_ = power_ = 0;
-        cyclicTrim_.setZero();
+        cyclic_.setZero();
     }
 
     void serialize(Archive& archive) override {
@@ -124,7 +120,7 @@ public:
         main_.serialize(archive);
         tail_.serialize(archive);
         archive.members(BoundedControl{collective_, leastCollective, mostCollective},
-                        BoundedControl{tailPitch_, -mostTailPitch, mostTailPitch}, cyclicTrim_,
+                        BoundedControl{tailPitch_, -mostTailPitch, mostTailPitch}, cyclic_,
                         AsDouble{power_});
     }
 
@@ -134,51 +130,75 @@ public:
     }
 
 private:
-    /// Sets the collective and the tail's pitch, and returns the cyclic.
-    btVector3 fly(const Substep& substep) {
+    /// Returns the moment on the body for each radian that the disc tilts.
+    btScalar discStiffness() const {
+        return main_.hubStiffness() +
+               btMax(main_.thrust(), weight() / 4) * main_.position().dot(main_.axis());
+    }
+    /// Returns the moment of the loads so far in this substep, in the body's frame.
+    btVector3 momentSoFar() const {
+        return toBullet(force_.load.angular) * body().pose().getBasis();
+    }
+
+    /// Advances the controller, and sets the collective.
+    Demand fly(const Substep& substep) {
         const btVector3 shaft = main_.axis();
         const btVector3 hub = main_.position();
-        const btScalar weight = btMax(body().mass() * body().gravity().length(), SIMD_EPSILON);
-        const btScalar stiffness =
-            main_.hubStiffness() + btMax(main_.thrust(), weight / 4) * hub.dot(shaft);
+        const btScalar reach = discStiffness() / weight();
 
-        // The disc must cancel these moments. The controller leans the body so that the tilted disc
-        // and the tail's thrust together point up.
-        const btVector3 tailForce = tail_.axis() * tail_.thrust();
-        const btVector3 upset = hub.cross(shaft) * main_.thrust() + main_.reaction() +
-                                tail_.position().cross(tailForce) + tail_.reaction();
+        // The controller leans the body so that the tail's thrust and the disc, which tilts to
+        // cancel the moment of that thrust, together point up.
         const btScalar steadyTail =
             settings_.tailRotor ? -main_.reaction().dot(shaft) / tailArm_ : 0;
-        const btVector3 side = tail_.axis() * btClamped<btScalar>(steadyTail / weight, -0.2F, 0.2F);
+        const btVector3 side =
+            tail_.axis() * btClamped<btScalar>(steadyTail / weight(), -0.2F, 0.2F);
         const btVector3 balance =
-            shaft.cross(tail_.position().cross(side) + hub.cross(shaft)) * (weight / stiffness);
+            shaft.cross(tail_.position().cross(side) + hub.cross(shaft)) / reach;
         const Demand demand = demandOf(settings_.controller, (shaft + side + balance).normalized(),
-                                       stiffness / weight, substep);
+                                       reach, air_, substep);
 
         const btScalar tipSpeed =
             btMax(settings_.rotorSpeed, main_.speed()) * settings_.mainRotor.radius;
-        const btScalar airspeed = body().linearVelocity().distance(air_.velocity);
+        const btScalar slope = thrustPerPitch(main_, tipSpeed);
         const btScalar wanted =
-            collective_ + pitchChangeFor(demand.thrust, main_, tipSpeed, air_, airspeed);
+            collective_ + (slope > 0 ? (demand.thrust - main_.thrust()) / slope : 0);
         collective_ = withinRotorSpeed(wanted);
         setShortOfThrust(collective_ < wanted);
-        if (settings_.tailRotor) {
-            const btScalar thrust = steadyTail + demand.torque.dot(shaft) / tailArm_;
-            tailPitch_ =
-                btClamped(tailPitch_ + pitchChangeFor(thrust, tail_, tipSpeed, air_, airspeed),
-                          -mostTailPitch, mostTailPitch);
-        }
+        return demand;
+    }
 
-        // The trim makes up for the flapping that an edgewise flow causes.
-        const btVector3 tilt =
-            limited((demand.torque - upset).cross(shaft) / stiffness, mostDiscTilt);
-        const btVector3 flapped = main_.normal() - shaft * main_.normal().dot(shaft);
-        const btScalar trimShare =
-            substep.duration / btMax(settings_.controller.responseTime, 5 * substep.duration);
-        cyclicTrim_ = limited(cyclicTrim_ + (tilt - flapped) * trimShare, mostCyclicTrim);
-        // The swashplate leads by the angle that the disc lags in the wanted turn.
-        const btVector3 lead = demand.spin.cross(shaft) * main_.flapTime(air_);
-        return limited(tilt + lead, mostDiscTilt) + cyclicTrim_;
+    /// Returns what the main rotor must add to the tail rotor's moment.
+    RotorSteering steeringFor(const Demand& demand) const {
+        // A disc that lags behind its shaft damps a turn. Here it damps the error of the turn.
+        const btVector3 spinError =
+            demand.spin - body().angularVelocity() * body().pose().getBasis();
+        const btScalar stiffness = discStiffness();
+        return {demand.torque + spinError * (stiffness * main_.flapTime(air_)) - momentSoFar(),
+                stiffness};
+    }
+
+    /// Changes the tail's pitch and thrust, so that the loads so far have this moment about the
+    /// main shaft. A small helicopter would spin far if that waited for the next substep.
+    void steerTail(btScalar yawMoment) {
+        const btScalar slope =
+            air_.share * thrustPerPitch(tail_, tail_.speed() * tail_.geometry().radius);
+        if (!(slope > 0 && tail_.speed() > 0)) return;
+        const btScalar missing = (yawMoment - momentSoFar().dot(main_.axis())) / tailArm_;
+        const btScalar pitch =
+            btClamped(tailPitch_ + missing / slope, -mostTailPitch, mostTailPitch);
+        const btScalar thrust = (pitch - std::exchange(tailPitch_, pitch)) * slope;
+        const btMatrix3x3& basis = body().pose().getBasis();
+        force_.load +=
+            actingAt(toVec3(basis * tail_.position()), toVec3(basis * tail_.axis() * thrust));
+    }
+
+    /// This is the slope of blades in a fixed inflow. It holds just after a change of pitch, and is
+    /// the steepest, so a thrust that is steered by it does not overshoot.
+    btScalar thrustPerPitch(const Rotor& rotor, btScalar tipSpeed) const {
+        const btScalar airspeed =
+            btMin(body().linearVelocity().distance(air_.velocity), btFabs(tipSpeed));
+        return air_.density * rotor.geometry().bladeArea * SIMD_PI *
+               (0.4F * tipSpeed * tipSpeed + 0.5F * airspeed * airspeed);
     }
 
     /// Lowers the collective of a rotor that slows, and raises that of one that races.
@@ -194,10 +214,6 @@ private:
                          pitchAt((share - slowest) / (engineOn() ? 0.12F : 0.3F)));
     }
 
-    static btVector3 limited(const btVector3& vector, btScalar most) {
-        return vector * (most / btMax(vector.length(), most));
-    }
-
     Rotor main_;
     Rotor tail_;
     HelicopterSettings settings_;
@@ -206,7 +222,7 @@ private:
 
     btScalar collective_ = 0;
     btScalar tailPitch_ = 0;
-    btVector3 cyclicTrim_{0, 0, 0};
+    btVector3 cyclic_{0, 0, 0};
     btScalar power_ = 0;
     // These two are of the substep under way.
     DiscMedium air_;

@@ -131,7 +131,7 @@ public:
 
     float prepare(const Substep& substep) override {
         if (engineOn()) {
-            mix(demandOf(settings_.controller, up_, reach_, substep));
+            mix(demandOf(settings_.controller, up_, reach_, air_, substep));
             body().keepAwake();
         } else {
             reset();
@@ -219,7 +219,9 @@ private:
             induced_ += load.induced / btScalar(motors_.size());
         }
         thrust_ = force.dot(up_);
-        craft.push(basis * force + dragIn(air_, settings_.dragArea, duration), basis * torque);
+        force = basis * force + dragIn(air_, settings_.dragArea, duration);
+        craft.push(force, basis * torque);
+        expectForce(force, duration);
     }
 
     MultirotorSettings settings_;

@@ -1,5 +1,6 @@
 // The inflow, the speed and the disc's tilt are solved together for the end of each substep, by
-// Newton's method from their last values. In steady flight one round is enough.
+// Newton's method from their last values. The speed is moved only when the other two have settled,
+// since the blades' torque means little before that. In steady flight one round is enough.
 
 #include "bt_fluid/forces/rotor/rotor.h"
 
@@ -8,13 +9,21 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
-#include "bt_fluid/solver/implicit_step_batch.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-constexpr int mostRounds = 24;
+constexpr int mostRoundsAtOneSpeed = 8;
+constexpr int mostRoundsForFlow = 24;
+constexpr int mostRounds = 96;
 constexpr float flapStop = 0.35F;  ///< The disc cannot tilt further than this, radians.
+// Steering asks for no more than these, radians.
+constexpr float mostSteeredTilt = 0.18F;
+constexpr float mostSteeredCyclic = 0.38F;
+
+Vec3 limitedTo(const Vec3& vector, float most) {
+    return vector * (most / max(length(vector), most));
+}
 
 /// Returns the least of a body's moments of inertia. Bullet locks an axis whose moment is 0.
 float leastInertiaOf(const Body& body) {
@@ -28,13 +37,6 @@ Sym3 aboutAxis(const Vec3& axis, float along, float across) {
 }
 
 }  // namespace
-
-void RotorForce::addTo(StepPoint& stepPoint) const {
-    LinearizedForce linearized = zeroForce();
-    linearized.load = load - damping * (stepPoint.velocity() - velocity);
-    linearized.damping = damping;
-    stepPoint.add(linearized);
-}
 
 void Rotor::setSettings(const RotorSettings& settings, double meter) {
     geometry_ = geometryOf(settings, meter);
@@ -51,9 +53,8 @@ void Rotor::setSettings(const RotorSettings& settings, double meter) {
     if (settings.hingeOffset) hingeOffset_ = float(*settings.hingeOffset);
     if (!hingeOffset_) tiltX_ = tiltY_ = 0;
 
-    const double density = settings.medium == Medium::Air ? 1.225 : 1000;
-    broadsideTorque_ =
-        float(density * geometry_.bladeArea * std::pow(geometry_.radius / meter, 3) / 4);
+    dragMoment_ = geometry_.bladeArea * std::pow(double{geometry_.radius}, 3) / 8;
+    nominalDensity_ = (settings.medium == Medium::Air ? 1.225 : 1000) / (meter * meter * meter);
 }
 
 Mat3 Rotor::discFrame() const {
@@ -80,49 +81,69 @@ float Rotor::flapTime(const DiscMedium& medium) const {
     return geometry_.inertia / max(damping, geometry_.inertia);
 }
 
-bool Rotor::solveSpeed(const BladeLoads& loads, const RotorInput& input, float start,
-                       float duration) {
-    const RotorDrive& drive = input.drive;
-    const float resistance = -loads.load.angular.z;
-    if (drive.kind == RotorDrive::Kind::Speed) {
-        torque_ = resistance;
-        return true;
-    }
-    const float inertiaRate = geometry_.inertia / duration;
-    const auto geared = float(input.gearedTorque);
-    const float present = resistance + geared + inertiaRate * (speed_ - start);
-    float slope = inertiaRate + loads.spinDamping;
-    const float power = float(drive.power) * meter_ * meter_;
-    float driving = 0;
-    if (drive.kind == RotorDrive::Kind::Governor) {
-        const auto target = float(drive.speed);
-        driving = std::clamp(present + slope * (target - speed_), 0.0F, power / max(target, 1e-3F));
-    } else if (power != 0) {
-        // Power over speed has no limit at rest. So the torque stops rising at the speed at which
-        // broadside blades would absorb that power.
-        const float slowest = std::cbrt(abs(power) / broadsideTorque_);
-        const float pace = max(abs(speed_), slowest);
-        driving = power / pace;
-        if (power > 0 && speed_ > slowest) slope += driving / pace;
-        // A generator can stop the rotor, but does not turn it back.
-        if (power < 0) driving = std::clamp(present - slope * speed_, driving, -driving);
-    }
-    const float change = (driving - present) / max(slope, tiny);
-    speed_ += change;
-    torque_ = driving - geared;
-    return abs(change) <= 0.005F * abs(speed_) + 1e-4F;
+Shaft Rotor::shaftFor(const DiscMedium& medium, RotorDrive drive, float duration) const {
+    drive.power *= meter_ * meter_;
+    constexpr double broadsideDrag = 2;
+    const double density = medium.density * medium.share + medium.otherDensity;
+    return {drive,
+            speed_,
+            double{geometry_.inertia} / duration,
+            geometry_.friction,
+            broadsideDrag * dragMoment_ * nominalDensity_,
+            broadsideDrag * dragMoment_ * density};
 }
 
-bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& discSpin, float duration) {
+void Rotor::addOtherMedium(const DiscMedium& medium, float collective, BladeLoads& loads) const {
+    if (!(medium.otherDensity > 0)) return;
+    // The blades are taken as flat plates, with a normal force of 1.2 times the sine of their
+    // pitch.
+    const float sine = std::sin(collective);
+    const float turning = speed_ + bodySpin_;
+    const auto perSpeed =
+        float(medium.otherDensity * dragMoment_ * (0.02 + 1.2 * sine * sine) * abs(turning));
+    loads.load.angular.z -= perSpeed * turning;
+    loads.spinDamping += 2 * perSpeed;
+}
+
+Vec3 Rotor::tiltChangeFor(const RotorSteering& steering, const BladeLoads& loads) const {
+    const Vec3 moment = cross(frame_ * position_, loads.load.linear * discFrame()) +
+                        Vec3{-tiltY_, tiltX_, 0} * hubStiffness();
+    const Vec3 missing = frame_ * toVec3(steering.moment) * mirror_ - moment;
+    const Vec3 tilt{tiltX_, tiltY_, 0};
+    const Vec3 change = Vec3{missing.y, -missing.x, 0} * (1 / float(steering.stiffness));
+    return limitedTo(tilt + change, mostSteeredTilt) - tilt;
+}
+
+bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& hubSpin, const Vec3& discSpin,
+                      const RotorInput& input, float duration) {
     // The disc is a gyroscope, which the blades' moment precesses against the hub's stiffness.
     const float turning = speed_ + bodySpin_;
     const float momentum = geometry_.inertia * turning;
     const float stiffness = hubStiffness();
-    const float excessX = loads.load.angular.x + stiffness * tiltY_ - momentum * discSpin.y;
-    const float excessY = loads.load.angular.y - stiffness * tiltX_ + momentum * discSpin.x;
+    float excessX = loads.load.angular.x + stiffness * tiltY_ - momentum * discSpin.y;
+    float excessY = loads.load.angular.y - stiffness * tiltX_ + momentum * discSpin.x;
+    const float perCyclic = loads.tiltDamping * speed_;
+    const float spring = stiffness + momentum * bodySpin_;
+
+    Vec3 steered{};
+    if (input.steering && perCyclic > tiny) {
+        // The cyclic is that under which the disc would come to rest at the wanted tilt. So it
+        // cancels the flapping that an edgewise flow causes, however fast that flow turns.
+        const Vec3 wanted = tiltChangeFor(*input.steering, loads);
+        const Vec3 flapping = discSpin - hubSpin;
+        const float restingX = excessX + momentum * flapping.y + loads.tiltDamping * flapping.x;
+        const float restingY = excessY - momentum * flapping.x + loads.tiltDamping * flapping.y;
+        const Vec3 missing{-spring * wanted.y - restingX, spring * wanted.x - restingY, 0};
+        const Vec3 further = limitedTo(missing, perCyclic) * (1 / perCyclic);
+        steered = limitedTo(cyclic_ + wanted + further, mostSteeredCyclic) - cyclic_;
+        cyclic_ += steered;
+        excessX += perCyclic * steered.x;
+        excessY += perCyclic * steered.y;
+    }
+
     // As complex numbers, the change is the excess over `direct` + i·`crossed`.
-    const double direct = loads.tiltDamping * speed_ + momentum / duration;
-    const double crossed = loads.tiltDamping / duration + stiffness + momentum * bodySpin_;
+    const double direct = perCyclic + momentum / duration;
+    const double crossed = loads.tiltDamping / duration + spring;
     const double size = direct * direct + crossed * crossed;
     Vec3 change{float((excessX * direct + excessY * crossed) / size),
                 float((excessY * direct - excessX * crossed) / size), 0};
@@ -138,7 +159,7 @@ bool Rotor::solveTilt(const BladeLoads& loads, const Vec3& discSpin, float durat
     }
     tiltX_ += change.x;
     tiltY_ += change.y;
-    return length(change) < 0.007F;
+    return length(change) < 0.007F && length(steered) < 0.02F;
 }
 
 void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& input,
@@ -151,33 +172,46 @@ void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& i
 
     if (input.drive.kind == RotorDrive::Kind::Speed) speed_ = float(input.drive.speed);
     // A rotor that is not held to a speed keeps its own spin when the body turns under it.
-    if (std::exchange(hasStepped_, true) && input.drive.kind == RotorDrive::Kind::Power)
+    if (std::exchange(hasStepped_, true) && input.drive.setsTorque())
         speed_ -= hub.angular.z - bodySpin_;
     bodySpin_ = hub.angular.z;
     const float startSpeed = speed_;
     const float startX = tiltX_;
     const float startY = tiltY_;
-    const Vec3 cyclic = frame_ * toVec3(input.cyclic);
+    cyclic_ = frame_ * toVec3(input.cyclic);
+    cyclic_.z = 0;
     const btVector3 shaft = toBullet(basis * frame_.z);
     const float edgewiseSquare = hub.linear.x * hub.linear.x + hub.linear.y * hub.linear.y;
 
+    ShaftSolver solver(shaftFor(medium, input.drive, duration));
+    const auto geared = float(input.gearedTorque);
     BladeLoads loads{};
     Vec3 discSpin{};
-    for (int round = 0; round < mostRounds; ++round) {
+    int roundsAtSpeed = 0;
+    for (int round = 1; round <= mostRounds; ++round) {
         const float gain = medium.groundGain(shaft, geometry_.radius, edgewiseSquare, meanInduced_);
         const Mat3 disc = discFrame();
-        discSpin = {dot(disc.x, hub.angular) - (tiltY_ - startY) / duration,
-                    dot(disc.y, hub.angular) + (tiltX_ - startX) / duration, speed_ + bodySpin_};
+        const Vec3 hubSpin = disc * hub.angular;
+        discSpin = {hubSpin.x - (tiltY_ - startY) / duration,
+                    hubSpin.y + (tiltX_ - startX) / duration, speed_ + bodySpin_};
         const BladeMotion motion{disc * hub.linear,       discSpin,
-                                 float(input.collective), cyclic.x - tiltX_,
-                                 cyclic.y - tiltY_,       float(medium.density * medium.share),
+                                 float(input.collective), cyclic_.x - tiltX_,
+                                 cyclic_.y - tiltY_,      float(medium.density * medium.share),
                                  float(medium.viscosity), gain * gain * gain};
         loads = bladeLoads(geometry_.blades, motion, induced_);
+        addOtherMedium(medium, motion.collective, loads);
         meanInduced_ = loads.meanInduced;
-        const bool tiltSettled = !hingeOffset_ || solveTilt(loads, discSpin, duration);
-        const bool speedSettled = solveSpeed(loads, input, startSpeed, duration);
-        if (tiltSettled && speedSettled && !(loads.imbalance > 0.02F)) break;
+        const bool tiltSettled =
+            !hingeOffset_ || solveTilt(loads, hubSpin, discSpin, input, duration);
+        const bool flowSettled = tiltSettled && !(loads.imbalance > 0.02F);
+        if (!flowSettled && ++roundsAtSpeed < mostRoundsAtOneSpeed) continue;
+        roundsAtSpeed = 0;
+        const bool speedSettled =
+            solver.improve(speed_, geared - loads.load.angular.z, loads.spinDamping);
+        if (speedSettled && (flowSettled || round >= mostRoundsForFlow)) break;
     }
+    driveTorque_ = solver.driveTorque();
+    torque_ = solver.torque() - geared;
     thrust_ = loads.load.linear.z;
     if (!isFinite(loads.load) ||
         !std::isfinite(speed_ + tiltX_ + tiltY_ + meanInduced_ + torque_)) {
@@ -191,6 +225,15 @@ void Rotor::step(const Body& body, const DiscMedium& medium, const RotorInput& i
     angle_ += speed_ * duration;
     angle_ -= 2 * piF * std::floor(angle_ / (2 * piF) + 0.5F);
     addLoads(body, loads, discSpin, input, duration, force);
+
+    // The loads are partly explicit, and can overshoot on a body that turns far within a step.
+    if (!input.bodyIsFree || !input.drive.isUnpowered()) return;
+    const auto energyAt = [this](double speed) {
+        return geometry_.inertia * (speed + bodySpin_) * (speed + bodySpin_) / 2;
+    };
+    const float kept =
+        force.removeGain(body, medium.velocity, energyAt(startSpeed), energyAt(speed_), duration);
+    speed_ -= (speed_ + bodySpin_) * (1 - kept);
 }
 
 void Rotor::addLoads(const Body& body, const BladeLoads& loads, const Vec3& discSpin,
@@ -225,8 +268,9 @@ void Rotor::addLoads(const Body& body, const BladeLoads& loads, const Vec3& disc
     // body so light that the blades could stop it within a step, which is then damped evenly.
     const float mobility = float(body.inverseMass()) + dot(position_, position_) / inertia;
     const float evenLinear = max(2 * loads.axialDamping - 1 / (mobility * duration), 0);
-    const float evenAngular =
-        max(2 * (loads.tiltDamping + loads.spinDamping) - inertia / duration, 0);
+    // Steering cancels the blades' own moment, so the body feels only what the hub passes on.
+    const float bladeDamping = input.steering ? tiltDamping : loads.tiltDamping;
+    const float evenAngular = max(2 * (bladeDamping + loads.spinDamping) - inertia / duration, 0);
 
     const Mat3 basis = toMat3(body.pose().getBasis());
     const Vec3 arm = basis * position_;
@@ -235,7 +279,7 @@ void Rotor::addLoads(const Body& body, const BladeLoads& loads, const Vec3& disc
     force.load.angular += basis * (moment * frame_) * mirror_;
     force.damping += actingAt(arm, aboutAxis(shaft, max(loads.axialDamping, evenLinear),
                                              max(loads.edgewiseDamping, evenLinear)));
-    const bool turnsWithBody = input.drive.kind != RotorDrive::Kind::Power && torque_ != 0;
+    const bool turnsWithBody = !input.drive.setsTorque() && driveTorque_ != 0;
     const float spinDamping = turnsWithBody ? handed * loads.spinDamping : 0;
     force.damping.angular +=
         aboutAxis(shaft, max(spinDamping, evenAngular), max(tiltDamping, evenAngular));
@@ -254,13 +298,13 @@ std::optional<Wash> Rotor::wash(const Body& body, const DiscMedium& medium) cons
 void Rotor::reset() {
     hasStepped_ = false;
     induced_ = {};
-    meanInduced_ = tiltX_ = tiltY_ = bodySpin_ = thrust_ = torque_ = 0;
+    meanInduced_ = tiltX_ = tiltY_ = bodySpin_ = thrust_ = torque_ = driveTorque_ = 0;
 }
 
 void Rotor::serialize(Archive& archive) {
     for (std::size_t i = 0; i < annulusCount; ++i) archive.members(induced_[i]);
     archive.members(meanInduced_, speed_, angle_, tiltX_, tiltY_, bodySpin_, thrust_, torque_,
-                    hasStepped_);
+                    driveTorque_, hasStepped_);
 }
 
 void Rotor::draw(btIDebugDraw& drawer, const Body& body) const {

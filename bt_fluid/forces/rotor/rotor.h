@@ -1,22 +1,21 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 
-#include "bt_fluid/core/linearized_force.h"
 #include "bt_fluid/forces/propeller/disc_medium.h"
 #include "bt_fluid/forces/rotor/blades.h"
+#include "bt_fluid/forces/rotor/rotor_force.h"
+#include "bt_fluid/forces/rotor/shaft.h"
 
 namespace bt_fluid::detail {
 
 class Archive;
-class StepPoint;
 
-/// Tells how a rotor's shaft is driven.
-struct RotorDrive {
-    enum class Kind : std::uint8_t { Power, Speed, Governor };
-    Kind kind = Kind::Power;
-    btScalar speed = 0;  ///< rad/s
-    btScalar power = 0;  ///< W
+/// Asks a rotor that flaps to find its own cyclic pitch, so that it turns its body as wanted.
+struct RotorSteering {
+    btVector3 moment;  ///< This is about the centre of mass, in the body's frame.
+    btScalar
+        stiffness;  ///< This is about the change of that moment for a radian of the disc's tilt.
 };
 
 struct RotorInput {
@@ -25,17 +24,10 @@ struct RotorInput {
     btVector3 cyclic{0, 0, 0};  ///< This is in the body's frame.
     /// A gearbox takes this from the drive before the rotor, N·m.
     btScalar gearedTorque = 0;
-};
-
-/// Holds the loads of a body's rotors through one substep, in world space.
-struct RotorForce {
-    /// Starts a substep with no load.
-    void begin(const Body& body) { *this = {body.velocity(), {}, {}}; }
-    void addTo(StepPoint& stepPoint) const;
-
-    Vec6 velocity{};  ///< The load was found at this velocity of the body.
-    Vec6 load{};
-    Sym6 damping{};
+    /// With this, `cyclic` is only the first guess.
+    std::optional<RotorSteering> steering{};
+    /// No contact or joint holds the body, so all that the rotor gains must come from its motion.
+    bool bodyIsFree = false;
 };
 
 /// One rotor on a body, with its speed, its inflow and the tilt of its disc.
@@ -59,12 +51,15 @@ public:
     std::optional<Wash> wash(const Body& body, const DiscMedium& medium) const;
 
     btScalar thrust() const { return thrust_; }
-    btScalar torque() const { return torque_; }
+    /// Returns the drive's torque, of which a gearbox may take a part.
+    btScalar torque() const { return driveTorque_; }
     btScalar speed() const { return speed_; }
     btScalar induced() const { return meanInduced_; }
     btScalar angle() const { return mirror_ * angle_; }
     /// Returns the disc's normal in the body's frame.
     btVector3 normal() const { return toBullet(discFrame().z * frame_); }
+    /// Returns the cyclic pitch of the step just taken, in the body's frame.
+    btVector3 cyclic() const { return toBullet(cyclic_ * frame_); }
     /// Returns the shaft's torque on the body, in the body's frame.
     btVector3 reaction() const { return axis() * (-turnSign_ * torque_); }
     /// Returns the moment on the hub for each radian that the disc tilts.
@@ -80,10 +75,15 @@ public:
 private:
     /// Returns the disc's axes in the rotor's frame.
     Mat3 discFrame() const;
-    /// Each of these two takes one step of Newton's method toward the end of the substep, and
-    /// returns true if that step was small.
-    bool solveSpeed(const BladeLoads& loads, const RotorInput& input, float start, float duration);
-    bool solveTilt(const BladeLoads& loads, const Vec3& discSpin, float duration);
+    Shaft shaftFor(const DiscMedium& medium, RotorDrive drive, float duration) const;
+    /// Adds the torque of the medium that the rotor is not made for.
+    void addOtherMedium(const DiscMedium& medium, float collective, BladeLoads& loads) const;
+    /// Returns the change of tilt that would give the wanted moment.
+    Vec3 tiltChangeFor(const RotorSteering& steering, const BladeLoads& loads) const;
+    /// Takes one step of Newton's method toward the end of the substep, and returns true if that
+    /// step was small. `hubSpin` is the body's, and `discSpin` has the disc's flapping as well.
+    bool solveTilt(const BladeLoads& loads, const Vec3& hubSpin, const Vec3& discSpin,
+                   const RotorInput& input, float duration);
     void addLoads(const Body& body, const BladeLoads& loads, const Vec3& discSpin,
                   const RotorInput& input, float duration, RotorForce& force) const;
 
@@ -94,8 +94,10 @@ private:
     float turnSign_ = 1;
     float meter_ = 1;
     std::optional<float> hingeOffset_;
-    /// The blades' torque over their speed squared when they are broadside to their path.
-    float broadsideTorque_ = 1;
+    /// The blades' torque over their speed squared, their drag coefficient and the density.
+    double dragMoment_ = 1;
+    double nominalDensity_ = 1;
+    Vec3 cyclic_{};  ///< This is of the substep under way.
 
     StripRow induced_{};
     float meanInduced_ = 0;
@@ -104,7 +106,8 @@ private:
     float tiltX_ = 0, tiltY_ = 0;  ///< The disc's normal leans this way from the shaft.
     float bodySpin_ = 0;  ///< This was the body's spin about the shaft in the last substep.
     float thrust_ = 0;
-    float torque_ = 0;
+    float torque_ = 0;  ///< This is what the shaft gives the rotor, less the friction.
+    float driveTorque_ = 0;
     bool hasStepped_ = false;
 };
 

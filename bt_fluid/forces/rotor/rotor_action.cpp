@@ -5,6 +5,7 @@
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/forces/propeller/disc_model.h"
 #include "bt_fluid/forces/rotor/rotor.h"
+#include "bt_fluid/solver/driven_body.h"
 
 namespace bt_fluid {
 namespace detail {
@@ -72,8 +73,9 @@ public:
     }
     void observe(const Substep& substep) override {
         force_.begin(body());
-        rotor_.step(body(), medium_, {drive_, collective(), cyclic_}, float(substep.duration),
-                    force_);
+        RotorInput input{drive_, collective(), cyclic_};
+        input.bodyIsFree = body().isDynamic() && !driven().isConstrained();
+        rotor_.step(body(), medium_, input, float(substep.duration), force_);
         flow_ = medium_.velocity;
     }
     void evaluate(StepPoint& stepPoint) override { force_.addTo(stepPoint); }

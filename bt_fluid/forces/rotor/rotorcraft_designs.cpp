@@ -86,6 +86,8 @@ HelicopterSettings helicopter(const Environment& environment, btScalar mass, btS
     constexpr btScalar figureOfMerit = 0.65F;
     const btScalar hoverPower = hoverPowerOf(weight, meters) / figureOfMerit;
     settings.power = 1.7F * hoverPower;
+    // A gearbox loses about a hundredth of the torque that it is built for.
+    settings.mainRotor.friction = 0.01F * settings.power / (settings.rotorSpeed * unit * unit);
 
     // The tail rotor is lightly loaded in a hover, so that it can hold the engine's full torque.
     constexpr btScalar tailArm = 1.22F;

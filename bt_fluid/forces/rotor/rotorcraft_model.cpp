@@ -48,14 +48,14 @@ void RotorcraftModel::setEngineOn(bool on) {
 void RotorcraftModel::reset() {
     liftTrim_ = tiltGivenUp_ = 0;
     shortOfThrust_ = false;
-    torqueTrim_.setZero();
+    torqueTrim_ = expectedVelocity_ = pull_ = steadyPull_ = {0, 0, 0};
 }
 
 void RotorcraftModel::serialize(Archive& archive) {
     archive.members(BoundedControl{controls_.pitch, -1, 1}, BoundedControl{controls_.roll, -1, 1},
                     BoundedControl{controls_.yaw, -1, 1}, BoundedControl{controls_.climb, -1, 1},
                     engineOn_, AsDouble{liftTrim_}, torqueTrim_, shortOfThrust_,
-                    AsDouble{tiltGivenUp_});
+                    AsDouble{tiltGivenUp_}, expectedVelocity_, pull_, steadyPull_);
 }
 
 btScalar RotorcraftModel::liftWanted(const ControllerSettings& settings, btScalar gain,
@@ -84,15 +84,54 @@ btScalar RotorcraftModel::liftWanted(const ControllerSettings& settings, btScala
     return btClamped(gravity + climbGain * error + liftTrim_, gravity / 4, 2.2F * gravity);
 }
 
+btScalar RotorcraftModel::weight() const {
+    const btScalar lift = body().gravity().length() + btMax<btScalar>(liftTrim_, 0);
+    return btMax(body().mass() * lift, SIMD_EPSILON);
+}
+
+void RotorcraftModel::expectForce(const btVector3& force, btScalar duration) {
+    const Body& craft = body();
+    expectedVelocity_ =
+        craft.linearVelocity() + (craft.gravity() + force * craft.inverseMass()) * duration;
+}
+
+/// A line that is hooked below the centre of mass tilts the craft, and the torque's trim answers
+/// that so late that it would pump the swing. To lean against the line's pull with a lag makes the
+/// craft move toward the load, which damps a swing of any period between the two filters' times.
+btVector3 RotorcraftModel::swingLean(const btVector3& liftAxis, const btVector3& airVelocity,
+                                     btScalar gain, const Substep& substep) {
+    const btScalar gravity = body().gravity().length();
+    btVector3 pull = (body().linearVelocity() - expectedVelocity_) / substep.duration;
+    pull -= liftAxis * liftAxis.dot(pull);
+    // A line pulls sideways with less than the load's weight, which the lift's trim has found. So
+    // a craft that carries nothing does not lean, and a collision counts for little.
+    const btScalar most = btMax<btScalar>(liftTrim_, 0);
+    const btScalar size = pull.length();
+    if (size > most) pull *= most / size;
+    // The load's drag pulls too, and to lean against that would raise the speed and so the drag.
+    // The slow filter therefore keeps well ahead of the rate at which that drag slows the craft.
+    const btScalar slowSpeed = 2 * gravity / gain;
+    const btScalar dragRate = 2 * btMax<btScalar>(-steadyPull_.dot(airVelocity), 0) /
+                              btMax(airVelocity.length2() + slowSpeed * slowSpeed, SIMD_EPSILON);
+    pull_ += (pull - pull_) * (gain / 4 * substep.duration);
+    steadyPull_ +=
+        (pull_ - steadyPull_) * (btMin(gain / 64 + 8 * dragRate, gain) * substep.duration);
+    constexpr btScalar leanPerPull = 2;
+    return gravity > 0 ? (steadyPull_ - pull_) * (leanPerPull / gravity) : btVector3(0, 0, 0);
+}
+
 /// The vectors are in the body's frame.
 btVector3 RotorcraftModel::spinWanted(const ControllerSettings& settings, const btVector3& liftAxis,
-                                      const btVector3& worldUp, btScalar gain) const {
+                                      const btVector3& worldUp, const btVector3& furtherLean,
+                                      btScalar gain) const {
     const btVector3 right = settings.forward.cross(worldUp).safeNormalize();
-    const btVector3 lean = right * controls_.roll - worldUp.cross(right) * controls_.pitch;
-    const btScalar stick = lean.length();
-    const btScalar tilt = btMin(settings.maxTilt * stick, settings.maxTilt - tiltGivenUp_);
+    const btVector3 stick = right * controls_.roll - worldUp.cross(right) * controls_.pitch;
+    const btVector3 lean = stick * (settings.maxTilt / btMax<btScalar>(stick.length(), 1)) +
+                           furtherLean - worldUp * worldUp.dot(furtherLean);
+    const btScalar angle = lean.length();
+    const btScalar tilt = btMin(angle, settings.maxTilt - tiltGivenUp_);
     const btVector3 target =
-        stick > 0 ? worldUp * btCos(tilt) + lean * (btSin(tilt) / stick) : worldUp;
+        angle > 0 ? worldUp * btCos(tilt) + lean * (btSin(tilt) / angle) : worldUp;
     btVector3 error = liftAxis.cross(target);
     if (liftAxis.dot(target) < 0)
         error = (error.fuzzyZero() ? settings.forward : error).normalized();
@@ -101,7 +140,7 @@ btVector3 RotorcraftModel::spinWanted(const ControllerSettings& settings, const 
 
 RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& settings,
                                                   const btVector3& liftAxis, btScalar reach,
-                                                  const Substep& substep) {
+                                                  const DiscMedium& air, const Substep& substep) {
     const Body& craft = body();
     const btMatrix3x3& basis = craft.pose().getBasis();
     const btVector3 worldUp = substep.up * basis;
@@ -116,11 +155,15 @@ RotorcraftModel::Demand RotorcraftModel::demandOf(const ControllerSettings& sett
     // Thrust makes up for a tilt of up to 60°, and is cut to what steers when it points down.
     const btScalar tiltFactor = upright > 0.5F ? 1 / upright : btMax<btScalar>(4 * upright, 0.5F);
 
-    const btVector3 spin = spinWanted(settings, liftAxis, worldUp, gain);
+    const btVector3 lean =
+        swingLean(basis * liftAxis, craft.linearVelocity() - air.velocity, gain, substep) * basis;
+    const btVector3 spin = spinWanted(settings, liftAxis, worldUp, lean, gain);
     const btVector3 torque = craft.inertia() * (spin - craft.angularVelocity() * basis) * spinGain;
     // A craft that stands on a slope cannot level itself, and would wind the integral up.
     const bool settling = lift < 0.5F * gravity;
-    torqueTrim_ += (settling ? -torqueTrim_ : torque / 4) * (gain * duration);
+    // A load's line turns the craft, which pumps the swing less the sooner it is trimmed out.
+    const btScalar loaded = btClamped<btScalar>(5 * liftTrim_ / btMax(gravity, SIMD_EPSILON), 0, 1);
+    torqueTrim_ += (settling ? -torqueTrim_ : torque * ((1 + loaded) / 4)) * (gain * duration);
     const btScalar mostTrim = 0.3F * craft.mass() * gravity * reach;
     if (!(torqueTrim_.length2() <= mostTrim * mostTrim)) {
         torqueTrim_ = torqueTrim_.safeNormalize() * mostTrim;
