@@ -116,6 +116,7 @@ btVector3 RotorcraftModel::swingLean(const btVector3& liftAxis, const btVector3&
     pull_ += (pull - pull_) * (gain / 4 * substep.duration);
     steadyPull_ +=
         (pull_ - steadyPull_) * (btMin(gain / 64 + 8 * dragRate, gain) * substep.duration);
+    // This outweighs the tilt that the line gives through a hook a third of the craft's size down.
     constexpr btScalar leanPerPull = 2;
     return gravity > 0 ? (steadyPull_ - pull_) * (leanPerPull / gravity) : btVector3(0, 0, 0);
 }
