@@ -17,6 +17,9 @@ if(NOT MSVC)
   target_compile_options(bt_fluid PRIVATE
     -fno-math-errno  # Lets a square root be one instruction.
     $<$<CONFIG:>:-O2>)  # For a game that names no build type.
+  # A hull's added mass must be the same on every instruction set.
+  set_source_files_properties(geometry/panel_kernel.cpp PROPERTIES
+    COMPILE_FLAGS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code otherwise never inlines a function that has external linkage.

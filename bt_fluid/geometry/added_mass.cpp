@@ -7,6 +7,7 @@
 #include "bt_fluid/geometry/coarse_panels.h"
 #include "bt_fluid/geometry/ellipsoid.h"
 #include "bt_fluid/geometry/moments.h"
+#include "bt_fluid/geometry/panel_kernel.h"
 #include "bt_fluid/geometry/round.h"
 #include "bt_fluid/geometry/thin_walls.h"
 
@@ -286,7 +287,7 @@ UnboundedAddedMass byPanels(const std::vector<FacetOf<float>>& facets,
         for (Point& corner : panel.corners) corner = toUnit * corner;
         panel.center = toUnit * panel.center;
     }
-    mass.matrix = addedMassOfPanels(panels, 4);
+    mass.matrix = addedMassOfPanelsInLanes(std::move(panels), 4);
 
     std::array<double, 6> estimated{};
     for (std::size_t i = 0; i < 6; ++i) estimated[i] = elementOf(estimate, mass, i, i);

@@ -29,7 +29,7 @@ struct UnboundedAddedMass {
 
 /// Ellipsoids have closed forms, and boxes, cylinders, cones and capsules have tables. These shapes
 /// are known by their measures, so it does not matter how one was described. Any other shape takes
-/// a panel solution, which lasts some milliseconds.
+/// a panel solution, which lasts about a millisecond.
 ///
 /// `estimate` is the sum of the facets' own added masses. It shows the shape's symmetries, and it
 /// is the result if the panels fail.

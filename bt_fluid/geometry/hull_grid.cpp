@@ -101,6 +101,11 @@ public:
         }
     }
 
+    void addEmptyCells() {
+        const auto [xs, ys, zs] = lattice_.counts;
+        for (int i = 0; i < xs * ys * zs; ++i) cells_.try_emplace({i % xs, i / xs % ys, i / (xs * ys)});
+    }
+
     std::map<Index, Contents>& cells() { return cells_; }
 
 private:
@@ -165,11 +170,12 @@ std::size_t finenessFor(const Hull& hull, float spacing) {
     return fineness;
 }
 
-HullGrid gridOf(const Hull& hull, std::size_t fineness) {
+HullGrid gridOf(const Hull& hull, std::size_t fineness, GridCells kept) {
     const Lattice lattice = latticeOf(hull, fineness);
     GridCutter cutter(lattice);
     for (std::size_t i = 0; i < hull.facetCount; ++i) cutter.add(hull.facet(i));
     for (std::size_t i = 0; i < hull.ballCount; ++i) cutter.add(hull.ball(i));
+    if (kept == GridCells::All) cutter.addEmptyCells();
 
     HullGrid grid;
     grid.cellSize = narrowed(lattice.step);

@@ -42,9 +42,12 @@ struct HullGrid {
 /// Returns the least fineness whose cells are no longer than `spacing`, or else the greatest.
 std::size_t finenessFor(const Hull& hull, float spacing);
 
+/// A hull whose children move needs the empty cells too. They are in order of x, y and z.
+enum class GridCells { WithSurface, All };
+
 /// Returns a coarser grid than requested if it would otherwise have too many cells. The hull then
 /// keeps up to four cells across its beam, so that its length does not blind it to short waves
 /// there.
-HullGrid gridOf(const Hull& hull, std::size_t fineness);
+HullGrid gridOf(const Hull& hull, std::size_t fineness, GridCells kept = GridCells::WithSurface);
 
 }  // namespace bt_fluid::detail

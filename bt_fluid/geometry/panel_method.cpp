@@ -16,22 +16,9 @@ struct PanelInfluence {
     double solidAngle;  ///< It is positive for a point on the outer side.
 };
 
-/// A panel with what every point's influence needs of it.
-struct PreparedPanel {
-    explicit PreparedPanel(const Panel& panel)
-        : corners(panel.corners),
-          centroid(panelOf(corners).center),
-          normal(normalized(panelAreaVector(panel))),
-          area(length(panelAreaVector(panel))) {
-        for (std::size_t i = 0; i < 4; ++i) {
-            const Point edge = corners[(i + 1) % 4] - corners[i];
-            edgeLengths[i] = length(edge);
-            edgeNormals[i] = normalized(cross(edge, normal));
-            radius = std::max(radius, length(corners[i] - centroid));
-        }
-        const Point lever = cross(panel.center, normal);
-        normalFlows = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
-    }
+/// A panel's influences in double precision.
+struct ReferencePanel : PreparedPanel {
+    using PreparedPanel::PreparedPanel;
 
     /// The solid angle is Van Oosterom and Strackee's, and the source is Hess and Smith's.
     PanelInfluence exactlyAt(const Point& point, bool isOwnCenter) const {
@@ -93,14 +80,6 @@ struct PreparedPanel {
         }
         return slopes;
     }
-
-    std::array<Point, 4> corners;
-    std::array<Point, 4> edgeNormals;
-    std::array<double, 4> edgeLengths{};
-    Point centroid, normal;
-    double area;
-    double radius = 0;
-    std::array<double, rigidMotions> normalFlows{};  ///< For a unit speed in each rigid motion.
 };
 
 /// Solves by Gaussian elimination with partial pivoting. Each row ends with its right-hand sides,
@@ -131,6 +110,29 @@ void solvePanelEquations(std::vector<double>& equations, std::size_t count) {
 
 }  // namespace
 
+PreparedPanel::PreparedPanel(const Panel& panel)
+        : corners(panel.corners),
+          centroid(panelOf(corners).center),
+          normal(normalized(panelAreaVector(panel))),
+          area(length(panelAreaVector(panel))) {
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Point edge = corners[(i + 1) % 4] - corners[i];
+            edgeLengths[i] = length(edge);
+            edgeNormals[i] = normalized(cross(edge, normal));
+            radius = std::max(radius, length(corners[i] - centroid));
+        }
+        const Point lever = cross(panel.center, normal);
+        normalFlows = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
+    }
+
+void PreparedPanel::addMass(std::size_t motion, double potential, SquareMatrix<6>& mass) const {
+    const double half = potential * area / 2;
+    for (std::size_t other = 0; other < rigidMotions; ++other) {
+        mass[motion][other] += half * normalFlows[other];
+        mass[other][motion] += half * normalFlows[other];
+    }
+}
+
 Point panelAreaVector(const Panel& panel) {
     const auto& [a, b, c, d] = panel.corners;
     return cross(c - a, d - b) * 0.5;
@@ -145,7 +147,7 @@ Panel panelOf(const std::array<Point, 4>& corners) {
 }
 
 SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearRange) {
-    const std::vector<PreparedPanel> prepared(panels.begin(), panels.end());
+    const std::vector<ReferencePanel> prepared(panels.begin(), panels.end());
     const std::size_t count = panels.size();
     const std::size_t width = count + rigidMotions;
     std::vector<double> equations(count * width);
@@ -179,13 +181,8 @@ SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearR
 
     SquareMatrix<6> mass{};
     for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t k = 0; k < rigidMotions; ++k) {
-            const double half = equations[i * width + count + k] * prepared[i].area / 2;
-            for (std::size_t l = 0; l < rigidMotions; ++l) {
-                mass[k][l] += half * prepared[i].normalFlows[l];
-                mass[l][k] += half * prepared[i].normalFlows[l];
-            }
-        }
+        for (std::size_t k = 0; k < rigidMotions; ++k)
+            prepared[i].addMass(k, equations[i * width + count + k], mass);
     }
     return mass;
 }

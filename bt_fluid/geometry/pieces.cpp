@@ -131,7 +131,12 @@ private:
                      " children in all; use a simpler shape");
                 return false;
             }
-            add(child, at * toPlacement(local), depth + 1);
+            const bool isLeaf = child == nullptr || !hasChildren(*child);
+            add(child,
+                isLeaf && options_.childPoses ? (*options_.childPoses)[leaves_]
+                                              : at * toPlacement(local),
+                depth + 1);
+            if (isLeaf) ++leaves_;
             if (!error_.empty() && !tooLarge_)
                 error_ = "child " + std::to_string(i) + ": " + error_;
             return error_.empty();
@@ -269,6 +274,7 @@ private:
             return fail("it has more than " + std::to_string(maxTriangles) +
                         " triangles in all; use a simpler shape");
         }
+        piece.child = leaves_;
         pieces_.push_back(std::move(piece));
     }
 
@@ -295,6 +301,7 @@ private:
     std::string error_;
     bool tooLarge_ = false;  ///< The error concerns the whole shape, and not one child.
     int children_ = 0;
+    std::size_t leaves_ = 0;
     std::size_t triangles_ = 0;
 };
 

@@ -14,6 +14,9 @@ struct Piece {
     bool isSheet = false;          ///< True for a mesh read as a sheet, which may be open.
     bool isMesh = false;           ///< False for a convex shape.
     Surface openFaces{};           ///< If the piece is an open sheet with a cap, this is the sheet.
+    /// Which of a compound's children it is from. They are counted depth first, leaving out those
+    /// that have children of their own.
+    std::size_t child = 0;
 };
 
 enum class MeshReading {
@@ -25,6 +28,8 @@ enum class MeshReading {
 struct PieceOptions {
     int refinement = 1;  ///< Multiplies the facet count of curved shapes along each direction.
     MeshReading meshes = MeshReading::Displacement;
+    /// If this is set, it replaces the pose of each Piece::child in the whole shape's frame.
+    const std::vector<Placement>* childPoses = nullptr;
 };
 
 /// Returns at least one piece. The pieces may overlap. Sails are left out.

@@ -34,5 +34,24 @@ TEST(Allocation, NoneAboardOrInWhatARendererAsks) {
     EXPECT_GT(dinghy.waterAboard(), 0);
 }
 
+TEST(Allocation, NoneWhileAChildKeepsMoving) {
+    WaterSettings sea;
+    sea.waves = jonswapWaves({1, 5});
+    Pool pool(sea);
+    auto children = ship.planks();
+    children.emplace_back(box(1.5, 1, 1), at(0, 0, 0));
+    const Shape shape = compound(children);
+    const auto& hull = pool.addFloating(shape, Kilograms{200e3}, ship.afloat(200e3));
+    const AeroAction air(pool.environment, hull.body);
+    std::size_t before = 0;
+    for (int step = 0; step < 240; ++step) {
+        if (step == 4) before = allocationsSoFar();
+        static_cast<btCompoundShape&>(*shape).getChildTransform(5) =
+            at(2 * std::sin(0.03 * step), 3, 2.8, vec(0, 1, 0), 3 * step);
+        pool.step();
+    }
+    EXPECT_EQ(allocationsSoFar(), before);
+}
+
 }  // namespace
 }  // namespace bt_fluid::testing

@@ -121,7 +121,10 @@ btVector3 AeroModel::airflow() const {
 }
 
 bool AeroModel::updateHull() {
-    if (!hull_.follow(shapeFor(settings_))) return false;
+    const HullChange change = hull_.follow(shapeFor(settings_));
+    // A step in the added mass is no slam.
+    if (change == HullChange::Refitted) startsWithAir_ = true;
+    if (change != HullChange::Replaced) return change != HullChange::None;
     if (!hasGeometry()) report(hull_.error());
     entrained_ = {};
     hullReadOut_ = {};
@@ -139,7 +142,7 @@ void AeroModel::reset() {
 }
 
 void AeroModel::serialize(Archive& archive) {
-    hull_.serialize(archive, shapeFor(settings_));
+    hull_.serialize(archive, shapeFor(settings_), archive.version() >= 3);
     wings_.serializeControls(archive, "an aircraft's controls");
     archive.members(entrained_, hullReadOut_, AsDouble{air_.density}, wind_, AsDouble{inverseMass_},
                     motion_.velocity, motion_.density, motion_.viscosity, ownLoad_, stalledShare_,

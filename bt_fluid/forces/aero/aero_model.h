@@ -39,7 +39,7 @@ public:
     Sym6 addedMass() const override { return entrained_.addedMass; }
     void reset() override;
     void serialize(Archive& archive) override;
-    std::uint32_t stateVersion() const override { return 2; }
+    std::uint32_t stateVersion() const override { return 3; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hasGeometry(); }
 

@@ -134,11 +134,18 @@ void BuoyancyModel::refreshShape() {
 }
 
 bool BuoyancyModel::followShape() {
-    if (!hull_.follow(shape())) return false;
-    if (hull() == nullptr) report(hull_.error());
-    followInside();
-    reportUnknownBasins();
-    fresh_ = true;
+    const HullChange change = hull_.follow(shape());
+    if (change == HullChange::None) return false;
+    if (change == HullChange::Replaced) {
+        if (hull() == nullptr) report(hull_.error());
+        fresh_ = true;
+    }
+    if (change != HullChange::Moved) {
+        followInside();
+        if (change == HullChange::Replaced || hull_.hasNewWarning()) reportUnknownBasins();
+        // A step in the added mass is no slam.
+        for (std::size_t i = 0; i < layers_.size(); ++i) layers_[i].joined = true;
+    }
     watersSeen_ = 0;
     return true;
 }
@@ -372,7 +379,7 @@ void BuoyancyModel::draw(btIDebugDraw& drawer) const {
 
 void BuoyancyModel::serialize(Archive& archive) {
     const Waters& waters = context()->waters;
-    hull_.serialize(archive, shape());
+    hull_.serialize(archive, shape(), archive.version() >= 4);
     const bool seen = archive.flag(watersSeen_ == waters.changes());
     const bool sleptIn = archive.flag(watersSleptIn_ == waters.changes());
     if (archive.loading()) {

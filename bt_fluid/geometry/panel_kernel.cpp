@@ -1,0 +1,377 @@
+// The panel method of panel_method.cpp, which is this kernel's plain reference, in float lanes.
+//
+// The equations are stored by columns, with a collocation point in each lane. One panel's influence
+// on a register of points is found at once, with polynomials for the logarithm and the arc tangent.
+// The points are sorted along x, so that many registers are wholly in a panel's far field. The
+// equations are solved by a blocked LU factorization with partial pivoting.
+//
+// No sum runs across lanes, and the build forbids fused multiply-adds in this file. The result
+// therefore does not depend on the instruction set.
+
+#include "bt_fluid/geometry/panel_kernel.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bt_fluid/core/simd/dispatch.h"
+#include "bt_fluid/core/simd/record.h"
+#include "bt_fluid/geometry/facet.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bt_fluid/geometry/panel_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "bt_fluid/core/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bt_fluid::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t motionCount = 6;
+
+/// A matrix by columns. A whole register may be read or written from any row.
+class ColumnMatrix {
+public:
+    ColumnMatrix(std::size_t rows, std::size_t columns)
+        : stride_((rows / widestLaneCount + 2) * widestLaneCount),
+          blocks_(stride_ / widestLaneCount * columns) {}
+    float* operator[](std::size_t column) {
+        return reinterpret_cast<float*>(blocks_.data()) + column * stride_;
+    }
+
+private:
+    std::size_t stride_;
+    std::vector<Column> blocks_;
+};
+
+BT_FLUID_INLINE Real lanesAt(const float* values) {
+    return hn::LoadU(Tag{}, values);
+}
+BT_FLUID_INLINE void putLanes(Real lanes, float* values) {
+    hn::StoreU(lanes.raw(), Tag{}, values);
+}
+
+/// Returns ln(above / below) for positive numbers. The quotient is scaled by a power of 2 to near
+/// 1, where the series of the inverse hyperbolic tangent is within 1e-6.
+BT_FLUID_INLINE Real logOfRatio(Real above, Real below) {
+    const hn::RebindToSigned<Tag> ints;
+    const auto belowBits = hn::BitCast(ints, below.raw());
+    const auto exponent = hn::ShiftRight<23>(
+        hn::Add(hn::Sub(hn::BitCast(ints, above.raw()), belowBits), hn::Set(ints, 1 << 22)));
+    const Real scaled = hn::BitCast(Tag{}, hn::Add(belowBits, hn::ShiftLeft<23>(exponent)));
+    const Real x = (above - scaled) / (above + scaled);
+    const Real xx = x * x;
+    return Real(hn::ConvertTo(Tag{}, exponent)) * 0.69314718F +
+           x * (2.0F + xx * (2.0F / 3 + xx * (2.0F / 5 + xx * (2.0F / 7))));
+}
+
+/// Returns atan2(y, x) within 1e-6, by the series on an angle of at most π/8.
+BT_FLUID_INLINE Real angleOf(Real y, Real x) {
+    const Real low = min(abs(x), abs(y));
+    const Real high = max(abs(x), abs(y));
+    const Mask isWide = low > 0.41421356F * high;
+    const Real t = ratio(select(isWide, low - high, low), select(isWide, low + high, high));
+    const Real tt = t * t;
+    const Real tail = 1.0F / 5 + tt * (-1.0F / 7 + tt * (1.0F / 9 + tt * (-1.0F / 11)));
+    Real angle = t + t * tt * (-1.0F / 3 + tt * tail) + select(isWide, Real(piF / 4), Real(0.0F));
+    angle = select(abs(y) > abs(x), piF / 2 - angle, angle);
+    angle = select(x < 0.0F, piF - angle, angle);
+    return hn::CopySign(angle.raw(), y.raw());
+}
+
+/// A panel in floats, without its repeated corner.
+struct SourcePanel {
+    explicit SourcePanel(const PreparedPanel& panel)
+        : centroid(narrowed(panel.centroid)),
+          normal(narrowed(panel.normal)),
+          area(float(panel.area)),
+          radius(float(panel.radius)) {
+        for (std::size_t i = 0; i < 4; ++i) {
+            if (panel.edgeLengths[i] == 0) continue;
+            corners[count] = narrowed(panel.corners[i]);
+            edgeNormals[count] = narrowed(panel.edgeNormals[i]);
+            edgeLengths[count++] = float(panel.edgeLengths[i]);
+        }
+        for (std::size_t i = 0; i + 2 < count; ++i) {
+            twiceAreas[i] = float(2 * dot(areaVector({widened(corners[0]), widened(corners[i + 1]),
+                                                      widened(corners[i + 2])}),
+                                          panel.normal));
+        }
+    }
+
+    Vec3Of<float> centroid, normal;
+    float area, radius;
+    std::size_t count = 0;
+    Vec3Of<float> corners[4]{}, edgeNormals[4]{};
+    float edgeLengths[4]{}, twiceAreas[2]{};
+};
+
+struct Influence {
+    Real source, solidAngle;
+};
+
+/// A panel of `count` corners as it is seen from a point in each lane.
+template <std::size_t count>
+struct PanelView {
+    BT_FLUID_INLINE PanelView(const SourcePanel& seen, const Vec3& point) : panel(seen) {
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < count; ++i) {
+            to[i] = broadcast(panel.corners[i]) - point;
+            distances[i] = sqrt(dot(to[i], to[i]));
+        }
+        depth = dot(to[0], broadcast(panel.normal));
+    }
+
+    /// The angles of a quad's two triangles are added as a product of complex numbers.
+    BT_FLUID_INLINE Real solidAngle() const {
+        Real x = 1.0F;
+        Real y = 0.0F;
+        HWY_UNROLL(2)
+        for (std::size_t b = 1; b + 1 < count; ++b) {
+            const std::size_t c = b + 1;
+            const Real sine = depth * panel.twiceAreas[b - 1];
+            const Real cosine = (distances[0] * distances[b] + dot(to[0], to[b])) * distances[c] +
+                                dot(to[0], to[c]) * distances[b] + dot(to[b], to[c]) * distances[0];
+            const Real nextX = b == 1 ? cosine : x * cosine - y * sine;
+            y = b == 1 ? sine : x * sine + y * cosine;
+            x = nextX;
+        }
+        return -2.0F * angleOf(y, x);
+    }
+
+    BT_FLUID_INLINE Influence potentials(Mask isOwnCenter) const {
+        const Real angle = select(isOwnCenter, Real(0.0F), solidAngle());
+        Real source = depth * angle;
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < count; ++i) {
+            const Real both = distances[i] + distances[(i + 1) % count];
+            const float edge = panel.edgeLengths[i];
+            source += dot(to[i], broadcast(panel.edgeNormals[i])) *
+                      logOfRatio(both + edge, max(both - edge, 1e-7F * edge));
+        }
+        return {source, angle};
+    }
+
+    BT_FLUID_INLINE Influence slopes(const Vec3& direction) const {
+        Influence sum{-dot(broadcast(panel.normal), direction) * solidAngle(), 0.0F};
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t next = (i + 1) % count;
+            const Vec3 across = cross(to[i], to[next]);
+            const Real along = dot(to[i], to[next]);
+            const Real product = distances[i] * distances[next];
+            const Real both = distances[i] + distances[next];
+            const float edge = panel.edgeLengths[i];
+            // This is product + along, in a form that does not cancel close to the edge.
+            const Real gap =
+                select(along < 0.0F, ratio(dot(across, across), product - along), product + along);
+            const Mask isClear = gap > 1e-9F * edge * edge;
+            const Real safeGap = select(isClear, gap, Real(1.0F));
+            const Real source = dot(broadcast(panel.edgeNormals[i]), direction) *
+                                logOfRatio((both + edge) * (both + edge), 2.0F * safeGap);
+            const Real swirl = ratio(dot(across, direction) * both, product * safeGap);
+            sum.source += select(isClear, -source, Real(0.0F));
+            sum.solidAngle += select(isClear, -swirl, Real(0.0F));
+        }
+        return sum;
+    }
+
+    const SourcePanel& panel;
+    Vec3 to[count];
+    Real distances[count];
+    Real depth;  ///< How far the point is behind the panel's plane.
+};
+
+BT_FLUID_INLINE Influence either(Mask mask, const Influence& yes, const Influence& no) {
+    return {select(mask, yes.source, no.source), select(mask, yes.solidAngle, no.solidAngle)};
+}
+
+/// The collocation points in one register.
+struct Targets {
+    Vec3 center, normal;
+    Real index;
+    Mask isSheet;
+};
+
+template <std::size_t count>
+BT_FLUID_INLINE Influence influenceOf(const SourcePanel& panel, float index, const Targets& targets,
+                                      float nearRange) {
+    const Vec3 away = targets.center - broadcast(panel.centroid);
+    const Real square = dot(away, away);
+    const Real height = dot(away, broadcast(panel.normal));
+    const Real perDistance = 1.0F / sqrt(max(square, 1e-12F));
+    const Real perCube = panel.area * perDistance * perDistance * perDistance;
+    const float near = nearRange * panel.radius;
+    Influence influence{panel.area * perDistance, perCube * height};
+    if (!all(targets.isSheet)) {
+        const Mask isOwn = abs(targets.index - index) < 0.5F;
+        const Mask isNear = hn::Or(isOwn, square < near * near);
+        if (any(isNear)) {
+            influence = either(isNear, PanelView<count>(panel, targets.center).potentials(isOwn),
+                               influence);
+        }
+    }
+    if (!any(targets.isSheet)) return influence;
+
+    const Real along = dot(away, targets.normal);
+    Influence slopes{-perCube * along,
+                     perCube * (dot(broadcast(panel.normal), targets.normal) -
+                                3.0F * along * height * perDistance * perDistance)};
+    const Mask isNear = square < 4 * near * near;
+    if (any(isNear)) {
+        slopes =
+            either(isNear, PanelView<count>(panel, targets.center).slopes(targets.normal), slopes);
+    }
+    return either(targets.isSheet, slopes, influence);
+}
+
+/// Fills in a column for each panel, and then the right-hand side of each rigid motion.
+void writeEquations(const std::vector<Panel>& panels, const std::vector<PreparedPanel>& prepared,
+                    float nearRange, ColumnMatrix& equations) {
+    const std::size_t count = panels.size();
+    enum : std::size_t { Center = 0, Normal = 3, Index = 6, IsSheet, InView, Fields };
+    ColumnMatrix points(count, Fields);
+    for (std::size_t i = 0; i < wholeRegisters(count); ++i) {
+        const std::size_t k = std::min(i, count - 1);
+        for (int axis = 0; axis < 3; ++axis) {
+            points[Center + axis][i] = float(panels[k].center[axis]);
+            points[Normal + axis][i] = float(prepared[k].normal[axis]);
+        }
+        points[Index][i] = float(k);
+        points[IsSheet][i] = panels[k].isSheet ? 1 : 0;
+    }
+    for (std::size_t j = 0; j < count; ++j) {
+        const SourcePanel panel(prepared[j]);
+        if (panel.count < 3) continue;
+        // The sources on the two sides of a sheet cancel.
+        float flows[motionCount]{};
+        for (std::size_t k = 0; k < motionCount && !panels[j].isSheet; ++k)
+            flows[k] = float(prepared[j].normalFlows[k]);
+        for (std::size_t i = 0; i < count; i += laneCount) {
+            const auto field = [&](std::size_t k) HWY_ATTR { return lanesAt(points[k] + i); };
+            const Targets targets{{field(Center), field(Center + 1), field(Center + 2)},
+                                  {field(Normal), field(Normal + 1), field(Normal + 2)},
+                                  field(Index),
+                                  field(IsSheet) > 0.0F};
+            const Influence influence = panel.count == 3
+                                            ? influenceOf<3>(panel, float(j), targets, nearRange)
+                                            : influenceOf<4>(panel, float(j), targets, nearRange);
+            putLanes(-influence.solidAngle, equations[j] + i);
+            putLanes(field(InView) + influence.solidAngle, points[InView] + i);
+            HWY_UNROLL(6)
+            for (std::size_t k = 0; k < motionCount; ++k) {
+                float* const side = equations[count + k] + i;
+                putLanes(lanesAt(side) + influence.source * flows[k], side);
+            }
+        }
+    }
+    const bool isClosed =
+        std::none_of(panels.begin(), panels.end(), [](const Panel& p) { return p.isSheet; });
+    for (std::size_t i = 0; i < count; ++i) {
+        if (!panels[i].isSheet) equations[i][i] = isClosed ? 4 * piF + points[InView][i] : 2 * piF;
+        for (std::size_t k = 0; k < motionCount && panels[i].isSheet; ++k)
+            equations[count + k][i] += 4 * piF * float(prepared[i].normalFlows[k]);
+    }
+}
+
+BT_FLUID_INLINE void subtractMultiple(float* target, const float* source, float factor,
+                                      std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; i += laneCount)
+        putLanes(lanesAt(target + i) - lanesAt(source + i) * factor, target + i);
+}
+
+constexpr std::size_t blockWidth = 8;
+
+/// Factors the columns from `first` to `end`, and swaps the rows of all the later ones to match.
+void factorBlock(ColumnMatrix& equations, std::size_t count, std::size_t first, std::size_t end) {
+    for (std::size_t k = first; k < end; ++k) {
+        float* const column = equations[k];
+        std::size_t best = k;
+        float largest = std::abs(column[k]);
+        for (std::size_t i = k + 1; i < count; ++i) {
+            if (std::abs(column[i]) > largest) largest = std::abs(column[best = i]);
+        }
+        for (std::size_t j = first; best != k && j < count + motionCount; ++j)
+            std::swap(equations[j][k], equations[j][best]);
+        const float perPivot = 1 / column[k];
+        for (std::size_t i = k + 1; i < count; i += laneCount)
+            putLanes(lanesAt(column + i) * perPivot, column + i);
+        for (std::size_t j = k + 1; j < end; ++j)
+            subtractMultiple(equations[j], column, equations[j][k], k + 1, count);
+    }
+}
+
+/// Replaces the right-hand sides by the solutions.
+void solveInPlace(ColumnMatrix& equations, std::size_t count) {
+    const std::size_t width = count + motionCount;
+    for (std::size_t first = 0; first < count; first += blockWidth) {
+        const std::size_t end = std::min(first + blockWidth, count);
+        factorBlock(equations, count, first, end);
+        for (std::size_t k = first; k < end; ++k) {
+            for (std::size_t i = k + 1; i < end; ++i) {
+                const float factor = equations[k][i];
+                for (std::size_t j = end; j < width; ++j)
+                    equations[j][i] -= factor * equations[j][k];
+            }
+        }
+        if (end == count) break;
+        const float* lower[blockWidth];
+        for (std::size_t k = 0; k < blockWidth; ++k) lower[k] = equations[first + k];
+        for (std::size_t j = end; j < width; ++j) {
+            float* const column = equations[j];
+            Real upper[blockWidth];
+            HWY_UNROLL(8)
+            for (std::size_t k = 0; k < blockWidth; ++k) upper[k] = column[first + k];
+            for (std::size_t i = end; i < count; i += laneCount) {
+                const auto pair = [&](std::size_t k) HWY_ATTR {
+                    return lanesAt(lower[k] + i) * upper[k] +
+                           lanesAt(lower[k + 1] + i) * upper[k + 1];
+                };
+                putLanes(lanesAt(column + i) - ((pair(0) + pair(2)) + (pair(4) + pair(6))),
+                         column + i);
+            }
+        }
+    }
+    for (std::size_t k = count; k-- > 0;) {
+        float* const column = equations[k];
+        const float perPivot = 1 / column[k];
+        // The last register of each subtraction reaches rows that are already solved.
+        std::fill_n(column + k, laneCount, 0.0F);
+        for (std::size_t j = count; j < width; ++j)
+            subtractMultiple(equations[j], column, equations[j][k] *= perPivot, 0, k);
+    }
+}
+
+}  // namespace
+
+void solvePanelsInLanes(const std::vector<Panel>& panels, float nearRange, SquareMatrix<6>& mass) {
+    const std::vector<PreparedPanel> prepared(panels.begin(), panels.end());
+    const std::size_t count = panels.size();
+    ColumnMatrix equations(count, count + motionCount);
+    writeEquations(panels, prepared, nearRange, equations);
+    solveInPlace(equations, count);
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t k = 0; k < motionCount; ++k)
+            prepared[i].addMass(k, equations[count + k][i], mass);
+    }
+}
+
+}  // namespace bt_fluid::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bt_fluid::detail {
+
+HWY_EXPORT(solvePanelsInLanes);
+
+SquareMatrix<6> addedMassOfPanelsInLanes(std::vector<Panel> panels, double nearRange) {
+    std::stable_sort(panels.begin(), panels.end(), [](const Panel& a, const Panel& b) {
+        return a.isSheet != b.isSheet ? b.isSheet : a.center.x < b.center.x;
+    });
+    SquareMatrix<6> mass{};
+    BT_FLUID_DISPATCH(solvePanelsInLanes)(panels, static_cast<float>(nearRange), mass);
+    return mass;
+}
+
+}  // namespace bt_fluid::detail
+#endif
