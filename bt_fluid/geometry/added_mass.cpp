@@ -287,7 +287,7 @@ UnboundedAddedMass byPanels(const std::vector<FacetOf<float>>& facets,
         for (Point& corner : panel.corners) corner = toUnit * corner;
         panel.center = toUnit * panel.center;
     }
-    mass.matrix = addedMassOfPanelsInLanes(std::move(panels), 4);
+    mass.matrix = addedMassOfPanelsInLanes(panels, 4);
 
     std::array<double, 6> estimated{};
     for (std::size_t i = 0; i < 6; ++i) estimated[i] = elementOf(estimate, mass, i, i);

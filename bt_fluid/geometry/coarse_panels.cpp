@@ -134,21 +134,25 @@ std::array<Panel, 2> halvesOf(const Panel& panel) {
 }  // namespace
 
 void subdividePanels(std::vector<Panel>& panels, double limit) {
-    for (;;) {
-        double longest = 0;
-        for (const Panel& panel : panels) longest = std::max(longest, longestEdgeOf(panel).second);
-        const auto isLong = [&](const Panel& p) { return longestEdgeOf(p).second > 0.8 * longest; };
+    std::vector<double> edges;
+    edges.reserve(mostPanels);
+    for (const Panel& panel : panels) edges.push_back(longestEdgeOf(panel).second);
+    while (!panels.empty()) {
+        const double longest = *std::max_element(edges.begin(), edges.end());
+        const auto isLong = [&](double edge) { return edge > 0.8 * longest; };
         const std::size_t count = panels.size();
-        const auto more = std::size_t(std::count_if(panels.begin(), panels.end(), isLong));
+        const auto more = std::size_t(std::count_if(edges.begin(), edges.end(), isLong));
         if (more == 0 || count + more > mostPanels) return;
         if (count >= fewestPanels && longest < limit) return;
         for (std::size_t i = 0; i < count; ++i) {
-            if (!isLong(panels[i])) continue;
+            if (!isLong(edges[i])) continue;
             const std::array<Panel, 2> halves = halvesOf(panels[i]);
             const bool isSheet = panels[i].isSheet;
             panels[i] = halves[0];
             panels.push_back(halves[1]);
             panels[i].isSheet = panels.back().isSheet = isSheet;
+            edges[i] = longestEdgeOf(halves[0]).second;
+            edges.push_back(longestEdgeOf(halves[1]).second);
         }
     }
 }

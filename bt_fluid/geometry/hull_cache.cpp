@@ -116,8 +116,8 @@ void HullCache::Entry::build() {
     hull = &solidHull->hull;
     if (moving.empty()) return;
     if (solidHull->basins && !fixed.empty()) fixed = {Piece{surfaceOf(envelope), {}, {}}};
-    movingUnion = std::make_unique<MovingUnion>(std::move(envelope), std::move(fixed),
-                                                std::move(moving), cache->metersPerUnit_);
+    movingUnion = std::make_unique<MovingUnion>(envelope, std::move(fixed), std::move(moving),
+                                                cache->metersPerUnit_);
     movingUnion->setKey(motion.moving);
     hull = &movingUnion->hull();
 }

@@ -103,7 +103,8 @@ public:
 
     void addEmptyCells() {
         const auto [xs, ys, zs] = lattice_.counts;
-        for (int i = 0; i < xs * ys * zs; ++i) cells_.try_emplace({i % xs, i / xs % ys, i / (xs * ys)});
+        for (int i = 0; i < xs * ys * zs; ++i)
+            cells_.try_emplace({i % xs, i / xs % ys, i / (xs * ys)});
     }
 
     std::map<Index, Contents>& cells() { return cells_; }

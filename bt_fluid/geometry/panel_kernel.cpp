@@ -2,11 +2,11 @@
 //
 // The equations are stored by columns, with a collocation point in each lane. One panel's influence
 // on a register of points is found at once, with polynomials for the logarithm and the arc tangent.
-// The points are sorted along x, so that many registers are wholly in a panel's far field. The
-// equations are solved by a blocked LU factorization with partial pivoting.
+// The points are sorted into compact groups, so that many registers are wholly in a panel's far
+// field. The equations of a closed surface are solved by iteration, and others by LU factors.
 //
-// No sum runs across lanes, and the build forbids fused multiply-adds in this file. The result
-// therefore does not depend on the instruction set.
+// No sum depends on the number of lanes, and the build forbids fused multiply-adds in this file.
+// The result therefore does not depend on the instruction set.
 
 #include "bt_fluid/geometry/panel_kernel.h"
 
@@ -14,42 +14,18 @@
 #include <cmath>
 
 #include "bt_fluid/core/simd/dispatch.h"
-#include "bt_fluid/core/simd/record.h"
+#include "bt_fluid/geometry/box_tree.h"
 #include "bt_fluid/geometry/facet.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bt_fluid/geometry/panel_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bt_fluid/core/simd/lanes-inl.h"
+#include "bt_fluid/geometry/panel_solver-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
-
-constexpr std::size_t motionCount = 6;
-
-/// A matrix by columns. A whole register may be read or written from any row.
-class ColumnMatrix {
-public:
-    ColumnMatrix(std::size_t rows, std::size_t columns)
-        : stride_((rows / widestLaneCount + 2) * widestLaneCount),
-          blocks_(stride_ / widestLaneCount * columns) {}
-    float* operator[](std::size_t column) {
-        return reinterpret_cast<float*>(blocks_.data()) + column * stride_;
-    }
-
-private:
-    std::size_t stride_;
-    std::vector<Column> blocks_;
-};
-
-BT_FLUID_INLINE Real lanesAt(const float* values) {
-    return hn::LoadU(Tag{}, values);
-}
-BT_FLUID_INLINE void putLanes(Real lanes, float* values) {
-    hn::StoreU(lanes.raw(), Tag{}, values);
-}
 
 /// Returns ln(above / below) for positive numbers. The quotient is scaled by a power of 2 to near
 /// 1, where the series of the inverse hyperbolic tangent is within 1e-6.
@@ -227,7 +203,7 @@ BT_FLUID_INLINE Influence influenceOf(const SourcePanel& panel, float index, con
 
 /// Fills in a column for each panel, and then the right-hand side of each rigid motion.
 void writeEquations(const std::vector<Panel>& panels, const std::vector<PreparedPanel>& prepared,
-                    float nearRange, ColumnMatrix& equations) {
+                    bool isClosed, float nearRange, ColumnMatrix& equations) {
     const std::size_t count = panels.size();
     enum : std::size_t { Center = 0, Normal = 3, Index = 6, IsSheet, InView, Fields };
     ColumnMatrix points(count, Fields);
@@ -265,80 +241,11 @@ void writeEquations(const std::vector<Panel>& panels, const std::vector<Prepared
             }
         }
     }
-    const bool isClosed =
-        std::none_of(panels.begin(), panels.end(), [](const Panel& p) { return p.isSheet; });
+    for (std::size_t j = 0; j < count + motionCount; ++j) putLanes(0.0F, equations[j] + count);
     for (std::size_t i = 0; i < count; ++i) {
         if (!panels[i].isSheet) equations[i][i] = isClosed ? 4 * piF + points[InView][i] : 2 * piF;
         for (std::size_t k = 0; k < motionCount && panels[i].isSheet; ++k)
             equations[count + k][i] += 4 * piF * float(prepared[i].normalFlows[k]);
-    }
-}
-
-BT_FLUID_INLINE void subtractMultiple(float* target, const float* source, float factor,
-                                      std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; i += laneCount)
-        putLanes(lanesAt(target + i) - lanesAt(source + i) * factor, target + i);
-}
-
-constexpr std::size_t blockWidth = 8;
-
-/// Factors the columns from `first` to `end`, and swaps the rows of all the later ones to match.
-void factorBlock(ColumnMatrix& equations, std::size_t count, std::size_t first, std::size_t end) {
-    for (std::size_t k = first; k < end; ++k) {
-        float* const column = equations[k];
-        std::size_t best = k;
-        float largest = std::abs(column[k]);
-        for (std::size_t i = k + 1; i < count; ++i) {
-            if (std::abs(column[i]) > largest) largest = std::abs(column[best = i]);
-        }
-        for (std::size_t j = first; best != k && j < count + motionCount; ++j)
-            std::swap(equations[j][k], equations[j][best]);
-        const float perPivot = 1 / column[k];
-        for (std::size_t i = k + 1; i < count; i += laneCount)
-            putLanes(lanesAt(column + i) * perPivot, column + i);
-        for (std::size_t j = k + 1; j < end; ++j)
-            subtractMultiple(equations[j], column, equations[j][k], k + 1, count);
-    }
-}
-
-/// Replaces the right-hand sides by the solutions.
-void solveInPlace(ColumnMatrix& equations, std::size_t count) {
-    const std::size_t width = count + motionCount;
-    for (std::size_t first = 0; first < count; first += blockWidth) {
-        const std::size_t end = std::min(first + blockWidth, count);
-        factorBlock(equations, count, first, end);
-        for (std::size_t k = first; k < end; ++k) {
-            for (std::size_t i = k + 1; i < end; ++i) {
-                const float factor = equations[k][i];
-                for (std::size_t j = end; j < width; ++j)
-                    equations[j][i] -= factor * equations[j][k];
-            }
-        }
-        if (end == count) break;
-        const float* lower[blockWidth];
-        for (std::size_t k = 0; k < blockWidth; ++k) lower[k] = equations[first + k];
-        for (std::size_t j = end; j < width; ++j) {
-            float* const column = equations[j];
-            Real upper[blockWidth];
-            HWY_UNROLL(8)
-            for (std::size_t k = 0; k < blockWidth; ++k) upper[k] = column[first + k];
-            for (std::size_t i = end; i < count; i += laneCount) {
-                const auto pair = [&](std::size_t k) HWY_ATTR {
-                    return lanesAt(lower[k] + i) * upper[k] +
-                           lanesAt(lower[k + 1] + i) * upper[k + 1];
-                };
-                putLanes(lanesAt(column + i) - ((pair(0) + pair(2)) + (pair(4) + pair(6))),
-                         column + i);
-            }
-        }
-    }
-    for (std::size_t k = count; k-- > 0;) {
-        float* const column = equations[k];
-        const float perPivot = 1 / column[k];
-        // The last register of each subtraction reaches rows that are already solved.
-        std::fill_n(column + k, laneCount, 0.0F);
-        for (std::size_t j = count; j < width; ++j)
-            subtractMultiple(equations[j], column, equations[j][k] *= perPivot, 0, k);
     }
 }
 
@@ -348,8 +255,10 @@ void solvePanelsInLanes(const std::vector<Panel>& panels, float nearRange, Squar
     const std::vector<PreparedPanel> prepared(panels.begin(), panels.end());
     const std::size_t count = panels.size();
     ColumnMatrix equations(count, count + motionCount);
-    writeEquations(panels, prepared, nearRange, equations);
-    solveInPlace(equations, count);
+    const bool isClosed =
+        std::none_of(panels.begin(), panels.end(), [](const Panel& p) { return p.isSheet; });
+    writeEquations(panels, prepared, isClosed, nearRange, equations);
+    if (!isClosed || !solveByResiduals(equations, count)) solveByFactors(equations, count);
     for (std::size_t i = 0; i < count; ++i) {
         for (std::size_t k = 0; k < motionCount; ++k)
             prepared[i].addMass(k, equations[count + k][i], mass);
@@ -364,12 +273,38 @@ namespace bt_fluid::detail {
 
 HWY_EXPORT(solvePanelsInLanes);
 
-SquareMatrix<6> addedMassOfPanelsInLanes(std::vector<Panel> panels, double nearRange) {
-    std::stable_sort(panels.begin(), panels.end(), [](const Panel& a, const Panel& b) {
-        return a.isSheet != b.isSheet ? b.isSheet : a.center.x < b.center.x;
+namespace {
+
+/// Halves the panels along their longest extent, again and again, into groups of a usual register.
+void groupByPlace(const Panel** first, const Panel** end) {
+    constexpr std::ptrdiff_t groupSize = 8;
+    if (end - first <= groupSize) return;
+    Bounds bounds;
+    std::for_each(first, end, [&](const Panel* panel) { bounds.add(panel->center); });
+    const int axis = toVector(bounds.high - bounds.low).maxAxis();
+    const Panel** const middle = first + ((end - first) / groupSize + 1) / 2 * groupSize;
+    std::nth_element(first, middle, end, [&](const Panel* a, const Panel* b) {
+        return a->center[axis] < b->center[axis];
     });
+    groupByPlace(first, middle);
+    groupByPlace(middle, end);
+}
+
+}  // namespace
+
+SquareMatrix<6> addedMassOfPanelsInLanes(const std::vector<Panel>& panels, double nearRange) {
+    std::vector<Panel> sorted;
+    sorted.reserve(panels.size());
+    for (const bool sheets : {false, true}) {
+        std::vector<const Panel*> order;
+        for (const Panel& panel : panels) {
+            if (panel.isSheet == sheets) order.push_back(&panel);
+        }
+        groupByPlace(order.data(), order.data() + order.size());
+        for (const Panel* panel : order) sorted.push_back(*panel);
+    }
     SquareMatrix<6> mass{};
-    BT_FLUID_DISPATCH(solvePanelsInLanes)(panels, static_cast<float>(nearRange), mass);
+    BT_FLUID_DISPATCH(solvePanelsInLanes)(sorted, static_cast<float>(nearRange), mass);
     return mass;
 }
 

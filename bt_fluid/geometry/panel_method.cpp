@@ -111,19 +111,19 @@ void solvePanelEquations(std::vector<double>& equations, std::size_t count) {
 }  // namespace
 
 PreparedPanel::PreparedPanel(const Panel& panel)
-        : corners(panel.corners),
-          centroid(panelOf(corners).center),
-          normal(normalized(panelAreaVector(panel))),
-          area(length(panelAreaVector(panel))) {
-        for (std::size_t i = 0; i < 4; ++i) {
-            const Point edge = corners[(i + 1) % 4] - corners[i];
-            edgeLengths[i] = length(edge);
-            edgeNormals[i] = normalized(cross(edge, normal));
-            radius = std::max(radius, length(corners[i] - centroid));
-        }
-        const Point lever = cross(panel.center, normal);
-        normalFlows = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
+    : corners(panel.corners),
+      centroid(panelOf(corners).center),
+      normal(normalized(panelAreaVector(panel))),
+      area(length(panelAreaVector(panel))) {
+    for (std::size_t i = 0; i < 4; ++i) {
+        const Point edge = corners[(i + 1) % 4] - corners[i];
+        edgeLengths[i] = length(edge);
+        edgeNormals[i] = normalized(cross(edge, normal));
+        radius = std::max(radius, length(corners[i] - centroid));
     }
+    const Point lever = cross(panel.center, normal);
+    normalFlows = {normal.x, normal.y, normal.z, lever.x, lever.y, lever.z};
+}
 
 void PreparedPanel::addMass(std::size_t motion, double potential, SquareMatrix<6>& mass) const {
     const double half = potential * area / 2;

@@ -61,7 +61,16 @@ CrossSection asPlates(const std::vector<OutlinePiece>& outline, const Point& spa
     for (const auto& [from, to] : outline) {
         const double a = dot(from, span);
         const double b = dot(to, span);
-        stretches.emplace_back(std::min(a, b), std::max(a, b));
+        // A stretch that meets the one before it is joined at once, which leaves little to sort.
+        const std::pair stretch{std::min(a, b), std::max(a, b)};
+        if (stretches.empty() || stretch.first >= stretches.back().second + gap ||
+            stretches.back().first >= stretch.second + gap) {
+            stretches.push_back(stretch);
+            continue;
+        }
+        auto& [low, high] = stretches.back();
+        low = std::min(low, stretch.first);
+        high = std::max(high, stretch.second);
     }
     std::sort(stretches.begin(), stretches.end());
     double mass = 1e-60;

@@ -20,13 +20,15 @@ std::vector<detail::Panel> panelsOfShape(const Shape& shape) {
 }
 
 void expectAsReference(const std::vector<detail::Panel>& panels) {
-    const detail::SquareMatrix<6> plain = addedMassOfPanels(panels, 4);
-    const detail::SquareMatrix<6> tuned = addedMassOfPanelsInLanes(panels, 4);
+    // On a regular mesh some panels are just 4 radii apart, and rounding would pick their formula.
+    constexpr double nearRange = 3.9;
+    const detail::SquareMatrix<6> plain = addedMassOfPanels(panels, nearRange);
+    const detail::SquareMatrix<6> tuned = addedMassOfPanelsInLanes(panels, nearRange);
     for (std::size_t i = 0; i < 6; ++i) {
         for (std::size_t j = 0; j < 6; ++j)
             EXPECT_NEAR(tuned[i][j], plain[i][j], 1e-3 * std::sqrt(plain[i][i] * plain[j][j]));
     }
-    onEachInstructionSet([&] { EXPECT_EQ(addedMassOfPanelsInLanes(panels, 4), tuned); });
+    onEachInstructionSet([&] { EXPECT_EQ(addedMassOfPanelsInLanes(panels, nearRange), tuned); });
 }
 
 TEST(PanelKernel, MatchesThePlainMethodOnConvexHulls) {
@@ -34,10 +36,18 @@ TEST(PanelKernel, MatchesThePlainMethodOnConvexHulls) {
         auto hull = std::make_shared<btConvexHullShape>();
         for (int i = 1; i <= 16; ++i) {
             const double t = i * i * seed;
-            hull->addPoint(vec(0.8 * std::sin(t), 0.4 * std::sin(1.7 * t), 0.6 * std::sin(2.9 * t)));
+            hull->addPoint(
+                vec(0.8 * std::sin(t), 0.4 * std::sin(1.7 * t), 0.6 * std::sin(2.9 * t)));
         }
         expectAsReference(panelsOfShape(hull));
     }
+}
+
+// The thinner a solid is, the more slowly the iteration converges.
+TEST(PanelKernel, MatchesThePlainMethodOnAThinSolid) {
+    for (const double t : {0.05, 0.01})
+        expectAsReference(
+            panelsOfShape(compound({{box(2, t, 1), at(0, 0, 0)}, {box(1, t, 2), at(0.5, 0, 0)}})));
 }
 
 TEST(PanelKernel, MatchesThePlainMethodOnSlivers) {

@@ -29,7 +29,7 @@ std::shared_ptr<const Layout> sharedLayoutOf(const SharedHull& hull, BuoyancyRes
 
 }  // namespace
 
-void BuoyancyModel::followInside() {
+void BuoyancyModel::followInside(HullChange change) {
     const BuoyancySettings& given = settings();
     const bool isEnvelope = hull() != nullptr && hullKindFor(given) == HullOf::Envelope;
     // A body may have room inside its collision shape, and float as a simpler one.
@@ -48,7 +48,9 @@ void BuoyancyModel::followInside() {
     }
     if (!ownBasinWater_) ownBasinWater_ = std::make_unique<FloodWater>(*context(), driven(), *this);
     std::shared_ptr<const Layout> layout = sharedLayoutOf(hull_, context()->buoyancy);
-    if (layout.get() != &ownBasinWater_->layout()) ownBasinWater_->setLayout(std::move(layout));
+    if (layout.get() == &ownBasinWater_->layout()) return;
+    if (change == HullChange::Refitted) return ownBasinWater_->refitLayout(std::move(layout));
+    ownBasinWater_->setLayout(std::move(layout));
 }
 
 void BuoyancyModel::reportUnknownBasins() const {

@@ -141,7 +141,7 @@ bool BuoyancyModel::followShape() {
         fresh_ = true;
     }
     if (change != HullChange::Moved) {
-        followInside();
+        followInside(change);
         if (change == HullChange::Replaced || hull_.hasNewWarning()) reportUnknownBasins();
         // A step in the added mass is no slam.
         for (std::size_t i = 0; i < layers_.size(); ++i) layers_[i].joined = true;

@@ -166,7 +166,7 @@ private:
 
     // These are for the inside of its own hull.
     /// Call this on the stepping thread whenever the hull or the settings may have changed.
-    void followInside();
+    void followInside(HullChange change = HullChange::Replaced);
     void reportUnknownBasins() const;
     float prepareBasins(const Substep& substep);
 

@@ -87,6 +87,24 @@ void FloodWater::setLayout(std::shared_ptr<const Layout> layout) {
     publish();
 }
 
+void FloodWater::refitLayout(std::shared_ptr<const Layout> layout) {
+    const std::vector<CompartmentSpace>& spaces = layout->spaces;
+    std::vector<CompartmentWater> moved(spaces.size(), CompartmentWater{0, inWorldUnits(1000)});
+    for (std::size_t i = 0; i < size() && !spaces.empty(); ++i) {
+        const Point place = layout_->spaces[i].bounds.center();
+        const auto nearest =
+            std::min_element(spaces.begin(), spaces.end(), [&](const auto& a, const auto& b) {
+                return length(a.bounds.center() - place) < length(b.bounds.center() - place);
+            });
+        CompartmentWater& water = moved[std::size_t(nearest - spaces.begin())];
+        const double volume = water.volume + contents_[i].volume;
+        if (contents_[i].volume >= water.volume) water = contents_[i];
+        water.volume = volume;
+    }
+    contents_ = std::move(moved);
+    setLayout(std::move(layout));
+}
+
 void FloodWater::resizeForHoles() {
     holeFlows_.resize(holes_->size());
     std::size_t orifices = holes_->size();

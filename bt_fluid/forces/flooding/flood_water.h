@@ -24,6 +24,9 @@ public:
     /// Each compartment keeps the pump rate and, as far as it fits, the water of the old one with
     /// the same index.
     void setLayout(std::shared_ptr<const Layout> layout);
+    /// Takes a layout of much the same spaces, which may be in another order. The water of each old
+    /// compartment goes to the nearest new one.
+    void refitLayout(std::shared_ptr<const Layout> layout);
     /// Call this after the holes have been replaced or added to.
     void resizeForHoles();
     void setRim(Rim rim) { rim_ = rim; }

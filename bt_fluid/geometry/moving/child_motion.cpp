@@ -18,7 +18,8 @@ struct ChildReader {
             fits = fits && ++count <= maxChildren;
             if (!fits) return false;
             const Placement pose = at * toPlacement(local);
-            if (child != nullptr && hasChildren(*child)) return fits = read(*child, pose, depth + 1);
+            if (child != nullptr && hasChildren(*child))
+                return fits = read(*child, pose, depth + 1);
             poses.push_back(pose);
             structure.addBits(child != nullptr ? fingerprintOf(*child) : 0);
             return true;
@@ -63,9 +64,8 @@ bool isRegularPose(const Placement& pose) {
 }
 
 const MovingChild* ChildMotion::findMoving(std::size_t child) const {
-    const auto found =
-        std::partition_point(moving.begin(), moving.end(),
-                             [&](const MovingChild& each) { return each.index < child; });
+    const auto found = std::partition_point(
+        moving.begin(), moving.end(), [&](const MovingChild& each) { return each.index < child; });
     return found != moving.end() && found->index == child ? &*found : nullptr;
 }
 
@@ -91,9 +91,9 @@ SavedMotion::SavedMotion(const ChildMotion& motion, const std::vector<Placement>
 void SavedMotion::serialize(Archive& archive) {
     constexpr std::size_t bytesEach = 105;
     archive.copies(splitWait_, keyDebt_);
-    children_.resize(archive.number(children_.size(),
-                                    archive.saving() ? maxChildren : archive.bytesLeft() / bytesEach,
-                                    "the number of children that have moved"));
+    children_.resize(archive.number(
+        children_.size(), archive.saving() ? maxChildren : archive.bytesLeft() / bytesEach,
+        "the number of children that have moved"));
     std::size_t least = 0;
     for (auto& [child, seen, stillFor, isMoving] : children_) {
         child.index = archive.number(child.index, maxChildren, "the index of a child");

@@ -12,23 +12,26 @@ namespace {
 /// one has moved by this share of its own size.
 constexpr double sweptShare = 5e-4;
 constexpr double travelShare = 0.03;
-/// A new key is needed when the faces' added mass has changed by this share, or when the hull
-/// reaches out of the key's box by this share of its diagonal.
+/// A new key is needed when a term of the faces' added mass has changed by the first share of the
+/// large terms or, in translation, by the second of its own size, or when the hull reaches out of
+/// the key's box by the third share of its diagonal.
 constexpr float keyMassShare = 0.03F;
+constexpr float keyOwnMassShare = 0.06F;
 constexpr double keyReachShare = 0.1;
 
 Placement fromSplit(const MovingChild& child, const Placement& pose) {
     return pose * inverseOf(child.atSplit);
 }
 
-/// Compares two blocks of added mass. A small term counts against a share of all three, since it
-/// has little effect.
-bool differs(const Sym3& now, const Sym3& then) {
-    const float least = 0.25F * trace(then);
-    const Vec3 scale{max(then.xx, least), max(then.yy, least), max(then.zz, least)};
+bool differs(const Sym3& now, const Sym3& then, float ownShare) {
+    const float large = 0.25F * trace(then);
+    const auto allowedFor = [&](float term) {
+        return min(keyMassShare * max(term, large), ownShare * max(term, 0.05F * large));
+    };
+    const Vec3 scale{allowedFor(then.xx), allowedFor(then.yy), allowedFor(then.zz)};
     const Sym3 change = now - then;
     const auto exceeds = [](float term, float first, float second) {
-        return abs(term) > keyMassShare * sqrt(first) * sqrt(second);
+        return abs(term) > sqrt(first) * sqrt(second);
     };
     return exceeds(change.xx, scale.x, scale.x) || exceeds(change.yy, scale.y, scale.y) ||
            exceeds(change.zz, scale.z, scale.z) || exceeds(change.xy, scale.x, scale.y) ||
@@ -93,20 +96,27 @@ void MovingUnion::Extent::add(const Point& corner, const Point& centroid) {
     halfDiameterSquare = std::max(halfDiameterSquare, dot(corner - centroid, corner - centroid));
 }
 
-MovingUnion::MovingUnion(Solid fixed, std::vector<Piece> fixedPieces,
+MovingUnion::MovingUnion(const Solid& fixed, std::vector<Piece> fixedPieces,
                          std::vector<Piece> movingPieces, float metersPerUnit)
-    : fixed_(std::move(fixed)), fixedPieces_(std::move(fixedPieces)), metersPerUnit_(metersPerUnit) {
+    : fixedPieces_(std::move(fixedPieces)), metersPerUnit_(metersPerUnit) {
     Bounds bounds;
-    if (!fixed_.parts.empty()) {
-        fixedHull_ = hullOf(fixed_, FlowAround::NotNeeded);
-        bounds = fixedSolid_.emplace(surfaceOf(fixed_)).bounds();
-    }
+    if (!fixed.parts.empty()) fixedHull_ = hullOf(fixed, FlowAround::NotNeeded);
+    std::vector<std::pair<double, std::size_t>> bySize;
+    bySize.reserve(fixedPieces_.size());
+    for (const Piece& piece : fixedPieces_)
+        bySize.emplace_back(-boundsOf(piece.surface).diagonal(), bySize.size());
+    std::sort(bySize.begin(), bySize.end());
+    fixedSolids_.reserve(bySize.size());
+    for (const auto& each : bySize)
+        bounds.add(fixedSolids_.emplace_back(fixedPieces_[each.second].surface).bounds());
+    nearSolids_.reserve(fixedSolids_.size());
     std::size_t facetCount = 0;
     for (Piece& piece : movingPieces) {
         const Hull own = hullOf(Solid{{Part{piece.surface}}, {}}, FlowAround::NotNeeded);
         CuttingSolid solid(piece.surface);
         bounds.add(solid.bounds());
-        Mover& mover = movers_.emplace_back(Mover{std::move(piece), std::move(solid), {}, {}, own.area});
+        Mover& mover =
+            movers_.emplace_back(Mover{std::move(piece), std::move(solid), {}, {}, own.area});
         for (std::size_t i = 0; i < own.facetCount; ++i) mover.facets.push_back(own.facet(i));
         for (std::size_t i = 0; i < own.cornerCount; ++i)
             mover.corners.push_back(widened(fromColumns(own.corners, i)));
@@ -194,12 +204,16 @@ void MovingUnion::findExposedFacets() {
     exposed_.clear();
     for (const Mover& mover : movers_) {
         const Bounds reach = mover.solid.bounds().grown(tolerance_);
+        nearSolids_.clear();
+        for (const CuttingSolid& solid : fixedSolids_) {
+            if (reach.overlaps(solid.bounds())) nearSolids_.push_back(&solid);
+        }
         for (const FacetOf<float>& facet : mover.facets) {
             Quad corners = cornersOf(facet);
             for (Point& corner : corners) corner = mover.solid.placement()(corner);
             const Point normal = mover.solid.placedNormal(widened(facet.plane.normal));
             cutter_.start(corners, normal, tolerance_);
-            if (fixedSolid_) cutter_.subtract(*fixedSolid_, true);
+            for (const CuttingSolid* solid : nearSolids_) cutter_.subtract(*solid, true);
             for (const Mover& other : movers_) {
                 if (&other != &mover && reach.overlaps(other.solid.bounds()))
                     cutter_.subtract(other.solid, &other < &mover);
@@ -281,8 +295,8 @@ bool MovingUnion::needsKey() const {
     const Bounds allowed = key_.bounds().grown(keyReachShare * key_.bounds().diagonal());
     const Bounds now = hull_.bounds();
     return !allowed.overlaps({now.low, now.low}) || !allowed.overlaps({now.high, now.high}) ||
-           differs(hull_.facetAddedMass.linear, key_.facetAddedMass.linear) ||
-           differs(hull_.facetAddedMass.angular, key_.facetAddedMass.angular);
+           differs(hull_.facetAddedMass.linear, key_.facetAddedMass.linear, keyOwnMassShare) ||
+           differs(hull_.facetAddedMass.angular, key_.facetAddedMass.angular, 1);
 }
 
 void MovingUnion::updateGrid(Grid& grid) {

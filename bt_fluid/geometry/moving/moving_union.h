@@ -25,7 +25,7 @@ class MovingUnion {
 public:
     /// `fixed` may be empty, and is the union of `fixedPieces`. The `child` of each moving piece
     /// is an index in the lists that the other methods take. No piece may be a ball.
-    MovingUnion(Solid fixed, std::vector<Piece> fixedPieces, std::vector<Piece> movingPieces,
+    MovingUnion(const Solid& fixed, std::vector<Piece> fixedPieces, std::vector<Piece> movingPieces,
                 float metersPerUnit);
     ~MovingUnion();
     MovingUnion(const MovingUnion&) = delete;
@@ -79,10 +79,10 @@ private:
     void updateMeasures(const Sums& sums);
     void updateGrid(Grid& grid);
 
-    Solid fixed_;
     std::vector<Piece> fixedPieces_;
     Hull fixedHull_;
-    std::optional<CuttingSolid> fixedSolid_;
+    std::vector<CuttingSolid> fixedSolids_;  ///< The largest come first, and leave fewer parts.
+    std::vector<const CuttingSolid*> nearSolids_;
     std::vector<Mover> movers_;
     double tolerance_ = 0;
     float metersPerUnit_;

@@ -18,9 +18,30 @@ Interval sectionOf(const Point* corners, const double* heights, std::size_t coun
     Interval section;
     for (std::size_t i = count - 1, j = 0; j < count; i = j++) {
         if ((heights[i] > 0) != (heights[j] > 0))
-            section.add(dot(zeroCrossing(corners[i], heights[i], corners[j], heights[j]), direction));
+            section.add(
+                dot(zeroCrossing(corners[i], heights[i], corners[j], heights[j]), direction));
     }
     return section;
+}
+
+/// Returns the planes of a convex surface's faces, or none if it is not convex or has many.
+std::vector<Plane> sidesOf(const Surface& surface, const std::vector<Point>& normals,
+                           double slack) {
+    constexpr std::size_t mostTriangles = 64;
+    std::vector<Plane> sides;
+    for (std::size_t i = 0; i < surface.size() && surface.size() <= mostTriangles; ++i) {
+        const Plane side{normals[i], surface[i][0]};
+        for (const Triangle& t : surface) {
+            if (std::max({side.heightOf(t[0]), side.heightOf(t[1]), side.heightOf(t[2])}) > slack)
+                return {};
+        }
+        const auto isSame = [&](const Plane& other) {
+            return length(other.normal - side.normal) < 1e-9;
+        };
+        if (length(side.normal) > 0 && std::none_of(sides.begin(), sides.end(), isSame))
+            sides.push_back(side);
+    }
+    return sides;
 }
 
 }  // namespace
@@ -33,12 +54,11 @@ Placement inverseOf(const Placement& placement) {
 }
 
 CuttingSolid::CuttingSolid(Surface surface)
-    : surface_(std::move(surface)),
-      tree_(treeOf(surface_)),
-      givenBounds_(boundsOf(surface_)),
-      bounds_(givenBounds_) {
+    : surface_(std::move(surface)), givenBounds_(boundsOf(surface_)), bounds_(givenBounds_) {
     normals_.reserve(surface_.size());
     for (const Triangle& triangle : surface_) normals_.push_back(normalized(areaVector(triangle)));
+    sides_ = sidesOf(surface_, normals_, 1e-9 * givenBounds_.diagonal());
+    if (sides_.empty()) tree_ = treeOf(surface_);
 }
 
 void CuttingSolid::place(const Placement& placement) {
@@ -70,6 +90,7 @@ void PolygonCutter::start(const Quad& corners, const Point& normal, double toler
     normal_ = normal;
     tolerance_ = tolerance;
     isWhole_ = true;
+    reach_ = detail::boundsOf(corners).grown(tolerance);
     const auto& [a, b, c, d] = corners;
     if (dot(areaVector({b, c, d}), normal) > 0 && dot(areaVector({d, a, b}), normal) > 0)
         return left_.push_back(add({a, b, c, d}));
@@ -103,7 +124,8 @@ PolygonCutter::Span PolygonCutter::partOf(Span span, double side) {
         const Point from = points_[span.first + i];
         if (side * heights_[i] >= 0) points_.push_back(from);
         if (heights_[i] * heights_[j] < 0)
-            points_.push_back(zeroCrossing(from, heights_[i], points_[span.first + j], heights_[j]));
+            points_.push_back(
+                zeroCrossing(from, heights_[i], points_[span.first + j], heights_[j]));
     }
     return {first, points_.size() - first};
 }
@@ -126,56 +148,79 @@ void PolygonCutter::splitAt(const Triangle& triangle, const Point& normal, const
     }
 }
 
-bool PolygonCutter::subtractAt(const CuttingSolid& solid, double offset) {
-    const Placement toSolid = solid.fromHull_ * Placement{Matrix::scaling(1), normal_ * offset};
+bool PolygonCutter::clipBySides(const CuttingSolid& solid, Span polygon, const Point& normal) {
+    for (const Plane& side : solid.sides_) {
+        const double low = measure(polygon, side).first;
+        if (low > 3 * tolerance_) return false;
+        mayTie_ = mayTie_ || (low > -tolerance_ && dot(side.normal, normal) > 0.999);
+    }
+    parts_.clear();
+    for (const Plane& side : solid.sides_) {
+        const auto [low, high] = measure(polygon, side);
+        if (high <= 0) continue;
+        const double margin = 0.5 * tolerance_ * length(cross(normal, side.normal));
+        if (high <= margin) continue;
+        if (low >= -margin) return false;
+        parts_.push_back(partOf(polygon, 1));
+        polygon = partOf(polygon, -1);
+    }
+    return true;
+}
+
+bool PolygonCutter::clipByTriangles(const CuttingSolid& solid, Span polygon, const Point& normal) {
+    const Plane plane{normal, points_[polygon.first]};
+    parts_.assign(1, polygon);
+    solid.tree_->forEachNear(boundsOf(polygon).grown(3 * tolerance_), [&](int index) {
+        const Triangle& t = solid.surface_[index];
+        const std::array heights{plane.heightOf(t[0]), plane.heightOf(t[1]), plane.heightOf(t[2])};
+        const double low = std::min({heights[0], heights[1], heights[2]});
+        const double high = std::max({heights[0], heights[1], heights[2]});
+        if (low > 0 || high < -3 * tolerance_) return;
+        mayTie_ = mayTie_ || dot(solid.normals_[index], normal) > 0.999;
+        if (high > 0) splitAt(t, solid.normals_[index], plane, heights);
+    });
+    const auto isHidden = [&](Span part) {
+        Point middle;
+        for (std::size_t i = 0; i < part.count; ++i) middle += points_[part.first + i];
+        middle = middle / double(part.count);
+        return solid.givenBounds_.overlaps({middle, middle}) &&
+               windingNumberAt(middle, solid.surface_, *solid.tree_) > 0;
+    };
+    const std::size_t count = parts_.size();
+    parts_.erase(std::remove_if(parts_.begin(), parts_.end(), isHidden), parts_.end());
+    return parts_.size() < count;
+}
+
+void PolygonCutter::subtractAt(const CuttingSolid& solid, double offset) {
+    const Placement toSolid{solid.fromHull_.basis, solid.fromHull_(normal_ * offset)};
     const Placement back{solid.toHull_.basis, solid.toHull_.origin - normal_ * offset};
     const Point normal = normalized(solid.toHull_.basis.transposed() * normal_);
-    bool mayTie = false;
+    const Bounds reach = solid.bounds_.grown(2 * tolerance_);
     next_.clear();
     for (const Span whole : left_) {
-        const Span local = mapped(whole, toSolid);
-        const Bounds reach = boundsOf(local).grown(3 * tolerance_);
-        if (!reach.overlaps(solid.givenBounds_)) {
-            next_.push_back(whole);
-            continue;
+        const std::size_t used = points_.size();
+        bool isCut = reach.overlaps(boundsOf(whole));
+        if (isCut) {
+            const Span local = mapped(whole, toSolid);
+            isCut = solid.tree_ ? clipByTriangles(solid, local, normal)
+                                : clipBySides(solid, local, normal);
         }
-        const Plane plane{normal, points_[local.first]};
-        parts_.assign(1, local);
-        solid.tree_.forEachNear(reach, [&](int index) {
-            const Triangle& t = solid.surface_[index];
-            const std::array heights{plane.heightOf(t[0]), plane.heightOf(t[1]),
-                                     plane.heightOf(t[2])};
-            const double low = std::min({heights[0], heights[1], heights[2]});
-            const double high = std::max({heights[0], heights[1], heights[2]});
-            if (low > 0 || high < -3 * tolerance_) return;
-            mayTie = mayTie || dot(solid.normals_[index], normal) > 0.999;
-            if (high > 0) splitAt(t, solid.normals_[index], plane, heights);
-        });
-        const auto isHidden = [&](Span part) {
-            Point middle;
-            for (std::size_t i = 0; i < part.count; ++i) middle += points_[part.first + i];
-            middle = middle / double(part.count);
-            return solid.givenBounds_.overlaps({middle, middle}) &&
-                   windingNumberAt(middle, solid.surface_, solid.tree_) > 0;
-        };
-        const auto hidden = std::remove_if(parts_.begin(), parts_.end(), isHidden);
-        if (hidden == parts_.end()) {
+        if (!isCut) {
+            points_.resize(used);
             next_.push_back(whole);
             continue;
         }
         isWhole_ = false;
-        for (auto part = parts_.begin(); part != hidden; ++part)
-            next_.push_back(mapped(*part, back));
+        for (const Span part : parts_) next_.push_back(mapped(part, back));
     }
     left_.swap(next_);
-    return mayTie;
 }
 
 void PolygonCutter::subtract(const CuttingSolid& solid, bool winsTies) {
-    Bounds reach;
-    for (const Span span : left_) reach.add(boundsOf(span));
-    if (left_.empty() || !reach.grown(tolerance_).overlaps(solid.bounds_)) return;
-    if (subtractAt(solid, tolerance_) && winsTies) subtractAt(solid, -tolerance_);
+    if (left_.empty() || !reach_.overlaps(solid.bounds_)) return;
+    mayTie_ = false;
+    subtractAt(solid, tolerance_);
+    if (mayTie_ && winsTies) subtractAt(solid, -tolerance_);
 }
 
 void PolygonCutter::keepWithin(const Bounds& box) {

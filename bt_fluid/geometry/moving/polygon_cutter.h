@@ -28,7 +28,8 @@ private:
 
     Surface surface_;
     std::vector<Point> normals_;
-    BoxTree tree_;
+    std::vector<Plane> sides_;     ///< Empty unless the solid is convex and has few of them.
+    std::optional<BoxTree> tree_;  ///< It is made only if there are no `sides_`.
     Bounds givenBounds_, bounds_;
     Placement toHull_, fromHull_;
 };
@@ -76,16 +77,22 @@ private:
     /// Splits each of `parts_` that the triangle passes through. They lie in `plane`.
     void splitAt(const Triangle& triangle, const Point& normal, const Plane& plane,
                  const std::array<double, 3>& heights);
+    /// These two leave in `parts_` what is outside the solid of a polygon in the solid's frame, and
+    /// return false if that is all of it.
+    bool clipBySides(const CuttingSolid& solid, Span polygon, const Point& normal);
+    bool clipByTriangles(const CuttingSolid& solid, Span polygon, const Point& normal);
     /// Removes the places that are inside the solid when moved by `offset` along the normal.
-    /// Returns true if a face of the solid may coincide with the facet and point the same way.
-    bool subtractAt(const CuttingSolid& solid, double offset);
+    void subtractAt(const CuttingSolid& solid, double offset);
 
     std::vector<Point> points_;
     std::vector<double> heights_;
     std::vector<Span> left_, next_, parts_;
     Point normal_;
+    Bounds reach_;
     double tolerance_ = 0;
     bool isWhole_ = true;
+    /// True if the clipping met a face that may coincide with the facet and point the same way.
+    bool mayTie_ = false;
 };
 
 inline Quad cornersOf(const FacetOf<float>& facet) {
