@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/flush_denormals.h"
 #include "bt_fluid/geometry/moving/moving_union.h"
 #include "bt_fluid/geometry/union.h"
 
@@ -222,6 +223,7 @@ void SharedHull::serialize(Archive& archive, const btCollisionShape* shape, bool
     }
     if (!archive.loading()) return;
 
+    const FlushDenormals flushing;  // The hull must have the bits that it had in a substep.
     if (entry_->shape != shape) acquire(entry_->cache, shape);
     entry_->restore(motion);
     entry_->mustRebuild = hasMotion && !current && !listsMotion && entry_->children;
