@@ -138,10 +138,12 @@ public:
 
     // Bullet has no getters by reference for most of these fields, so their neighbours are named.
     /// Prefetches the shape, the flags and the activation state.
-    BT_FLUID_INLINE void prefetchFlags() const {
-        prefetch<56>(body_->getAnisotropicFriction(), sizeof(btVector3) + 8);
+    static BT_FLUID_INLINE void prefetchFlags(const btRigidBody& body) {
+        prefetch<56>(body.getAnisotropicFriction(), sizeof(btVector3) + 8);
     }
-    BT_FLUID_INLINE void prefetchMass() const { prefetch<1>(body_->getLinearFactor()); }
+    static BT_FLUID_INLINE void prefetchMass(const btRigidBody& body) {
+        prefetch<1>(body.getLinearFactor());
+    }
     /// Prefetches the count of the calls of its setters.
     BT_FLUID_INLINE void prefetchRevision() const {
         prefetch<1>(*body_, sizeof(btCollisionObject) - 32);

@@ -165,9 +165,9 @@ const HullGrid& SharedHull::grid(float spacing) const {
     return solidHull.grids[fineness];
 }
 
-bool SharedHull::check() const {
-    if (entry_->needsUpdate()) return false;
-    entry_->checkedIn.store(entry_->cache->epoch_, std::memory_order_relaxed);
+bool HullCache::Entry::check() {
+    if (needsUpdate()) return false;
+    checkedIn.store(cache->epoch_, std::memory_order_relaxed);
     return true;
 }
 

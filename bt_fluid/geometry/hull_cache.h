@@ -92,6 +92,8 @@ struct HullCache::Entry {
     /// Returns true if the shape has changed in more than its children's poses.
     bool isReplaced() const { return mustRebuild || (isStale() && !hasSameChildren()); }
     bool needsUpdate() const { return shape != nullptr && (cache->now() >= restsAt || isStale()); }
+    /// Returns true if it needs no update, and notes that for this epoch.
+    bool check();
     void update();
     /// Takes up a saved motion, with the shape's children as the game has put them back.
     void restore(const SavedMotion& saved);
@@ -142,11 +144,20 @@ public:
 
     /// Returns true if `follow` would change nothing. Any thread may call this.
     bool isCurrent(const btCollisionShape* shape) const {
-        return entry_->shape == shape && entry_->version == version_ &&
-               pending_ == HullChange::None &&
-               (entry_->checkedIn.load(std::memory_order_relaxed) == entry_->cache->epoch_ ||
-                check());
+        return entry_->shape == shape && pending_ == HullChange::None && version().isCurrent();
     }
+    /// What the handle last saw of its shape. It is valid until the handle changes.
+    struct Version {
+        bool isCurrent() const {
+            return entry->version == number &&
+                   (entry->checkedIn.load(std::memory_order_relaxed) == entry->cache->epoch_ ||
+                    entry->check());
+        }
+
+        HullCache::Entry* entry;
+        std::uint32_t number;
+    };
+    Version version() const { return {entry_.get(), version_}; }
     /// Updates the hull to match `shape`. Returns how it has changed since the last call.
     HullChange follow(const btCollisionShape* shape) {
         return isCurrent(shape) ? HullChange::None : update(shape);
@@ -175,8 +186,6 @@ public:
     void serialize(Archive& archive, const btCollisionShape* shape, bool hasMotion);
 
 private:
-    /// Returns true if the shape still has its fingerprint, and notes that for this epoch.
-    bool check() const;
     HullOf kindFor(const btCollisionShape* shape) const {
         return shape != nullptr && !shape->isConvex() ? kind_ : HullOf::Solid;
     }

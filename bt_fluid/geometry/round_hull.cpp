@@ -21,7 +21,8 @@ std::optional<RoundHull> roundHullOf(const CenteredRound& solid,
         ninth += own * std::pow(w, 9);
     }
 
-    // The thickness is linear in w². It is chosen to give the facets' added mass in both directions.
+    // The thickness is linear in w². It is chosen to give the facets' added mass in both
+    // directions.
     const bool isCapsule = solid.shape.kind == Round::Kind::Capsule;
     const double radius = solid.shape.radius;
     const double barrel = 4 * double{SIMD_PI} * radius * solid.shape.halfHeight;

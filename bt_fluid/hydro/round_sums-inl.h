@@ -23,7 +23,14 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 
 /// The spans of the profile. The top of a capsule may be wet on both sides of the waterline.
 enum RoundSpan : std::uint8_t {
-    WetBottom, WetBarrel, WetTop, WetPole, CutBottom, CutBarrel, CutTop, RoundSpanCount
+    WetBottom,
+    WetBarrel,
+    WetTop,
+    WetPole,
+    CutBottom,
+    CutBarrel,
+    CutTop,
+    RoundSpanCount
 };
 
 /// The points of the rule. Spare lanes have no weight.
@@ -33,11 +40,12 @@ struct RingRule {
     constexpr RingRule() {
         constexpr float sides[] = {-1, 0, 1, 1, -1, 0, 1};
         constexpr float nodes[] = {0.04691008F, 0.23076534F, 0.5F, 0.76923466F, 0.95308992F};
-        constexpr float weights[] = {0.11846344F, 0.23931434F, 0.28444444F, 0.23931434F, 0.11846344F};
+        constexpr float weights[] = {0.11846344F, 0.23931434F, 0.28444444F, 0.23931434F,
+                                     0.11846344F};
         for (std::size_t i = 0; i < count; ++i) {
             const std::size_t own = i < 8 ? i / 2 : CutBottom + (i - 8) / 5;
             const float t = i < 8 ? 0 : nodes[(i - 8) % 5];
-            const auto set = [i](Column (&columns)[2], float value) {
+            const auto set = [i](Column(&columns)[2], float value) {
                 columns[i / widestLaneCount].lane[i % widestLaneCount] = value;
             };
             set(span, static_cast<float>(own));
@@ -199,7 +207,8 @@ struct RoundPose {
             const RoundSpan cut = sign < 0 ? CutBottom : CutTop;
             const Real center = depth - sign * upright * hull.halfLength;
             if (!isCapsule) {
-                setSpans(wet, cut, 0.0F, hull.radius, abs(center) / cutLeaning, hull.radius, center > 0.0F);
+                setSpans(wet, cut, 0.0F, hull.radius, abs(center) / cutLeaning, hull.radius,
+                         center > 0.0F);
                 continue;
             }
             const Real x = clamped(center / hull.radius, -1.0F, 1.0F);
@@ -212,9 +221,9 @@ struct RoundPose {
         }
     }
 
-    Mat3 axes;  ///< The rows are x, y and z in the hull's frame.
+    Mat3 axes;                          ///< The rows are x, y and z in the hull's frame.
     Real upright, leaning, cutLeaning;  ///< The cosine and the sine of the axis's tilt.
-    Real reach;  ///< The height of its top over its origin.
+    Real reach;                         ///< The height of its top over its origin.
     Real start[RoundSpanCount], size[RoundSpanCount];
 };
 
@@ -228,11 +237,11 @@ BT_FLUID_INLINE void addRings(const RoundHullOf<Real>& hull, bool isCapsule, con
     const bool isNearSurface = any(depth < pose.reach);
     const Real forward = dot(pose.axes.z, integrals.axis);
     for (std::size_t i = 0; i < RingRule::count; i += Layout::stride) {
-        const auto read = [i](const Column(&columns)[2]) HWY_ATTR {
-            return Reader<Layout>(i)(columns[i / widestLaneCount]);
-        };
+        const auto read = [i](const Column(&columns)[2])
+                              HWY_ATTR { return Reader<Layout>(i)(columns[i / widestLaneCount]); };
         // The spans come in order, so the lanes have only a few of them.
-        auto span = static_cast<std::size_t>(rule.span[i / widestLaneCount].lane[i % widestLaneCount]);
+        auto span =
+            static_cast<std::size_t>(rule.span[i / widestLaneCount].lane[i % widestLaneCount]);
         Real start = pose.start[span];
         Real size = pose.size[span];
         while (Layout::stride > 1 && ++span < RoundSpanCount) {
@@ -246,22 +255,27 @@ BT_FLUID_INLINE void addRings(const RoundHullOf<Real>& hull, bool isCapsule, con
 
         const Real side = read(rule.side);
         const Mask isEnd = abs(side) > 0.0F;
-        
+
         Ring ring;
         ring.along = select(isEnd, isCapsule ? place : side, 0.0F);
         ring.outward = sqrt(max(1.0F - ring.along * ring.along, 0.0F));
         ring.radius = isCapsule ? hull.radius * ring.outward : select(isEnd, place, hull.radius);
-        ring.z = select(isEnd, side * hull.halfLength + (isCapsule ? hull.radius * place : 0.0F), place);
+        ring.z =
+            select(isEnd, side * hull.halfLength + (isCapsule ? hull.radius * place : 0.0F), place);
         ring.arm = ring.z * ring.outward - ring.radius * ring.along;
-        const Real weight = size * (isCapsule ? hull.radius * select(isEnd, hull.radius, 1.0F) : ring.radius);
+        const Real weight =
+            size * (isCapsule ? hull.radius * select(isEnd, hull.radius, 1.0F) : ring.radius);
 
         const Mask isCut = read(rule.span) > float{WetPole};
         const Real reach = pose.cutLeaning * ring.radius;
-        const Real cosine = select(isCut, clamped(ratio(pose.upright * ring.z - depth, reach), -1.0F, 1.0F), -1.0F);
+        const Real cosine =
+            select(isCut, clamped(ratio(pose.upright * ring.z - depth, reach), -1.0F, 1.0F), -1.0F);
         const Arc arc(cosine, weight);
         const Harmonics downward{-ring.along * pose.upright, ring.outward * pose.leaning, 0.0F};
         addRingProjection(ring, arc, downward, projection);
-        addRingMass(ring, arc, mix(hull.barrelThickness, hull.endThickness, ring.along * ring.along), sums.wetted.faceAddedMass);
+        addRingMass(ring, arc,
+                    mix(hull.barrelThickness, hull.endThickness, ring.along * ring.along),
+                    sums.wetted.faceAddedMass);
         addRingDrag(ring, arc, velocity, crossFlow, sums);
 
         WettedOf<Real>& wetted = sums.wetted;
@@ -269,7 +283,8 @@ BT_FLUID_INLINE void addRings(const RoundHullOf<Real>& hull, bool isCapsule, con
         if (any(isCut)) {
             const Real atWaterline = downward.mean + downward.c * cosine;
             const Real slope = sqrt(max(1.0F - atWaterline * atWaterline, 1e-6F));
-            wetted.waterplane.perimeter += select(arc.sine > 0.0F, 2.0F * weight * ratio(slope, reach * max(arc.sine, 0.02F)), 0.0F);
+            wetted.waterplane.perimeter += select(
+                arc.sine > 0.0F, 2.0F * weight * ratio(slope, reach * max(arc.sine, 0.02F)), 0.0F);
         }
         if (integrals.hasAxis) {
             const Real w = ring.along * forward;
@@ -302,7 +317,8 @@ HWY_NOINLINE void addRoundHull(const RoundHullOf<Real>& hull, bool isCapsule, co
 
     integrals.extremes.add(depth + pose.reach, depth - pose.reach);
     const Mat3 back = transposed(pose.axes);
-    integrals.projection = {projection.area, back * projection.first, turned(back, projection.second)};
+    integrals.projection = {projection.area, back * projection.first,
+                            turned(back, projection.second)};
     HullSumsOf<Real>& sums = integrals.sums;
     sums.wetted = own.wetted;
     sums.wetted.area = own.wetted.area * hull.areaScale;

@@ -47,6 +47,7 @@ void DrivenBody::abandon() {
 }
 
 void DrivenBody::findBatchedModel() {
+    if (models_ != nullptr) ++models_->context_->modelChanges;
     batchedModel_ = nullptr;
     if (models_ == nullptr || !models_->works()) return;
     const ForceModel* other = models_->next_;
@@ -68,6 +69,7 @@ void DrivenBody::detach(ForceModel& model) {
     ForceModel** link = &models_;
     while (*link != &model) link = &(*link)->next_;
     *link = model.next_;
+    ++model.context_->modelChanges;
     findBatchedModel();
     if (model.works() && !body_.isAwake()) body_.activate();
 }

@@ -55,6 +55,8 @@ struct StepContext {
     BuoyancyResources& buoyancy;
     /// The substep under way, or the last one. Its duration is 0 before the first.
     Substep substep;
+    /// It grows whenever a model is made, destroyed, set or restored.
+    std::uint64_t modelChanges = 0;
     ErrorLog errors;
     std::shared_ptr<HullCache> hulls = std::make_shared<HullCache>();
     Waters waters{[this](std::string_view message) { errors.report(std::string(message)); }};

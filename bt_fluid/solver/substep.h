@@ -27,6 +27,8 @@ struct Substep {
     bool onSteppingThread = true;
     /// The value of Waters::changes().
     std::uint64_t waterChanges = 0;
+    /// The value of StepContext::modelChanges.
+    std::uint64_t modelChanges = 0;
     /// The world's water, if it has just one, without bounds. Otherwise it is null.
     const WaterBody* onlyWater = nullptr;
     /// The insides of the world's hulls. It is null if there are none.

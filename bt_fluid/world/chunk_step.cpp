@@ -1,5 +1,7 @@
 #include "bt_fluid/world/chunk_step.h"
 
+#include <utility>
+
 #include "bt_fluid/core/flush_denormals.h"
 #include "bt_fluid/core/prefetch.h"
 
@@ -23,8 +25,8 @@ BT_FLUID_INLINE void prefetchForGather(const DrivenBody& driven) {
     if (driven.batchedModel() == nullptr) return;
     const auto& model = static_cast<const BuoyancyModel&>(*driven.batchedModel());
     model.prefetchAsleep();
-    driven.body().prefetchFlags();
-    if (driven.isAsleep()) return driven.body().prefetchMass();
+    Body::prefetchFlags(driven.body().rigidBody());
+    if (driven.isAsleep()) return Body::prefetchMass(driven.body().rigidBody());
     model.prefetchActive(driven.isImmersed());
     prefetch<motionBytes>(driven.sleepState());
     prefetch<sizeof(btTransform)>(driven.body().pose());
@@ -37,6 +39,13 @@ BT_FLUID_INLINE void prefetchForFinish(const DrivenBody& driven) {
     prefetch<1>(driven.body().pose().getOrigin());
     driven.body().prefetchRevision();
     driven.body().prefetchMotion();
+}
+
+BT_FLUID_INLINE bool sleepsOn(const BodyChunk::Sleeper& sleeper) {
+    const btRigidBody& body = *sleeper.body;
+    return body.getActivationState() == ISLAND_SLEEPING && body.isInWorld() &&
+           !body.isStaticOrKinematicObject() && body.getInvMass() == sleeper.inverseMass &&
+           body.getCollisionShape() == sleeper.shape && sleeper.hull.isCurrent();
 }
 
 }  // namespace
@@ -66,6 +75,18 @@ BT_FLUID_INLINE void ChunkStep::gather(DrivenBody& body) {
     }
 }
 
+/// Call this after a body has been gathered, and still sleeps.
+BT_FLUID_INLINE BodyChunk::Sleeper ChunkStep::sleeperOf(DrivenBody& body) const {
+    const auto* model = static_cast<const BuoyancyModel*>(body.batchedModel());
+    const Body& floating = body.body();
+    if (model == nullptr || substep_.hasGameFields || !model->isQuiet(substep_, floating) ||
+        !model->sharedHull().isCurrent(floating.shape())) {
+        return {};
+    }
+    return {&body, &floating.rigidBody(), floating.shape(), model->sharedHull().version(),
+            floating.inverseMass()};
+}
+
 void ChunkStep::solveAlone(DrivenBody& body) {
     if (!implicitSteps_) {
         implicitSteps_ = pool_.take();
@@ -84,12 +105,35 @@ void ChunkStep::flush() {
 void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {
     const FlushDenormals flushing;
     chunk_.unfinished.count = chunk_.deferred.count = chunk_.solvedAlone = 0;
-    // Sleeping bodies take less time each, so their memory must be asked for earlier.
-    const std::size_t ahead = bodies[0]->isAsleep() ? 4 * lookAhead : lookAhead;
+    const std::uint64_t changes =
+        substep_.hasActiveWakes ? 0 : substep_.waterChanges + substep_.modelChanges;
+    BodyChunk::Sleeper* const sleepers = chunk_.sleepers.data();
+    if (std::exchange(chunk_.sleepersAt, changes) != changes || changes == 0)
+        for (BodyChunk::Sleeper& sleeper : chunk_.sleepers) sleeper.driven = nullptr;
+
+    std::array<std::uint8_t, BodyChunk::capacity> others;
+    std::size_t otherCount = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        if (i + 2 * ahead < count) prefetchHead(*bodies[i + 2 * ahead]);
-        if (i + ahead < count) prefetchForGather(*bodies[i + ahead]);
-        gather(*bodies[i]);
+        // Sleeping bodies take less time each, so their memory must be asked for earlier.
+        if (const std::size_t next = i + 4 * lookAhead;
+            next < count && sleepers[next].driven != nullptr) {
+            Body::prefetchFlags(*sleepers[next].body);
+            Body::prefetchMass(*sleepers[next].body);
+        }
+        if (sleepers[i].driven != bodies[i].get() || !sleepsOn(sleepers[i]))
+            others[otherCount++] = static_cast<std::uint8_t>(i);
+    }
+    for (std::size_t i = 0; i < otherCount; ++i) {
+        if (i + 2 * lookAhead < otherCount) prefetchHead(*bodies[others[i + 2 * lookAhead]]);
+        if (i + lookAhead < otherCount) prefetchForGather(*bodies[others[i + lookAhead]]);
+        DrivenBody& body = *bodies[others[i]];
+        const std::size_t deferred = chunk_.deferred.count;
+        gather(body);
+        if (body.isAsleep() && chunk_.deferred.count == deferred) {
+            sleepers[others[i]] = sleeperOf(body);
+        } else if (sleepers[others[i]].driven != nullptr) {
+            sleepers[others[i]].driven = nullptr;
+        }
     }
     flush();
 }

@@ -22,6 +22,19 @@ struct BodyChunk {
         std::array<DrivenBody*, capacity> bodies;
     };
 
+    /// A body that sleeps in still water, and all that could wake it while the waters and the
+    /// models stay the same. With this, a substep reads nothing else of it but Bullet's body.
+    struct Sleeper {
+        const DrivenBody* driven;  ///< It is null for any other body.
+        const btRigidBody* body;
+        const btCollisionShape* shape;
+        SharedHull::Version hull;
+        btScalar inverseMass;
+    };
+
+    std::array<Sleeper, capacity> sleepers;
+    /// The changes of the waters and of the models, for which `sleepers` holds. It is 0 for none.
+    std::uint64_t sleepersAt = 0;
     List unfinished;  ///< The bodies that need finish() after Bullet's substep.
     List deferred;    ///< The bodies whose present stage must run on the stepping thread.
     std::size_t solvedAlone = 0;  ///< How many bodies were solved outside a BodyBatch.
@@ -43,6 +56,7 @@ public:
 
 private:
     inline void gather(DrivenBody& body);
+    inline BodyChunk::Sleeper sleeperOf(DrivenBody& body) const;
     template <class Model>
     inline void gatherAs(DrivenBody& body);
     void solveAlone(DrivenBody& body) override;

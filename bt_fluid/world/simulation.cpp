@@ -135,6 +135,7 @@ void Simulation::begin(btScalar timeStep) {
     substep.gravityByFrame = !deformable;
     substep.hasGameFields = waters.hasSource() || context_.air.settings().windField;
     substep.waterChanges = waters.changes();
+    substep.modelChanges = context_.modelChanges;
     substep.onlyWater = onlyWaterOf(waters);
     substep.interiors = buoyancy_.interiors.empty() ? nullptr : &buoyancy_.interiors;
     substep.meter = static_cast<float>(waters.meter());

@@ -17,14 +17,16 @@ Shape shapeOf(const Round& round) {
     return std::make_shared<btCylinderShapeZ>(vec(round.radius, round.radius, round.halfHeight));
 }
 
-void expectNear(const btVector3& found, const btVector3& expected, double tolerance, const char* what) {
+void expectNear(const btVector3& found, const btVector3& expected, double tolerance,
+                const char* what) {
     EXPECT_LT(found.distance(expected), tolerance) << what;
 }
 
 TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
-    for (const Round& round : {Round{Round::Kind::Capsule, 0.5, 0.6}, Round{Round::Kind::Capsule, 0.1, 2},
-                               Round{Round::Kind::Capsule, 1, 0.1}, Round{Round::Kind::Cylinder, 0.5, 0.6},
-                               Round{Round::Kind::Cylinder, 0.2, 3}}) {
+    for (const Round& round :
+         {Round{Round::Kind::Capsule, 0.5, 0.6}, Round{Round::Kind::Capsule, 0.1, 2},
+          Round{Round::Kind::Capsule, 1, 0.1}, Round{Round::Kind::Cylinder, 0.5, 0.6},
+          Round{Round::Kind::Cylinder, 0.2, 3}}) {
         const Shape shapes[] = {shapeOf(round), meshShape(detail::facetsOf(round, 4))};
         const double size = round.radius + round.halfHeight;
         const double whole = detail::volumeMoments(round).amount;
@@ -34,11 +36,14 @@ TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
         std::vector<const Floater*> bodies[2];
         for (int i = 0; i < count; ++i) {
             const double tilt = i % 7 == 0 ? 90 * (i % 2) : 37.0 * i;
-            const double reach = round.radius + round.halfHeight * std::abs(std::sin(tilt * pi / 180));
+            const double reach =
+                round.radius + round.halfHeight * std::abs(std::sin(tilt * pi / 180));
             const double height = reach * (0.7 - 1.9 * std::fmod(0.618 * i, 1));
             for (int k = 0; k < 2; ++k) {
-                Floater& body = pools[k].addFloating(shapes[k], Kilograms{1e6 * whole}, at(20 * i, height, 0, vec(1, 0, 0), tilt));
-                body.body.setLinearVelocity(vec(std::sin(i), 0.3 * std::cos(2 * i), 0.4 * std::cos(i)));
+                Floater& body = pools[k].addFloating(shapes[k], Kilograms{1e6 * whole},
+                                                     at(20 * i, height, 0, vec(1, 0, 0), tilt));
+                body.body.setLinearVelocity(
+                    vec(std::sin(i), 0.3 * std::cos(2 * i), 0.4 * std::cos(i)));
                 bodies[k].push_back(&body);
             }
         }
@@ -47,7 +52,8 @@ TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
             pool.step();
         }
         for (int i = 0; i < count; ++i) {
-            SCOPED_TRACE(::testing::Message() << round.radius << " by " << round.halfHeight << ", body " << i);
+            SCOPED_TRACE(::testing::Message()
+                         << round.radius << " by " << round.halfHeight << ", body " << i);
             const Floater& found = *bodies[0][i];
             const Floater& mesh = *bodies[1][i];
             EXPECT_NEAR(found.submergedVolume(), mesh.submergedVolume(), 1e-3 * whole);
@@ -56,8 +62,10 @@ TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
             const WaterLoads own = found.loads();
             const WaterLoads other = mesh.loads();
             const double drag = (other.pressureDrag.force + other.friction.force).length();
-            expectNear(own.pressureDrag.force + own.friction.force, other.pressureDrag.force + other.friction.force, 0.15 * drag, "drag");
-            expectNear(own.pressureDrag.torque, other.pressureDrag.torque, 0.1 * drag * size, "torque");
+            expectNear(own.pressureDrag.force + own.friction.force,
+                       other.pressureDrag.force + other.friction.force, 0.15 * drag, "drag");
+            expectNear(own.pressureDrag.torque, other.pressureDrag.torque, 0.1 * drag * size,
+                       "torque");
         }
     }
 }

@@ -67,9 +67,10 @@ constexpr std::size_t offsetInColumns(std::size_t field, std::size_t index) {
     return field * sizeof(Column) + index % widestLaneCount * sizeof(float);
 }
 
+/// Writes one record of a structure of arrays.
 template <template <class> class Record>
-void putInColumns(const Record<float>& record, std::size_t index,
-                  std::vector<Record<Column>>& blocks) {
+void putInColumns(std::vector<Record<Column>>& blocks, std::size_t index,
+                  const Record<float>& record) {
     std::byte* const to = bytesOf(blocks[index / widestLaneCount]);
     for (std::size_t field = 0; field < fieldCount<Record>; ++field)
         std::memcpy(to + offsetInColumns(field, index), bytesOf(record) + field * sizeof(float),
@@ -82,7 +83,7 @@ std::vector<Record<Column>> inColumns(const std::vector<Record<float>>& records,
                                       const Record<float>& spare) {
     std::vector<Record<Column>> blocks((records.size() + widestLaneCount - 1) / widestLaneCount);
     for (std::size_t i = 0; i < blocks.size() * widestLaneCount; ++i)
-        putInColumns(i < records.size() ? records[i] : spare, i, blocks);
+        putInColumns(blocks, i, i < records.size() ? records[i] : spare);
     return blocks;
 }
 

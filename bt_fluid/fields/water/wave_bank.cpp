@@ -138,7 +138,7 @@ void WaveBank::build(const std::vector<Wave>& leaving, const std::vector<Wave>& 
         const double angularFrequency = std::sqrt(gravity * k * std::tanh(k * depth));
         terms.push_back(
             termOf(wave, heading, angularFrequency, shallow ? std::exp(-2 * k * depth) : 0));
-        putInColumns(terms.back(), i, termColumns);
+        putInColumns(termColumns, i, terms.back());
         start[i] = wave.phase / twoPi;
         turnsEast[i] = heading.east / wave.wavelength;
         turnsNorth[i] = heading.north / wave.wavelength;

@@ -130,7 +130,9 @@ void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
 }
 
 void BuoyancyModel::refreshShape() {
-    if (context() != nullptr) hull_.rebuild(shape());
+    if (context() == nullptr) return;
+    ++context()->modelChanges;
+    hull_.rebuild(shape());
 }
 
 bool BuoyancyModel::followShape() {

@@ -68,9 +68,12 @@ public:
     bool shouldActivate(const Substep& substep) override { return shouldActivate(substep, body()); }
     bool shouldActivate(const Substep& substep, const Body& floating) {
         if (substep.onSteppingThread && followShape()) return true;
-        const bool quiet =
-            watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(floating.inverseMass());
-        return (!quiet && waterHasChanged()) || (substep.hasActiveWakes && isStirredByWakes());
+        return (!isQuiet(substep, floating) && waterHasChanged()) ||
+               (substep.hasActiveWakes && isStirredByWakes());
+    }
+    /// Returns true if a sleeping body has been found to lie in waters that do not change.
+    bool isQuiet(const Substep& substep, const Body& floating) const {
+        return watersSleptIn_ == substep.waterChanges && sleep_.isQuiet(floating.inverseMass());
     }
     inline float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override;

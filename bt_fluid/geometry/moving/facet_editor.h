@@ -8,17 +8,6 @@
 
 namespace bt_fluid::detail {
 
-/// Writes one record of a structure of arrays.
-template <template <class> class Record>
-void putInColumns(std::vector<Record<Column>>& blocks, std::size_t index,
-                  const Record<float>& record) {
-    std::byte* const to = bytesOf(blocks[index / widestLaneCount]);
-    for (std::size_t field = 0; field < fieldCount<Record>; ++field) {
-        std::memcpy(to + offsetInColumns(field, index), bytesOf(record) + field * sizeof(float),
-                    sizeof(float));
-    }
-}
-
 /// Changes a few of some packed facets in place, in a time that does not depend on the others. The
 /// result depends only on the original facets and on the edits since `revert`.
 class FacetEditor {

@@ -176,6 +176,7 @@ void MovingUnion::setKey(const std::vector<MovingChild>& children) {
     }
 
     hull_ = key_;
+    hull_.round.reset();
     editor_.emplace(hull_, 4 * exposed_.capacity());
     for (std::unique_ptr<Grid>& grid : grids_) grid.reset();
     place(children);
