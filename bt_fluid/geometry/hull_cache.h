@@ -11,6 +11,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "bt_fluid/core/prefetch.h"
 #include "bt_fluid/geometry/basins/envelope.h"
 #include "bt_fluid/geometry/closed_surface.h"
 #include "bt_fluid/geometry/hull_grid.h"
@@ -157,6 +158,7 @@ public:
         HullCache::Entry* entry;
         std::uint32_t number;
     };
+    BT_FLUID_INLINE void prefetchEntry() const { prefetch<64>(*entry_); }
     Version version() const { return {entry_.get(), version_}; }
     /// Updates the hull to match `shape`. Returns how it has changed since the last call.
     HullChange follow(const btCollisionShape* shape) {

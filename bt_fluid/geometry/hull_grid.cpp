@@ -167,9 +167,11 @@ private:
 
 std::size_t finenessFor(const Hull& hull, float spacing) {
     const float longest = longestSide(hull);
+    // One or two cells get no slack, which would be a large share of the hull.
     std::size_t fineness = 0;
     while (fineness + 1 < HullGrid::divisions.size() &&
-           longest > spacing * (static_cast<float>(HullGrid::divisions[fineness]) + cellSlack)) {
+           longest > spacing * (static_cast<float>(HullGrid::divisions[fineness]) +
+                                (fineness > 1 ? cellSlack : 0))) {
         ++fineness;
     }
     return fineness;

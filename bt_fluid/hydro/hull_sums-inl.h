@@ -7,6 +7,7 @@
 #define BT_FLUID_HYDRO_HULL_SUMS_INL_H
 #endif
 
+#include "bt_fluid/core/prefetch.h"
 #include "bt_fluid/hydro/cluster_sums-inl.h"
 #include "bt_fluid/hydro/facet_sums-inl.h"
 #include "bt_fluid/hydro/round_sums-inl.h"
@@ -315,6 +316,13 @@ template <class Layout>
 HWY_NOINLINE void integrateInMovingWater(const Hull& hull, const HullPlacement& placement,
                                          const Vec6& velocity,
                                          HullIntegrals& HWY_RESTRICT integrals) {
+    // Few bodies have this hull, so its facets are seldom in the cache. They come while the waves
+    // are summed.
+    if constexpr (std::is_same_v<Layout, PiecePerLane>) {
+        const std::vector<FacetOf<Column>>& facets = placement.grid.cells[0].pieces.facets;
+        for (std::size_t i = 0; i < HWY_MIN(facets.size(), std::size_t{2}); ++i)
+            prefetch<sizeof(FacetOf<Column>)>(facets[i]);
+    }
     NodeSamples<Layout> samples;
     sampleFlow(placement, velocity, samples);
     const Vec3& up = placement.up;

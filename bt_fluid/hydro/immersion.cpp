@@ -59,6 +59,13 @@ void integrateHull(Immersion& immersion) {
     }
 }
 
+BT_FLUID_INLINE void prefetchHull(const Immersion& immersion) {
+    prefetch<fieldsBeforeEdges * sizeof(float)>(immersion.hull->flowShape);
+    if (immersion.flow.waterBody == nullptr) return;
+    prefetch<sizeof(HullGrid::Cell)>(immersion.flow.grid->cells[0]);
+    prefetch<sizeof(GridNodeOf<Column>)>(immersion.flow.grid->nodes[0]);
+}
+
 using Items = std::array<Immersion*, widestLaneCount>;
 
 /// Returns true if `other` can be integrated beside `first`, with a body in each lane.
@@ -117,7 +124,10 @@ HWY_NOINLINE void evaluateLanes(Immersion* const* items, std::size_t count,
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
         Immersion& item = *items[i];
-        if (integration == Integration::EachAlone) integrateHull(item);
+        if (integration == Integration::EachAlone) {
+            prefetchHull(*items[HWY_MIN(i + 1, count - 1)]);
+            integrateHull(item);
+        }
         item.hydroState.entrained = *item.entrained;
         item.hydroState.memory = item.memory != nullptr ? *item.memory : Memory{};
         anyMoving = anyMoving || item.flow.waterBody != nullptr;

@@ -34,6 +34,13 @@ BT_FLUID_INLINE void prefetchForGather(const DrivenBody& driven) {
     driven.body().prefetchMotion();
 }
 
+/// These matter in a game that gives each body a shape of its own.
+BT_FLUID_INLINE void prefetchShape(const DrivenBody& driven) {
+    if (driven.batchedModel() == nullptr || driven.body().shape() == nullptr) return;
+    static_cast<const BuoyancyModel&>(*driven.batchedModel()).sharedHull().prefetchEntry();
+    prefetch<128>(*driven.body().shape());
+}
+
 BT_FLUID_INLINE void prefetchForFinish(const DrivenBody& driven) {
     prefetch<motionBytes>(driven.sleepState());
     prefetch<1>(driven.body().pose().getOrigin());
@@ -126,6 +133,7 @@ void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t cou
     for (std::size_t i = 0; i < otherCount; ++i) {
         if (i + 2 * lookAhead < otherCount) prefetchHead(*bodies[others[i + 2 * lookAhead]]);
         if (i + lookAhead < otherCount) prefetchForGather(*bodies[others[i + lookAhead]]);
+        if (i + lookAhead / 2 < otherCount) prefetchShape(*bodies[others[i + lookAhead / 2]]);
         DrivenBody& body = *bodies[others[i]];
         const std::size_t deferred = chunk_.deferred.count;
         gather(body);

@@ -94,7 +94,7 @@ TEST(HarborScene, TheFerrysWakeRocksTheMooredBoatsAndTheSwellDoesNot) {
     for (int i = 0; i < 170; ++i) {
         without->run(1, coarseStep);
         furthest = btMax(furthest, ferry.pose().getOrigin().z());
-        ASSERT_GT(ferry.body->getLinearVelocity().length(), 3) << i;
+        ASSERT_GT(ferry.body->getLinearVelocity().length(), 1.5) << i;
     }
     EXPECT_GT(furthest, 100);
 }

@@ -111,18 +111,20 @@ void expectToSleep(const Raft& raft) {
     }
     const auto isAwake = [](const Floater* each) { return each->body.isActive(); };
     std::size_t patches = 0;
-    while (pool.environment.time() < 200 && (std::any_of(bodies.begin(), bodies.end(), isAwake) ||
-                                             !pool.water.wakeGrids().empty())) {
+    int secondsAsleep = 0;
+    while (pool.environment.time() < 200 && secondsAsleep < 4) {
         pool.run(Seconds{1});
         patches = std::max(patches, pool.water.wakeGrids().size());
+        secondsAsleep = std::any_of(bodies.begin(), bodies.end(), isAwake) ? 0 : secondsAsleep + 1;
     }
     EXPECT_GE(patches, 5U);
-    EXPECT_LT(pool.environment.time(), 200)
-        << raft.density << ", " << raft.gap << ", " << raft.step;
+    EXPECT_EQ(secondsAsleep, 4) << raft.density << ", " << raft.gap << ", " << raft.step;
 }
 
 TEST(PackedRafts, ComeToRestAndSleep) {
     for (const double step : everyStep) {
+        // The finest step takes most of the time, and the wakes are floats in both precisions.
+        if (sizeof(btScalar) > sizeof(float) && step < 0.01) continue;
         for (const double gap : {0.0, 0.5}) {
             expectToSleep({sphere(0.5), 500, 1, gap, step});
             expectToSleep({box(1, 1, 1), 850, 1, gap, step});

@@ -46,7 +46,7 @@ public:
     bool isIgnored() const { return !everTaken_ && entries_.size() >= 32; }
     void countSearch() { ++searches_; }
     /// Returns false if events were often searched for and the game has never asked for one.
-    bool isWorthSearching() const { return everTaken_ || searches_ < 1000; }
+    bool isWorthSearching() const { return everTaken_ || searches_ < 256; }
     void clear();
     void shiftOrigin(const btVector3& origin);
 
