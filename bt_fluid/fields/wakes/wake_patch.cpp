@@ -210,7 +210,7 @@ void WakePatch::account(const PatchTotals& totals, const WaterBody& water, float
     const float units = std::sqrt(gravity / cell) * duration;
     highest_ = totals.highest;
     strength_ /= 1 + units / 20;
-    energy_ = max(energy_ / (1 + units / 20), totals.energy * density);
+    energy_ = max(energy_ / (1 + units / 20), max(totals.energy, 0) * density);
     credit_ = std::clamp(credit_, -energy_, energy_);
     const float wanted = std::clamp(credit_ / max(0.1F * energy_, tiny), 0.0F, 1.0F);
     coupling_ += (wanted - coupling_) * units / (2 + units);
