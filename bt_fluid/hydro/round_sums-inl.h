@@ -1,9 +1,9 @@
 // Sums over a capsule or a cylinder under a level surface, without facets.
 //
 // The surface is taken as rings about its axis. The wet part of a ring is an arc, over which every
-// sum has a closed form. Along the profile, the barrel and each end are split where the waterline
-// begins and ends. Gauss's rule is then exact over the rings that are all wet. Over the others, its
-// points are drawn toward both limits, where the arc grows as a square root.
+// sum but the pressure drag has a closed form. Along the profile, the barrel and each end are split
+// where the waterline begins and ends. Gauss's rule is then exact over the rings that are all wet.
+// Over the others, its points are drawn toward both limits, where the arc grows as a square root.
 //
 // The sums are taken on axes that follow the surface: z is the hull's axis, pointing upward, and x
 // points down across it. A ring's angle φ is measured from x.
@@ -68,16 +68,17 @@ struct Arc {
                                  0.0889789874F, -0.2145988016F, 1.5707963050F})
             acute = acute * x + term;
         acute = acute * sqrt(1.0F - x);
-        const Real angle = select(cosine < 0.0F, piF - acute, acute) * weight;
-        area = 2.0F * angle;
+        angle = select(cosine < 0.0F, piF - acute, acute);
+        area = 2.0F * angle * weight;
         c = 2.0F * sine * weight;
-        cc = angle + 0.5F * c * cosine;
+        cc = 0.5F * (area + c * cosine);
         ss = max(area - cc, 0.0F);
         css = c * sine * sine * (1.0F / 3);
         ccc = c - css;
     }
 
-    Real sine, area, c, cc, ss, ccc, css;
+    Real sine, angle;  ///< Of θ.
+    Real area, c, cc, ss, ccc, css;
 };
 
 /// A quantity mean + c · cos φ + s · sin φ, or the integrals of a quantity times those three.
@@ -105,30 +106,47 @@ struct Ring {
     Real arm;             ///< r × n is this times (−sin φ, cos φ, 0).
 };
 
-/// As on a face, |u| in the pressure u·|u| is replaced by a mean. That is the root mean square for
-/// a uniform flow, and 1.2 times it for the flow across a half or a whole ring, which is exact.
-BT_FLUID_INLINE void addRingDrag(const Ring& ring, const Arc& arc, const Vec6& velocity,
-                                 const Vec3& crossFlow, HullSumsOf<Real>& sums) {
-    const auto& [v, spin] = velocity;
-    const Real perArea = ratio(1.0F, arc.area);
+/// The flow along the normal may change its sign on the arc, so its pressure is summed at the
+/// middles of eight equal parts. That is within 1.5%.
+BT_FLUID_INLINE void addRingPressure(const Ring& ring, const Arc& arc, const Vec3& spin,
+                                     const Vec3& crossFlow, HullSumsOf<Real>& sums) {
     const Harmonics u{ring.along * crossFlow.z, ring.outward * crossFlow.x + ring.arm * spin.y,
                       ring.outward * crossFlow.y - ring.arm * spin.x};
-    const Harmonics flow = arc * u;
-    const Real square = max(dot(flow, u), 0.0F);
-    const Harmonics squares{
-        square, u.mean * (flow.c + u.c * arc.cc) + u.c * u.c * arc.ccc + u.s * u.s * arc.css,
-        2.0F * u.s * (u.mean * arc.ss + u.c * arc.css)};
-    const Real uneven = 1.0F - min(ratio(flow.mean * flow.mean * perArea, square), 1.0F);
-    const Real speed = sqrt(square * perArea) * (1.0F + min(1.1F * uneven, 0.2F));
-    const auto combined = [&](float ofFlow, float ofSquares) HWY_ATTR {
-        const Real rate = ofFlow * speed;
-        return Harmonics{flow.mean * rate + squares.mean * ofSquares,
-                         flow.c * rate + squares.c * ofSquares,
-                         flow.s * rate + squares.s * ofSquares};
-    };
-    ring.addPressure(combined(-meanPressure, -pressureBias), sums.pressureDrag);
-    ring.addPressure(combined(-leewardSuction / 2, leewardSuction / 2), sums.suction);
+    const Real first = arc.angle * (1.0F / 8);
+    const Real square = first * first;
+    Real sine = first * (1.0F - square * (1.0F / 6 - square * (1.0F / 120)));
+    Real cosine = 1.0F - square * (0.5F - square * (1.0F / 24 - square * (1.0F / 720)));
+    const Real stepSine = 2.0F * sine * cosine;
+    const Real stepCosine = 1.0F - 2.0F * sine * sine;
+    Harmonics windward{};
+    Harmonics leeward{};
+    HWY_UNROLL(4)
+    for (int pair = 0; pair < 4; ++pair) {
+        const Real left = u.mean + u.c * cosine + u.s * sine;
+        const Real right = u.mean + u.c * cosine - u.s * sine;
+        const auto addSquares = [&](Real a, Real b, Harmonics& sum) HWY_ATTR {
+            sum = {sum.mean + (a * a + b * b), sum.c + (a * a + b * b) * cosine,
+                   sum.s + (a * a - b * b) * sine};
+        };
+        addSquares(max(left, 0.0F), max(right, 0.0F), windward);
+        addSquares(min(left, 0.0F), min(right, 0.0F), leeward);
+        const Real next = cosine * stepCosine - sine * stepSine;
+        sine = sine * stepCosine + cosine * stepSine;
+        cosine = next;
+    }
+    const Real push = arc.area * (-windwardPressure / 8);
+    const Real pull = arc.area * (leewardSuction / 8);
+    const Harmonics suction{leeward.mean * pull, leeward.c * pull, leeward.s * pull};
+    ring.addPressure(suction, sums.suction);
+    ring.addPressure({windward.mean * push + suction.mean, windward.c * push + suction.c,
+                      windward.s * push + suction.s},
+                     sums.pressureDrag);
+}
 
+/// As on a face, the speed of sliding is taken as its root mean square.
+BT_FLUID_INLINE void addRingFriction(const Ring& ring, const Arc& arc, const Vec6& velocity,
+                                     HullSumsOf<Real>& sums) {
+    const auto& [v, spin] = velocity;
     // The surface slides along its profile and round its axis.
     const Real reach = ring.radius * ring.outward + ring.z * ring.along;
     const Harmonics ahead{ring.outward * v.z, -ring.along * v.x - reach * spin.y,
@@ -136,7 +154,7 @@ BT_FLUID_INLINE void addRingDrag(const Ring& ring, const Arc& arc, const Vec6& v
     const Harmonics round{ring.radius * spin.z, v.y - ring.z * spin.x, -v.x - ring.z * spin.y};
     const Harmonics a = arc * ahead;
     const Harmonics b = arc * round;
-    const Real grip = -sqrt(max(dot(a, ahead) + dot(b, round), 0.0F) * perArea);
+    const Real grip = -sqrt(ratio(max(dot(a, ahead) + dot(b, round), 0.0F), arc.area));
     sums.friction +=
         Vec6{{-ring.along * a.c - b.s, b.c - ring.along * a.s, ring.outward * a.mean},
              {reach * a.s - ring.z * b.c, -reach * a.c - ring.z * b.s, ring.radius * b.mean}} *
@@ -276,7 +294,8 @@ BT_FLUID_INLINE void addRings(const RoundHullOf<Real>& hull, bool isCapsule, con
         addRingMass(ring, arc,
                     mix(hull.barrelThickness, hull.endThickness, ring.along * ring.along),
                     sums.wetted.faceAddedMass);
-        addRingDrag(ring, arc, velocity, crossFlow, sums);
+        addRingPressure(ring, arc, velocity.angular, crossFlow, sums);
+        addRingFriction(ring, arc, velocity, sums);
 
         WettedOf<Real>& wetted = sums.wetted;
         wetted.area += arc.area;

@@ -6,11 +6,11 @@ TimedWorld::TimedWorld() {
     world.setGravity(testing::vec(0, -testing::gravity, 0));
     const auto beforeSubstep = [](btDynamicsWorld* stepped, btScalar step) {
         auto& self = *static_cast<TimedWorld*>(stepped->getWorldUserInfo());
-        self.library_.time([&] { self.environment.beforeSubstep(step); });
+        self.before_.time([&] { self.environment.beforeSubstep(step); });
     };
     const auto afterSubstep = [](btDynamicsWorld* stepped, btScalar) {
         auto& self = *static_cast<TimedWorld*>(stepped->getWorldUserInfo());
-        self.library_.time([&] { self.environment.afterSubstep(); });
+        self.after_.time([&] { self.environment.afterSubstep(); });
     };
     world.setInternalTickCallback(beforeSubstep, this, true);
     world.setInternalTickCallback(afterSubstep, this, false);
@@ -40,13 +40,15 @@ TimedWorld::Cost TimedWorld::measure() {
     const auto step = [&] { world.stepSimulation(btScalar(timeStep), 0); };
     for (int i = 0; i < warmUpSubsteps; ++i) step();
 
-    library_ = {};
+    before_ = after_ = {};
     Stopwatch whole;
     for (int i = 0; i < timedSubsteps; ++i) whole.time(step);
 
     const std::size_t count = bodies_.size();
-    const double ours = library_.nanosecondsEach(count);
-    return {ours, whole.nanosecondsEach(count) - ours, library_.wallNanosecondsEach(count)};
+    const double ours = before_.nanosecondsEach(count) + after_.nanosecondsEach(count);
+    return {ours, whole.nanosecondsEach(count) - ours,
+            before_.wallNanosecondsEach(count) + after_.wallNanosecondsEach(count),
+            after_.nanosecondsEach(count)};
 }
 
 void TimedWorld::measure(benchmark::State& state) {

@@ -28,6 +28,7 @@ public:
     /// Nanoseconds a body a substep.
     struct Cost {
         double library, bullet, libraryByWallClock;
+        double afterSubstep;  ///< The part of `library` that comes after Bullet's step.
     };
 
     /// Runs one round.
@@ -38,7 +39,7 @@ public:
 private:
     std::vector<testing::Shape> shapes_;
     std::deque<btRigidBody> bodies_;
-    Stopwatch library_;
+    Stopwatch before_, after_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_{&configuration_};
     btDbvtBroadphase broadphase_;

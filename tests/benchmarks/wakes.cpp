@@ -6,7 +6,7 @@
 namespace bt_fluid::benchmarks {
 namespace {
 
-enum class Sources { None, Alone, FarAway, AmongTheCrates };
+enum class Sources { None, FarAway, AmongTheCrates };
 
 /// Times 1,000 crates that lie almost still, and more boats under way than the budget has patches.
 TimedWorld::Cost costWith(const std::optional<WakeSettings>& wakes, Sources sources) {
@@ -16,7 +16,7 @@ TimedWorld::Cost costWith(const std::optional<WakeSettings>& wakes, Sources sour
     Water& water = timed.environment.addWater(settings);
     std::vector<BuoyancyAction> actions;
     const testing::Shape crate = testing::box(1.4, 0.8, 1);
-    for (const Launch& launch : fleet(Immersion::Surface, sources == Sources::Alone ? 0 : 25)) {
+    for (const Launch& launch : fleet(Immersion::Surface)) {
         btRigidBody& body = timed.addBody(crate, testing::Kilograms{560},
                                           testing::at(launch.position[0], 0, launch.position[2]));
         body.setActivationState(DISABLE_DEACTIVATION);
@@ -56,13 +56,11 @@ Comparison wakesToBullet(Sources sources) {
             bulletsStep()};
 }
 
-/// The patches' own cost is measured without the crates, and taken out.
+/// A far body's whole cost for the wakes comes before Bullet's step, and the patches' after it.
 Comparison farCratesToNoWakes() {
-    const auto ofCrates = [](const std::optional<WakeSettings>& wakes) {
-        return costWith(wakes, Sources::FarAway).library * 1.008 -
-               costWith(wakes, Sources::Alone).library * 0.008;
-    };
-    return {ofCrates(WakeSettings{}), ofCrates({})};
+    const TimedWorld::Cost with = costWith(WakeSettings{}, Sources::FarAway);
+    const TimedWorld::Cost without = costWith({}, Sources::FarAway);
+    return {with.library - with.afterSubstep + without.afterSubstep, without.library};
 }
 
 [[maybe_unused]] const bool added =

@@ -308,7 +308,7 @@ TEST(KelvinWake, BreaksOnABeach) {
     WaterSettings settings;
     settings.depthMap = beach;
     Pool sea(withWakes(settings));
-    sea.timeStep = 1.0 / 15;
+    sea.timeStep = 1.0 / 30;
     tow(sea.addFloating(coasterHull(), Kilograms{250e3}).body, 8, 0.38);
     const Floater& chip = sea.addFloating(box(0.3, 0.04, 0.3), Density{500}, at(100, 0, 56));
     chip.body.setLinearFactor({0, 1, 0});  // The surf would carry it ashore.

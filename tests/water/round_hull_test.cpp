@@ -59,12 +59,14 @@ TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
             EXPECT_NEAR(found.submergedVolume(), mesh.submergedVolume(), 1e-3 * whole);
             if (mesh.submergedVolume() < 0.02 * whole) continue;
             expectNear(found.centerOfBuoyancy(), mesh.centerOfBuoyancy(), 5e-3 * size, "centre");
+            // The factors for the whole shape come from its facets, so the mesh's are a little
+            // different.
             const WaterLoads own = found.loads();
             const WaterLoads other = mesh.loads();
             const double drag = (other.pressureDrag.force + other.friction.force).length();
             expectNear(own.pressureDrag.force + own.friction.force,
-                       other.pressureDrag.force + other.friction.force, 0.15 * drag, "drag");
-            expectNear(own.pressureDrag.torque, other.pressureDrag.torque, 0.1 * drag * size,
+                       other.pressureDrag.force + other.friction.force, 0.1 * drag, "drag");
+            expectNear(own.pressureDrag.torque, other.pressureDrag.torque, 0.06 * drag * size,
                        "torque");
         }
     }

@@ -168,6 +168,7 @@ void addWakesOf(const WaterBody& water, const RidingHull& hull, WakeSum& sum) {
     const LevelFrame& frame = water.waters().levelFrame();
     const MapPoint center = frame.onMap(hull.center);
     LocalWake wake;
+    float total = 0;
     for (const WakePatch* patch : water.wakes().active()) {
         const MapPoint offset = center - patch->place().center;
         const double range = patch->radius() + hull.lengths[0] / 2;
@@ -175,11 +176,20 @@ void addWakesOf(const WaterBody& water, const RidingHull& hull, WakeSum& sum) {
         if (isOwn || !(dot(offset, offset) < range * range) || hull.gap > patch->highest())
             continue;
         const float amplitude = addPatch(*patch, hull, frame, wake);
-        sum.amplitude += amplitude;
+        total += amplitude;
         if (!(amplitude > sum.greatest)) continue;
         sum.greatest = amplitude;
         sum.water = water.serial();
         sum.patch = water.wakes().numberOf(*patch);
+    }
+
+    sum.amplitude += total;
+    // As in the queries, the sum of the patches breaks on the bed under the hull.
+    const float limit = max(heightPerDepth * static_cast<float>(water.depthAt(hull.center)), 0);
+    if (total > limit) {
+        const float share = limit / total;
+        wake = {std::clamp(wake.height, -limit, limit), wake.slope * share, wake.rise * share,
+                wake.velocity * share, wake.acceleration * share};
     }
 
     const Vec3 arm = toVec3(hull.origin - hull.center);
