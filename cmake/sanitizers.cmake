@@ -29,8 +29,10 @@ add_compile_definitions(HWY_BROKEN_TARGETS=HWY_SSE4+HWY_AVX3)
 # Call it with the library's sources.
 function(bt_fluid_sanitize_vector_code)
   if(BT_FLUID_SANITIZER STREQUAL "address")
-    # It has few branches to guide a fuzzer.
-    set(options -fno-sanitize=fuzzer-no-link -Wno-unused-command-line-argument)
+    # It has few branches to guide a fuzzer. Its thousands of inlined references would each get
+    # UBSan's checks of pointers, which take minutes to compile and which AddressSanitizer covers.
+    set(options -fno-sanitize=fuzzer-no-link,null,alignment,object-size,pointer-overflow
+      -Wno-unused-command-line-argument)
   else()
     set(options -O1)  # The rest runs for less time than it would take to optimise.
   endif()

@@ -113,7 +113,9 @@ if(NOT BT_FLUID_SANITIZER)
   set_tests_properties(${prefix}.layers_catch_an_upward_include PROPERTIES
     PASS_REGULAR_EXPRESSION "core/low.h includes bt_fluid/world/high.h")
 
-  add_subdirectory(benchmarks)
+  if(precision STREQUAL "single")
+    add_subdirectory(benchmarks)
+  endif()
   add_subdirectory(tables)
   add_subdirectory(validation/page)
   include(consumer/tests.cmake)

@@ -119,6 +119,12 @@ BT_FLUID_INLINE bool any(Mask mask) {
 BT_FLUID_INLINE bool all(Mask mask) {
     return hn::AllTrue(Tag{}, mask);
 }
+BT_FLUID_INLINE Real loadFrom(const float* values) {
+    return hn::LoadU(Tag{}, values);
+}
+BT_FLUID_INLINE void storeTo(float* values, Real lanes) {
+    hn::StoreU(lanes.raw(), Tag{}, values);
+}
 BT_FLUID_INLINE float maxOfLanes(Real x) {
     return hn::GetLane(hn::MaxOfLanes(Tag{}, x.raw()));
 }

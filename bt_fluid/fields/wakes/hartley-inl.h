@@ -18,13 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 
-BT_FLUID_INLINE Real loadAt(const float* values) {
-    return hn::LoadU(Tag{}, values);
-}
-BT_FLUID_INLINE void storeAt(float* values, Real x) {
-    hn::StoreU(x.raw(), Tag{}, values);
-}
-
 struct Complex {
     Real re, im;
 };
@@ -42,11 +35,11 @@ BT_FLUID_INLINE Complex operator*(const Complex& a, const FourierTables::Root& b
 /// Complex numbers that lie a fixed number of floats apart.
 struct Strip {
     BT_FLUID_INLINE Complex operator[](std::size_t i) const {
-        return {loadAt(values + i * stride), loadAt(values + i * stride + laneCount)};
+        return {loadFrom(values + i * stride), loadFrom(values + i * stride + laneCount)};
     }
     BT_FLUID_INLINE void set(std::size_t i, const Complex& z) const {
-        storeAt(values + i * stride, z.re);
-        storeAt(values + i * stride + laneCount, z.im);
+        storeTo(values + i * stride, z.re);
+        storeTo(values + i * stride + laneCount, z.im);
     }
 
     float* values;
@@ -122,8 +115,8 @@ inline HWY_NOINLINE void hartleyPass(float* from, float* to, std::size_t size, f
             transpose(right);
             HWY_UNROLL(16)
             for (std::size_t i = 0; i < laneCount; ++i) {
-                storeAt(to + (column + i) * size + first, left[i]);
-                storeAt(to + (column + laneCount + i) * size + first, right[i]);
+                storeTo(to + (column + i) * size + first, left[i]);
+                storeTo(to + (column + laneCount + i) * size + first, right[i]);
             }
         }
     }

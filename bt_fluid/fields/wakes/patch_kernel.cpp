@@ -89,14 +89,14 @@ HWY_NOINLINE float turnOscillators(const PatchFields& fields, const PatchStep& g
             hasSource ? 0.5F * step.wayGain * responseTo(step.way, k, phase) : Real(0.0F);
         // Half of the source is added before the turn, and half after it.
         const auto turn = [&](std::size_t i) HWY_ATTR {
-            const Real byWay = hasSource ? loadAt(way + i) * ofWay : Real(0.0F);
-            const Real added = hasSource ? loadAt(heave + i) * ofHeave + byWay : Real(0.0F);
-            const Real height = loadAt(heights + i) + added;
-            const Real potential = loadAt(potentials + i);
+            const Real byWay = hasSource ? loadFrom(way + i) * ofWay : Real(0.0F);
+            const Real added = hasSource ? loadFrom(heave + i) * ofHeave + byWay : Real(0.0F);
+            const Real height = loadFrom(heights + i) + added;
+            const Real potential = loadFrom(potentials + i);
             const Real turned = cosine * height + vertical * sineOverFrequency * potential;
             work += byWay * (height + turned);
-            storeAt(heights + i, turned + added);
-            storeAt(potentials + i, cosine * potential - step.gravity * sineOverFrequency * height);
+            storeTo(heights + i, turned + added);
+            storeTo(potentials + i, cosine * potential - step.gravity * sineOverFrequency * height);
         };
         turn(at);
         if (opposite != at) turn(opposite);
@@ -109,11 +109,11 @@ void addImpulse(const PatchFields& fields, const PatchStep& step) {
     forEachWaveNumber(fields.size, [&](Real phase, std::size_t at, std::size_t opposite) HWY_ATTR {
         const Real response = responseTo(step.impulse, phase * (1 / step.cell), phase);
         const auto sumAt = [&](std::size_t i) HWY_ATTR {
-            return loadAt(fields.potentialSpectrum + i) + loadAt(fields.rise + i) * response;
+            return loadFrom(fields.potentialSpectrum + i) + loadFrom(fields.rise + i) * response;
         };
         const Real other = sumAt(opposite);
-        storeAt(fields.potentialSpectrum + at, sumAt(at));
-        storeAt(fields.potentialSpectrum + opposite, other);
+        storeTo(fields.potentialSpectrum + at, sumAt(at));
+        storeTo(fields.potentialSpectrum + opposite, other);
     });
 }
 
@@ -173,30 +173,31 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
             const Real rim = depthInRim(size, row, column);
             const auto betweenRows = [&](const float* grid) HWY_ATTR {
                 const float* const below = grid + row / bedBlock * size + column;
-                return mix(loadAt(below), loadAt(below + size), float(row % bedBlock) / bedBlock);
+                return mix(loadFrom(below), loadFrom(below + size),
+                           float(row % bedBlock) / bedBlock);
             };
             const Real loss = step.hasBed ? 1.5F * periods * betweenRows(fields.land) : Real(0.0F);
             const Real limit = step.hasBed ? max(betweenRows(fields.limit), 0.0F) : levelLimit;
             const Real kept =
                 step.kept * (1.0F - rim) / ((1.0F - rim) * (1.0F + loss) + rimLoss * rim * rim);
-            const Real east = loadAt(heights + i + 1);
-            const Real west = loadAt(heights + i - 1);
-            const Real north = loadAt(heights + i + size);
-            const Real south = loadAt(heights + i - size);
+            const Real east = loadFrom(heights + i + 1);
+            const Real west = loadFrom(heights + i - 1);
+            const Real north = loadFrom(heights + i + size);
+            const Real south = loadFrom(heights + i - size);
             const Real slopeSquare =
                 ((east - west) * (east - west) + (north - south) * (north - south)) * perSpan;
             // A crest spills from a slope of about 0.3, and no wave is steeper than 0.58 (Stokes).
             const Real breaking = smoothStep(slopeSquare, 0.3F * 0.3F, 0.58F * 0.58F);
-            const Real own = loadAt(heights + i);
+            const Real own = loadFrom(heights + i);
             const Real unbroken =
                 (own + (east + west + north + south - 4.0F * own) * breaking * smoothing) * kept;
             const Real height = clamped(unbroken, -limit, limit);
             const Real surf = ratio(max(unbroken - limit, 0.0F), abs(unbroken) + 0.05F * step.cell);
             const Real foam =
-                min(loadAt(foams + i) * foamKept + 2.0F * breaking * periods + surf, 1.0F) * kept;
-            storeAt(absorbed + i, height);
-            storeAt(potentials + i, loadAt(potentials + i) * kept);
-            storeAt(foams + i, Real(hn::Floor((foam * foamSteps).raw())) * (1 / foamSteps));
+                min(loadFrom(foams + i) * foamKept + 2.0F * breaking * periods + surf, 1.0F) * kept;
+            storeTo(absorbed + i, height);
+            storeTo(potentials + i, loadFrom(potentials + i) * kept);
+            storeTo(foams + i, Real(hn::Floor((foam * foamSteps).raw())) * (1 / foamSteps));
             highest = max(highest, abs(height));
             mostFoam = max(mostFoam, foam);
             squares += height * height;
@@ -217,17 +218,17 @@ HWY_NOINLINE float derivePatch(PatchFields& fields, float cell, float depth) {
     hartley(fields.potential, fields.potentialSpectrum, fields);
     forEachWaveNumber(size, [&](Real phase, std::size_t at, std::size_t opposite) HWY_ATTR {
         const Real vertical = verticalNumberOf(phase * (1 / cell), depth);
-        storeAt(rises + at, loadAt(spectrum + at) * vertical);
-        storeAt(rises + opposite, loadAt(spectrum + opposite) * vertical);
+        storeTo(rises + at, loadFrom(spectrum + at) * vertical);
+        storeTo(rises + opposite, loadFrom(spectrum + opposite) * vertical);
     });
     hartley(rises, rises, fields);
     Real sum = 0.0F;
     for (std::size_t row = 0; row < size; ++row) {
         for (std::size_t column = 0; column < size; column += laneCount) {
             const std::size_t i = row * size + column;
-            const Real rise = loadAt(rises + i);
-            sum += rise * loadAt(fields.potential + i);
-            storeAt(rises + i, rise * min(4.0F - 4.0F * depthInRim(size, row, column), 1.0F));
+            const Real rise = loadFrom(rises + i);
+            sum += rise * loadFrom(fields.potential + i);
+            storeTo(rises + i, rise * min(4.0F - 4.0F * depthInRim(size, row, column), 1.0F));
         }
     }
     return sumOfLanes(sum);

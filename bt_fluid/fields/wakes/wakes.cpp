@@ -59,10 +59,17 @@ WakePatch* Wakes::weakestHeld() const {
 void Wakes::update() {
     active_.clear();
     reach_ = 0;
+    lowest_ = {HUGE_VAL, HUGE_VAL};
+    highest_ = {-HUGE_VAL, -HUGE_VAL};
     std::size_t held = 0;
     for (const auto& patch : patches_) {
         if (patch->stage() == Stage::Free) continue;
         active_.push_back(patch.get());
+        const auto [east, north] = patch->place().center;
+        const double radius = patch->radius();
+        lowest_ = {std::min(lowest_.east, east - radius), std::min(lowest_.north, north - radius)};
+        highest_ = {std::max(highest_.east, east + radius),
+                    std::max(highest_.north, north + radius)};
         reach_ += overshoot * patch->highest();
         if (patch->stage() == Stage::Held) ++held;
     }
@@ -140,6 +147,10 @@ bool Wakes::disturb(const Disturbance& disturbance) {
 
 bool Wakes::mayReach(const btVector3& point, btScalar radius) const {
     const MapPoint place = water_.waters().levelFrame().onMap(point);
+    if (place.east + radius < lowest_.east || place.east - radius > highest_.east ||
+        place.north + radius < lowest_.north || place.north - radius > highest_.north) {
+        return false;
+    }
     return std::any_of(active_.begin(), active_.end(), [&](const WakePatch* patch) {
         const MapPoint offset = place - patch->place().center;
         return dot(offset, offset) < (patch->radius() + radius) * (patch->radius() + radius);
@@ -158,6 +169,7 @@ void Wakes::charge(std::size_t patch, float energy) {
 
 void Wakes::shiftOrigin(const btVector3& origin) {
     for (WakePatch* patch : active_) patch->shift(water_.waters().levelFrame().onMap(origin));
+    update();
 }
 
 void Wakes::addSurface(const btVector3* points, SurfaceSamples& samples) const {

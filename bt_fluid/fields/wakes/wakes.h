@@ -81,6 +81,7 @@ private:
     std::optional<WakeSettings> settings_;
     std::vector<std::unique_ptr<WakePatch>> patches_;
     std::vector<WakePatch*> active_;
+    MapPoint lowest_, highest_;  ///< The corners of a rectangle round the active patches.
     float reach_ = 0;
     float leastStrength_ = 0;
     std::uint32_t ownerCount_ = 0;

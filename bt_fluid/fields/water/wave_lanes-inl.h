@@ -21,12 +21,6 @@ static_assert(WaveBank::padding % width == 0 && probeCapacity % width == 0);
 BT_FLUID_INLINE Real fused(Real a, Real b, Real c) {
     return hn::MulAdd(a.raw(), b.raw(), c.raw());
 }
-BT_FLUID_INLINE Real loadFrom(const float* values) {
-    return hn::LoadU(Tag{}, values);
-}
-BT_FLUID_INLINE void storeTo(float* values, Real lanes) {
-    hn::StoreU(lanes.raw(), Tag{}, values);
-}
 BT_FLUID_INLINE void accumulate(Real& sum, Real value, Real weight) {
     sum = fused(value, weight, sum);
 }
