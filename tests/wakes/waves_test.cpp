@@ -181,8 +181,8 @@ TEST(KelvinWake, HasTheLengthAngleAndEnergyOfTheory) {
         tow(ship.body, speed, 0);
         tank.run(Seconds{12 * length / speed});
         const double x = ship.body.getCenterOfMassPosition().x();
-        const auto heightAt = [&](double behind, double aside) {
-            return tank.water.heightAt(vec(x - behind * length, 0, aside * length));
+        const auto heightAt = [&, unit = length](double behind, double aside) {
+            return tank.water.heightAt(vec(x - behind * unit, 0, aside * unit));
         };
 
         std::vector<double> crossings;
