@@ -185,7 +185,7 @@ void addWakesOf(const WaterBody& water, const RidingHull& hull, WakeSum& sum) {
 
     sum.amplitude += total;
     // As in the queries, the sum of the patches breaks on the bed under the hull.
-    const float limit = max(heightPerDepth * static_cast<float>(water.depthAt(hull.center)), 0);
+    const float limit = max(breakingAmplitude * static_cast<float>(water.depthAt(hull.center)), 0);
     if (total > limit) {
         const float share = limit / total;
         wake = {std::clamp(wake.height, -limit, limit), wake.slope * share, wake.rise * share,

@@ -152,7 +152,7 @@ HWY_NOINLINE void absorb(const PatchFields& fields, const PatchStep& given, Patc
     // The waves cross the rim at their own speed plus the patch's.
     const float rimLoss =
         (0.2F * periods + 0.1F * step.speed * step.duration / step.cell) * 128 / float(size);
-    const float levelLimit = std::min(heightPerDepth * step.depth, heightPerCell * step.cell);
+    const float levelLimit = std::min(breakingAmplitude * step.depth, heightPerCell * step.cell);
     const float smoothing = std::min(periods, 0.2F);
     constexpr float foamSeconds = 5;
     const float foamKept = 1 / (1 + step.duration / foamSeconds);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bt_fluid/core/simd/record.h"
+#include "bt_fluid/fields/water/shore/shoaling.h"
 
 namespace bt_fluid::detail {
 
@@ -14,8 +15,6 @@ inline constexpr std::size_t maxPatchSize = 256;
 inline constexpr float clearShare = 0.65F;
 /// The bed is sampled at nodes so many cells apart.
 inline constexpr std::size_t bedBlock = 4;
-/// A wave breaks at a height of 0.78 of the depth (McCowan), and so at half that from the level.
-inline constexpr float heightPerDepth = 0.39F;
 /// A hollow or a crest of more cells than this is too steep to stand.
 inline constexpr float heightPerCell = 4;
 /// Foam is a whole number of parts in this many, so that 16 bits hold it exactly.

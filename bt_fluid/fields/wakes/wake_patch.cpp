@@ -162,7 +162,7 @@ bool WakePatch::findBed(const WaterBody& water) {
             const MapPoint place = place_.center + MapPoint{offsetOf(column), offsetOf(row)};
             const float land = water.covers(place) ? 0 : 1;
             const auto depth = static_cast<float>(water.depthAt(frame.toWorld(place, 0)));
-            const float limit = std::clamp(heightPerDepth * depth, -most, most);
+            const float limit = std::clamp(breakingAmplitude * depth, -most, most);
             for (std::size_t i = 1; column > 0 && i <= bedBlock; ++i) {
                 const std::size_t node = row / bedBlock * size + column - i;
                 fields_.land[node] = land + (lastLand - land) * float(i) / bedBlock;

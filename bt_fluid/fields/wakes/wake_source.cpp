@@ -9,6 +9,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "bt_fluid/core/b_spline.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -32,9 +34,9 @@ public:
         if (amount == 0 || !(min(x, y) >= 1 && max(x, y) < static_cast<float>(size_ - 2))) return;
         const int column = static_cast<int>(x);
         const int row = static_cast<int>(y);
-        const std::array<float, 4> along = weightsAt(x - static_cast<float>(column));
+        const std::array<float, 4> along = bSplineWeightsAt(x - static_cast<float>(column));
         float* node = grid + (row - 1) * size_ + column - 1;
-        for (const float across : weightsAt(y - static_cast<float>(row))) {
+        for (const float across : bSplineWeightsAt(y - static_cast<float>(row))) {
             // A row is added as a copy, which compilers turn into one vector operation.
             std::array<float, 4> sums;
             std::memcpy(sums.data(), node, sizeof(sums));
@@ -50,12 +52,6 @@ public:
     }
 
 private:
-    static std::array<float, 4> weightsAt(float t) {
-        const float s = 1 - t;
-        return {s * s * s * (1.0F / 6), 2.0F / 3 - t * t * (1 - t / 2),
-                2.0F / 3 - s * s * (1 - s / 2), t * t * t * (1.0F / 6)};
-    }
-
     Vec3 east_, north_;
     float x_, y_;
     std::ptrdiff_t size_;

@@ -86,6 +86,9 @@ void Wakes::update() {
 /// starts to fade as soon as that one is taken.
 WakePatch* Wakes::grant(float strength) {
     if (!(strength > leastStrength_)) return nullptr;
+    // Sources that were fed since the last update may have changed which patch is the weakest.
+    update();
+    if (!(strength > leastStrength_)) return nullptr;
     if (leastStrength_ > 0 || active_.size() == patches_.size()) weakestHeld()->startFading();
     const auto found = std::find_if(patches_.begin(), patches_.end(), [](const auto& patch) {
         return patch->stage() == Stage::Free;
@@ -113,7 +116,6 @@ std::uint64_t Wakes::take(std::uint64_t owner, const Offer& offer) {
         fed->start(owner, {place, offer.cell});
     }
     fed->feed(offer.source, offer.hull, offer.strength);
-
     if (isNew) update();
     return owner;
 }
@@ -122,7 +124,8 @@ bool Wakes::disturb(const Disturbance& disturbance) {
     const LevelFrame& frame = water_.waters().levelFrame();
     const MapPoint place = frame.onMap(disturbance.position);
     Disturbance hollow = disturbance;
-    const btScalar limit = btMin(hollow.radius, heightPerDepth * water_.depthAt(hollow.position));
+    const btScalar limit =
+        btMin(hollow.radius, breakingAmplitude * water_.depthAt(hollow.position));
     if (!(limit > 0)) return false;
     btClamp(hollow.depth, -limit, limit);
     const auto cell = static_cast<float>(hollow.radius / 2.5);
@@ -185,7 +188,8 @@ void Wakes::addSurface(const btVector3* points, SurfaceSamples& samples) const {
         }
         if (sum.value == 0) continue;
         // The patches know the bed only roughly, and each on its own.
-        const float limit = max(heightPerDepth * static_cast<float>(water_.depthAt(points[i])), 0);
+        const float limit =
+            max(breakingAmplitude * static_cast<float>(water_.depthAt(points[i])), 0);
         samples.height[i] += std::clamp(sum.value, -limit, limit);
         if (abs(sum.value) > limit) continue;
         samples.slopeEast[i] += sum.perEast;

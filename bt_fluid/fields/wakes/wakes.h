@@ -29,7 +29,6 @@ public:
         const Hull& hull;
         float cell;      ///< The size of cell that suits it, m.
         float strength;  ///< About the power of its waves, W.
-
         bool wantsPatch;
     };
 

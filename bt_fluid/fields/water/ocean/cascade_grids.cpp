@@ -17,6 +17,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "bt_fluid/core/b_spline.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -38,17 +40,8 @@ struct GridCoordinate {
         return static_cast<std::size_t>((whole + offset) & mask);
     }
 
-    /// These are a cubic B-spline's, for the offsets from −1 to 2.
-    std::array<float, 4> weights() const {
-        const float rest = 1 - part;
-        return {rest * rest * rest / 6, 2.0F / 3 - part * part * (1 - part / 2),
-                2.0F / 3 - rest * rest * (1 - rest / 2), part * part * part / 6};
-    }
-    std::array<float, 4> slopes() const {
-        const float rest = 1 - part;
-        return {-rest * rest / 2, part * (1.5F * part - 2), rest * (2 - 1.5F * rest),
-                part * part / 2};
-    }
+    std::array<float, 4> weights() const { return bSplineWeightsAt(part); }
+    std::array<float, 4> slopes() const { return bSplineSlopesAt(part); }
 
     std::int64_t whole;
     float part;
