@@ -224,7 +224,7 @@ void writeEquations(const std::vector<Panel>& panels, const std::vector<Prepared
         for (std::size_t k = 0; k < motionCount && !panels[j].isSheet; ++k)
             flows[k] = float(prepared[j].normalFlows[k]);
         for (std::size_t i = 0; i < count; i += laneCount) {
-            const auto field = [&](std::size_t k) HWY_ATTR { return lanesAt(points[k] + i); };
+            const auto field = [&](std::size_t k) HWY_ATTR { return loadFrom(points[k] + i); };
             const Targets targets{{field(Center), field(Center + 1), field(Center + 2)},
                                   {field(Normal), field(Normal + 1), field(Normal + 2)},
                                   field(Index),
@@ -232,16 +232,16 @@ void writeEquations(const std::vector<Panel>& panels, const std::vector<Prepared
             const Influence influence = panel.count == 3
                                             ? influenceOf<3>(panel, float(j), targets, nearRange)
                                             : influenceOf<4>(panel, float(j), targets, nearRange);
-            putLanes(-influence.solidAngle, equations[j] + i);
-            putLanes(field(InView) + influence.solidAngle, points[InView] + i);
+            storeTo(equations[j] + i, -influence.solidAngle);
+            storeTo(points[InView] + i, field(InView) + influence.solidAngle);
             HWY_UNROLL(6)
             for (std::size_t k = 0; k < motionCount; ++k) {
                 float* const side = equations[count + k] + i;
-                putLanes(lanesAt(side) + influence.source * flows[k], side);
+                storeTo(side, loadFrom(side) + influence.source * flows[k]);
             }
         }
     }
-    for (std::size_t j = 0; j < count + motionCount; ++j) putLanes(0.0F, equations[j] + count);
+    for (std::size_t j = 0; j < count + motionCount; ++j) storeTo(equations[j] + count, 0.0F);
     for (std::size_t i = 0; i < count; ++i) {
         if (!panels[i].isSheet) equations[i][i] = isClosed ? 4 * piF + points[InView][i] : 2 * piF;
         for (std::size_t k = 0; k < motionCount && panels[i].isSheet; ++k)

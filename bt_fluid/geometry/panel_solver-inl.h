@@ -36,17 +36,10 @@ private:
     std::vector<Column> blocks_;
 };
 
-BT_FLUID_INLINE Real lanesAt(const float* values) {
-    return hn::LoadU(Tag{}, values);
-}
-BT_FLUID_INLINE void putLanes(Real lanes, float* values) {
-    hn::StoreU(lanes.raw(), Tag{}, values);
-}
-
 BT_FLUID_INLINE void subtractMultiple(float* target, const float* source, float factor,
                                       std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; i += laneCount)
-        putLanes(lanesAt(target + i) - lanesAt(source + i) * factor, target + i);
+        storeTo(target + i, loadFrom(target + i) - loadFrom(source + i) * factor);
 }
 
 inline constexpr std::size_t blockWidth = 8;
@@ -65,7 +58,7 @@ inline void factorBlock(ColumnMatrix& equations, std::size_t count, std::size_t 
             std::swap(equations[j][k], equations[j][best]);
         const float perPivot = 1 / column[k];
         for (std::size_t i = k + 1; i < count; i += laneCount)
-            putLanes(lanesAt(column + i) * perPivot, column + i);
+            storeTo(column + i, loadFrom(column + i) * perPivot);
         for (std::size_t j = k + 1; j < end; ++j)
             subtractMultiple(equations[j], column, equations[j][k], k + 1, count);
     }
@@ -94,11 +87,11 @@ inline void solveByFactors(ColumnMatrix& equations, std::size_t count) {
             for (std::size_t k = 0; k < blockWidth; ++k) upper[k] = column[first + k];
             for (std::size_t i = end; i < count; i += laneCount) {
                 const auto pair = [&](std::size_t k) HWY_ATTR {
-                    return lanesAt(lower[k] + i) * upper[k] +
-                           lanesAt(lower[k + 1] + i) * upper[k + 1];
+                    return loadFrom(lower[k] + i) * upper[k] +
+                           loadFrom(lower[k + 1] + i) * upper[k + 1];
                 };
-                putLanes(lanesAt(column + i) - ((pair(0) + pair(2)) + (pair(4) + pair(6))),
-                         column + i);
+                storeTo(column + i,
+                        loadFrom(column + i) - ((pair(0) + pair(2)) + (pair(4) + pair(6))));
             }
         }
     }
@@ -117,8 +110,8 @@ inline float dotOfColumns(const float* a, const float* b, std::size_t count) {
     for (std::size_t lane = 0; lane < widestLaneCount; lane += laneCount) {
         Real sum = 0.0F;
         for (std::size_t i = 0; i < count; i += widestLaneCount)
-            sum += lanesAt(a + i + lane) * lanesAt(b + i + lane);
-        putLanes(sum, sums + lane);
+            sum += loadFrom(a + i + lane) * loadFrom(b + i + lane);
+        storeTo(sums + lane, sum);
     }
     float total = 0;
     for (const float sum : sums) total += sum;
@@ -139,15 +132,15 @@ inline void addProducts(ColumnMatrix& equations, std::size_t count, ColumnMatrix
             for (std::size_t k = 0; k < motionCount; ++k) factors[k][m] = from[first + k][j + m];
         }
         for (std::size_t i = 0; i < count; i += laneCount) {
-            const Real a = lanesAt(columns[0] + i);
-            const Real b = lanesAt(columns[1] + i);
-            const Real c = lanesAt(columns[2] + i);
-            const Real d = lanesAt(columns[3] + i);
+            const Real a = loadFrom(columns[0] + i);
+            const Real b = loadFrom(columns[1] + i);
+            const Real c = loadFrom(columns[2] + i);
+            const Real d = loadFrom(columns[3] + i);
             HWY_UNROLL(6)
             for (std::size_t k = 0; k < motionCount; ++k) {
                 const Real* const f = factors[k];
-                putLanes(lanesAt(targets[k] + i) + ((a * f[0] + b * f[1]) + (c * f[2] + d * f[3])),
-                         targets[k] + i);
+                storeTo(targets[k] + i,
+                        loadFrom(targets[k] + i) + ((a * f[0] + b * f[1]) + (c * f[2] + d * f[3])));
             }
         }
     }
