@@ -21,8 +21,8 @@ inline constexpr int maxOceanResolution = 2048;
 /// A square grid of displacements that repeats without end.
 struct OceanCascade {
     btScalar size = 100;  ///< The length after which it repeats, m.
-    int resolution =
-        256;  ///< Its columns and its rows: a power of two from 4 to maxOceanResolution.
+    /// Its columns and its rows: a power of two from 4 to maxOceanResolution.
+    int resolution = 256;
 };
 
 struct GridOceanSettings {

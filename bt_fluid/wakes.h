@@ -25,8 +25,8 @@ inline bool operator!=(const WakeSettings& a, const WakeSettings& b) {
 struct Disturbance {
     btVector3 position{0, 0, 0};  ///< In world space. Its height is ignored.
     btScalar radius = 0.2F;       ///< m
-    btScalar depth =
-        0.05F;          ///< At the centre, m. It counts up to ± the radius or the height of surf.
+    /// At the centre, m. It is limited to ± the radius, and to the height of surf on the bed there.
+    btScalar depth = 0.05F;
     btScalar foam = 0;  ///< What it adds at the centre, from 0 to 1.
 };
 

@@ -273,7 +273,6 @@ BT_FLUID_INLINE void addRings(const RoundHullOf<Real>& hull, bool isCapsule, con
 
         const Real side = read(rule.side);
         const Mask isEnd = abs(side) > 0.0F;
-
         Ring ring;
         ring.along = select(isEnd, isCapsule ? place : side, 0.0F);
         ring.outward = sqrt(max(1.0F - ring.along * ring.along, 0.0F));

@@ -14,8 +14,8 @@ class Archive;
 /// Asks a rotor that flaps to find its own cyclic pitch, so that it turns its body as wanted.
 struct RotorSteering {
     btVector3 moment;  ///< This is about the centre of mass, in the body's frame.
-    btScalar
-        stiffness;  ///< This is about the change of that moment for a radian of the disc's tilt.
+    /// This is about the change of that moment for a radian of the disc's tilt.
+    btScalar stiffness;
 };
 
 struct RotorInput {

@@ -71,11 +71,11 @@ struct OpenWaves {
     const ShoreWaves::Columns& columns;
     MapPoint origin;  ///< The column and the row.
     int nodesInRow;
-    const float* fields[2] =
-        {};  ///< These are the `first` and the `count` of each set's WaveField.
+    // These two are the `first` and the `count` of each set's WaveField.
+    const float* fields[2] = {};
     int counts[2] = {};
-    int ends[2] = {},
-        end = 0;  ///< The columns that are in use end here, for each set and for both.
+    /// The columns that are in use end here, for each set and for both.
+    int ends[2] = {}, end = 0;
     bool sways = false;
     float tolerance = unlimited;
     PerWave phase, amplitude;

@@ -71,8 +71,8 @@ private:
         bool reached;
     };
     struct Line {
-        int first[2],
-            last[2];  ///< The nodes of the forward and the backward sweep are in these ranges.
+        /// The nodes of the forward and the backward sweep are in these ranges.
+        int first[2], last[2];
         int solvedAt[2];
         int changedAt;
     };
