@@ -43,7 +43,8 @@ endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "thread")
   add_test_program(threads SOURCES step/pipeline_test.cpp shipping/worlds_test.cpp
-    wakes/riding_test.cpp FILTER *Threads*)
+    wakes/riding_test.cpp rotors/rotorcraft_test.cpp geometry/moving_children_test.cpp
+    FILTER *Threads*)
   return()
 endif()
 

@@ -1,5 +1,5 @@
-#include <ctime>
-
+#include "bt_fluid/fields/water/shore/shore_waves.h"
+#include "bt_fluid/fields/water/water_body.h"
 #include "tests/shores/coast.h"
 
 namespace bt_fluid::testing {
@@ -256,26 +256,26 @@ TEST(Shore, RollsBackThroughAFadeAndAShift) {
 }
 
 TEST(Shore, IsNotBakedAgainWhileItsMapAndWavesStay) {
-    const auto ticksOf = [](const std::function<void()>& work) {
-        const std::clock_t start = std::clock();
-        work();
-        return std::clock() - start;
+    WaterSettings settings = over(island(), smallSea());
+    Pool pool(settings);
+    const auto firstGain = [&]() -> float& {
+        return *detail::WaterBody::of(pool.water).waveState().shore()->sets()[1].field->first;
     };
-    Pool pool;
-    WaterSettings settings = over(island(), jonswapWaves(seaState(2, 7)));
-    const auto copy = island();
-    const std::clock_t bake = ticksOf([&] { pool.water.setSettings(settings); });
-    const std::clock_t rest = ticksOf([&] {
-        const std::vector<std::byte> saved = pool.environment.saveState();
-        settings.level = 1;
-        settings.current = {1, 0, 0};
-        settings.depthMap = copy;
-        pool.water.setSettings(settings);
-        pool.environment.shiftOrigin({10, 0, 0});
-        pool.water.fadeToWaves({}, 0);
-        EXPECT_TRUE(pool.environment.restoreState(saved));
-    });
-    EXPECT_LT(rest, bake / 2);
+    // No bake gives this gain to a corner in deep water.
+    constexpr float mark = 0.125F;
+    firstGain() = mark;
+    const std::vector<std::byte> saved = pool.environment.saveState();
+    settings.level = 1;
+    settings.current = {1, 0, 0};
+    settings.depthMap = island();
+    pool.water.setSettings(settings);
+    pool.environment.shiftOrigin({10, 0, 0});
+    pool.water.fadeToWaves({}, 0);
+    ASSERT_TRUE(pool.environment.restoreState(saved));
+    EXPECT_EQ(firstGain(), mark);
+
+    pool.water.fadeToWaves(smallSea(2), 0);
+    EXPECT_NE(firstGain(), mark);
 }
 
 }  // namespace
