@@ -325,8 +325,8 @@ TEST(MovingChildren, ReportABadPoseOnceAndRecover) {
 }
 
 /// Two boats on a sea that share a shape, whose children move, stop and move again.
-struct Fleet {
-    explicit Fleet(const Machine& itsMachine) : machine(itsMachine) {
+struct MachineFleet {
+    explicit MachineFleet(const Machine& itsMachine) : machine(itsMachine) {
         for (const double z : {0.0, 30.0}) {
             boats.push_back(&pool.addFloating(shape, Density{500}, at(0, 0, z)));
             boats.back()->body.setActivationState(DISABLE_DEACTIVATION);
@@ -362,7 +362,7 @@ TEST(MovingChildren, ReplayBitForBitAfterARollback) {
     for (const Machine* machine : {&keelBoat, &cargoBoat}) {
         for (const int saveAt : {1, 2, 9, 132, 142}) {
             SCOPED_TRACE(::testing::Message() << machine->name << ", frame " << saveAt);
-            Fleet fleet(*machine);
+            MachineFleet fleet(*machine);
             fleet.playTo(saveAt);
             const std::vector<std::byte> saved = fleet.pool.environment.saveState();
             std::vector<std::tuple<btTransform, btVector3, btVector3>> bodies;
@@ -373,8 +373,8 @@ TEST(MovingChildren, ReplayBitForBitAfterARollback) {
             fleet.playTo(146);
             const std::vector<std::byte> end = fleet.pool.environment.saveState();
 
-            Fleet loaded(*machine);
-            for (Fleet* again : {&fleet, &loaded}) {
+            MachineFleet loaded(*machine);
+            for (MachineFleet* again : {&fleet, &loaded}) {
                 again->frame = saveAt;
                 again->putChildren();
                 for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -394,7 +394,7 @@ TEST(MovingChildren, ReplayBitForBitAfterARollback) {
 
 TEST(MovingChildren, GiveTheSameBitsOnAnyThreads) {
     const auto play = [](const ParallelFor& parallelFor) {
-        Fleet fleet(keelBoat);
+        MachineFleet fleet(keelBoat);
         fleet.pool.environment.setParallelFor(parallelFor);
         for (int i = 2; i < 300; ++i)
             fleet.pool.addFloating(fleet.shape, Density{500}, at(0, 0, 30 * i));
