@@ -33,25 +33,38 @@ enum RoundSpan : std::uint8_t {
     RoundSpanCount
 };
 
+struct GaussRule {
+    float nodes[5], weights[5];
+};
+
+/// These have 2, 3 and 5 points from 0 to 1.
+inline constexpr GaussRule gaussRules[] = {
+    {{0.21132487F, 0.78867513F}, {0.5F, 0.5F}},
+    {{0.11270167F, 0.5F, 0.88729833F}, {5.0F / 18, 8.0F / 18, 5.0F / 18}},
+    {{0.04691008F, 0.23076534F, 0.5F, 0.76923466F, 0.95308992F},
+     {0.11846344F, 0.23931434F, 0.28444444F, 0.23931434F, 0.11846344F}}};
+
 /// The points of the rule. Spare lanes have no weight.
 struct RingRule {
-    static constexpr std::size_t count = 23;
+    static constexpr std::size_t count = 24;
 
     constexpr RingRule() {
         constexpr float sides[] = {-1, 0, 1, 1, -1, 0, 1};
-        constexpr float nodes[] = {0.04691008F, 0.23076534F, 0.5F, 0.76923466F, 0.95308992F};
-        constexpr float weights[] = {0.11846344F, 0.23931434F, 0.28444444F, 0.23931434F,
-                                     0.11846344F};
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::size_t own = i < 8 ? i / 2 : CutBottom + (i - 8) / 5;
-            const float t = i < 8 ? 0 : nodes[(i - 8) % 5];
-            const auto set = [i](Column(&columns)[2], float value) {
-                columns[i / widestLaneCount].lane[i % widestLaneCount] = value;
-            };
-            set(span, static_cast<float>(own));
-            set(side, sides[own]);
-            set(place, i < 8 ? (i % 2 == 0 ? 0.21132487F : 0.78867513F) : t * t * (3 - 2 * t));
-            set(weight, i < 8 ? 0.5F : weights[(i - 8) % 5] * 6 * t * (1 - t));
+        // The wet barrel has a third point for the pressure of a spin, which is not a polynomial.
+        constexpr std::size_t sizes[] = {2, 3, 2, 2, 5, 5, 5};
+        std::size_t i = 0;
+        const auto set = [&i](Column(&columns)[2], float value) {
+            columns[i / widestLaneCount].lane[i % widestLaneCount] = value;
+        };
+        for (std::size_t own = 0; own < RoundSpanCount; ++own) {
+            const GaussRule& gauss = gaussRules[sizes[own] == 5 ? 2 : sizes[own] - 2];
+            for (std::size_t k = 0; k < sizes[own]; ++k, ++i) {
+                const float t = gauss.nodes[k];
+                set(span, static_cast<float>(own));
+                set(side, sides[own]);
+                set(place, own < CutBottom ? t : t * t * (3 - 2 * t));
+                set(weight, gauss.weights[k] * (own < CutBottom ? 1 : 6 * t * (1 - t)));
+            }
         }
     }
 
@@ -205,8 +218,10 @@ struct RoundPose {
         axes.y = cross(axis, axes.x);
         axes.z = axis;
         reach = upright * hull.halfLength + hull.radius * (isCapsule ? 1.0F : leaning);
-        // A level waterline would have no span, and so no length.
-        cutLeaning = max(leaning, 1e-3F);
+        // A level waterline would have no span, and so no length. It is given a slight tilt, but
+        // never so much that it crosses a flat end.
+        const Real toEnd = abs(abs(depth) - upright * hull.halfLength) / hull.radius;
+        cutLeaning = max(leaning, isCapsule ? Real(1e-3F) : clamped(toEnd, 1e-9F, 1e-3F));
 
         const auto setSpans = [&](RoundSpan wet, RoundSpan cut, Real least, Real most, Real begin,
                                   Real end, Mask isWet) HWY_ATTR {
@@ -225,8 +240,9 @@ struct RoundPose {
             const RoundSpan cut = sign < 0 ? CutBottom : CutTop;
             const Real center = depth - sign * upright * hull.halfLength;
             if (!isCapsule) {
-                setSpans(wet, cut, 0.0F, hull.radius, abs(center) / cutLeaning, hull.radius,
-                         center > 0.0F);
+                // An end that lies exactly in the surface is dry.
+                const Real begin = max(abs(center), 1e-8F * hull.radius) / cutLeaning;
+                setSpans(wet, cut, 0.0F, hull.radius, begin, hull.radius, center > 0.0F);
                 continue;
             }
             const Real x = clamped(center / hull.radius, -1.0F, 1.0F);

@@ -72,5 +72,49 @@ TEST(RoundHull, HasTheVolumeCentreAndDragOfAFineMesh) {
     }
 }
 
+// By strip theory, each slice of a log has the drag that the whole log has at that slice's speed.
+TEST(RoundHull, ThatSpinsEndOverEndHasTheDragOfItsSlices) {
+    const auto dragOf = [](double speed, double spin) {
+        Pool pool;
+        pool.timeStep = 1e-3;
+        const Floater& log =
+            pool.addFloating(shapeOf({Round::Kind::Cylinder, 0.2, 2}), Density{1e6}, at(0, -9, 0));
+        log.body.setLinearVelocity(vec(speed, 0, 0));
+        log.body.setAngularVelocity(vec(0, spin, 0));
+        pool.step();
+        return log.loads().pressureDrag;
+    };
+    const double perLength = dragOf(1, 0).force.x() / 4;
+    for (const double speed : {0.5, 1.0, 3.0}) {
+        double force = 0;
+        double torque = 0;
+        for (double z = -1.995; z < 2; z += 0.01) {
+            const double slice = perLength * (speed + z) * std::abs(speed + z) * 0.01;
+            force += slice;
+            torque += slice * z;
+        }
+        EXPECT_NEAR(dragOf(speed, 1).force.x() / force, 1, 0.1) << speed;
+        EXPECT_NEAR(dragOf(speed, 1).torque.y() / torque, 1, 0.1) << speed;
+    }
+}
+
+TEST(RoundHull, ThatIsUprightHasAnEndThatIsAllWetOrAllDry) {
+    const auto stateAt = [](const Round& round, double topDepth) {
+        Pool pool;
+        pool.timeStep = 1e-3;
+        pool.world.setGravity({0, 0, -10});
+        const Floater& drum =
+            pool.addFloating(shapeOf(round), Density{1000}, at(0, 0, -round.halfHeight - topDepth));
+        pool.step();
+        return std::pair{drum.submergedFraction(), drum.addedMass()[0][0]};
+    };
+    const Round drum{Round::Kind::Cylinder, 1, 1};
+    for (const double depth : {-6e-4, -1e-4, 0.0, 1e-4, 6e-4}) {
+        EXPECT_GT(stateAt(drum, depth).second, 0.9 * stateAt(drum, -2e-3).second) << depth;
+        EXPECT_LT(stateAt(drum, depth).second, 1.1 * stateAt(drum, 2e-3).second) << depth;
+    }
+    EXPECT_NEAR(stateAt({Round::Kind::Cylinder, 1, 1e-3}, -1e-4).first, 0.95, 1e-3);
+}
+
 }  // namespace
 }  // namespace bt_fluid::testing
