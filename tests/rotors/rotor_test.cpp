@@ -107,12 +107,17 @@ TEST(Rotor, InWaterSettlesAlikeUnderEveryDriveAndStepWithAnyInertia) {
     }
 }
 
+struct WeightlessVacuum : Hangar {
+    explicit WeightlessVacuum(double step) {
+        timeStep = step;
+        world.setGravity({0, 0, 0});
+        environment.setAir({{0, 0, 0}, {}, {}, 0});
+    }
+};
+
 TEST(Rotor, IsStoppedByItsFrictionWhichTurnsItsBody) {
     for (const double step : everyStep) {
-        Hangar hangar;
-        hangar.timeStep = step;
-        hangar.world.setGravity({0, 0, 0});
-        hangar.environment.setAir({{0, 0, 0}, {}, {}, 0});
+        WeightlessVacuum hangar(step);
         btRigidBody& body = hangar.addFree(Kilograms{10}, 9);
         RotorSettings settings;
         settings.inertia = 1;
@@ -178,10 +183,7 @@ TEST(Rotor, FlapsBackInAnEdgewiseFlowAndFollowsItsCyclic) {
 
 TEST(Rotor, PrecessesItsBodyAsAGyroscopeDoes) {
     for (const double step : everyStep) {
-        Hangar hangar;
-        hangar.timeStep = step;
-        hangar.world.setGravity({0, 0, 0});
-        hangar.environment.setAir({{0, 0, 0}, {}, {}, 0});
+        WeightlessVacuum hangar(step);
         btRigidBody& body = hangar.addFree(Kilograms{10}, 1);
         RotorSettings settings;
         settings.inertia = 0.01F;
