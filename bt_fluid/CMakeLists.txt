@@ -1,5 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-add_library(bt_fluid STATIC ${sources})
+if(BT_FLUID_SHARED_LIBRARY)
+  add_library(bt_fluid SHARED ${sources})
+else()
+  add_library(bt_fluid STATIC ${sources})
+endif()
 add_library(bt_fluid::bt_fluid ALIAS bt_fluid)
 set_target_properties(bt_fluid PROPERTIES POSITION_INDEPENDENT_CODE ON LINKER_LANGUAGE CXX)
 target_compile_features(bt_fluid PUBLIC cxx_std_17)
@@ -13,8 +17,19 @@ bt_fluid_warnings(bt_fluid)
 bt_fluid_precompile(bt_fluid)
 bt_fluid_unite_by_folder(bt_fluid)
 
-if(NOT MSVC)
+# bt_fluid::internal is the same code with its private names in reach, for the tests.
+if(BT_FLUID_SHARED_LIBRARY)
+  include(../cmake/shared_library.cmake)
+else()
+  add_library(bt_fluid::internal ALIAS bt_fluid)
+endif()
+
+# The checks for NaN need IEEE arithmetic, whatever the game asks for in its own code.
+if(MSVC)
+  target_compile_options(bt_fluid PRIVATE /fp:precise)
+else()
   target_compile_options(bt_fluid PRIVATE
+    -fno-fast-math
     -fno-math-errno  # Lets a square root be one instruction.
     $<$<CONFIG:>:-O2>)  # For a game that names no build type.
   # A hull's added mass must be the same on every instruction set.

@@ -3,6 +3,10 @@
 #include <BulletDynamics/Dynamics/btActionInterface.h>
 
 #include <memory>
+#include <string>
+
+#include "bt_fluid/export.h"
+#include "bt_fluid/result.h"
 
 class btMultiBody;
 
@@ -14,7 +18,7 @@ class ForceModel;
 
 /// The base class of all actions. An action works from construction to destruction, and its body
 /// and shapes must outlive it. An action that was moved from may only be assigned to or destroyed.
-class Action : public btActionInterface {
+class BT_FLUID_API Action : public btActionInterface {
 public:
     ~Action() override;
     Action(const Action&) = delete;
@@ -23,6 +27,8 @@ public:
     /// Returns false while invalid settings or an invalid body keep the action from working, and
     /// after its environment is destroyed.
     bool valid() const;
+    /// Tells why the action is not valid, or returns an empty string.
+    std::string error() const;
 
     bool enabled() const;
     void setEnabled(bool enabled);

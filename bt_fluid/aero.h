@@ -7,6 +7,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/wing.h"
 
 namespace bt_fluid {
@@ -29,13 +30,14 @@ struct AeroSettings {
 /// Returns a complete aircraft around a main wing of this span and mean chord. It has a matching
 /// tail, ailerons, flaps, and a slim fuselage instead of the body's shape. Without control input,
 /// it levels its wings. The directions are in the body's frame.
-AeroSettings airframe(btScalar span, btScalar chord, const btVector3& forward = {1, 0, 0},
-                      const btVector3& up = {0, 1, 0});
+BT_FLUID_API AeroSettings airframe(btScalar span, btScalar chord,
+                                   const btVector3& forward = {1, 0, 0},
+                                   const btVector3& up = {0, 1, 0});
 
 /// Applies the forces of the air to one body. Any part of it that is under water is excluded.
 ///
 /// The read-outs describe the last substep. They do not change while the body sleeps.
-class AeroAction : public Action {
+class BT_FLUID_API AeroAction : public Action {
 public:
     AeroAction(Environment& environment, btRigidBody& body, const AeroSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -44,16 +46,16 @@ public:
 
     const AeroSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const AeroSettings& settings);
+    Result<void> setSettings(const AeroSettings& settings);
 
     const PilotControls& controls() const;
     /// Controls that are not finite are reported and ignored. A pitch, roll or yaw input for which
     /// there is no control surface is reported once.
-    void setControls(const PilotControls& controls);
+    Result<void> setControls(const PilotControls& controls);
     /// Sets AeroSettings::trim so that the aircraft holds an airspeed in m/s without control input,
     /// for its present mass, flaps and air density. If it would stall, dive or tumble instead, this
-    /// reports the cause and the fix, changes nothing and returns false.
-    bool trimFor(btScalar airspeed);
+    /// changes nothing, and the error gives the cause and the fix.
+    Result<void> trimFor(btScalar airspeed);
 
     /// The sum of lift, drag and buoyancy in world space, N.
     btVector3 force() const;

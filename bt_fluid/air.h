@@ -6,6 +6,8 @@
 #include <functional>
 #include <optional>
 
+#include "bt_fluid/export.h"
+
 namespace bt_fluid {
 
 /// Turbulence that varies smoothly in space and time, and has a mean of zero.
@@ -41,6 +43,6 @@ struct AirState {
 
 /// The U.S. Standard Atmosphere of 1976 at a geometric altitude in metres. Below −5 km it keeps
 /// that altitude's values, and above 86 km it thins at a constant temperature.
-AirState standardAtmosphere(btScalar altitude);
+BT_FLUID_API AirState standardAtmosphere(btScalar altitude);
 
 }  // namespace bt_fluid

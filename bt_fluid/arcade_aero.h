@@ -2,6 +2,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 
 namespace bt_fluid {
 
@@ -42,11 +43,12 @@ struct ArcadeControls {
 };
 
 /// Returns the lift factor at which a level plane lifts its own weight at a speed in m/s.
-btScalar liftFactorFor(btScalar mass, btScalar takeOffSpeed, btScalar gravity = btScalar(9.80665));
+BT_FLUID_API btScalar liftFactorFor(btScalar mass, btScalar takeOffSpeed,
+                                    btScalar gravity = btScalar(9.80665));
 
 /// Flies one body by the arcade model: lift across the airflow that grows with forward speed, with
 /// no stall. The wind affects it, but the air's density does not.
-class ArcadeAeroAction : public Action {
+class BT_FLUID_API ArcadeAeroAction : public Action {
 public:
     ArcadeAeroAction(Environment& environment, btRigidBody& body,
                      const ArcadeAeroSettings& settings);
@@ -56,11 +58,11 @@ public:
 
     const ArcadeAeroSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const ArcadeAeroSettings& settings);
+    Result<void> setSettings(const ArcadeAeroSettings& settings);
 
     const ArcadeControls& controls() const;
     /// Controls that are not finite are reported and ignored. Throttle activates a sleeping body.
-    void setControls(const ArcadeControls& controls);
+    Result<void> setControls(const ArcadeControls& controls);
 
     btVector3 lift() const;     ///< In the last substep, in world space, N.
     btScalar airspeed() const;  ///< In the last substep, m/s.

@@ -29,6 +29,7 @@
 #include "bt_fluid/shore_shader.h"
 #include "bt_fluid/splash_event.h"
 #include "bt_fluid/stability.h"
+#include "bt_fluid/version.h"
 #include "bt_fluid/wakes.h"
 #include "bt_fluid/water.h"
 #include "bt_fluid/water_event.h"

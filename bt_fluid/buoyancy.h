@@ -10,6 +10,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/wing.h"
 
 namespace bt_fluid {
@@ -97,7 +98,7 @@ struct WaterlineSegment {
 ///
 /// The read-outs describe the last substep, in world space. They do not change while the body
 /// sleeps.
-class BuoyancyAction : public Action {
+class BT_FLUID_API BuoyancyAction : public Action {
 public:
     BuoyancyAction(Environment& environment, btRigidBody& body,
                    const BuoyancySettings& settings = {});
@@ -111,16 +112,16 @@ public:
     /// The reference is valid until the next setSettings.
     const BuoyancySettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const BuoyancySettings& settings);
+    Result<void> setSettings(const BuoyancySettings& settings);
 
     btScalar rudder() const;
     /// Turns the fins' Control::Rudder surfaces, from −1 (steers left) to 1. A value that is not
     /// finite is reported and ignored.
-    void setRudder(btScalar rudder);
+    Result<void> setRudder(btScalar rudder);
     /// The input to all control surfaces of the fins, such as a submarine's planes. Yaw is the
     /// rudder.
     PilotControls controls() const;
-    void setControls(const PilotControls& controls);
+    Result<void> setControls(const PilotControls& controls);
 
     /// Reads the shape again. Call it only after moving the shape's vertices in place. A new shape,
     /// scale or child is detected automatically.
@@ -140,7 +141,7 @@ public:
     /// The water that is in the basins of an open boat, m³.
     btScalar waterAboard() const;
     /// Throws up to `volume` m³ of that water overboard. A volume below 0 is reported and ignored.
-    void bail(btScalar volume);
+    Result<void> bail(btScalar volume);
 
     /// The sum of buoyancy, drag, damping and lift, N. Added mass and slamming are only in loads().
     btVector3 force() const;

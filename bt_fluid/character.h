@@ -2,6 +2,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 
 namespace bt_fluid {
 
@@ -30,18 +31,18 @@ struct CharacterControls {
 ///
 /// The constructor locks the body's rotation and sets its friction to 0. A BuoyancyAction on the
 /// same body lets it swim.
-class CharacterAction : public Action {
+class BT_FLUID_API CharacterAction : public Action {
 public:
     CharacterAction(Environment& environment, btRigidBody& body,
                     const CharacterSettings& settings = {});
 
     const CharacterSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const CharacterSettings& settings);
+    Result<void> setSettings(const CharacterSettings& settings);
 
     const CharacterControls& controls() const;
     /// A `way` that is not finite is reported and ignored.
-    void setControls(const CharacterControls& controls);
+    Result<void> setControls(const CharacterControls& controls);
 
     // These describe the end of the last substep.
     bool standing() const;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bt_fluid/air.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/precision.h"
 #include "bt_fluid/splash_event.h"
 #include "bt_fluid/water.h"
@@ -47,7 +48,7 @@ struct WaterHit {
 };
 
 /// The fluids and the clock of one world. The world must outlive it.
-class Environment {
+class BT_FLUID_API Environment {
 public:
     explicit Environment(btDiscreteDynamicsWorld& world, Stepping stepping = Stepping::Automatic);
     ~Environment();
@@ -57,17 +58,17 @@ public:
     /// Gives the world's unit of length: 0.01 for a game in centimetres. Call it before making any
     /// action. All lengths, speeds and forces are then in that unit, wherever a comment says
     /// metres. Densities, viscosities and powers stay in SI units.
-    void setMetersPerUnit(double meters);
+    Result<void> setMetersPerUnit(double meters);
     double metersPerUnit() const;
 
     /// Makes a point the world's new origin, by subtracting it from every position. Nothing jumps:
     /// the waves and gusts go on, and a WaterSource or a wind field is still asked about the points
     /// that it knew. Call it between steps.
-    void shiftOrigin(const btVector3& newOrigin, Shift what = Shift::Everything);
+    Result<void> shiftOrigin(const btVector3& newOrigin, Shift what = Shift::Everything);
 
     /// The reference is valid until removeWater. Where waters overlap, the one added last is used.
     Water& addWater(const WaterSettings& settings);
-    void removeWater(const Water& water);
+    Result<void> removeWater(const Water& water);
     /// Returns the water that contains a point, or null. Inside a hull that is null, or the water
     /// that the hull carries there, which is valid until its action's settings or shape change.
     Water* waterAt(const btVector3& point);
@@ -79,7 +80,7 @@ public:
     std::optional<WaterHit> castRay(const btVector3& from, const btVector3& to) const;
 
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
-    void setAir(const AirSettings& settings);
+    Result<void> setAir(const AirSettings& settings);
     const AirSettings& air() const;
     /// The sum of the wind, its gusts and the game's wind field at the present time, m/s.
     btVector3 windAt(const btVector3& point) const;
@@ -99,7 +100,7 @@ public:
     /// The simulated time, s.
     double time() const;
     /// Sets the clock, which moves the waves: clients with the same time have the same sea.
-    void setTime(double time);
+    Result<void> setTime(double time);
 
     /// Returns all the state that the library keeps between steps, for rollback and saved games.
     /// The game must save Bullet's state and the actions' settings itself. Do not call it in a
@@ -108,14 +109,14 @@ public:
     /// Restores such a state. The game must first restore its bodies, and have the same waters and
     /// actions as before. Bytes that are truncated, corrupt or from another scene are reported, and
     /// change nothing.
-    bool restoreState(const std::vector<std::byte>& bytes);
+    Result<void> restoreState(const std::vector<std::byte>& bytes);
 
     /// Sets the function that receives every error message. The default prints one line to stderr.
     void setErrorHandler(std::function<void(std::string_view)> handler);
 
     /// Sets both of a body's velocities and activates it. Values that are not finite are reported
     /// and ignored. As with Bullet's own setters, the body's added mass gets the same velocity.
-    void setVelocity(btRigidBody& body, const btVector3& linear, const btVector3& angular);
+    Result<void> setVelocity(btRigidBody& body, const btVector3& linear, const btVector3& angular);
 
     /// Distributes the bodies over the game's threads. Without a ParallelFor, Bullet's task
     /// scheduler is used, if the game has set one. The results are the same bit for bit either way.
@@ -134,11 +135,11 @@ private:
 };
 
 /// Returns the name of the SIMD instruction set that the library uses, such as "AVX2".
-std::string_view instructionSet();
+BT_FLUID_API std::string_view instructionSet();
 /// Makes the library use the instruction set of that name in every world, so that unlike machines
 /// round alike. Every machine has "plain", and "" removes the pin. The game's own use of Highway is
-/// not affected. Returns false, and changes nothing, if this machine or build lacks the set or the
+/// not affected. It fails, and changes nothing, if this machine or build lacks the set or the
 /// game has disabled it in Highway. Call it while no world is stepping.
-bool pinInstructionSet(std::string_view name);
+BT_FLUID_API Result<void> pinInstructionSet(std::string_view name);
 
 }  // namespace bt_fluid

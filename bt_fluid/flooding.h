@@ -8,6 +8,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/region.h"
 
 namespace bt_fluid {
@@ -60,7 +61,7 @@ struct WaterAboard {
 /// before. Other bodies float in that water.
 ///
 /// An invalid value or index is reported and ignored.
-class FloodingAction : public Action {
+class BT_FLUID_API FloodingAction : public Action {
 public:
     FloodingAction(Environment& environment, btRigidBody& body,
                    const FloodingSettings& settings = {});
@@ -72,7 +73,7 @@ public:
     const FloodingSettings& settings() const;
     /// Each new compartment keeps the pump rate and, as far as it fits, the water of the old
     /// compartment with the same index.
-    void setSettings(const FloodingSettings& settings);
+    Result<void> setSettings(const FloodingSettings& settings);
 
     /// Returns the compartment at or very near a point in the body's frame.
     std::optional<std::size_t> compartmentAt(const btVector3& point) const;
@@ -80,17 +81,17 @@ public:
     /// Returns the new hole's index, or no value if the hole is invalid.
     std::optional<std::size_t> addHole(const Hole& hole);
     /// Opens, closes or resizes a hole.
-    void setHoleArea(std::size_t hole, btScalar area);
+    Result<void> setHoleArea(std::size_t hole, btScalar area);
     /// The flow into the hole's compartment in the last substep, m³/s.
     btScalar flowThrough(std::size_t hole) const;
 
     /// Runs a compartment's pump at a rate in m³/s, whatever the depth. Below 0 it empties the
     /// compartment; above 0 it fills it, while the hull is in water.
-    void setPump(std::size_t compartment, btScalar rate);
+    Result<void> setPump(std::size_t compartment, btScalar rate);
     btScalar pump(std::size_t compartment) const;
 
     /// Replaces a compartment's water with a volume in m³, or as much of it as fits.
-    void setWater(std::size_t compartment, btScalar volume, btScalar density = 1000);
+    Result<void> setWater(std::size_t compartment, btScalar volume, btScalar density = 1000);
     WaterAboard waterIn(std::size_t compartment) const;
     btScalar waterVolume() const;  ///< In all compartments, m³.
     btScalar waterMass() const;    ///< In all compartments, kg.

@@ -7,6 +7,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 
 namespace bt_fluid {
 
@@ -40,7 +41,7 @@ struct LinearizedForce {
 
 /// Adds a force of the game's own to a body. It is solved implicitly, together with the body's
 /// fluids, contacts and joints, so a stiff spring or a strong damper is stable at any step.
-class ForceAction : public Action {
+class BT_FLUID_API ForceAction : public Action {
 public:
     /// It is called on the stepping thread, once or more in each substep, with states along the
     /// body's path. It must not make or destroy actions, waters or bodies. While the body sleeps it

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <limits>
 #include <memory>
-#include <optional>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 #include "bt_fluid/water.h"
 
@@ -42,7 +42,7 @@ struct GridOceanSettings {
 
 /// A WaterSource for a game's own ocean, such as one made by FFT. The game hands it grids of
 /// displacement, and it finds the flow and the pressure under them as in deep water.
-class GridOcean final : public WaterSource {
+class BT_FLUID_API GridOcean final : public WaterSource {
 public:
     /// Returns a calm ocean, or an error for invalid settings.
     static Result<std::shared_ptr<GridOcean>> make(const GridOceanSettings& settings);
@@ -57,9 +57,9 @@ public:
     ///
     /// Call it between steps, while nothing queries the water. It allocates nothing. For invalid
     /// values it returns an error and keeps the last ones.
-    [[nodiscard]] std::optional<Error> setDisplacements(std::size_t cascade, double time,
-                                                        const float* values, std::size_t count,
-                                                        std::size_t stride = 3);
+    [[nodiscard]] Result<void> setDisplacements(std::size_t cascade, double time,
+                                                const float* values, std::size_t count,
+                                                std::size_t stride = 3);
 
     const GridOceanSettings& settings() const { return settings_; }
 

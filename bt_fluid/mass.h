@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
 namespace bt_fluid {
@@ -25,35 +26,37 @@ struct MassProperties {
 
 /// Returns the properties of the solid that a shape encloses, at a density in kg/m³. Overlap counts
 /// once.
-Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density);
+BT_FLUID_API Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density);
 
 /// Returns the properties of the same solid, at the density that gives it this mass.
-Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape, btScalar mass);
+BT_FLUID_API Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape,
+                                                          btScalar mass);
 
 /// Returns the properties for measured values. The tensor is about the centre of mass.
-Result<MassProperties> massProperties(btScalar mass, const btVector3& centerOfMass,
-                                      const btMatrix3x3& inertia);
+BT_FLUID_API Result<MassProperties> massProperties(btScalar mass, const btVector3& centerOfMass,
+                                                   const btMatrix3x3& inertia);
 
 /// Returns the properties of a skin on a shape, `thickness` metres thick. A mesh's skin is only its
 /// own faces, so no deck is added to an open hull.
-Result<MassProperties> shellMassProperties(const btCollisionShape& shape, btScalar density,
-                                           btScalar thickness);
+BT_FLUID_API Result<MassProperties> shellMassProperties(const btCollisionShape& shape,
+                                                        btScalar density, btScalar thickness);
 
 /// Returns a point mass, such as an engine, a keel bulb or a pilot, to combine with other parts.
-Result<MassProperties> pointMass(btScalar mass, const btVector3& position);
+BT_FLUID_API Result<MassProperties> pointMass(btScalar mass, const btVector3& position);
 
 /// Moves a part from the frame that it was modelled in to a pose in the model.
-Result<MassProperties> placedAt(const Result<MassProperties>& part, const btTransform& pose);
+BT_FLUID_API Result<MassProperties> placedAt(const Result<MassProperties>& part,
+                                             const btTransform& pose);
 
 /// Adds parts together. Each counts in full, even inside another. A part's error is passed on.
-Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts);
+BT_FLUID_API Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts);
 
 /// A Bullet body whose origin is its centre of mass and whose axes are its principal axes, as
 /// Bullet needs, together with the frame that it was modelled in.
 ///
 /// Add body() to a world and remove it like any other body. Its address does not change when the
 /// CenteredBody is moved.
-class CenteredBody {
+class BT_FLUID_API CenteredBody {
 public:
     CenteredBody(CenteredBody&& other) noexcept;
     CenteredBody& operator=(CenteredBody&& other) noexcept;
@@ -78,16 +81,17 @@ private:
     struct Parts;
 
     explicit CenteredBody(std::unique_ptr<Parts> parts);
-    friend Result<CenteredBody> centeredBody(btCollisionShape& shape,
-                                             const Result<MassProperties>& properties,
-                                             const btTransform& modelPose);
+    friend BT_FLUID_API Result<CenteredBody> centeredBody(btCollisionShape& shape,
+                                                          const Result<MassProperties>& properties,
+                                                          const btTransform& modelPose);
 
     std::unique_ptr<Parts> parts_;
 };
 
 /// The shape is not changed, may be shared, and must outlive the body. The body's axes are the
 /// principal axes nearest the model's, so a symmetric model keeps its own.
-Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProperties>& properties,
-                                  const btTransform& modelPose = btTransform::getIdentity());
+BT_FLUID_API Result<CenteredBody> centeredBody(
+    btCollisionShape& shape, const Result<MassProperties>& properties,
+    const btTransform& modelPose = btTransform::getIdentity());
 
 }  // namespace bt_fluid

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
 namespace bt_fluid {
@@ -51,7 +52,7 @@ struct PolarTable {
 
 /// A wing section's coefficients at every angle. Beyond the rows that it was made from, it stalls
 /// and then behaves as a flat plate. Copies share their data.
-class Polar {
+class BT_FLUID_API Polar {
 public:
     /// Makes the polar of the default Section.
     Polar();
@@ -75,8 +76,8 @@ private:
 /// Reads a file from XFOIL, XFLR5, airfoiltools.com, AeroDyn 15 or Sandia's CACTUS, or a
 /// spreadsheet with columns named alpha, CL and CD. An error names the file and the line. The limit
 /// is 16 MB.
-Result<Polar> loadPolar(const std::filesystem::path& path);
+BT_FLUID_API Result<Polar> loadPolar(const std::filesystem::path& path);
 /// Parses the contents of such a file, for example from a game's own archive.
-Result<Polar> parsePolar(std::string_view text);
+BT_FLUID_API Result<Polar> parsePolar(std::string_view text);
 
 }  // namespace bt_fluid

@@ -2,6 +2,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/flooding.h"
 
 namespace bt_fluid {
@@ -18,7 +19,7 @@ struct PoolSettings {
 
 /// A pool that rides on a body. Its water weighs on the body, runs to the low side, and floats
 /// whatever has a BuoyancyAction. What floats there weighs on the body through the water.
-class PoolAction : public Action {
+class BT_FLUID_API PoolAction : public Action {
 public:
     PoolAction(Environment& environment, btRigidBody& body, const PoolSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -26,7 +27,7 @@ public:
 
     const PoolSettings& settings() const;
     /// Fills the pool again. Invalid settings are reported and ignored.
-    void setSettings(const PoolSettings& settings);
+    Result<void> setSettings(const PoolSettings& settings);
 
     /// The water that is in the pool now, and its surface.
     WaterAboard water() const;

@@ -2,12 +2,17 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 
 namespace bt_fluid {
 
 /// The fluid that a propeller is made for. It gives no thrust in the other fluid. If it runs for 3
 /// s without ever touching its own, that is reported.
 enum class Medium { Air, Water };
+
+// Xlib.h defines None as a macro.
+#pragma push_macro("None")
+#undef None
 
 /// The way that a propeller or a rotor turns. The shaft's torque turns the body the other way.
 enum class Handedness {
@@ -33,11 +38,13 @@ struct PropellerSettings {
     Handedness handedness = Handedness::None;
 };
 
+#pragma pop_macro("None")
+
 /// Drives one body. Thrust comes from momentum theory, so it falls with speed and with the fluid's
 /// density, and is in proportion to the share of the disc that is in its medium. It rises in an
 /// edgewise flow and near the ground, and near idle the propeller windmills and drags. Its wash
 /// flows over the wings and fins of any body, and in air over other bodies with an AeroAction.
-class PropellerAction : public Action {
+class BT_FLUID_API PropellerAction : public Action {
 public:
     PropellerAction(Environment& environment, btRigidBody& body, const PropellerSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -46,17 +53,17 @@ public:
 
     const PropellerSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const PropellerSettings& settings);
+    Result<void> setSettings(const PropellerSettings& settings);
 
     btScalar throttle() const;
     /// Sets the share of full power, from −1 (astern) to 1, and activates the body. It starts at 0.
     /// A value that is not finite is reported and ignored.
-    void setThrottle(btScalar throttle);
+    Result<void> setThrottle(btScalar throttle);
 
     btScalar steering() const;
     /// Turns the axis by up to maxSteering, from −1 (turns the body left when going ahead) to 1. A
     /// value that is not finite is reported and ignored.
-    void setSteering(btScalar steering);
+    Result<void> setSteering(btScalar steering);
 
     /// The thrust along the axis in the last substep, less the drag of windmilling, N.
     btScalar thrust() const;

@@ -11,7 +11,7 @@ struct Error {
     std::string message;
 };
 
-/// A value or an error. Test it before reading the value.
+/// A value or an error, as every call that can fail returns. Test it before reading the value.
 template <class T>
 class [[nodiscard]] Result {
 public:
@@ -32,6 +32,26 @@ public:
 
 private:
     std::optional<T> value_;
+    std::string error_;
+};
+
+/// Success or an error, from a call that has no value to give. It is true for success.
+///
+/// A call on an Environment, a Water or an Action also sends its error to the environment's error
+/// handler, so a game may ignore the result.
+template <>
+class Result<void> {
+public:
+    Result() = default;
+    // NOLINTBEGIN(google-explicit-constructor): there is no value that it could be mistaken for.
+    Result(Error error) : error_(std::move(error.message)) {}
+    operator bool() const { return error_.empty(); }
+    // NOLINTEND(google-explicit-constructor)
+
+    /// Empty for success.
+    const std::string& error() const { return error_; }
+
+private:
     std::string error_;
 };
 

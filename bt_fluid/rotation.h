@@ -6,6 +6,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
 // Vectors are in world space unless they say otherwise.
@@ -21,7 +22,7 @@ struct SpinSettings {
 
 /// Makes a body tumble correctly. It conserves the energy and angular momentum that Bullet's own
 /// gyroscopic term loses. The body does not sleep while it spins.
-class SpinAction : public Action {
+class BT_FLUID_API SpinAction : public Action {
 public:
     SpinAction(Environment& environment, btRigidBody& body, const SpinSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -30,7 +31,7 @@ public:
 
     const SpinSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const SpinSettings& settings);
+    Result<void> setSettings(const SpinSettings& settings);
 };
 
 struct SelfRightingSettings {
@@ -42,7 +43,7 @@ struct SelfRightingSettings {
 
 /// Turns a body upright as a low weight would, without adding to its mass or its draft. Turning
 /// about the vertical is left free.
-class SelfRightingAction : public Action {
+class BT_FLUID_API SelfRightingAction : public Action {
 public:
     SelfRightingAction(Environment& environment, btRigidBody& body,
                        const SelfRightingSettings& settings = {});
@@ -52,7 +53,7 @@ public:
 
     const SelfRightingSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const SelfRightingSettings& settings);
+    Result<void> setSettings(const SelfRightingSettings& settings);
 
     /// The torque of the weight and the damping in the last substep, N·m.
     btVector3 torque() const;
@@ -62,26 +63,27 @@ public:
 enum class PrincipalAxis { Least, Middle, Greatest };
 
 /// Returns one of the body's own three axes as a unit vector.
-btVector3 principalAxis(const btRigidBody& body, PrincipalAxis axis);
+BT_FLUID_API btVector3 principalAxis(const btRigidBody& body, PrincipalAxis axis);
 
 /// Applies a torque in N·m that spins a body up without wobble, and activates the body. Like
 /// applyTorque, it lasts for one frame.
-void applyPrincipalTorque(btRigidBody& body, PrincipalAxis axis, btScalar torque);
+BT_FLUID_API void applyPrincipalTorque(btRigidBody& body, PrincipalAxis axis, btScalar torque);
 
 /// Returns the argument of applyTorqueImpulse that gives this change. Locked axes are ignored.
-btVector3 torqueImpulseFor(const btRigidBody& body, const btVector3& angularVelocityChange);
+BT_FLUID_API btVector3 torqueImpulseFor(const btRigidBody& body,
+                                        const btVector3& angularVelocityChange);
 
 /// Returns the angular momentum about the centre of mass, kg·m²/s.
-btVector3 angularMomentum(const btRigidBody& body);
+BT_FLUID_API btVector3 angularMomentum(const btRigidBody& body);
 /// Returns the energy of rotation, J.
-btScalar rotationalEnergy(const btRigidBody& body);
+BT_FLUID_API btScalar rotationalEnergy(const btRigidBody& body);
 /// Returns the energy of translation and rotation together, J.
-btScalar kineticEnergy(const btRigidBody& body);
+BT_FLUID_API btScalar kineticEnergy(const btRigidBody& body);
 
 /// Returns the net force, including gravity, that the body's linear damping balances at this
 /// velocity. `timeStep` is the substep's length; unless it is above 0, the result is zero.
-btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& velocity,
-                                   btScalar timeStep);
+BT_FLUID_API btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& velocity,
+                                                btScalar timeStep);
 
 struct Blast {
     btVector3 center{0, 0, 0};
@@ -91,10 +93,10 @@ struct Blast {
 
 /// Applies an impulse to each dynamic body in range at its point nearest the centre, and activates
 /// it. Returns the number of those bodies.
-Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast);
+BT_FLUID_API Result<int> applyBlast(btDynamicsWorld& world, const Blast& blast);
 
 /// Draws the centre of mass, the principal axes (least red, middle green, greatest blue) and the
 /// solid ellipsoid that has the body's mass and inertia.
-void drawMassProperties(btIDebugDraw& drawer, const btRigidBody& body);
+BT_FLUID_API void drawMassProperties(btIDebugDraw& drawer, const btRigidBody& body);
 
 }  // namespace bt_fluid

@@ -5,6 +5,7 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/polar.h"
 #include "bt_fluid/propeller.h"
 
@@ -47,7 +48,7 @@ struct RotorSettings {
 /// kinematic body it turns and makes its wash, but applies no force.
 ///
 /// The setters activate the body. A value that is out of range is reported and ignored.
-class RotorAction : public Action {
+class BT_FLUID_API RotorAction : public Action {
 public:
     RotorAction(Environment& environment, btRigidBody& body, const RotorSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -56,28 +57,28 @@ public:
 
     const RotorSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const RotorSettings& settings);
+    Result<void> setSettings(const RotorSettings& settings);
 
     // The last of these three calls decides how the shaft is driven.
 
     /// Sets the speed at once and holds it, whatever torque that takes, rad/s. Below 0 is astern.
-    void setSpeed(btScalar speed);
+    Result<void> setSpeed(btScalar speed);
     /// Drives the shaft with this power from its present speed, W. At 0 the rotor turns freely, as
     /// in autorotation. Below 0 a generator takes that power from it.
-    void setPower(btScalar power);
+    Result<void> setPower(btScalar power);
     /// Drives the shaft toward a speed in rad/s with at most `maxPower` watts, as a helicopter's
     /// engine does. The rotor is free to turn faster.
-    void setGovernor(btScalar speed, btScalar maxPower);
+    Result<void> setGovernor(btScalar speed, btScalar maxPower);
 
     btScalar collective() const;
     /// Sets the blades' pitch at three quarters of the radius, from −π to π radians. Until it is
     /// called, that pitch is what the stations give, or else 0.
-    void setCollective(btScalar collective);
+    Result<void> setCollective(btScalar collective);
 
     btVector3 cyclic() const;
     /// Tilts the swashplate toward a direction in the body's frame, by the vector's length in
     /// radians, up to 0.5. Its part along the axis is ignored. A disc that flaps follows it.
-    void setCyclic(const btVector3& tilt);
+    Result<void> setCyclic(const btVector3& tilt);
 
     // These describe the last substep.
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/propeller.h"
 #include "bt_fluid/rotor.h"
 
@@ -47,22 +48,22 @@ struct HelicopterSettings {
 
 /// Returns a quadcopter that can lift 2.2 times `mass` at sea level. `size` is the distance between
 /// opposite hubs. The environment gives the unit of length.
-MultirotorSettings quadcopter(const Environment& environment, btScalar mass, btScalar size,
-                              const btVector3& forward = {1, 0, 0},
-                              const btVector3& up = {0, 1, 0});
+BT_FLUID_API MultirotorSettings quadcopter(const Environment& environment, btScalar mass,
+                                           btScalar size, const btVector3& forward = {1, 0, 0},
+                                           const btVector3& up = {0, 1, 0});
 
 /// Returns a helicopter that can hover at sea level with about 1.4 times `mass`. `radius` is the
 /// main rotor's. Its hub is 0.3 radii above the centre of mass, and its tail rotor 1.22 behind.
-HelicopterSettings helicopter(const Environment& environment, btScalar mass, btScalar radius,
-                              const btVector3& forward = {1, 0, 0},
-                              const btVector3& up = {0, 1, 0});
+BT_FLUID_API HelicopterSettings helicopter(const Environment& environment, btScalar mass,
+                                           btScalar radius, const btVector3& forward = {1, 0, 0},
+                                           const btVector3& up = {0, 1, 0});
 
 /// What multirotors and helicopters share. The controller runs in every substep.
-class RotorcraftAction : public Action {
+class BT_FLUID_API RotorcraftAction : public Action {
 public:
     const RotorcraftControls& controls() const;
     /// Values outside their range are clamped. Ones that are not finite are reported and ignored.
-    void setControls(const RotorcraftControls& controls);
+    Result<void> setControls(const RotorcraftControls& controls);
 
     bool engineOn() const;
     /// It starts on. When it is off, a multirotor falls and a helicopter autorotates.
@@ -76,7 +77,7 @@ protected:
 };
 
 /// Flies a body by the throttles of its propellers.
-class MultirotorAction : public RotorcraftAction {
+class BT_FLUID_API MultirotorAction : public RotorcraftAction {
 public:
     MultirotorAction(Environment& environment, btRigidBody& body,
                      const MultirotorSettings& settings);
@@ -86,7 +87,7 @@ public:
 
     const MultirotorSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const MultirotorSettings& settings);
+    Result<void> setSettings(const MultirotorSettings& settings);
 
     /// One propeller's share of its full power in the last substep, or 0 if there is no such one.
     btScalar throttle(std::size_t propeller) const;
@@ -96,7 +97,7 @@ public:
 ///
 /// The controller lowers the collective when the rotor slows, so the helicopter autorotates when
 /// its engine is off. A `climb` above 0 then spends the rotor's speed to soften the landing.
-class HelicopterAction : public RotorcraftAction {
+class BT_FLUID_API HelicopterAction : public RotorcraftAction {
 public:
     HelicopterAction(Environment& environment, btRigidBody& body,
                      const HelicopterSettings& settings);
@@ -106,7 +107,7 @@ public:
 
     const HelicopterSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const HelicopterSettings& settings);
+    Result<void> setSettings(const HelicopterSettings& settings);
 
     // These are the main rotor's, as RotorAction gives them.
     btScalar rotorSpeed() const;

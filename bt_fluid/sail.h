@@ -2,12 +2,13 @@
 
 #include "bt_fluid/action.h"
 #include "bt_fluid/environment.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/polar.h"
 
 namespace bt_fluid {
 
 /// Returns the polar of a soft sail. It fills on either side, and stalls at about 16°.
-Polar softSailPolar();
+BT_FLUID_API Polar softSailPolar();
 
 /// A three-cornered sail. The corners are in the body's frame, with the sail hauled amidships.
 struct SailSettings {
@@ -23,7 +24,7 @@ struct SailSettings {
 /// under water is excluded.
 ///
 /// The read-outs describe the last substep. They do not change while the body sleeps.
-class SailAction : public Action {
+class BT_FLUID_API SailAction : public Action {
 public:
     SailAction(Environment& environment, btRigidBody& body, const SailSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -32,12 +33,12 @@ public:
 
     const SailSettings& settings() const;
     /// Invalid settings are reported and ignored.
-    void setSettings(const SailSettings& settings);
+    Result<void> setSettings(const SailSettings& settings);
 
     btScalar sheet() const;
     /// Sets the sheet, from 0 (hauled amidships) to 1 (let out to maxAngle). It starts at 1. A
     /// value that is not finite is reported and ignored.
-    void setSheet(btScalar sheet);
+    Result<void> setSheet(btScalar sheet);
     /// The sheet that holds the sail just short of its stall in the present wind.
     btScalar trimmedSheet() const;
 

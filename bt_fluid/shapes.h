@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
 // Each call computes the shape's geometry again, so keep the result instead of calling every frame.
@@ -12,10 +13,10 @@
 namespace bt_fluid {
 
 /// Returns the volume of the shape's solid, without its basins, m³. Overlap counts once.
-Result<btScalar> volumeOf(const btCollisionShape& shape);
+BT_FLUID_API Result<btScalar> volumeOf(const btCollisionShape& shape);
 
 /// Returns the centroid of that volume, in the shape's frame.
-Result<btVector3> centerOfVolume(const btCollisionShape& shape);
+BT_FLUID_API Result<btVector3> centerOfVolume(const btCollisionShape& shape);
 
 /// What a shape floats as while its inside is dry: its solid together with its basins.
 struct ShapeOutline {
@@ -27,10 +28,10 @@ struct ShapeOutline {
     std::vector<std::array<btVector3, 3>> triangles{};
 };
 
-Result<ShapeOutline> outlineOf(const btCollisionShape& shape);
+BT_FLUID_API Result<ShapeOutline> outlineOf(const btCollisionShape& shape);
 
 /// Returns the fastest shape to use as `BuoyancySettings::shape`. It is centred on the body's
 /// origin.
-Result<btSphereShape> sphereOfEqualVolume(const btCollisionShape& shape);
+BT_FLUID_API Result<btSphereShape> sphereOfEqualVolume(const btCollisionShape& shape);
 
 }  // namespace bt_fluid

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/wave_shader.h"
 
 namespace bt_fluid {
@@ -17,7 +18,7 @@ namespace bt_fluid {
 ///
 /// The first is btFluidSurface for a water with a DepthMap, and the second is Water::depthAt. Both
 /// also serve a water without a map, whose depth they take as 1e9.
-std::string_view shoreShaderSource(ShaderLanguage language = ShaderLanguage::Glsl);
+BT_FLUID_API std::string_view shoreShaderSource(ShaderLanguage language = ShaderLanguage::Glsl);
 
 /// The bytes of the uniform block `BtFluidShore`, in std140 and cbuffer layout: upload it whole.
 struct ShoreUniforms {
@@ -31,7 +32,7 @@ struct ShoreUniforms {
 };
 
 /// `origin` is the one that is given to waveUniforms.
-ShoreUniforms shoreUniforms(const Water& water, const btVector3& origin);
+BT_FLUID_API ShoreUniforms shoreUniforms(const Water& water, const btVector3& origin);
 
 /// The contents of `btFluidShoreMap`: a 2D texture array with two floats in each texel (GL_RG32F or
 /// DXGI_FORMAT_R32G32_FLOAT), no mipmaps and no filtering.
@@ -44,9 +45,9 @@ struct ShoreTexture {
 };
 
 /// This copies the whole texture, so call it only when shoreTextureKey has changed.
-ShoreTexture shoreTexture(const Water& water);
+BT_FLUID_API ShoreTexture shoreTexture(const Water& water);
 /// Returns a number that changes when the texture does: with the map, the waves or gravity, and as
 /// a fade starts or ends. It is cheap enough for every frame.
-std::uint64_t shoreTextureKey(const Water& water);
+BT_FLUID_API std::uint64_t shoreTextureKey(const Water& water);
 
 }  // namespace bt_fluid

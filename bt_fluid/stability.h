@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/mass.h"
 #include "bt_fluid/result.h"
 
@@ -57,13 +58,13 @@ struct StabilityReport {
 };
 
 /// Computes how a shape would float with a mass in kg at a point of its frame. It needs no world.
-Result<StabilityReport> stabilityOf(const btCollisionShape& shape, btScalar mass,
-                                    const btVector3& centerOfMass,
-                                    const StabilitySettings& settings = {});
+BT_FLUID_API Result<StabilityReport> stabilityOf(const btCollisionShape& shape, btScalar mass,
+                                                 const btVector3& centerOfMass,
+                                                 const StabilitySettings& settings = {});
 
 /// Does the same for mass properties, and passes their error on.
-Result<StabilityReport> stabilityOf(const btCollisionShape& shape,
-                                    const Result<MassProperties>& properties,
-                                    const StabilitySettings& settings = {});
+BT_FLUID_API Result<StabilityReport> stabilityOf(const btCollisionShape& shape,
+                                                 const Result<MassProperties>& properties,
+                                                 const StabilitySettings& settings = {});
 
 }  // namespace bt_fluid

@@ -6,10 +6,13 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bt_fluid/depth_map.h"
+#include "bt_fluid/export.h"
 #include "bt_fluid/region.h"
+#include "bt_fluid/result.h"
 #include "bt_fluid/wakes.h"
 #include "bt_fluid/waves.h"
 
@@ -22,7 +25,7 @@ class Waters;
 
 /// A game's own water, such as an FFT ocean, a flow map or a height field. Its samples are added to
 /// the level, current, river and waves of the water that it belongs to.
-class WaterSource {
+class BT_FLUID_API WaterSource {
 public:
     struct Sample {
         btScalar height = 0;              ///< The surface's height above or below the point, m.
@@ -95,7 +98,7 @@ struct WaterSettings {
 ///
 /// Queries are in world space at the environment's time, and may run on many threads between steps.
 /// They ignore the water's bounds; use Environment::waterAt to test those.
-class Water {
+class BT_FLUID_API Water {
 public:
     ~Water();
     Water(const Water&) = delete;
@@ -120,21 +123,22 @@ public:
     void normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const;
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
 
-    /// Makes waves, if the settings have `wakes`. Returns false if the disturbance is invalid or on
-    /// land, or if stronger sources have the whole budget. Call it on the thread that steps the
-    /// world.
-    bool disturb(const Disturbance& disturbance);
+    /// Makes waves, if the settings have `wakes`. It fails without a report on land, and if
+    /// stronger sources have the whole budget. Call it on the thread that steps the world.
+    Result<void> disturb(const Disturbance& disturbance);
     /// Returns the patches of wakes that there are now, for drawing.
     std::vector<WakeGrid> wakeGrids() const;
 
     const WaterSettings& settings() const;
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
-    void setSettings(const WaterSettings& settings);
+    Result<void> setSettings(const WaterSettings& settings);
     /// Fades to other waves over `seconds`; settings() returns them at once. A fade that is
     /// requested during another starts when that one ends, and replaces any fade that was waiting.
-    void fadeToWaves(const std::vector<Wave>& waves, double seconds);
+    Result<void> fadeToWaves(const std::vector<Wave>& waves, double seconds);
     /// Returns false until the water has had valid settings. An invalid water has no effect.
     bool valid() const;
+    /// Tells why the water is not valid, or returns an empty string.
+    std::string error() const;
 
 private:
     friend class detail::WaterBody;

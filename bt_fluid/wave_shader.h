@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/water.h"
 
 namespace bt_fluid {
@@ -21,7 +22,7 @@ enum class ShaderLanguage : std::uint8_t {
 /// returns its `displacement`, `normal`, `squeeze` and `foam`. The moved point lies on the surface
 /// of Water::heightAt. Pass the mesh's spacing as `resolution` to fade out shorter waves, or 0 to
 /// keep all.
-std::string_view waveShaderSource(ShaderLanguage language = ShaderLanguage::Glsl);
+BT_FLUID_API std::string_view waveShaderSource(ShaderLanguage language = ShaderLanguage::Glsl);
 
 /// The bytes of the uniform block `BtFluidWaves`, in std140 and cbuffer layout: upload it whole.
 struct WaveUniforms {
@@ -41,6 +42,7 @@ struct WaveUniforms {
 
 /// Returns a water's waves at the environment's time plus `secondsAhead`. The shader works in
 /// floats, so put `origin` near the camera.
-WaveUniforms waveUniforms(const Water& water, const btVector3& origin, double secondsAhead = 0);
+BT_FLUID_API WaveUniforms waveUniforms(const Water& water, const btVector3& origin,
+                                       double secondsAhead = 0);
 
 }  // namespace bt_fluid

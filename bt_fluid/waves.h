@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
 namespace bt_fluid {
@@ -35,7 +36,7 @@ struct Wave {
     btScalar greatestSteepness = 0;
 };
 
-bool operator==(const Wave& a, const Wave& b);
+BT_FLUID_API bool operator==(const Wave& a, const Wave& b);
 inline bool operator!=(const Wave& a, const Wave& b) {
     return !(a == b);
 }
@@ -60,14 +61,14 @@ struct SeaState {
 
 /// Returns the sea that a steady wind (m/s, at 10 m) raises over `fetch` metres of open water. On
 /// another planet or in another unit of length, give the world's gravity.
-SeaState seaStateForWind(const btVector3& wind,
-                         btScalar fetch = std::numeric_limits<btScalar>::infinity(),
-                         btScalar gravity = SeaState().gravity);
+BT_FLUID_API SeaState seaStateForWind(const btVector3& wind,
+                                      btScalar fetch = std::numeric_limits<btScalar>::infinity(),
+                                      btScalar gravity = SeaState().gravity);
 
 /// Returns waves with the JONSWAP spectrum, or none for a height of 0. An invalid state gives one
 /// wave of NaN amplitude, which every water rejects.
-std::vector<Wave> jonswapWaves(const SeaState& sea);
+BT_FLUID_API std::vector<Wave> jonswapWaves(const SeaState& sea);
 /// Does the same, but returns an error for an invalid state.
-Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state);
+BT_FLUID_API Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state);
 
 }  // namespace bt_fluid

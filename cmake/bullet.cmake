@@ -239,6 +239,10 @@ function(bt_fluid_find_bullet wanted problem)
   endif()
 
   _bt_fluid_games_bullet()
+  if(BT_FLUID_BULLET_CONFIG AND NOT libraries AND NOT missing)
+    find_package(Bullet CONFIG REQUIRED)
+    _bt_fluid_games_bullet()
+  endif()
   if(missing)
     string(CONCAT text "bt_fluid cannot use the Bullet that the project found in "
       "${BULLET_ROOT_DIR}: its BulletConfig.cmake names ${missing}, which is not there. Install "

@@ -3,7 +3,10 @@
 function(bt_fluid_warnings target)
   if(MSVC)
     # Narrowing between double and btScalar is deliberate: the code serves both precisions.
-    target_compile_options(${target} PRIVATE /W4 /wd4244 /wd4305 /wd4324 /utf-8)
+    # The others are about padding, constant conditions, inlining and records that are filled later.
+    target_compile_options(${target} PRIVATE /utf-8 /permissive- /bigobj
+      /W4 /wd4244 /wd4305 /wd4324 /wd4127 /wd4714 /wd4701)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     # Settings structs are meant to be filled in part.
     target_compile_options(${target} PRIVATE

@@ -1,9 +1,13 @@
-find_package(GTest CONFIG REQUIRED)
-find_package(rapidcheck REQUIRED)
+if(NOT TARGET GTest::gmock)
+  find_package(GTest CONFIG REQUIRED)
+endif()
 
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH beside_checkout)
 set(BT_FLUID_SHARED_DATA "${beside_checkout}/shared/data" CACHE PATH
   "Outside data files. The tests that read one are skipped without it.")
+
+option(BT_FLUID_LONG_CASES "Run the cases of tests/long_cases.txt too" ON)
+set(BT_FLUID_PORT "" CACHE STRING "Build only the physics tests, and start their names with this")
 
 # A fuzzer brings its own main, and a replaced `new` must not be inlined into its callers.
 set_source_files_properties(main.cpp allocation/counting_new.cpp PROPERTIES
@@ -11,10 +15,18 @@ set_source_files_properties(main.cpp allocation/counting_new.cpp PROPERTIES
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(bt_fluid_test_support STATIC main.cpp ${support})
-target_link_libraries(bt_fluid_test_support PUBLIC bt_fluid hwy::hwy GTest::gmock rapidcheck)
+target_link_libraries(bt_fluid_test_support PUBLIC bt_fluid::internal hwy::hwy GTest::gmock)
 target_compile_definitions(bt_fluid_test_support PUBLIC
   BT_FLUID_SHARED_DATA="${BT_FLUID_SHARED_DATA}"
   BT_FLUID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET BulletSoftBody)
+  target_link_libraries(bt_fluid_test_support PUBLIC BulletSoftBody)
+endif()
+if(EMSCRIPTEN)
+  # The stack has Emscripten's default size of 64 KB. It is first in memory, so an overflow traps.
+  target_link_options(bt_fluid_test_support PUBLIC
+    -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME --profiling-funcs LINKER:--stack-first)
+endif()
 bt_fluid_warnings(bt_fluid_test_support)
 bt_fluid_optimize_lightly(bt_fluid_test_support)
 bt_fluid_precompile(bt_fluid_test_support <btBulletDynamicsCommon.h> <gtest/gtest.h>)
@@ -22,13 +34,16 @@ bt_fluid_precompile(bt_fluid_test_support <btBulletDynamicsCommon.h> <gtest/gtes
 set(prefix ${precision})
 if(BT_FLUID_SANITIZER)
   set(prefix ${BT_FLUID_SANITIZER})
-elseif(CMAKE_CROSSCOMPILING)
-  set(prefix ${CMAKE_SYSTEM_PROCESSOR})
+elseif(BT_FLUID_PORT)
+  set(prefix ${BT_FLUID_PORT})
 endif()
+
+add_custom_target(port_tests)
 
 function(add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "FILTER" "SOURCES;LAUNCHER")
   add_executable(test_${name} ${test_SOURCES})
+  add_dependencies(port_tests test_${name})
   target_link_libraries(test_${name} PRIVATE bt_fluid_test_support)
   bt_fluid_warnings(test_${name})
   bt_fluid_optimize_lightly(test_${name})
@@ -38,7 +53,6 @@ function(add_test_program name)
   list(TRANSFORM test_FILTER PREPEND --gtest_filter=)
   add_test(NAME ${prefix}.${name} COMMAND ${test_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR}
     $<TARGET_FILE:test_${name}> --gtest_brief=1 ${test_FILTER})
-  set_tests_properties(${prefix}.${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "thread")
@@ -53,22 +67,25 @@ file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders benchmarks consumer fuzz shader support tables)
-if(CMAKE_CROSSCOMPILING_EMULATOR)
+if(BT_FLUID_PORT)
   list(REMOVE_ITEM folders scenes)
 endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS long_cases.txt)
 file(STRINGS long_cases.txt long_cases REGEX "^[^# ]+$")
 list(JOIN long_cases ":" long_cases)
 foreach(folder IN LISTS folders)
-  set(filter "")
+  set(skipped "")
   if(BT_FLUID_SANITIZER AND folder MATCHES "^(aboard|allocation|coupling|geometry|state|step)$")
     # These handle memory in many ways, so even their long cases run under the sanitizers.
-    set(filter FILTER -Soak.*MooredBoats)
-  elseif(BT_FLUID_SANITIZER OR CMAKE_CROSSCOMPILING_EMULATOR)
-    set(filter FILTER -${long_cases})
+    set(skipped Soak.*MooredBoats)
+  elseif(BT_FLUID_SANITIZER OR NOT BT_FLUID_LONG_CASES)
+    set(skipped ${long_cases})
+  endif()
+  if(EMSCRIPTEN)
+    string(APPEND skipped :*Thread*)  # This build has none.
   endif()
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_test_program(${folder} SOURCES ${sources} ${filter})
+  add_test_program(${folder} SOURCES ${sources} FILTER -${skipped})
 endforeach()
 
 # Vector code includes itself once for each instruction set.
@@ -84,7 +101,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(test_shipping PRIVATE -Wno-maybe-uninitialized)
 endif()
 
-if(TARGET bt_fluid_glad)
+if(TARGET bt_fluid_glad AND NOT BT_FLUID_PORT)
   find_package(glfw3 3.3 REQUIRED)
   find_program(BT_FLUID_XVFB_RUN xvfb-run)
   set(launcher "")
@@ -100,7 +117,7 @@ if(TARGET bt_fluid_glad)
   endif()
 endif()
 
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING OR BT_FLUID_PORT)
   return()
 endif()
 add_subdirectory(fuzz)

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <utility>
 
-#include "bt_fluid/bullet/solver_members.h"
+#include "bt_fluid/bullet/protected_members.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -58,10 +58,10 @@ btMultiBodyDynamicsWorld* asMultiBodyWorld(btDiscreteDynamicsWorld& world) {
     // Only a multibody world asks a new solver for its type, and it ignores one of this type.
     ProbeSolver probe;
     btConstraintSolver* const original = world.getConstraintSolver();
-    const bool owned = std::exchange(world.*WorldSolverMembers::ownsSolver, false);
+    const bool owned = std::exchange(world.*WorldMembers::ownsSolver, false);
     world.setConstraintSolver(&probe);
     world.btDiscreteDynamicsWorld::setConstraintSolver(original);
-    world.*WorldSolverMembers::ownsSolver = owned;
+    world.*WorldMembers::ownsSolver = owned;
     return probe.wasAsked ? static_cast<btMultiBodyDynamicsWorld*>(&world) : nullptr;
 }
 

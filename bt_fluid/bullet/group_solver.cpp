@@ -8,7 +8,7 @@
 
 #include "bt_fluid/bullet/contact_rows.h"
 #include "bt_fluid/bullet/mobility.h"
-#include "bt_fluid/bullet/solver_members.h"
+#include "bt_fluid/bullet/protected_members.h"
 
 namespace bt_fluid::detail {
 namespace {

@@ -5,9 +5,8 @@
 #include <BulletDynamics/Featherstone/btMultiBodyConstraint.h>
 #include <BulletDynamics/Featherstone/btMultiBodyDynamicsWorld.h>
 
-#include <cstring>
-
 #include "bt_fluid/bullet/multibody_link.h"
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -20,9 +19,7 @@ btScalar inverseMassOf(const btCollisionObject& object) {
 
 /// Only the leading bits count, so that both precisions of Bullet mostly agree on a saved value.
 std::uint32_t hashOf(btScalar value) {
-    const auto single = static_cast<float>(value);
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &single, sizeof(bits));
+    auto bits = bitsAs<std::uint32_t>(static_cast<float>(value));
     bits = ((bits >> 8) + 1) * 0x9E3779B1U;
     return bits ^ (bits >> 15);
 }

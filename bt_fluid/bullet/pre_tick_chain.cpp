@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
+#include "bt_fluid/bullet/protected_members.h"
+
 namespace bt_fluid::detail {
 namespace {
-
-/// Bullet has no getter for it. A derived class may name it, and the pointer works on any world.
-struct PreTickMembers : btDiscreteDynamicsWorld {
-    static constexpr auto slot = &PreTickMembers::m_internalPreTickCallback;
-};
 
 std::size_t indexOf(btInternalTickCallback callback, const PreTickChain::Functions& callbacks) {
     return std::size_t(std::find(callbacks.begin(), callbacks.end(), callback) - callbacks.begin());
@@ -17,7 +14,7 @@ std::size_t indexOf(btInternalTickCallback callback, const PreTickChain::Functio
 }  // namespace
 
 void PreTickChain::take(btDiscreteDynamicsWorld& world, const Functions& functions) {
-    btInternalTickCallback& slot = world.*PreTickMembers::slot;
+    btInternalTickCallback& slot = world.*WorldMembers::preTick;
     if (indexOf(slot, functions) < levelCount) return;
     std::size_t level = indexOf(slot, displaced_);
     if (level >= std::min(levelsUsed_, levelCount)) level = levelsUsed_++ % levelCount;
@@ -26,7 +23,7 @@ void PreTickChain::take(btDiscreteDynamicsWorld& world, const Functions& functio
 }
 
 bool PreTickChain::giveBack(btDiscreteDynamicsWorld& world, const Functions& functions) {
-    btInternalTickCallback& slot = world.*PreTickMembers::slot;
+    btInternalTickCallback& slot = world.*WorldMembers::preTick;
     const std::size_t level = indexOf(slot, functions);
     if (level < levelCount) slot = displaced_[level];
     return level == levelCount || levelsUsed_ > 1 || depth_ > 0;

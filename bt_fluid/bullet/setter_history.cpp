@@ -1,10 +1,10 @@
 #include "bt_fluid/bullet/setter_history.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "bt_fluid/core/archive.h"
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::detail {
 namespace {
@@ -14,9 +14,7 @@ std::array<float, 6> componentsOf(const Vec6& v) {
 }
 
 std::uint16_t shortHashOf(float value) {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &value, sizeof(bits));
-    return static_cast<std::uint16_t>((bits * 0x9E3779B1U) >> 16);
+    return static_cast<std::uint16_t>((bitsAs<std::uint32_t>(value) * 0x9E3779B1U) >> 16);
 }
 
 }  // namespace

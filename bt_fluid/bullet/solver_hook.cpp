@@ -8,7 +8,7 @@
 #include "bt_fluid/bullet/downcast.h"
 #include "bt_fluid/bullet/group_solver.h"
 #include "bt_fluid/bullet/island_router.h"
-#include "bt_fluid/bullet/solver_members.h"
+#include "bt_fluid/bullet/protected_members.h"
 #include "bt_fluid/core/flush_denormals.h"
 
 namespace bt_fluid::detail {
@@ -32,7 +32,7 @@ SolverHook::SolverHook(btDiscreteDynamicsWorld& world, CouplingSource& source)
     if (auto* threaded = asThreadedWorld(world)) {
         largeIslandSlot_ = &(threaded->*ThreadedWorldMembers::largeIslandSolver);
     }
-    idleWorkspaces_.push_back(std::make_unique<Workspace>());
+    workspaces_.reserve(1);
 }
 
 SolverHook::~SolverHook() {
@@ -51,8 +51,8 @@ SolverHook::~SolverHook() {
 void SolverHook::install() {
     if (installed_ != nullptr) return;
     if (btConstraintSolver& solver = *world_.getConstraintSolver();
-        shareSolveGroup(solver, proxy_)) {
-        installed_ = &static_cast<Proxy&>(solver).hook;
+        shareSolveGroup(solver, forwarder_)) {
+        installed_ = &static_cast<ForwardingSolver&>(solver).hook;
         nextJoined_ = std::exchange(installed_->nextJoined_, this);
     } else {
         installed_ = this;
@@ -69,25 +69,25 @@ void SolverHook::uninstall() {
 }
 
 void SolverHook::replaceSolvers() {
-    proxy_.original = world_.getConstraintSolver();
+    forwarder_.original = world_.getConstraintSolver();
     // Bullet's setter would free a solver that the world owns. A multibody world's override would
-    // take the proxy for a multibody solver.
-    worldOwnedSolver_ = std::exchange(world_.*WorldSolverMembers::ownsSolver, false);
-    world_.btDiscreteDynamicsWorld::setConstraintSolver(&proxy_);
+    // take the forwarder for a multibody solver.
+    worldOwnedSolver_ = std::exchange(world_.*WorldMembers::ownsSolver, false);
+    world_.btDiscreteDynamicsWorld::setConstraintSolver(&forwarder_);
     if (largeIslandSlot_ != nullptr && *largeIslandSlot_ != nullptr) {
-        largeIslandProxy_.original = std::exchange(*largeIslandSlot_, &largeIslandProxy_);
+        largeIslandForwarder_.original = std::exchange(*largeIslandSlot_, &largeIslandForwarder_);
     }
     if (router_) router_->install();
 }
 
 void SolverHook::restoreSolvers() {
     // A callback may have given the world another solver meanwhile.
-    if (world_.getConstraintSolver() == &proxy_) {
-        world_.btDiscreteDynamicsWorld::setConstraintSolver(proxy_.original);
-        world_.*WorldSolverMembers::ownsSolver = worldOwnedSolver_;
+    if (world_.getConstraintSolver() == &forwarder_) {
+        world_.btDiscreteDynamicsWorld::setConstraintSolver(forwarder_.original);
+        world_.*WorldMembers::ownsSolver = worldOwnedSolver_;
     }
-    if (largeIslandSlot_ != nullptr && *largeIslandSlot_ == &largeIslandProxy_) {
-        *largeIslandSlot_ = largeIslandProxy_.original;
+    if (largeIslandSlot_ != nullptr && *largeIslandSlot_ == &largeIslandForwarder_) {
+        *largeIslandSlot_ = largeIslandForwarder_.original;
     }
     if (router_) router_->uninstall();
 }
@@ -128,30 +128,22 @@ bool SolverHook::constrainsBodyInFluid(const SolverGroup& group) const {
 }
 
 void SolverHook::solveInFluid(btConstraintSolver& original, const SolverGroup& group) {
-    std::unique_ptr<Workspace> workspace;
-    if (const std::lock_guard lock(workspacesMutex_); !idleWorkspaces_.empty()) {
-        workspace = std::move(idleWorkspaces_.back());
-        idleWorkspaces_.pop_back();
-    }
-    if (!workspace) workspace = std::make_unique<Workspace>();
-
+    std::unique_ptr<Workspace> workspace = workspaces_.take();
     auto* solver = asSequentialImpulseSolver(original);
     workspace->groupSolver.solve(solver != nullptr ? *solver : workspace->defaultSolver, group,
                                  *this);
-
-    const std::lock_guard lock(workspacesMutex_);
-    idleWorkspaces_.push_back(std::move(workspace));
+    workspaces_.giveBack(workspace);
 }
 
-void SolverHook::Proxy::prepareSolve(int bodyCount, int manifoldCount) {
+void SolverHook::ForwardingSolver::prepareSolve(int bodyCount, int manifoldCount) {
     original->prepareSolve(bodyCount, manifoldCount);
 }
 
-btScalar SolverHook::Proxy::solveGroup(btCollisionObject** bodies, int bodyCount,
-                                       btPersistentManifold** manifolds, int manifoldCount,
-                                       btTypedConstraint** joints, int jointCount,
-                                       const btContactSolverInfo& info, btIDebugDraw* drawer,
-                                       btDispatcher* dispatcher) {
+btScalar SolverHook::ForwardingSolver::solveGroup(btCollisionObject** bodies, int bodyCount,
+                                                  btPersistentManifold** manifolds,
+                                                  int manifoldCount, btTypedConstraint** joints,
+                                                  int jointCount, const btContactSolverInfo& info,
+                                                  btIDebugDraw* drawer, btDispatcher* dispatcher) {
     const SolverGroup group{bodies, bodyCount,  manifolds, manifoldCount,
                             joints, jointCount, info,      drawer};
     if (!hook.constrainsBodyInFluid(group)) {
@@ -163,7 +155,8 @@ btScalar SolverHook::Proxy::solveGroup(btCollisionObject** bodies, int bodyCount
     return 0;
 }
 
-void SolverHook::Proxy::allSolved(const btContactSolverInfo& info, btIDebugDraw* drawer) {
+void SolverHook::ForwardingSolver::allSolved(const btContactSolverInfo& info,
+                                             btIDebugDraw* drawer) {
     original->allSolved(info, drawer);
     hook.afterSolve();
 }

@@ -4,10 +4,9 @@
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 #include <memory>
-#include <mutex>
-#include <vector>
 
 #include "bt_fluid/bullet/fluid_coupling.h"
+#include "bt_fluid/core/object_pool.h"
 
 namespace bt_fluid::detail {
 
@@ -34,9 +33,9 @@ private:
     struct Workspace;
 
     /// Takes the place of one of the world's solvers.
-    class Proxy final : public btConstraintSolver {
+    class ForwardingSolver final : public btConstraintSolver {
     public:
-        explicit Proxy(SolverHook& owner) : hook(owner) {}
+        explicit ForwardingSolver(SolverHook& owner) : hook(owner) {}
 
         void prepareSolve(int bodyCount, int manifoldCount) override;
         btScalar solveGroup(btCollisionObject** bodies, int bodyCount,
@@ -68,15 +67,14 @@ private:
     SolverHook* installed_ = nullptr;
     SolverHook* nextJoined_ = nullptr;
     bool worldOwnedSolver_ = false;
-    Proxy proxy_{*this};
+    ForwardingSolver forwarder_{*this};
     /// Bullet's threaded world has a second solver for large islands. The slot is null in others.
-    Proxy largeIslandProxy_{*this};
+    ForwardingSolver largeIslandForwarder_{*this};
     btConstraintSolver** largeIslandSlot_ = nullptr;
     /// This is null unless the world has multibodies.
     std::unique_ptr<IslandRouter> router_;
 
-    std::mutex workspacesMutex_;
-    std::vector<std::unique_ptr<Workspace>> idleWorkspaces_;
+    ObjectPool<Workspace> workspaces_;
 };
 
 }  // namespace bt_fluid::detail

@@ -4,18 +4,11 @@
 #include <map>
 #include <mutex>
 
+#include "bt_fluid/bullet/protected_members.h"
 #include "bt_fluid/core/error_log.h"
 
 namespace bt_fluid::detail {
 namespace {
-
-/// Bullet has no getter for them. A derived class may name them, and the pointer to the member
-/// then works on any world.
-struct WorldMembers : btDiscreteDynamicsWorld {
-    static btAlignedObjectArray<btActionInterface*>& actions(btDiscreteDynamicsWorld& world) {
-        return world.*(&WorldMembers::m_actions);
-    }
-};
 
 struct Registry {
     std::mutex mutex;
@@ -67,12 +60,12 @@ void TickHook::remove(btDiscreteDynamicsWorld& world, TickListener& listener) {
 TickHook::TickHook(btDiscreteDynamicsWorld& world, PreTickChain& chain)
     : world_(world), chain_(chain) {
     // The hook starts as the last action, because the world may be iterating over them.
-    WorldMembers::actions(world).push_back(this);
+    (world.*WorldMembers::actions).push_back(this);
     chain_.take(world, preTicks);
 }
 
 TickHook::~TickHook() {
-    auto& actions = WorldMembers::actions(world_);
+    auto& actions = world_.*WorldMembers::actions;
     for (int i = actions.findLinearSearch(this); i + 1 < actions.size(); ++i)
         actions.swap(i, i + 1);
     world_.removeAction(this);  // Removing the last keeps the others in order.
@@ -80,7 +73,7 @@ TickHook::~TickHook() {
 
 /// Makes the hook the first action, so that the game's actions find each body with its own forces.
 void TickHook::goFirst() {
-    auto& actions = WorldMembers::actions(world_);
+    auto& actions = world_.*WorldMembers::actions;
     for (int i = actions.findLinearSearch(this); i > 0; --i) actions.swap(i, i - 1);
 }
 

@@ -50,9 +50,13 @@ public:
 
 private:
     static void preTick(btDynamicsWorld* world, btScalar timeStep, std::size_t level);
+    template <std::size_t level>
+    static void preTickAt(btDynamicsWorld* world, btScalar timeStep) {
+        preTick(world, timeStep, level);
+    }
     template <std::size_t... levels>
     static constexpr PreTickChain::Functions preTicksFor(std::index_sequence<levels...> /*all*/) {
-        return {[](btDynamicsWorld* world, btScalar step) { preTick(world, step, levels); }...};
+        return {&preTickAt<levels>...};
     }
     static const PreTickChain::Functions preTicks;
 

@@ -1,8 +1,9 @@
 #include "bt_fluid/bullet/velocity_watch.h"
 
 #include <cmath>
-#include <cstring>
 #include <utility>
+
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::detail {
 
@@ -12,9 +13,7 @@ std::uint32_t VelocityWatch::hashSettings(const btRigidBody& body) {
     for (const btScalar value :
          {body.getFriction(), body.getRollingFriction(), body.getSpinningFriction(),
           body.getRestitution(), body.getContactDamping(), factor.x(), factor.y(), factor.z()}) {
-        const auto single = static_cast<float>(value);
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, &single, sizeof(bits));
+        const auto bits = bitsAs<std::uint32_t>(static_cast<float>(value));
         hash = hash * 0x01000193U + (bits ^ (bits >> 16));
     }
     return hash;

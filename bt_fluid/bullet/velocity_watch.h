@@ -29,8 +29,8 @@ public:
     /// Starts to watch from the body's present state.
     void restart(btRigidBody& body) {
         revision_ = revisionOf(body);
-        const_cast<btVector3&>(body.getLinearVelocity()).setW(-btScalar(0));
-        const_cast<btVector3&>(body.getAngularVelocity()).setW(-btScalar(0));
+        const_cast<btVector3&>(body.getLinearVelocity()).setW(mark);
+        const_cast<btVector3&>(body.getAngularVelocity()).setW(mark);
     }
     bool sawSetter(const btRigidBody& body) const { return revisionOf(body) != revision_; }
     bool sawMoreSetterCalls(const btRigidBody& body, std::uint32_t expected) const {
@@ -47,6 +47,13 @@ public:
     SetParts setPartsAfterSleep(const btRigidBody& body, std::uint32_t substeps);
 
 private:
+#if defined(BT_USE_NEON) || defined(BT_USE_SSE_IN_API)
+    /// On Apple's systems Bullet adds all four components of a vector, and −0 + 0 is +0.
+    static constexpr btScalar mark = btScalar(-1e-30);
+#else
+    static constexpr btScalar mark = -btScalar(0);
+#endif
+
     static std::uint32_t revisionOf(const btRigidBody& body) {
         return static_cast<std::uint32_t>(body.getUpdateRevisionInternal());
     }

@@ -4,18 +4,12 @@
 #include <cstring>
 #include <utility>
 
+#include "bt_fluid/core/scalar.h"
+
 namespace bt_fluid::detail {
 namespace {
 
 constexpr std::size_t longestName = 64;
-
-template <class To, class From>
-To bitsAs(From value) {
-    static_assert(sizeof(To) == sizeof(From));
-    To result;
-    std::memcpy(&result, &value, sizeof(result));
-    return result;
-}
 
 }  // namespace
 

@@ -9,12 +9,13 @@ void ErrorLog::setHandler(Handler handler) {
     handler_ = handler ? std::make_shared<Handler>(std::move(handler)) : nullptr;
 }
 
-void ErrorLog::report(std::string message) {
+Error ErrorLog::report(std::string message) {
     {
         const std::lock_guard lock(mutex_);
-        waiting_.push_back(std::move(message));
+        waiting_.push_back(message);
     }
     if (!inSubstep_ && !holding_) deliver();
+    return {std::move(message)};
 }
 
 void ErrorLog::deliver() {

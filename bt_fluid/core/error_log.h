@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bt_fluid/result.h"
+
 namespace bt_fluid::detail {
 
 /// Passes error messages to the game's handler. The handler may destroy anything, including this
@@ -17,8 +19,9 @@ public:
 
     void setHandler(Handler handler);
     /// Outside a substep or a `hold`, this calls the handler at once, so the caller must not access
-    /// any object afterwards. Within a substep, any thread may call this.
-    void report(std::string message);
+    /// any object afterwards. Within a substep, any thread may call this. It returns the
+    /// message, for the caller to return to the game.
+    Error report(std::string message);
     /// Makes messages wait until the next `deliver`.
     void hold() { holding_ = true; }
     /// Within a substep, messages wait and `deliver` does nothing.

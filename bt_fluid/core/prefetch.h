@@ -16,7 +16,7 @@ template <std::size_t size, class Object>
 BT_FLUID_INLINE void prefetch(const Object& object, std::size_t offset = 0) {
     const auto* const bytes = reinterpret_cast<const char*>(&object) + offset;
     for (std::size_t line = 0; line < size; line += 64) hwy::Prefetch(bytes + line);
-    if (size > alignof(Object)) hwy::Prefetch(bytes + size - 1);
+    if constexpr (size > alignof(Object)) hwy::Prefetch(bytes + size - 1);
 }
 
 }  // namespace bt_fluid::detail

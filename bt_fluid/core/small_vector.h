@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <vector>
+#include <memory>
 
 namespace bt_fluid::detail {
 
@@ -30,7 +30,7 @@ public:
     void clear() { size_ = 0; }
     /// New items are not initialised.
     void resize(std::size_t size) {
-        if (size > std::max(inlineCount, heap_.size())) grow(2 * size);
+        if (size > capacity_) grow(2 * size);
         size_ = size;
     }
     /// Takes the item by value, since it may be one of the list's own.
@@ -41,14 +41,16 @@ public:
 
 private:
     void grow(std::size_t capacity) {
-        std::vector<Item> larger(capacity);
-        std::copy(begin(), end(), larger.begin());
-        heap_.swap(larger);
-        items_ = heap_.data();
+        auto larger = std::make_unique<Item[]>(capacity);
+        std::copy(begin(), end(), larger.get());
+        heap_ = std::move(larger);
+        items_ = heap_.get();
+        capacity_ = capacity;
     }
 
     std::array<Item, inlineCount> inline_;
-    std::vector<Item> heap_;
+    std::unique_ptr<Item[]> heap_;
+    std::size_t capacity_ = inlineCount;
     Item* items_ = nullptr;
     std::size_t size_ = 0;
 };

@@ -36,7 +36,7 @@ bool isPositiveSemidefinite(const Sym3& m) {
 /// Returns the name of the first bad field with what is wrong with it, or an empty string.
 std::string errorIn(const GameForce& result) {
     // The step works in single precision, and squares these.
-    constexpr btScalar largest = 1e15F;
+    static constexpr btScalar largest = 1e15F;
     const auto isUsable = [](const btVector3& v) { return v.length() < largest; };
     for (const auto& [name, value] :
          {std::pair{"force", &result.force}, {"torque", &result.torque}, {"arm", &result.arm}}) {
@@ -79,11 +79,12 @@ public:
     bool needsSteppingThread(const Substep& /*substep*/) override { return true; }
 
     float prepare(const Substep& /*substep*/) override {
-        if (body().shape() == nullptr) return 1;
+        const auto oneMeter = static_cast<float>(meter());
+        if (body().shape() == nullptr) return oneMeter;
         btVector3 center;
         btScalar radius = 0;
         body().shape()->getBoundingSphere(center, radius);
-        return radius > 0 && radius < 1e6F ? 2 * static_cast<float>(radius) : 1;
+        return radius > 0 && radius < 1e6F * oneMeter ? 2 * static_cast<float>(radius) : oneMeter;
     }
 
     void evaluate(StepPoint& stepPoint) override {

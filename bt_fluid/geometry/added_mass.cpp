@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/geometry/added_mass_tables.h"
 #include "bt_fluid/geometry/coarse_panels.h"
 #include "bt_fluid/geometry/ellipsoid.h"
@@ -15,8 +16,6 @@ namespace bt_fluid::detail {
 namespace {
 
 #include "bt_fluid/geometry/added_mass_tables.inc"
-
-constexpr double unitDiscArea = 3.14159265358979323846;
 
 using Triple = std::array<double, 3>;
 
@@ -80,16 +79,14 @@ bool isNear(double value, double wanted, double share) {
 /// 2% of that volume differs from the ellipsoid by a few percent of its radius.
 std::optional<FramedMass> asEllipsoid(const VolumeMeasures& measures) {
     Triple semiAxes = semiAxesFor(measures.covariance);
-    const double fill =
-        measures.volume / (4 * unitDiscArea / 3 * semiAxes[0] * semiAxes[1] * semiAxes[2]);
+    const double fill = measures.volume / (4 * pi / 3 * semiAxes[0] * semiAxes[1] * semiAxes[2]);
     if (!(fill > 0.98)) return std::nullopt;
     for (double& semiAxis : semiAxes) semiAxis *= std::cbrt(fill);
     // Thin fins add area but no volume. Thomsen's formula for the area is within 1.5%.
     const auto powered = [&](std::size_t i) {
         return std::pow(semiAxes[i] * semiAxes[(i + 1) % 3], 1.6);
     };
-    const double area =
-        4 * unitDiscArea * std::pow((powered(0) + powered(1) + powered(2)) / 3, 1 / 1.6);
+    const double area = 4 * pi * std::pow((powered(0) + powered(1) + powered(2)) / 3, 1 / 1.6);
     if (measures.area > 1.07 * area) return std::nullopt;
     const EllipsoidFlow flow = flowRoundEllipsoid(semiAxes);
     return diagonalMass(flow.addedMass, flow.addedInertia, measures.covariance.axes,
@@ -179,7 +176,7 @@ bool hasMeasuresOf(const Round& round, const VolumeMeasures& measures) {
     if (round.kind == Round::Kind::Capsule) area += 2 * r * r;
     if (round.kind == Round::Kind::Cone) area = r * (r + std::hypot(r, height));
     return height > 0 && isNear(measures.volume, volumeMoments(round).amount, 0.015) &&
-           isNear(measures.area, unitDiscArea * area, 0.035);
+           isNear(measures.area, pi * area, 0.035);
 }
 
 /// `axes[0]` is the solid's axis, and points to a cone's tip.

@@ -46,10 +46,4 @@ inline Matrix toMatrix(const Sym3& m) {
     return {{m.xx, m.xy, m.xz}, {m.xy, m.yy, m.yz}, {m.xz, m.yz, m.zz}};
 }
 
-/// Rises smoothly from 0 at `low` to 1 at `high`.
-inline double smoothStep(double x, double low, double high) {
-    const double t = std::clamp((x - low) / (high - low), 0.0, 1.0);
-    return t * t * (3 - 2 * t);
-}
-
 }  // namespace bt_fluid::detail

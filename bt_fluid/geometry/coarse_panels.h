@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bt_fluid/geometry/facet.h"
-#include "bt_fluid/geometry/panel_method.h"
+#include "bt_fluid/geometry/panel.h"
 #include "bt_fluid/geometry/principal_axes.h"
 
 namespace bt_fluid::detail {

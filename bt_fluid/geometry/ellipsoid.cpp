@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "bt_fluid/core/scalar.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -33,12 +35,11 @@ std::array<double, 3> ellipsoidIntegrals(std::array<double, 3> squares) {
 }  // namespace
 
 EllipsoidFlow flowRoundEllipsoid(const std::array<double, 3>& semiAxes) {
-    constexpr double halfTurn = 3.14159265358979323846;
     const auto& [a, b, c] = semiAxes;
     const std::array squares{a * a, b * b, c * c};
     const std::array<double, 3> integrals = ellipsoidIntegrals(squares);
     const double potential = a * a * integrals[0] + b * b * integrals[1] + c * c * integrals[2];
-    const double volume = 4 * halfTurn / 3 * a * b * c;
+    const double volume = 4 * pi / 3 * a * b * c;
 
     EllipsoidFlow flow{};
     for (std::size_t i = 0; i < 3; ++i) {
@@ -52,9 +53,9 @@ EllipsoidFlow flowRoundEllipsoid(const std::array<double, 3>& semiAxes) {
             flow.addedInertia[i] = std::max(
                 volume / 5 * difference * difference * split / (2 * difference - sum * split), 0.0);
         }
-        flow.resistance[i] = 16 * halfTurn / (potential + squares[i] * integrals[i]);
+        flow.resistance[i] = 16 * pi / (potential + squares[i] * integrals[i]);
         flow.spinResistance[i] =
-            16 * halfTurn / 3 * sum / (squares[j] * integrals[j] + squares[k] * integrals[k]);
+            16 * pi / 3 * sum / (squares[j] * integrals[j] + squares[k] * integrals[k]);
     }
     return flow;
 }

@@ -55,6 +55,13 @@ Point perpendicularTo(const Point& unit);
 FacetOf<float> facetOf(const Quad& corners, const Point& normal, double addedThickness);
 Vec3Of<float> centerOf(const FacetOf<float>& facet);
 
+/// Returns a facet of no area, with which a block of facets is padded.
+inline FacetOf<float> pointFacet(const Vec3Of<float>& point) {
+    FacetOf<float> facet{};
+    facet.a = facet.b = facet.c = facet.d = point;
+    return facet;
+}
+
 inline Vec3Of<float> narrowed(const Point& p) {
     return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
 }

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/geometry/added_mass.h"
 #include "bt_fluid/geometry/ellipsoid.h"
 #include "bt_fluid/geometry/normal_distribution.h"
+#include "bt_fluid/geometry/round.h"
 #include "bt_fluid/geometry/trailing_edges.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-constexpr double unitBallArea = 4 * 3.14159265358979323846;
+constexpr double unitBallArea = 4 * pi;
 
 /// The shape as it is seen along one axis, from each end.
 using BothEnds = std::array<FrontalSums, 2>;
@@ -193,11 +195,11 @@ FlowShapeOf<float> flowShapeOf(const std::vector<FacetOf<float>>& facets,
     // Each ball has the added mass that it would have alone.
     Sym6 ofBalls{};
     Moments faceted = volume;
-    for (const auto& [center, radius] : balls) {
-        const double own = unitBallArea / 3 * radius * radius * radius;
-        ofBalls += actingAt(narrowed(center), plusDiagonal(Sym3{}, static_cast<float>(own / 2)));
-        const Matrix second = Matrix::outer(center, center) + Matrix::scaling(radius * radius / 5);
-        faceted = faceted - Moments{1, center, second} * own;
+    for (const Ball& ball : balls) {
+        const Moments own = volumeMoments(ball);
+        ofBalls += actingAt(narrowed(ball.center),
+                            plusDiagonal(Sym3{}, static_cast<float>(own.amount / 2)));
+        faceted = faceted - own;
     }
     const PrincipalAxes covariance = covarianceOf(volume);
     UnboundedAddedMass ofFacets{estimate, facets.empty() ? 1.0 : 0.0};

@@ -15,8 +15,8 @@ namespace {
 
 /// After children could not be kept apart, this many substeps pass before the next try.
 constexpr std::int64_t splitRetryTime = 30;
-/// A run of this many keys is allowed, as for a keel that is lowered. A large child that never
-/// stops then gets one key in each interval of substeps.
+/// The flow shape may be computed for this many key poses in quick succession, as for a keel that
+/// is lowered. A large child that never stops then gets one in each `keyInterval` substeps.
 constexpr std::int64_t keysInRun = 40;
 constexpr std::int64_t keyInterval = 30;
 

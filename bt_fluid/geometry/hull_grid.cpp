@@ -99,9 +99,9 @@ public:
             return;
         }
         addedThickness_ = 0.5 * ball.radius;
-        for (const Triangle& t : facetsOf(Round{Round::Kind::Capsule, ball.radius, 0}, 1)) {
+        for (const Triangle& t : facetsOf(Ball{center, ball.radius}, 1)) {
             normal_ = normalized(areaVector(t));
-            cut({t[0] + center, t[1] + center, t[2] + center}, 0, {});
+            cut({t[0], t[1], t[2]}, 0, {});
         }
     }
 

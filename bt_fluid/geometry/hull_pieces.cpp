@@ -15,11 +15,7 @@ void HullPieces::pack(std::vector<FacetOf<float>> looseFacets,
         tree = treeOver(looseFacets);
         quadCount = facetCount;
     }
-    if (facetCount > 0) {
-        FacetOf<float> spare{};
-        spare.a = spare.b = spare.c = spare.d = looseFacets.back().a;
-        facets = inColumns(looseFacets, spare);
-    }
+    if (facetCount > 0) facets = inColumns(looseFacets, pointFacet(looseFacets.back().a));
     ballCount = looseBalls.size();
     if (ballCount > 0) balls = inColumns(looseBalls, {looseBalls.back().center, 0});
 }

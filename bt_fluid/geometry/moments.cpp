@@ -33,10 +33,7 @@ Moments volumeMoments(const Solid& solid) {
     for (const Part& part : solid.parts) {
         total = total + volumeMoments(part.triangles, solid.parts[0].triangles[0][0]);
     }
-    for (const Ball& ball : solid.balls) {
-        const Round sphere{Round::Kind::Capsule, ball.radius, 0};
-        total = total + placed(volumeMoments(sphere), {Matrix::scaling(1), ball.center});
-    }
+    for (const Ball& ball : solid.balls) total = total + volumeMoments(ball);
     return total;
 }
 

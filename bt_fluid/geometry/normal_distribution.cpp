@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/geometry/added_mass.h"
 
 namespace bt_fluid::detail {

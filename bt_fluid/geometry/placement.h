@@ -22,6 +22,9 @@ struct Matrix {
     Matrix operator+(const Matrix& m) const { return {x + m.x, y + m.y, z + m.z}; }
     Matrix transposed() const { return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}; }
     double determinant() const { return dot(x, cross(y, z)); }
+    Matrix inverse() const {
+        return Matrix{cross(y, z), cross(z, x), cross(x, y)}.transposed() * (1 / determinant());
+    }
     double trace() const { return x.x + y.y + z.z; }
 };
 
@@ -40,6 +43,11 @@ struct Placement {
     }
     Placement operator*(const Matrix& child) const { return {basis * child, origin}; }
 };
+
+inline Placement inverseOf(const Placement& placement) {
+    const Matrix basis = placement.basis.inverse();
+    return {basis, -(basis * placement.origin)};
+}
 
 inline Placement toPlacement(const btTransform& transform) {
     return {toMatrix(transform.getBasis()), toPoint(transform.getOrigin())};

@@ -41,8 +41,7 @@ Solid partWithin(const Solid& solid, const Region& region) {
         if (inset >= ball.radius) {
             inside.balls.push_back(ball);
         } else if (inset > -ball.radius) {
-            const Surface facets = placed(facetsOf({Round::Kind::Capsule, ball.radius, 0}, 2),
-                                          {Matrix::scaling(1), ball.center});
+            const Surface facets = facetsOf(ball, 2);
             surface.insert(surface.end(), facets.begin(), facets.end());
         }
     }

@@ -1,9 +1,9 @@
 #include "bt_fluid/geometry/round.h"
 
+#include "bt_fluid/core/scalar.h"
+
 namespace bt_fluid::detail {
 namespace {
-
-constexpr double pi = 3.14159265358979323846;
 
 /// A circle about the axis. A list of them runs from the bottom pole to the top one.
 struct Ring {
@@ -113,6 +113,16 @@ Surface facetsOf(const Round& round, int refinement) {
     const int sides = 16 * refinement;
     if (round.kind == Round::Kind::Cone) return revolve({{0, -h}, {r, -h}, {0, h}}, sides);
     return revolve({{0, -h}, {r, -h}, {r, h}, {0, h}}, sides);
+}
+
+Moments volumeMoments(const Ball& ball) {
+    return placed(volumeMoments(Round{Round::Kind::Capsule, ball.radius, 0}),
+                  {Matrix::scaling(1), ball.center});
+}
+
+Surface facetsOf(const Ball& ball, int refinement) {
+    return placed(facetsOf(Round{Round::Kind::Capsule, ball.radius, 0}, refinement),
+                  {Matrix::scaling(1), ball.center});
 }
 
 }  // namespace bt_fluid::detail

@@ -32,10 +32,7 @@ Result<ShapeOutline> outlineOf(const btCollisionShape& shape) {
             outline.triangles.push_back({toVector(t[0]), toVector(t[1]), toVector(t[2])});
     };
     add(surfaceOf(envelope->solid));
-    for (const Ball& ball : envelope->solid.balls) {
-        add(placed(facetsOf({Round::Kind::Capsule, ball.radius, 0}, 1),
-                   {Matrix::scaling(1), ball.center}));
-    }
+    for (const Ball& ball : envelope->solid.balls) add(facetsOf(ball, 1));
     return outline;
 }
 

@@ -21,15 +21,10 @@ Matrix cholesky(const Matrix& m) {
     return {x, y, {0, 0, std::sqrt(m.z.z - x.z * x.z - y.z * y.z)}};
 }
 
-Matrix inverseTransposed(const Matrix& m) {
-    return Matrix{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)} * (1 / m.determinant());
-}
-
 /// Stretches and shifts a surface to the wanted volume, centroid and ratios of second moments.
 Surface fitted(const Surface& surface, const Moments& wanted) {
     const Moments own = volumeMoments(surface);
-    Matrix stretch =
-        cholesky(wanted.spread()) * inverseTransposed(cholesky(own.spread())).transposed();
+    Matrix stretch = cholesky(wanted.spread()) * cholesky(own.spread()).inverse();
     stretch = stretch * std::cbrt(wanted.amount / own.amount / stretch.determinant());
     return placed(surface, {stretch, wanted.centroid() - stretch * own.centroid()});
 }
@@ -71,7 +66,7 @@ Surface sampled(const Support& support, const Matrix& warp, int cells) {
 /// The better choice is the one that encloses more volume.
 Matrix bestWarp(const Support& support, const Surface& rough) {
     const Matrix even = Matrix::scaling(1);
-    const Matrix stretched = inverseTransposed(cholesky(volumeMoments(rough).spread()));
+    const Matrix stretched = cholesky(volumeMoments(rough).spread()).inverse().transposed();
     const auto volumeWith = [&](const Matrix& warp) {
         return volumeMoments(sampled(support, warp, 12)).amount;
     };

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bt_fluid/geometry/panel_method.h"
+#include "bt_fluid/geometry/panel.h"
 
 namespace bt_fluid::detail {
 

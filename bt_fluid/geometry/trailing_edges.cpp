@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/geometry/added_mass.h"
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::detail {
 namespace {

@@ -8,7 +8,7 @@
 #endif
 
 #include "bt_fluid/geometry/flow_shape.h"
-#include "bt_fluid/geometry/wetted-inl.h"
+#include "bt_fluid/hydro/wetted-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

@@ -7,7 +7,7 @@
 #define BT_FLUID_HYDRO_FLOTATION_INL_H
 #endif
 
-#include "bt_fluid/geometry/wetted-inl.h"
+#include "bt_fluid/hydro/wetted-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

@@ -39,6 +39,7 @@ struct HullPlacement {
     Vec3Of<float> travel;  ///< How far the hulls have moved in that time, m.
     Real sinceLast;        ///< As in the conditions.
     float hullRadius;
+    KernelScratch& scratch;
 };
 
 template <class Layout>
@@ -74,6 +75,7 @@ BT_FLUID_INLINE void probeNodes(const HullPlacement& placement, const Vec6& hull
     motion.cell = placement.cell;
     motion.elapsed = placement.elapsed;
     motion.travel = placement.travel;
+    motion.scratch = &placement.scratch;
     const Vec6 inWorld = turned(placement.basis, hullVelocity);
     Probes probes;
     probes.nodes = &motion;

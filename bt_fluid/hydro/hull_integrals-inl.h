@@ -7,9 +7,9 @@
 #define BT_FLUID_HYDRO_HULL_INTEGRALS_INL_H
 #endif
 
-#include "bt_fluid/geometry/wetted-inl.h"
 #include "bt_fluid/hydro/flow_field-inl.h"
 #include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/hydro/wetted-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

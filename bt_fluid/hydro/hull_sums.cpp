@@ -1,4 +1,4 @@
-// The largest templates of hull_sums-inl.h are compiled once, here, for all that use them.
+// The largest templates of the sums over a hull are compiled once, here, for all that use them.
 
 #include "bt_fluid/core/simd/targets.h"
 
@@ -6,7 +6,12 @@
 #define HWY_TARGET_INCLUDE "bt_fluid/hydro/hull_sums.cpp"
 #include <hwy/foreach_target.h>
 
-#include "bt_fluid/hydro/hull_sums-inl.h"
+#include "bt_fluid/hydro/moving_water_sums-inl.h"
+
+// Clang warns that no function here takes the instruction set's attribute. The templates have it.
+#if HWY_COMPILER_CLANG
+#pragma clang diagnostic ignored "-Wpragma-clang-attribute"
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {

@@ -11,19 +11,27 @@
 
 #include "bt_fluid/hydro/flow_shape-inl.h"
 #include "bt_fluid/hydro/hull_force-inl.h"
-#include "bt_fluid/hydro/hull_sums-inl.h"
+#include "bt_fluid/hydro/moving_water_sums-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
-void integrateHull(Immersion& immersion) {
+/// The records of the immersions that are in the lanes.
+struct ImmersionLanes {
+    InLanes<ConditionsOf> conditions;
+    InLanes<FlowShapeOf> shape;
+    InLanes<HydroStateOf> hydroState;
+    InLanes<LinearizedForceOf> linearized;
+    HullIntegrals integrals;
+};
+
+void integrateHull(Immersion& immersion, HullIntegrals& integrals, KernelScratch& scratch) {
     const Hull& hull = *immersion.hull;
     const FlowSource& flow = immersion.flow;
     ConditionsOf<float>& conditions = immersion.conditions;
     const Vec3 up = broadcast(conditions.up);
     const Vec6 velocity = broadcast(conditions.velocity);
-    HullIntegrals integrals;
     if (flow.waterBody == nullptr) {
         integrateInLevelFluid<PiecePerLane>(hull, up, conditions.depth, velocity, integrals);
     } else {
@@ -40,7 +48,8 @@ void integrateHull(Immersion& immersion) {
              flow.elapsed,
              flow.travel,
              conditions.sinceLast,
-             hull.radius},
+             hull.radius,
+             scratch},
             velocity, integrals);
         sumLanes(integrals.flow, immersion.flowSums);
         const Vec3& through = integrals.velocity.linear;
@@ -88,7 +97,8 @@ bool sharesLanes(const Immersion& first, const Immersion& other) {
 }
 
 BT_FLUID_INLINE void integrateTogether(Immersion* const* items, std::size_t count,
-                                       Conditions& conditions, HullIntegrals& integrals) {
+                                       Conditions& conditions, HullIntegrals& integrals,
+                                       KernelScratch& scratch) {
     const Hull& hull = *items[0]->hull;
     const FlowSource& flow = items[0]->flow;
     describeHull(hull, conditions);
@@ -110,7 +120,7 @@ BT_FLUID_INLINE void integrateTogether(Immersion* const* items, std::size_t coun
             set(basis.y, own.basis.y);
             set(basis.z, own.basis.z);
         }
-        integrateFleet(hull, flow, offset, basis, conditions, integrals);
+        integrateBodiesInMovingWater(hull, flow, offset, basis, conditions, integrals, scratch);
     }
     conditions.deepest = integrals.extremes.deepest;
     conditions.shallowest = integrals.extremes.shallowest;
@@ -118,29 +128,28 @@ BT_FLUID_INLINE void integrateTogether(Immersion* const* items, std::size_t coun
 
 enum class Integration { EachAlone, Together };
 
-/// Takes up to a register's worth.
-HWY_NOINLINE void evaluateLanes(Immersion* const* items, std::size_t count,
-                                Integration integration) {
+/// Fills in the conditions, the shape and the integrals. Returns true if any water moves.
+HWY_NOINLINE bool integrateLanes(Immersion* const* items, std::size_t count,
+                                 Integration integration, ImmersionLanes& lanes,
+                                 KernelScratch& scratch) {
+    InLanes<ConditionsOf>& conditions = lanes.conditions;
+    InLanes<FlowShapeOf>& shape = lanes.shape;
+    HullIntegrals& integrals = lanes.integrals;
     bool anyMoving = false;
     for (std::size_t i = 0; i < count; ++i) {
         Immersion& item = *items[i];
         if (integration == Integration::EachAlone) {
             prefetchHull(*items[HWY_MIN(i + 1, count - 1)]);
-            integrateHull(item);
+            integrateHull(item, integrals, scratch);
         }
         item.hydroState.entrained = *item.entrained;
         item.hydroState.memory = item.memory != nullptr ? *item.memory : Memory{};
         anyMoving = anyMoving || item.flow.waterBody != nullptr;
     }
-    InLanes<ConditionsOf> conditions;
-    InLanes<FlowShapeOf> shape;
-    InLanes<HydroStateOf> hydroState;
-    InLanes<LinearizedForceOf> linearized;
-    HullIntegrals integrals;
     gather(placesOf<ConditionsOf>(items, count, &Immersion::conditions), conditions);
     if (integration == Integration::Together) {
         broadcastFlowShape(items[0]->hull->flowShape, shape);
-        integrateTogether(items, count, conditions, integrals);
+        integrateTogether(items, count, conditions, integrals, scratch);
     } else {
         Places<FlowShapeOf> shapes;
         for (std::size_t i = 0; i < laneCount; ++i) {
@@ -154,6 +163,13 @@ HWY_NOINLINE void evaluateLanes(Immersion* const* items, std::size_t count,
         if (anyMoving)
             gather(placesOf<FlowSumsOf>(items, count, &Immersion::flowSums), integrals.flow);
     }
+    return anyMoving;
+}
+
+/// This is not inlined, so that its many temporaries are not on the stack during the integration.
+HWY_NOINLINE void evaluateIntegrals(Immersion* const* items, std::size_t count, bool anyMoving,
+                                    ImmersionLanes& HWY_RESTRICT lanes) {
+    auto& [conditions, shape, hydroState, linearized, integrals] = lanes;
     const auto hydroStates = placesOf<HydroStateOf>(items, count, &Immersion::hydroState);
     gather<fieldCount<MemoryOf> + fieldCount<EntrainedOf>>(hydroStates, hydroState);
     WaterMotion flow;
@@ -174,10 +190,18 @@ HWY_NOINLINE void evaluateLanes(Immersion* const* items, std::size_t count,
     }
 }
 
+/// Takes up to a register's worth.
+void evaluateLanes(Immersion* const* items, std::size_t count, Integration integration,
+                   KernelScratch& scratch) {
+    auto& lanes = scratch.bodies.make<ImmersionLanes>();
+    evaluateIntegrals(items, count, integrateLanes(items, count, integration, lanes, scratch),
+                      lanes);
+}
+
 }  // namespace
 
 /// Equal hulls are integrated together where they fill most of a register.
-void evaluateImmersions(Immersion* immersions, std::size_t count) {
+void evaluateImmersions(Immersion* immersions, std::size_t count, KernelScratch& scratch) {
     Items waiting;
     Items alone;
     std::size_t aloneCount = 0;
@@ -196,14 +220,14 @@ void evaluateImmersions(Immersion* immersions, std::size_t count) {
         count = left;
         if (equalCount > 1 && 8 * equalCount >= 5 * laneCount &&
             prefersBodyPerLane(*first.hull, equalCount)) {
-            evaluateLanes(equal.data(), equalCount, Integration::Together);
+            evaluateLanes(equal.data(), equalCount, Integration::Together, scratch);
         } else {
             for (std::size_t i = 0; i < equalCount; ++i) alone[aloneCount++] = equal[i];
         }
     }
     for (std::size_t first = 0; first < aloneCount; first += laneCount)
-        evaluateLanes(&alone[first], HWY_MIN(aloneCount - first, laneCount),
-                      Integration::EachAlone);
+        evaluateLanes(&alone[first], HWY_MIN(aloneCount - first, laneCount), Integration::EachAlone,
+                      scratch);
 }
 
 }  // namespace bt_fluid::detail::HWY_NAMESPACE
@@ -214,8 +238,8 @@ namespace bt_fluid::detail {
 
 HWY_EXPORT(evaluateImmersions);
 
-void evaluate(Immersion* immersions, std::size_t count) {
-    BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count);
+void evaluate(Immersion* immersions, std::size_t count, KernelScratch& scratch) {
+    BT_FLUID_DISPATCH(evaluateImmersions)(immersions, count, scratch);
     for (std::size_t i = 0; i < count; ++i) {
         const FrameMotion& frame = immersions[i].frame;
         if (!frame.moves) continue;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "bt_fluid/core/kernel_scratch.h"
 #include "bt_fluid/core/linearized_force.h"
 #include "bt_fluid/core/simd/record.h"
 #include "bt_fluid/geometry/hull_grid.h"
@@ -188,6 +189,6 @@ struct Immersion {
 
 /// Computes each immersion's linearized force, entrained fluid and read-out. `count` is at most
 /// widestLaneCount.
-void evaluate(Immersion* immersions, std::size_t count);
+void evaluate(Immersion* immersions, std::size_t count, KernelScratch& scratch);
 
 }  // namespace bt_fluid::detail

@@ -246,8 +246,8 @@ private:
         return turns || index < MassRows::Tilt ? rows_.pivots[index] : Real(0.0F);
     }
 
-    /// Returns a frequency that is some octaves from that of a wave whose wave number is 1 /
-    /// `size`. The force is explicit, so the frequency is limited to what the step can follow.
+    /// Returns a frequency that is some octaves from `base`. The force is explicit, so the
+    /// frequency is limited to what the step can follow.
     BT_FLUID_INLINE Real frequencyOf(Real base, Real octaves, Real gainSquare,
                                      Radiation& result) const {
         const Real step = max(conditions_.sinceLast, conditions_.timeLeft) + 1e-9F;
@@ -304,6 +304,7 @@ private:
                   {gain.first * gain.first, gain.second * gain.second}, result);
         const Pair force = advance(law, {input(0), input(1)}, conditions_.sinceLast, memory.heave);
         result.excessPower = force.first * byExcess(0) + force.second * byExcess(1);
+        // This changes nothing but to zero the values that have become tiny.
         memory.heave = combined(memory.heave, 1.0F, memory.heave, 0.0F);
         result.load -= heave * (share_ * (gain.first * force.first + gain.second * force.second));
         result.momentum = heave * (share_ * (gain.first * memory.heave.firstOffset +
@@ -320,7 +321,7 @@ private:
             const Pair torque =
                 advance({{frequency, 0.0F}, fitted[YawLoss], 0.0F, 0.0F},
                         {yawGain * dot(yaw, wet_.velocity), 0.0F}, conditions_.sinceLast, state);
-            state = combined(state, 1.0F, state, 0.0F);
+            state = combined(state, 1.0F, state, 0.0F);  // This zeroes tiny values too.
             memory.yawRate = state.firstRate;
             memory.yawOffset = state.firstOffset;
             result.load -= yaw * (yawGain * torque.first);

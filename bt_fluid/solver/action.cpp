@@ -16,6 +16,9 @@ Action::~Action() = default;
 bool Action::valid() const {
     return model_ && model_->valid();
 }
+std::string Action::error() const {
+    return model_->error();
+}
 bool Action::enabled() const {
     return model_->enabled();
 }

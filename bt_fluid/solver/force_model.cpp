@@ -11,9 +11,7 @@ ForceModel::ForceModel(Environment& environment, btRigidBody& body, const char* 
     context_->bodies.add(body).attach(*this);
     if (batching_ == Batching::No) context_->bodies.countUnbatchedModels(1);
     startedStatic_ = body_->isStatic();
-    if (!startedStatic_) return;
-    const std::string error = context_->bodies.errorOf(body);
-    report(error.empty() ? "the body is static (its mass is 0); give it a mass" : error);
+    if (startedStatic_) report(errorInStaticBody());
 }
 
 ForceModel::ForceModel(const ForceModel& owner, const char* name)
@@ -49,21 +47,39 @@ void ForceModel::setEmpty(bool empty) {
     if (context_ != nullptr) driven_->findBatchedModel();
 }
 
-void ForceModel::report(std::string_view error) const {
-    if (context_ != nullptr) context_->errors.report(std::string(name_).append(": ").append(error));
+std::string ForceModel::named(std::string_view error) const {
+    return std::string(name_).append(": ").append(error);
 }
 
-bool ForceModel::accept(const std::string& error) {
+std::string ForceModel::errorInStaticBody() const {
+    const std::string error = context_->bodies.errorOf(body_->rigidBody());
+    return error.empty() ? "the body is static (its mass is 0); give it a mass" : error;
+}
+
+std::string ForceModel::error() const {
+    if (valid()) return {};
+    if (context_ == nullptr) return named("its environment has been destroyed");
+    if (startedStatic_ && body_->isStatic()) return named(errorInStaticBody());
+    return named(refusal_ ? *refusal_ : errorInShape());
+}
+
+Error ForceModel::report(std::string_view error) const {
+    return context_ != nullptr ? context_->errors.report(named(error)) : Error{named(error)};
+}
+
+Result<void> ForceModel::accept(const std::string& error) {
     if (!error.empty()) {
+        if (hasSettings_) return report(error);
+        refusal_ = std::make_unique<std::string>(error);
         // A new action on a static body has already reported that, and one error is enough.
-        if (hasSettings_ || context_ == nullptr || !body_->isStatic()) report(error);
-        return false;
+        return context_ != nullptr && body_->isStatic() ? Error{named(error)} : report(error);
     }
     hasSettings_ = true;
-    if (context_ == nullptr) return true;
+    refusal_.reset();
+    if (context_ == nullptr) return {};
     driven_->findBatchedModel();
     if (enabled_) body_->activate();
-    return true;
+    return {};
 }
 
 }  // namespace bt_fluid::detail

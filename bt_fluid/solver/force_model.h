@@ -3,6 +3,7 @@
 #include <LinearMath/btIDebugDraw.h>
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -66,6 +67,8 @@ public:
     virtual const char* stateName() const { return name_; }
 
     virtual bool valid() const;
+    /// Tells why the model is not valid, or returns an empty string.
+    std::string error() const;
     bool enabled() const { return enabled_; }
     void setEnabled(bool enabled);
     /// The constructor's errors wait for this, because a handler may destroy the environment.
@@ -95,15 +98,20 @@ protected:
     void setEmpty(bool empty);
     /// Called on an empty model when a state is restored that does not include it.
     virtual void restoreEmpty() {}
+    /// Tells why a model with good settings is not valid, if it overrides valid().
+    virtual std::string errorInShape() const { return {}; }
 
-    void report(std::string_view error) const;
-    /// Reports an error in some settings and returns false, if there is one. Otherwise the caller
+    /// Sends an error to the game's handler, and returns it.
+    Error report(std::string_view error) const;
+    /// Reports and returns an error in some settings, if there is one. Otherwise the caller
     /// must take the settings: the model works from now on, and its body is woken.
-    bool accept(const std::string& error);
+    Result<void> accept(const std::string& error);
 
 private:
     friend class DrivenBody;
 
+    std::string named(std::string_view error) const;
+    std::string errorInStaticBody() const;
     bool works() const { return enabled_ && hasSettings_; }
 
     StepContext* context_;
@@ -111,6 +119,7 @@ private:
     Body* body_ = nullptr;
     ForceModel* next_ = nullptr;  ///< The next model on the same body.
     const char* name_;
+    std::unique_ptr<std::string> refusal_;  ///< Why it has no settings yet.
     Batching batching_ = Batching::No;
     bool enabled_ = true;
     bool hasSettings_ = false;

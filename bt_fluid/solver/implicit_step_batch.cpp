@@ -73,7 +73,7 @@ void ImplicitStepBatch::evaluateImmersions() {
                                         ? &furtherForces_[i]
                                         : &stepPoint.step_->linearized;
     }
-    evaluate(immersions_.data(), immersionCount_);
+    evaluate(immersions_.data(), immersionCount_, *substep_.scratch);
     for (std::size_t i = 0; i < immersionCount_; ++i) {
         if (immersions_[i].linearized == &furtherForces_[i]) {
             immersed_[i]->add(furtherForces_[i]);

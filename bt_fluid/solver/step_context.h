@@ -59,7 +59,7 @@ struct StepContext {
     std::uint64_t modelChanges = 0;
     ErrorLog errors;
     std::shared_ptr<HullCache> hulls = std::make_shared<HullCache>();
-    Waters waters{[this](std::string_view message) { errors.report(std::string(message)); }};
+    Waters waters{[this](std::string_view message) { return errors.report(std::string(message)); }};
     AirMass air{waters, errors};
     Washes washes;
     GroundFinder ground;

@@ -8,6 +8,7 @@ namespace bt_fluid::detail {
 
 class Interiors;
 class WaterBody;
+struct KernelScratch;
 
 /// What holds for every body during one of Bullet's substeps.
 struct Substep {
@@ -25,6 +26,8 @@ struct Substep {
     bool hasGameFields = false;
     /// False while chunks of bodies may be running on several threads.
     bool onSteppingThread = true;
+    /// That of the thread, in the stages before Bullet's step.
+    KernelScratch* scratch = nullptr;
     /// The value of Waters::changes().
     std::uint64_t waterChanges = 0;
     /// The value of StepContext::modelChanges.

@@ -153,7 +153,7 @@ double downwashOfLine(const btVector3& fromStart, const btVector3& direction, do
     const btVector3 swirl = direction.cross(fromStart);
     const double distance2 = swirl.length2();
     const double softened = std::hypot(distance2, core * core);
-    return -swirl.dot(normal) * (startCosine - endCosine) / (4 * halfTurn * softened);
+    return -swirl.dot(normal) * (startCosine - endCosine) / (4 * pi * softened);
 }
 
 double cosineBetween(const btVector3& offset, const btVector3& direction) {
@@ -227,7 +227,7 @@ Matrix effectiveFlowOf(const std::vector<Horseshoe>& horseshoes) {
         for (const Horseshoe& source : horseshoes) {
             row.push_back(downwash(source, target) * circulationPerFlow(source));
         }
-        row[system.size()] += 1 - target.liftSlope / (2 * halfTurn);
+        row[system.size()] += 1 - target.liftSlope / (2 * pi);
         system.push_back(std::move(row));
     }
     return inverseOf(std::move(system));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/wings/inflow.h"
 #include "bt_fluid/wings/wing_set.h"
 
@@ -20,11 +21,6 @@ struct SweptDisc {
     float area = 0;
     float share = 0;  ///< How far the wings act as a rotor, from 0 to 1.
 };
-
-float risingShare(float value, float low, float high) {
-    const float t = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
-    return t * t * (3 - 2 * t);
-}
 
 SweptDisc sweptDiscOf(const Planform& planform, const Vec6& velocity) {
     const float spin = length(velocity.angular);
@@ -48,8 +44,9 @@ SweptDisc sweptDiscOf(const Planform& planform, const Vec6& velocity) {
     }
     inner = min(inner, 0.9F * outer);
     // A rudder in a turn and a plate that tumbles lie along their axis, and sweep no disc.
-    const float share = risingShare(spin * outer / max(speed, tiny), leastTipSpeedRatio, 1) *
-                        risingShare(facingArea / area, 0.05F, 0.2F);
+    const auto share =
+        static_cast<float>(smoothStep(spin * outer / max(speed, tiny), leastTipSpeedRatio, 1) *
+                           smoothStep(facingArea / area, 0.05, 0.2));
     return {axis, outer, piF * (outer * outer - inner * inner), share};
 }
 

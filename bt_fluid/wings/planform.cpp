@@ -50,7 +50,7 @@ Hinge hingeOf(const ControlSurface& surface, const WingOutline& outline, const b
             turns,
             float(surface.maxDeflection),
             fraction,
-            1 - (theta - std::sin(theta)) / float(halfTurn),
+            1 - (theta - std::sin(theta)) / float(pi),
             -std::sin(theta) * (1 - std::cos(theta)) / 2,
             1.7F * std::pow(fraction, 1.38F) * (1 - fraction)};
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bt_fluid/core/simd/algebra_types.h"
+#include "bt_fluid/core/simd/record.h"
 #include "bt_fluid/wing.h"
 #include "bt_fluid/wings/lattice.h"
 
@@ -13,7 +14,7 @@ namespace bt_fluid::detail {
 
 /// Strips are numbered through all of a body's wings, each from its left end to its right, and
 /// stored in blocks as wide as the widest register.
-inline constexpr std::size_t blockSize = 16;
+inline constexpr std::size_t blockSize = widestLaneCount;
 
 /// Holds one number for each strip of a block.
 struct alignas(64) StripRow : std::array<float, blockSize> {};

@@ -4,17 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include "bt_fluid/core/scalar.h"
+
 namespace bt_fluid::detail {
 namespace {
 
-constexpr double fullTurn = 2 * halfTurn;
 /// The flow separates from the whole section at this angle past the stall.
 constexpr double separationWidth = 15 * degree;
-
-double smoothStep(double x) {
-    const double t = std::clamp(x, 0.0, 1.0);
-    return t * t * (3 - 2 * t);
-}
 
 PolarPoint mix(const PolarPoint& a, const PolarPoint& b, double share) {
     return {a.angle + share * (b.angle - a.angle), a.lift + share * (b.lift - a.lift),
@@ -35,7 +31,7 @@ PolarPoint flatPlate(double angle, double friction) {
     const double sine = std::sin(angle);
     const double cosine = std::cos(angle);
     const double normal = 1.98 * sine / (0.56 + 0.44 * std::abs(sine));
-    const double arm = 0.075 + 0.35 * std::abs(std::remainder(angle, fullTurn)) / halfTurn;
+    const double arm = 0.075 + 0.35 * std::abs(std::remainder(angle, twoPi)) / pi;
     return {angle, normal * cosine, normal * sine + friction * cosine * cosine, -normal * arm};
 }
 
@@ -55,7 +51,7 @@ std::vector<PolarPoint> extension(const std::vector<PolarPoint>& points, double 
     constexpr double typicalMaxLift = 1.1;
     constexpr double shortestRun = 2 * degree;
     double run = shortestRun;
-    if (direction * liftRate > halfTurn && std::abs(end.angle) < 15 * degree) {
+    if (direction * liftRate > pi && std::abs(end.angle) < 15 * degree) {
         const double toStall = (typicalMaxLift - direction * end.lift) / (direction * liftRate);
         run = std::max(run, toStall);
     }
@@ -70,7 +66,7 @@ std::vector<PolarPoint> extension(const std::vector<PolarPoint>& points, double 
         const PolarPoint attached{end.angle + direction * beyond, end.lift + liftRate * carried,
                                   end.drag + dragRate * beyond, end.moment + momentRate * carried};
         extra.push_back(mix(attached, flatPlate(attached.angle, friction),
-                            smoothStep((beyond - fadeStart) / fadeWidth)));
+                            smoothStep(beyond - fadeStart, 0, fadeWidth)));
     }
     return extra;
 }
@@ -102,7 +98,7 @@ PolarCurve::PolarCurve(std::vector<PolarPoint> points, double reynoldsNumber)
                     return a.drag < b.drag;
                 })->drag;
 
-    const double gap = points_.front().angle + fullTurn - points_.back().angle;
+    const double gap = points_.front().angle + twoPi - points_.back().angle;
     if (gap > separationWidth) {
         const double reverseFriction = std::max(2 * leastDrag, 0.02);
         const auto above = extension(points_, 1, gap / 2, reverseFriction);
@@ -111,7 +107,7 @@ PolarCurve::PolarCurve(std::vector<PolarPoint> points, double reynoldsNumber)
         points_.insert(points_.begin(), below.rbegin(), below.rend());
     }
     PolarPoint closing = points_.front();
-    closing.angle += fullTurn;
+    closing.angle += twoPi;
     if (closing.angle > points_.back().angle) points_.push_back(closing);
 
     findKeyValues();
@@ -119,8 +115,8 @@ PolarCurve::PolarCurve(std::vector<PolarPoint> points, double reynoldsNumber)
 }
 
 PolarPoint PolarCurve::at(double angle) const {
-    const double turns = std::floor((angle - points_.front().angle) / fullTurn);
-    return interpolate(points_, angle - turns * fullTurn);
+    const double turns = std::floor((angle - points_.front().angle) / twoPi);
+    return interpolate(points_, angle - turns * twoPi);
 }
 
 void PolarCurve::findKeyValues() {
@@ -141,16 +137,16 @@ void PolarCurve::findKeyValues() {
     liftSlope = std::clamp(at(zeroLiftAngle + halfway).lift / halfway, 1.0, 8.0);
     liftReach = at(stallAngle).lift / liftSlope;
     invertedLiftReach = at(invertedStallAngle).lift / liftSlope;
-    broadsideDrag = at(halfTurn / 2).drag;
+    broadsideDrag = at(pi / 2).drag;
 }
 
 void PolarCurve::fillSamples() {
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        const double angle = -halfTurn + fullTurn * double(i) / sampleIntervals;
+        const double angle = -pi + twoPi * double(i) / sampleIntervals;
         const PolarPoint point = at(angle);
         const double pastStall = std::max(angle - stallAngle, invertedStallAngle - angle);
         samples[i] = {float(point.lift), float(point.drag), float(point.moment),
-                      float(smoothStep(pastStall / separationWidth))};
+                      float(smoothStep(pastStall, 0, separationWidth))};
     }
 }
 

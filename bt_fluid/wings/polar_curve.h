@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <vector>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/polar.h"
 
 namespace bt_fluid::detail {
 
-inline constexpr double halfTurn = 3.14159265358979323846;
-inline constexpr double degree = halfTurn / 180;
+inline constexpr double degree = pi / 180;
 
 /// One row of a polar.
 struct PolarPoint {

@@ -89,8 +89,8 @@ Result<Polar> polarOfRows(Rows rows, std::string_view noun) {
     if (rows.empty()) return Error{"there are no rows; a polar needs two or more"};
     for (NumberedRow& row : rows) {
         if (const auto error = errorIn(row); !error.empty()) return errorAt(noun, row, error);
-        if (std::abs(row.point.angle) > halfTurn + sameAngle) {
-            row.point.angle = std::remainder(row.point.angle, 2 * halfTurn);
+        if (std::abs(row.point.angle) > pi + sameAngle) {
+            row.point.angle = std::remainder(row.point.angle, 2 * pi);
         }
     }
     std::sort(rows.begin(), rows.end(), [](const NumberedRow& a, const NumberedRow& b) {

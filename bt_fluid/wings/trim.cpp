@@ -106,7 +106,8 @@ Result<btScalar> trimOf(WingSet wings, const Cruise& cruise) {
     if (!(neutralAhead < 0)) {
         const btScalar usualMargin = 0.15F * chord;
         return Error{"the centre of mass is too far aft, so it would tumble; move every wing " +
-                     toText(std::ceil(1000 * (neutralAhead + usualMargin)) / 1000) + " m aft"};
+                     toText(std::ceil(1000 * (neutralAhead + usualMargin) / cruise.meter) / 1000) +
+                     " m aft"};
     }
 
     const Reading trimmed = tunnel.balancedAt(*angle);

@@ -14,7 +14,7 @@ constexpr std::size_t lookAhead = 4;
 
 /// Covers the sleep state and the fields that follow it in a DrivenBody.
 constexpr std::size_t motionBytes =
-    sizeof(SleepStateOf<float>) + sizeof(Vec6) + 3 * sizeof(btScalar) + sizeof(VelocityWatch);
+    sizeof(SleepStateOf<float>) + 2 * sizeof(Vec6) + 3 * sizeof(btScalar) + sizeof(VelocityWatch);
 
 /// Covers the fields that say which model and which Bullet body a DrivenBody has.
 BT_FLUID_INLINE void prefetchHead(const DrivenBody& driven) {
@@ -57,6 +57,16 @@ BT_FLUID_INLINE bool sleepsOn(const BodyChunk::Sleeper& sleeper) {
 
 }  // namespace
 
+ChunkStep::ChunkStep(BodyChunk& chunk, const Substep& substep, ObjectPool<ChunkWorkspace>& pool)
+    : chunk_(chunk),
+      substep_(substep),
+      pool_(pool),
+      workspace_(pool.take()),
+      batches_(workspace_->batches.emplace(substep_, static_cast<Fallback&>(*this))) {
+    substep_.scratch = &workspace_->scratch;
+    workspace_->implicitSteps.begin(substep_);
+}
+
 template <class Model>
 BT_FLUID_INLINE void ChunkStep::gatherAs(DrivenBody& body) {
     if (!substep_.onSteppingThread && body.needsSteppingThread<Model>(substep_)) {
@@ -95,18 +105,13 @@ BT_FLUID_INLINE BodyChunk::Sleeper ChunkStep::sleeperOf(DrivenBody& body) const 
 }
 
 void ChunkStep::solveAlone(DrivenBody& body) {
-    if (!implicitSteps_) {
-        implicitSteps_ = pool_.take();
-        implicitSteps_->begin(substep_);
-    }
-    implicitSteps_->add(body);
+    workspace_->implicitSteps.add(body);
     ++chunk_.solvedAlone;
 }
 
 void ChunkStep::flush() {
     batches_.solveAll();
-    if (implicitSteps_) implicitSteps_->drain();
-    pool_.giveBack(implicitSteps_);
+    workspace_->implicitSteps.drain();
 }
 
 void ChunkStep::begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "bt_fluid/forces/buoyancy/batch_builder.h"
 #include "bt_fluid/solver/driven_body.h"
@@ -40,6 +41,13 @@ struct BodyChunk {
     std::size_t solvedAlone = 0;  ///< How many bodies were solved outside a BodyBatch.
 };
 
+/// What a thread needs to step a chunk. It is too large for the stack.
+struct ChunkWorkspace {
+    KernelScratch scratch;
+    ImplicitStepBatch implicitSteps;
+    std::optional<BatchBuilder> batches;
+};
+
 /// The stages of a substep for one chunk: gather, evaluate, solve and commit, and later finish.
 ///
 /// Every body is gathered, committed and finished in the same way. A free body whose only model is
@@ -47,8 +55,10 @@ struct BodyChunk {
 /// implicit step turns out not to be enough, is evaluated and solved in an ImplicitStepBatch.
 class ChunkStep final : private BatchBuilder::Fallback {
 public:
-    ChunkStep(BodyChunk& chunk, const Substep& substep, ObjectPool<ImplicitStepBatch>& pool)
-        : chunk_(chunk), substep_(substep), pool_(pool) {}
+    ChunkStep(BodyChunk& chunk, const Substep& substep, ObjectPool<ChunkWorkspace>& pool);
+    ~ChunkStep() { pool_.giveBack(workspace_); }
+    ChunkStep(const ChunkStep&) = delete;
+    ChunkStep& operator=(const ChunkStep&) = delete;
 
     void begin(const std::unique_ptr<DrivenBody>* bodies, std::size_t count);
     void beginDeferred();
@@ -63,10 +73,10 @@ private:
     void flush();
 
     BodyChunk& chunk_;
-    const Substep& substep_;
-    ObjectPool<ImplicitStepBatch>& pool_;
-    std::unique_ptr<ImplicitStepBatch> implicitSteps_;  ///< It is borrowed when first needed.
-    BatchBuilder batches_{substep_, *this};
+    Substep substep_;
+    ObjectPool<ChunkWorkspace>& pool_;
+    std::unique_ptr<ChunkWorkspace> workspace_;
+    BatchBuilder& batches_;
 };
 
 }  // namespace bt_fluid::detail

@@ -33,8 +33,8 @@ Water& Environment::addWater(const WaterSettings& settings) {
     return simulation_->context().waters.add(settings);
 }
 
-void Environment::removeWater(const Water& water) {
-    simulation_->context().waters.remove(water);
+Result<void> Environment::removeWater(const Water& water) {
+    return simulation_->context().waters.remove(water);
 }
 
 std::optional<WaterEvent> Environment::nextWaterEvent() {
@@ -45,7 +45,7 @@ std::optional<SplashEvent> Environment::nextSplashEvent() {
     return nextEvent(*simulation_, simulation_->context().buoyancy.splashes);
 }
 
-void Environment::setMetersPerUnit(double meters) {
+Result<void> Environment::setMetersPerUnit(double meters) {
     std::string error = detail::Checks().within("meters", meters, 1e-3, 1e3).error();
     if (error.empty() && simulation_->registry().size() > 0 &&
         1 / meters != simulation_->context().waters.meter())
@@ -53,13 +53,14 @@ void Environment::setMetersPerUnit(double meters) {
     if (!error.empty())
         return simulation_->context().errors.report("Environment::setMetersPerUnit: " + error);
     simulation_->setMetersPerUnit(meters);
+    return {};
 }
 
 double Environment::metersPerUnit() const {
     return 1 / simulation_->context().waters.meter();
 }
 
-void Environment::shiftOrigin(const btVector3& newOrigin, Shift what) {
+Result<void> Environment::shiftOrigin(const btVector3& newOrigin, Shift what) {
     detail::Checks checks;
     checks.finite("newOrigin", newOrigin)
         .require(newOrigin.length() <= 1e8F, "newOrigin", newOrigin, "within 1e8 of the old one");
@@ -69,6 +70,7 @@ void Environment::shiftOrigin(const btVector3& newOrigin, Shift what) {
     if (!error.empty())
         return simulation_->context().errors.report("Environment::shiftOrigin: " + error);
     simulation_->shiftOrigin(newOrigin, what);
+    return {};
 }
 
 btVector3 Environment::up() const {
@@ -77,8 +79,8 @@ btVector3 Environment::up() const {
 double Environment::time() const {
     return simulation_->context().waters.time();
 }
-void Environment::setAir(const AirSettings& settings) {
-    simulation_->context().air.setSettings(settings);
+Result<void> Environment::setAir(const AirSettings& settings) {
+    return simulation_->context().air.setSettings(settings);
 }
 const AirSettings& Environment::air() const {
     return simulation_->context().air.settings();
@@ -91,33 +93,31 @@ btScalar Environment::airDensityAt(const btVector3& point) const {
     return simulation_->context().air.propertiesAt(up().dot(point)).density * meter * meter * meter;
 }
 
-void Environment::setTime(double time) {
+Result<void> Environment::setTime(double time) {
     // Past this a double no longer tells one substep from the next.
     constexpr double latest = 1e12;
     detail::Checks checks;
-    if (!checks.within("time", time, -latest, latest).error().empty()) {
-        simulation_->context().errors.report("Environment::setTime: " + checks.error());
-        return;
-    }
+    if (!checks.within("time", time, -latest, latest).error().empty())
+        return simulation_->context().errors.report("Environment::setTime: " + checks.error());
     simulation_->followGravity();
     simulation_->context().waters.setTime(time);
+    return {};
 }
 
 void Environment::setErrorHandler(std::function<void(std::string_view)> handler) {
     simulation_->context().errors.setHandler(std::move(handler));
 }
 
-void Environment::setVelocity(btRigidBody& body, const btVector3& linear,
-                              const btVector3& angular) {
+Result<void> Environment::setVelocity(btRigidBody& body, const btVector3& linear,
+                                      const btVector3& angular) {
     detail::Checks checks;
-    if (!checks.finite("linear", linear).finite("angular", angular).error().empty()) {
-        simulation_->context().errors.report("Environment::setVelocity: " + checks.error());
-        return;
-    }
+    if (!checks.finite("linear", linear).finite("angular", angular).error().empty())
+        return simulation_->context().errors.report("Environment::setVelocity: " + checks.error());
     body.setLinearVelocity(linear);
     body.setAngularVelocity(angular);
     body.activate();
     if (detail::DrivenBody* driven = simulation_->registry().find(body)) driven->adoptVelocity();
+    return {};
 }
 
 void Environment::setParallelFor(ParallelFor parallelFor) {

@@ -57,8 +57,8 @@ void Pipeline::setParallelFor(ParallelFor parallelFor) {
 void Pipeline::reserveFor(std::size_t bodyCount) {
     if (chunks_.size() >= chunksFor(bodyCount)) return;
     chunks_.resize(chunksFor(bodyCount));
-    // Each chunk that is running may need an ImplicitStepBatch.
-    implicitSteps_.reserve(
+    // Each chunk that is running needs a workspace.
+    workspaces_.reserve(
         std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, chunks_.size()));
 }
 
@@ -74,7 +74,7 @@ void Pipeline::forEach(std::size_t taskCount, const std::function<void(int)>& ta
 }
 
 void Pipeline::findWashes(Washes& washes, const Substep& substep) const {
-    constexpr std::size_t each = 64;
+    static constexpr std::size_t each = 64;
     forEach(dividedUp(washes.sourceCount(), each), [&washes, &substep](int index) {
         washes.computeOnAnyThread(static_cast<std::size_t>(index) * each, each, substep);
     });
@@ -91,12 +91,12 @@ void Pipeline::begin(const BodyRegistry::Bodies& bodies, const Substep& substep)
         Substep onAnyThread = common;
         onAnyThread.onSteppingThread = false;
         const std::size_t first = static_cast<std::size_t>(index) * each;
-        ChunkStep(chunks_[index], onAnyThread, implicitSteps_)
+        ChunkStep(chunks_[index], onAnyThread, workspaces_)
             .begin(&all[first], std::min(each, all.size() - first));
     });
     for (std::size_t i = 0; i < activeChunks_; ++i) {
         if (chunks_[i].deferred.count == 0) continue;
-        ChunkStep(chunks_[i], substep, implicitSteps_).beginDeferred();
+        ChunkStep(chunks_[i], substep, workspaces_).beginDeferred();
     }
 }
 

@@ -15,7 +15,7 @@ namespace bt_fluid::detail {
 /// in order. That happens with or without threads, so they make no difference to the result.
 class Pipeline {
 public:
-    Pipeline() { implicitSteps_.reserve(1); }
+    Pipeline() { workspaces_.reserve(1); }
 
     void setParallelFor(ParallelFor parallelFor);
     void reserveFor(std::size_t bodyCount);
@@ -38,7 +38,7 @@ private:
 
     std::vector<BodyChunk> chunks_;
     std::size_t activeChunks_ = 0;
-    ObjectPool<ImplicitStepBatch> implicitSteps_;
+    ObjectPool<ChunkWorkspace> workspaces_;
     ParallelFor parallelFor_;
 };
 

@@ -89,10 +89,10 @@ std::vector<std::byte> Environment::saveState() const {
     return std::move(bytes);
 }
 
-bool Environment::restoreState(const std::vector<std::byte>& bytes) {
+Result<void> Environment::restoreState(const std::vector<std::byte>& bytes) {
     const std::string error = detail::restore(*simulation_, bytes);
-    if (!error.empty()) simulation_->context().errors.report("Environment::restoreState: " + error);
-    return error.empty();
+    if (error.empty()) return {};
+    return simulation_->context().errors.report("Environment::restoreState: " + error);
 }
 
 }  // namespace bt_fluid

@@ -5,19 +5,7 @@ namespace bt_fluid::demos {
 namespace {
 
 SharedMesh skinOver(const std::vector<Oval>& sections) {
-    constexpr int sides = 20;
-    constexpr std::size_t between = 3;
-    std::vector<std::vector<btVector3>> rings;
-    for (std::size_t row = 0; row <= (sections.size() - 1) * between; ++row) {
-        const Oval oval = ovalAt(sections, btScalar(row) / between);
-        auto& ring = rings.emplace_back();
-        for (int side = 0; side <= sides; ++side) {
-            const btScalar angle = SIMD_2_PI * btScalar(side % sides) / sides;
-            ring.emplace_back(oval.x, oval.y + oval.halfHeight * btCos(angle),
-                              oval.halfWidth * btSin(angle));
-        }
-    }
-    return meshOf(loft(rings), btRadians(80));
+    return meshOf(skinThrough(sections, 3, 20), btRadians(80));
 }
 
 }  // namespace

@@ -187,7 +187,8 @@ private:
         const btRigidBody& body = *ferry_->body;
         if (playerInControl()) {
             motor_->setThrottle(motor_->throttle() + controls.forward * timeStep / 2);
-            return motor_->setSteering(controls.right);
+            motor_->setSteering(controls.right);
+            return;
         }
         const btVector3& place = body.getCenterOfMassPosition();
         motor_->setSteering(helmFor(body, bearingOf(course_.aim(place, 35) - place)));

@@ -139,7 +139,7 @@ private:
         const std::size_t chosen = settings().choice("Up", names);
         const std::size_t axis =
             chosen == 0 ? 1 + static_cast<std::size_t>(guessUpAxis(triangles)) : chosen;
-        upAxis_ = names[axis] + (chosen == 0 ? ", a guess (see --up)" : "");
+        upAxis_ = names[axis] + (chosen == 0 ? ", a guess" : "");
 
         const btScalar scale = settings().number("scale").value_or(1);
         if (scale <= 0) throw BadInput("scale is " + general(scale) + "; it must be above 0");
@@ -147,8 +147,8 @@ private:
         const btScalar length = size[size.maxAxis()];
         if (!(length >= 0.005F && length <= 2000)) {
             throw BadInput(name_ + " is " + general(length, "m") +
-                           " long; it must be from 0.005 to 2000 m. Give its unit with --scale: "
-                           "0.001 for millimetres");
+                           " long; it must be from 0.005 to 2000 m. Give its unit, 0.001 for "
+                           "millimetres, with --scale or with scale= in a page's address");
         }
 
         // Rows of whole numbers turn it without rounding, so a flat deck stays flat.
@@ -204,7 +204,7 @@ private:
 
 SceneEntry hullScene() {
     return {"hull",
-            "A ship's hull finds its draft. Float your own with --hull FILE.obj.",
+            "A ship's hull finds its draft. To float your own, drop an OBJ file here.",
             construct<Hull>,
             {},
             {{"hull", "FILE.obj", "Float this mesh"},

@@ -120,6 +120,20 @@ Oval ovalAt(const std::vector<Oval>& ovals, btScalar place) {
     return {mixed(&Oval::x), mixed(&Oval::y), mixed(&Oval::halfHeight), mixed(&Oval::halfWidth)};
 }
 
+Triangles skinThrough(const std::vector<Oval>& ovals, std::size_t rings, int sides) {
+    std::vector<std::vector<btVector3>> rows;
+    for (std::size_t step = 0; step <= rings * (ovals.size() - 1); ++step) {
+        const Oval oval = ovalAt(ovals, btScalar(step) / btScalar(rings));
+        std::vector<btVector3>& row = rows.emplace_back();
+        for (int i = 0; i <= sides; ++i) {
+            const btScalar angle = SIMD_2_PI * btScalar(i % sides) / btScalar(sides);
+            row.emplace_back(oval.x, oval.y + oval.halfHeight * btCos(angle),
+                             oval.halfWidth * btSin(angle));
+        }
+    }
+    return loft(rows);
+}
+
 Triangles convexHullOf(const std::vector<btVector3>& points) {
     Triangles triangles;
     if (points.empty()) return triangles;

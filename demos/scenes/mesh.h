@@ -72,6 +72,8 @@ struct Oval {
 
 /// On a Catmull–Rom curve through the ovals, which stand at places 0, 1, 2 and so on.
 Oval ovalAt(const std::vector<Oval>& ovals, btScalar place);
+/// A smooth skin along that curve, with `rings` rings from each oval to the next.
+Triangles skinThrough(const std::vector<Oval>& ovals, std::size_t rings = 5, int sides = 24);
 
 Triangles convexHullOf(const std::vector<btVector3>& points);
 

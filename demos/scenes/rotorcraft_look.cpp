@@ -6,21 +6,6 @@ namespace {
 
 constexpr Paint darkMetal{rgb(0x33373c), Finish::Metal};
 
-/// A smooth skin through ovals.
-Triangles skinThrough(const std::vector<Oval>& ovals) {
-    std::vector<std::vector<btVector3>> rows;
-    for (std::size_t step = 0; step <= 5 * (ovals.size() - 1); ++step) {
-        const Oval oval = ovalAt(ovals, btScalar(step) / 5);
-        std::vector<btVector3>& row = rows.emplace_back();
-        for (int i = 0; i <= 24; ++i) {
-            const btScalar angle = SIMD_2_PI * btScalar(i % 24) / 24;
-            row.emplace_back(oval.x, oval.y + oval.halfHeight * btCos(angle),
-                             oval.halfWidth * btSin(angle));
-        }
-    }
-    return loft(rows);
-}
-
 }  // namespace
 
 Parts helicopterParts(const HelicopterSettings& settings) {

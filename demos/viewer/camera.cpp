@@ -28,12 +28,12 @@ void Camera::orbit(const View& view, btScalar right, btScalar down) {
 }
 
 void Camera::pan(const Viewpoint& viewpoint, btScalar right, btScalar down) {
-    pan_ +=
-        viewpoint.pose.getBasis() * btVector3(-right, down, 0) * 2 * viewpoint.distance() / focalY;
+    pan_ += viewpoint.pose.getBasis() * btVector3(-right, down, 0) * 2 * viewpoint.distance() /
+            viewpoint.focalY;
 }
 
-void Camera::zoom(btScalar notches) {
-    zoom_ = btClamped(zoom_ * btPow(0.88F, notches), btScalar(0.02F), btScalar(30));
+void Camera::zoom(btScalar factor) {
+    zoom_ = btClamped(zoom_ * factor, btScalar(0.02F), btScalar(30));
 }
 
 Viewpoint Camera::viewpoint(const View& view, Size size) const {
@@ -43,8 +43,10 @@ Viewpoint Camera::viewpoint(const View& view, Size size) const {
     const btQuaternion turn = btQuaternion({0, 1, 0}, view.yaw + yaw_ + chaseYaw_.value_or(0)) *
                               btQuaternion({1, 0, 0}, -(view.pitch + pitch_));
     result.pose = btTransform(turn, result.focus + quatRotate(turn, {0, 0, view.distance * zoom_}));
-    result.focalY = focalY;
-    result.focalX = focalY * btScalar(size.height) / btScalar(size.width);
+    // An upright window has that field of view from side to side, and a wider one upward.
+    const btScalar shorter = btScalar(btMin(size.width, size.height));
+    result.focalY = focalY * shorter / btScalar(size.height);
+    result.focalX = focalY * shorter / btScalar(size.width);
     return result;
 }
 

@@ -14,7 +14,8 @@ public:
     /// The mouse's movement is in heights of the window.
     void orbit(const View& view, btScalar right, btScalar down);
     void pan(const Viewpoint& viewpoint, btScalar right, btScalar down);
-    void zoom(btScalar notches);
+    /// Multiplies the distance.
+    void zoom(btScalar factor);
 
     Viewpoint viewpoint(const View& view, Size size) const;
 

@@ -1,17 +1,15 @@
 #include "demos/viewer/gl.h"
 
 #include <shaders.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <numeric>
 #include <stdexcept>
 #include <string>
 
 #include "demos/scenes/mesh.h"
+#include "demos/viewer/platform.h"
 
 namespace bt_fluid::demos {
 
@@ -21,7 +19,8 @@ GLuint attachTexture(GLenum attachment, Size size, GLint storage, GLenum format,
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, storage, size.width, size.height, 0, format, GL_FLOAT, nullptr);
+    const GLenum type = format == GL_DEPTH_COMPONENT ? GL_UNSIGNED_INT : GL_FLOAT;
+    glTexImage2D(GL_TEXTURE_2D, 0, storage, size.width, size.height, 0, format, type, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -32,7 +31,7 @@ GLuint attachTexture(GLenum attachment, Size size, GLint storage, GLenum format,
 
 void attachShader(GLuint program, GLenum stage, std::initializer_list<std::string_view> sources) {
     // The compiler's messages number each source, from 1, and count lines within it.
-    std::string text = std::string("#version 330 core\n") + shaders::frame_glsl;
+    std::string text = std::string(glslVersion) + "\n" + shaders::frame_glsl;
     int number = 0;
     for (const std::string_view source : sources) {
         text.append("\n#line 1 ").append(std::to_string(++number)).append("\n").append(source);
@@ -99,7 +98,8 @@ Target::Target(Kind kind, Size size) : size_(size) {
                            kind == Kind::ShadowMap ? GL_LINEAR : GL_NEAREST);
     if (kind == Kind::ShadowMap) {
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glDrawBuffer(GL_NONE);
+        const GLenum noColor = GL_NONE;
+        glDrawBuffers(1, &noColor);
         glReadBuffer(GL_NONE);
     } else {
         color_ = attachTexture(GL_COLOR_ATTACHMENT0, size, GL_RGBA16F, GL_RGBA, GL_LINEAR);
@@ -134,19 +134,6 @@ void Target::copyTo(const Target& other) const {
     glBlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size_.width, size_.height,
                       GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
     bind();
-}
-
-void Target::save(const std::string& path) const {
-    const auto [width, height] = size_;
-    std::vector<unsigned char> pixels(static_cast<std::size_t>(width) *
-                                      static_cast<std::size_t>(height) * 3);
-    bind();
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    stbi_flip_vertically_on_write(1);
-    if (stbi_write_png(path.c_str(), width, height, 3, pixels.data(), width * 3) == 0) {
-        throw std::runtime_error("Cannot write " + path + ": " + std::strerror(errno));
-    }
 }
 
 Program::Program(std::initializer_list<std::string_view> vertex,

@@ -1,6 +1,9 @@
 #pragma once
 
-#if __has_include(<glad/gl.h>)
+// The viewer keeps to what OpenGL 3.3 and WebGL 2 share.
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#elif __has_include(<glad/gl.h>)
 #include <glad/gl.h>
 #else
 #include <glad/glad.h>
@@ -92,8 +95,6 @@ public:
     void bind() const;
     void clear() const;
     void copyTo(const Target& other) const;
-    /// As a PNG. Throws if it cannot.
-    void save(const std::string& path) const;
 
     Size size() const { return size_; }
     GLuint color() const { return color_; }

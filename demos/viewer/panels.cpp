@@ -101,7 +101,6 @@ void showSceneList(Player& player) {
     ImGui::SameLine();
     if (ImGui::ArrowButton("next", ImGuiDir_Right)) chosen = (shown + 1) % names.size();
     if (chosen != shown) player.open(names[chosen]);
-    paragraph(dimColor, player.entry().description);
 }
 
 void showSettings(Player& player) {
@@ -160,24 +159,30 @@ void showPicked(const Object& object, const std::deque<Sample>& history) {
     drawPlot(speed, em(3.5F));
 }
 
+bool hasReadouts(const Overlay& overlay) {
+    return !overlay.table.empty() || !overlay.readouts.empty() || !overlay.plots.empty();
+}
+
+void listReadouts(const Player& player, const Overlay& overlay) {
+    drawTable("table", overlay.table, true);
+    if (!overlay.table.empty() && !overlay.readouts.empty()) ImGui::Separator();
+    drawTable("readouts", overlay.readouts, false);
+    for (const Plot& plot : overlay.plots) drawPlot(plot, em(6));
+    if (player.picked()) {
+        if (hasReadouts(overlay)) ImGui::Separator();
+        showPicked(*player.picked(), player.history());
+    }
+}
+
 void showReadouts(const Player& player, const Overlay& overlay) {
-    const bool sceneHasAny =
-        !overlay.table.empty() || !overlay.readouts.empty() || !overlay.plots.empty();
-    if (!sceneHasAny && !player.picked()) return;
+    if (!hasReadouts(overlay) && !player.picked()) return;
     const bool plots = !overlay.plots.empty() || player.picked();
     const float contents =
         std::max({widthOf(overlay.table), widthOf(overlay.readouts), plots ? em(plotWidth) : 0});
     // In steps, so that it keeps still while the numbers change.
     const float width = em(2 * std::ceil(contents / em(2) + 0.25F));
     beginPanel("readings", {1, 0}, width + 2 * ImGui::GetStyle().WindowPadding.x);
-    drawTable("table", overlay.table, true);
-    if (!overlay.table.empty() && !overlay.readouts.empty()) ImGui::Separator();
-    drawTable("readouts", overlay.readouts, false);
-    for (const Plot& plot : overlay.plots) drawPlot(plot, em(6));
-    if (player.picked()) {
-        if (sceneHasAny) ImGui::Separator();
-        showPicked(*player.picked(), player.history());
-    }
+    listReadouts(player, overlay);
     ImGui::End();
 }
 
@@ -205,35 +210,63 @@ void drawTag(ImVec2 foot, const std::string& text) {
 
 }  // namespace
 
-void showControlPanel(Player& player, bool& antialiased) {
-    beginPanel("controls", {0, 0}, em(controlsWidth));
-    ImGui::TextColored(ImColor(accentColor), "bt_fluid");
-    ImGui::SameLine();
-    ImGui::TextDisabled("water and air for Bullet");
+void Panels::showPageButtons() {
+    const ImVec2 size((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0);
+    for (const auto& [page, name] :
+         {std::pair{Page::Settings, "Settings"}, {Page::Readouts, "Read-outs"}}) {
+        if (page == Page::Readouts) ImGui::SameLine();
+        if (ImGui::Button(page == page_ ? "Close" : name, size))
+            page_ = page == page_ ? Page::Closed : page;
+    }
+}
+
+void Panels::showControls(Player& player) {
+    const bool isWide = compact && page_ == Page::Readouts;
+    const float room = ImGui::GetIO().DisplaySize.x - 2 * em(margin);
+    beginPanel("controls", {0, 0}, std::min(em(isWide ? 26 : controlsWidth), room));
+    if (!compact) {
+        ImGui::TextColored(ImColor(accentColor), "bt_fluid");
+        ImGui::SameLine();
+        ImGui::TextDisabled("water and air for Bullet");
+    }
     showSceneList(player);
-    if (!player.entry().help.empty()) paragraph(textColor, player.entry().help);
-    showSettings(player);
-    ImGui::Separator();
-    showClock(player);
-    ImGui::Checkbox("Debug lines", &player.debugDrawing);
-    ImGui::SameLine();
-    ImGui::Checkbox("Anti-alias", &antialiased);
+    if (compact) showPageButtons();
+    if (!compact || page_ == Page::Settings) {
+        paragraph(dimColor, player.entry().description);
+        if (!player.entry().help.empty()) paragraph(textColor, player.entry().help);
+        showSettings(player);
+        ImGui::Separator();
+        showClock(player);
+        ImGui::Checkbox("Debug lines", &player.debugDrawing);
+        ImGui::SameLine();
+        ImGui::Checkbox("Anti-alias", &antialiased);
+    } else if (page_ == Page::Readouts) {
+        Overlay overlay = player.overlay();
+        for (const Gauge& gauge : overlay.gauges)
+            overlay.readout(gauge.label, fixed(gauge.value, gauge.decimals, gauge.unit));
+        listReadouts(player, overlay);
+    }
     if (!player.message().empty()) paragraph(alarmColor, player.message());
     ImGui::End();
 }
 
-void showReadings(const Player& player, const Overlay& overlay, const Viewpoint& viewpoint) {
-    showReadouts(player, overlay);
-    showInstruments(overlay);
+void Panels::showReadings(const Player& player, const Overlay& overlay,
+                          const Viewpoint& viewpoint) const {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     for (const Label& label : overlay.labels) {
         if (const auto point = viewpoint.project(label.position)) {
             drawTag({point->x * screen.x, point->y * screen.y}, label.text);
         }
     }
-    drawTag({screen.x / 2, screen.y - em(margin)},
-            "Drag a body, or drag elsewhere to orbit  ·  Wheel zooms  ·  P pause  ·  N step  ·  "
-            "R restart  ·  G debug lines  ·  H hide panels");
+    if (compact) return;
+    showReadouts(player, overlay);
+    showInstruments(overlay);
+    drawTag(
+        {screen.x / 2, screen.y - em(margin)},
+        touch
+            ? "Drag a body, or drag elsewhere to orbit  ·  Two fingers zoom and pan"
+            : "Drag a body, or drag elsewhere to orbit  ·  Wheel zooms  ·  P pause  ·  N step  ·  "
+              "R restart  ·  G debug lines  ·  H hide panels");
 }
 
 }  // namespace bt_fluid::demos

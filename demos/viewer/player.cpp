@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 
 namespace bt_fluid::demos {
 
@@ -29,9 +30,25 @@ bool Player::load(const std::string& sceneName, const Values& values) {
 }
 
 void Player::open(const std::string& sceneName) {
-    if (!load(sceneName, valuesOfScene_[sceneName])) return;
+    open(sceneName, valuesOfScene_[sceneName]);
+}
+
+bool Player::open(const std::string& sceneName, const Values& values) {
+    if (!load(sceneName, values)) return false;
     camera = {};
     camera.follow(scene_->view(), 0);
+    return true;
+}
+
+bool Player::openFile(const std::string& path, const Values& options) {
+    const bool isHull = keyOf(std::filesystem::path(path).extension().string()) == ".obj";
+    const SceneEntry entry = isHull ? hullScene() : flightScene();
+    Values values{{isHull ? "hull" : "polar", path}};
+    for (const Option& option : entry.options) {
+        if (const auto given = options.find(option.key); given != options.end())
+            values.insert(*given);
+    }
+    return open(entry.name, values);
 }
 
 void Player::restart() {

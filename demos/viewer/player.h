@@ -23,6 +23,10 @@ public:
 
     /// Where the scene cannot be made, the old one goes on and message() says why.
     void open(const std::string& sceneName);
+    bool open(const std::string& sceneName, const Values& values);
+    /// Floats an OBJ file in the scene `hull`, and gives any other to `flight` as a polar. Those of
+    /// `options` that are that scene's own are passed on.
+    bool openFile(const std::string& path, const Values& options = {});
     void restart();
 
     void step(const Controls& controls);

@@ -24,11 +24,6 @@ btTransform shadowViewFor(const Viewpoint& viewpoint, const btVector3& sun, int 
     return btTransform(axes, -center);
 }
 
-/// Samples along each side of a pixel. A dense screen's pixels are fine enough as they are.
-int samplesFor(const Shot& shot) {
-    return shot.antialiased && shot.size.height <= 1440 ? 2 : 1;
-}
-
 }  // namespace
 
 Renderer::Targets::Targets(Size size)
@@ -44,10 +39,7 @@ Renderer::Renderer()
 }
 
 void Renderer::draw(const Shot& shot) {
-    const int samples = samplesFor(shot);
-    Frame frame{shot.viewpoint,
-                {shot.size.width * samples, shot.size.height * samples},
-                shot.scene.environment().time(),
+    Frame frame{shot.viewpoint, shot.sceneSize, shot.scene.environment().time(),
                 btVector3(-0.72F, 0.62F, 0.3F).normalized()};
     frame.shadowView = shadowViewFor(frame.viewpoint, frame.sun, shadowMap_.size().width);
     if (!targets_ || !(targets_->scene.size() == frame.size)) {
@@ -132,7 +124,7 @@ void Renderer::develop(const Frame& frame, const Shot& shot, const Target& light
     }
     glDisable(GL_DEPTH_TEST);
     develop_.use(frame);
-    develop_.set("uSamples", samplesFor(shot));
+    develop_.set("uSamples", shot.sceneSize.height > shot.size.height ? 2 : 1);
     develop_.setTexture("uScene", 1, light.color());
     develop_.setTexture("uSceneDepth", 2, light.depth());
     develop_.set("uUnderWater", false);

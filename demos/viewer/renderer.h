@@ -14,9 +14,9 @@ struct Shot {
     const Scene& scene;
     const Overlay& overlay;
     Viewpoint viewpoint;
-    Size size;
+    Size size;       ///< The output's, in pixels.
+    Size sceneSize;  ///< The scene is drawn at this size, and scaled to the output.
     const Object* highlighted = nullptr;
-    bool antialiased = true;
     const Target* output = nullptr;  ///< Null for the window. It is left bound.
 };
 

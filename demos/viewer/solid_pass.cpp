@@ -49,21 +49,17 @@ void SolidPass::draw(const Batches& batches, const Program& program, const Clip&
     const Float3 normal = floatsOf(clip.normal);
     glUniform4f(program.location("uClipPlane"), normal[0], normal[1], normal[2],
                 static_cast<float>(clip.offset));
-    glEnable(GL_CLIP_DISTANCE0);
     for (const auto& [mesh, batch] : batches) {
         batch.layout.bind();
         glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(mesh->indices.size()),
                                 GL_UNSIGNED_INT, nullptr, batch.count);
     }
-    glDisable(GL_CLIP_DISTANCE0);
 }
 
 void SolidPass::drawShadows(const Frame& frame) const {
     shadow_.use(frame);
     shadow_.set("uForShadow", true);
-    glEnable(GL_DEPTH_CLAMP);  // What is nearer the sun than the map's cube still casts a shadow.
     draw(opaque_, shadow_, {});
-    glDisable(GL_DEPTH_CLAMP);
 }
 
 void SolidPass::drawOpaque(const Frame& frame, const Clip& clip) const {

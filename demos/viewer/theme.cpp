@@ -5,11 +5,12 @@
 
 namespace bt_fluid::demos {
 
-void applyTheme(int fontPixels) {
+void applyTheme(int fontPoints, int fontPixels) {
     ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
     fonts.Clear();
     ImFontConfig font;
     font.SizePixels = static_cast<float>(fontPixels);
+    ImGui::GetIO().FontGlobalScale = static_cast<float>(fontPoints) / font.SizePixels;
     if (std::filesystem::exists(BT_FLUID_FONT)) {
         // Latin-1, Greek, punctuation, arrows and mathematical signs.
         static constexpr std::array<ImWchar, 9> ranges{0x20,   0xff,   0x391,  0x3c9, 0x2010,
@@ -29,7 +30,7 @@ void applyTheme(int fontPixels) {
     style.ItemSpacing = {6, 5};
     style.CellPadding = {5, 2};
     style.ScrollbarSize = 10;
-    style.ScaleAllSizes(font.SizePixels / usualFontPixels);
+    style.ScaleAllSizes(static_cast<float>(fontPoints) / usualFontPixels);
 
     const auto paint = [&style](std::initializer_list<ImGuiCol> parts, ImU32 color) {
         for (const ImGuiCol part : parts)

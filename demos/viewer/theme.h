@@ -14,7 +14,7 @@ inline constexpr ImU32 panelColor = IM_COL32(12, 22, 33, 218);
 inline constexpr int usualFontPixels = 15;
 
 /// Sets the panels' font, colours and spacing. Call it between frames.
-void applyTheme(int fontPixels);
+void applyTheme(int fontPoints, int fontPixels);
 
 /// A length in heights of the font, in pixels.
 inline float em(float count) {

@@ -4,29 +4,25 @@
 #include <imgui.h>
 
 #include <algorithm>
-
-#include "demos/viewer/panels.h"
+#include <cmath>
 
 namespace bt_fluid::demos {
 
 Viewer::Viewer(Player& player, Size size, bool visible) : player_(player), window_(size, visible) {}
 
-void Viewer::run(std::optional<double> seconds) {
-    antialiased_ = !Window::drawsInSoftware();
-    while (!window_.shouldClose() && !(seconds && player_.hasReached(*seconds))) {
-        window_.beginFrame();
-        const float frameTime = ImGui::GetIO().DeltaTime;
-        handleKeys();
-        handleMouse();
-        const double timeLeft =
-            seconds ? *seconds - player_.scene().environment().time() : frameTime;
-        player_.advance(std::min<double>(frameTime, timeLeft), window_.readControls(frameTime));
-        draw(layOut());
-        window_.show();
-    }
+void Viewer::showFrame(std::optional<double> end) {
+    window_.beginFrame();
+    const float frameTime = ImGui::GetIO().DeltaTime;
+    if (const std::string path = window_.takeDroppedFile(); !path.empty()) player_.openFile(path);
+    handleKeys();
+    handleMouse();
+    const double timeLeft = end ? *end - player_.scene().environment().time() : frameTime;
+    player_.advance(std::min<double>(frameTime, timeLeft), window_.readControls(frameTime));
+    draw(layOut());
+    window_.show();
 }
 
-void Viewer::screenshot(const std::string& path) {
+void Viewer::drawStill(const Target& output) {
     // Panels and their tables find their sizes over a few frames.
     for (int i = 0; i < 4; ++i) {
         window_.beginFrame();
@@ -34,10 +30,15 @@ void Viewer::screenshot(const std::string& path) {
         ImGui::EndFrame();
     }
     window_.beginFrame();
-    // A hidden window need not keep what is drawn into it.
-    const Target picture(Target::Kind::Light, window_.size());
-    draw(layOut(), &picture);
-    picture.save(path);
+    draw(layOut(), &output);
+}
+
+void Viewer::pinch(btScalar spread, btScalar right, btScalar down) {
+    // The first finger has been taken for the mouse.
+    mouseInScene_ = false;
+    player_.release();
+    player_.camera.zoom(1 / spread);
+    player_.camera.pan(viewpoint(), right, down);
 }
 
 void Viewer::handleKeys() {
@@ -52,7 +53,7 @@ void Viewer::handleKeys() {
 void Viewer::handleMouse() {
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) player_.release();
-    if (!io.WantCaptureMouse) player_.camera.zoom(io.MouseWheel);
+    if (!io.WantCaptureMouse) player_.camera.zoom(std::pow(0.88F, io.MouseWheel));
     const bool newPress = ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
                           ImGui::IsMouseClicked(ImGuiMouseButton_Right) ||
                           ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
@@ -95,15 +96,23 @@ void Viewer::handleLeftButton(const Viewpoint& viewpoint) {
 }
 
 Overlay Viewer::layOut() {
-    if (showPanels) showControlPanel(player_, antialiased_);
+    panels.compact = window_.isCompact();
+    if (showPanels) panels.showControls(player_);
     Overlay overlay = player_.overlay();
-    if (showPanels) showReadings(player_, overlay, viewpoint());
+    if (showPanels) panels.showReadings(player_, overlay, viewpoint());
     return overlay;
 }
 
 void Viewer::draw(const Overlay& overlay, const Target* output) {
-    renderer_.draw({player_.scene(), overlay, viewpoint(), window_.size(), player_.picked(),
-                    antialiased_, output});
+    const Size points = window_.sizeInPoints();
+    const int samples = panels.antialiased && points.height <= 1440 ? 2 : 1;
+    renderer_.draw({player_.scene(),
+                    overlay,
+                    viewpoint(),
+                    window_.size(),
+                    {points.width * samples, points.height * samples},
+                    player_.picked(),
+                    output});
     Window::drawPanels();
 }
 

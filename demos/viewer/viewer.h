@@ -1,5 +1,6 @@
 #pragma once
 
+#include "demos/viewer/panels.h"
 #include "demos/viewer/player.h"
 #include "demos/viewer/renderer.h"
 #include "demos/viewer/window.h"
@@ -11,11 +12,16 @@ class Viewer {
 public:
     Viewer(Player& player, Size size, bool visible);
 
-    /// Runs in real time until the window is closed or the scene's clock reaches the given time.
-    void run(std::optional<double> seconds);
-    /// Draws the scene as it stands into a PNG file.
-    void screenshot(const std::string& path);
+    /// Reads the input, takes the steps that are due up to the time `end`, and draws the window.
+    void showFrame(std::optional<double> end = {});
+    /// Draws the scene as it stands.
+    void drawStill(const Target& output);
+    /// Follows two fingers, which have spread by a factor and moved by some heights of the window.
+    void pinch(btScalar spread, btScalar right, btScalar down);
 
+    Window& window() { return window_; }
+
+    Panels panels;
     bool showPanels = true;
 
 private:
@@ -30,7 +36,6 @@ private:
     Player& player_;
     Window window_;
     Renderer renderer_;
-    bool antialiased_ = true;
     bool mouseInScene_ = false;  ///< The last press of a button was not on a panel.
     btScalar grabDistance_ = 0;  ///< How far ahead of the camera the held point is.
 };

@@ -11,13 +11,12 @@
 #include <utility>
 
 #include "demos/viewer/gl.h"
+#include "demos/viewer/platform.h"
 #include "demos/viewer/theme.h"
 
 namespace bt_fluid::demos {
 
 namespace {
-
-constexpr const char* glslVersion = "#version 330 core";
 
 [[noreturn]] void failToOpen() {
     const char* cause = nullptr;
@@ -29,83 +28,48 @@ constexpr const char* glslVersion = "#version 330 core";
     throw std::runtime_error(message);
 }
 
-void loadOpenGl() {
-#ifdef GLAD_GL_H_
-    gladLoadGL(glfwGetProcAddress);
-#else
-    gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
-#endif
-}
-
-/// Ignores the slack of a stick at rest.
-btScalar pastDeadZone(float axis) {
-    constexpr float slack = 0.15F;
-    return (axis - std::clamp(axis, -slack, slack)) / (1 - slack);
-}
-
-Controls withGamepad(Controls controls) {
-    GLFWgamepadstate pad{};
-    int joystick = GLFW_JOYSTICK_1;
-    while (glfwGetGamepadState(joystick, &pad) == GLFW_FALSE) {
-        if (++joystick > GLFW_JOYSTICK_LAST) return controls;
-    }
-    const auto add = [](btScalar& control, float axis) {
-        control = btClamped(control + pastDeadZone(axis), btScalar(-1), btScalar(1));
-    };
-    add(controls.right, pad.axes[GLFW_GAMEPAD_AXIS_LEFT_X]);
-    add(controls.forward, -pad.axes[GLFW_GAMEPAD_AXIS_LEFT_Y]);
-    add(controls.twist, pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]);
-    add(controls.lever,
-        (pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] - pad.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER]) / 2);
-    controls.primary = controls.primary || pad.buttons[GLFW_GAMEPAD_BUTTON_A] == GLFW_PRESS;
-    controls.secondary = controls.secondary || pad.buttons[GLFW_GAMEPAD_BUTTON_B] == GLFW_PRESS;
-    return controls;
-}
-
 }  // namespace
 
 Window::Window(Size size, bool visible) {
     if (glfwInit() == GLFW_FALSE) failToOpen();
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    chooseOpenGlVersion();
     glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, visible ? GLFW_TRUE : GLFW_FALSE);
     window_ = glfwCreateWindow(size.width, size.height, "bt_fluid", nullptr, nullptr);
     if (!window_) failToOpen();
     glfwMakeContextCurrent(window_);
-    glfwSwapInterval(1);
     loadOpenGl();
 
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int) {
         auto* self = static_cast<Window*>(glfwGetWindowUserPointer(window));
-        if (action == GLFW_PRESS && !ImGui::GetIO().WantTextInput)
-            self->pressedKeys_.push_back(key);
+        if (action == GLFW_PRESS && !ImGui::GetIO().WantTextInput) self->newKeys_.push_back(key);
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
     });
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(window_, true);
     ImGui_ImplOpenGL3_Init(glslVersion);
-    int width = 0;
-    glfwGetWindowSize(window_, &width, nullptr);
-    density_ = std::max(1.0F, static_cast<float>(width) / static_cast<float>(size.width));
+    density_ =
+        std::max(1.0F, static_cast<float>(sizeInPoints().width) / static_cast<float>(size.width));
 }
 
 void Window::fitPanels() {
-    int width = 0;
-    int height = 0;
-    glfwGetWindowSize(window_, &width, &height);
+    const auto [width, height] = sizeInPoints();
     // The panels are laid out for 1280 by 720, and shrink with the window while they stay legible.
     const float fit = std::min(static_cast<float>(width) / 1280, static_cast<float>(height) / 720);
-    const auto pixels =
-        static_cast<int>(std::lround(usualFontPixels * std::clamp(fit, 0.8F * density_, density_)));
-    if (std::exchange(fontPixels_, pixels) == pixels) return;
+    const float share = isCompact() ? density_ : std::clamp(fit, 0.8F * density_, density_);
+    const auto points = static_cast<int>(std::lround(usualFontPixels * share));
+    const float pixelsPerPoint = static_cast<float>(size().height) / static_cast<float>(height);
+    const auto pixels = static_cast<int>(std::lround(static_cast<float>(points) * pixelsPerPoint));
+    const std::pair font{points, pixels};
+    if (std::exchange(font_, font) == font) return;
     // Starting the backend again loads the font in every version of Dear ImGui.
     ImGui_ImplOpenGL3_Shutdown();
-    applyTheme(pixels);
+    applyTheme(points, pixels);
     ImGui_ImplOpenGL3_Init(glslVersion);
 }
 
@@ -130,14 +94,34 @@ Size Window::size() const {
     return size;
 }
 
+Size Window::sizeInPoints() const {
+    Size size;
+    glfwGetWindowSize(window_, &size.width, &size.height);
+    return size;
+}
+
+void Window::resize(Size points) {
+    if (!(points == sizeInPoints())) glfwSetWindowSize(window_, points.width, points.height);
+}
+
+bool Window::isCompact() const {
+    const auto [width, height] = sizeInPoints();
+    return static_cast<float>(width) < 720 * density_ ||
+           static_cast<float>(height) < 440 * density_;
+}
+
+std::string Window::takeDroppedFile() {
+    return std::exchange(dropped_, {});
+}
+
 bool Window::drawsInSoftware() {
     return std::strstr(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), "llvmpipe") !=
            nullptr;
 }
 
 void Window::beginFrame() {
-    pressedKeys_.clear();
     glfwPollEvents();
+    pressedKeys_ = std::exchange(newKeys_, {});
     while (size().width == 0 || size().height == 0) glfwWaitEvents();
     fitPanels();
     ImGui_ImplOpenGL3_NewFrame();

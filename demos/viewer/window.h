@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "demos/scenes/scene.h"
@@ -22,6 +24,13 @@ public:
     void close();
     /// In pixels; empty while minimised.
     Size size() const;
+    /// In the units of the mouse and the panels. A dense screen has several pixels to each.
+    Size sizeInPoints() const;
+    void resize(Size points);
+    /// Whether it is too small for the panels to stand beside the scene, as a phone's screen is.
+    bool isCompact() const;
+    /// Returns the path of a file that was dropped on the window since the last call, if any.
+    std::string takeDroppedFile();
     /// Whether OpenGL runs on the CPU.
     static bool drawsInSoftware();
 
@@ -42,9 +51,11 @@ private:
 
     GLFWwindow* window_ = nullptr;
     std::vector<int> pressedKeys_;
+    std::vector<int> newKeys_;  ///< A browser reports keys between frames.
+    std::string dropped_;
     Controls keys_;
-    float density_ = 1;  ///< Of the screen, over that of a usual one.
-    int fontPixels_ = 0;
+    float density_ = 1;         ///< Of the screen, over that of a usual one.
+    std::pair<int, int> font_;  ///< Its height in points and in pixels.
 };
 
 }  // namespace bt_fluid::demos

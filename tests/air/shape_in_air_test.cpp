@@ -174,5 +174,19 @@ TEST(AeroAction, FliesTheSameWithZUp) {
                 heightAfterGlide(btMatrix3x3::getIdentity()), 0.01);
 }
 
+TEST(ShapeInAir, GivesNoForceOnceTheSettingsReplaceIt) {
+    Sky sky;
+    Flyer& crate = sky.addFlying(box(2, 2, 2), Kilograms{50}, at(0, 100, 0));
+    sky.run(Seconds{1});
+    EXPECT_GT(crate.force().y(), 100);
+    const btEmptyShape point;
+    AeroSettings frictionless;
+    frictionless.dragArea = 0;
+    frictionless.shape = &point;
+    crate.setSettings(frictionless);
+    sky.step();
+    EXPECT_EQ(crate.force(), vec(0, 0, 0));
+}
+
 }  // namespace
 }  // namespace bt_fluid::testing

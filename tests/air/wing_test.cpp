@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/validation/record.h"
 
 namespace bt_fluid::testing {
@@ -331,7 +332,7 @@ TEST(InstructionSets, GiveTheSameWingLoads) {
     tunnel.controls.roll = 0.5F;
     for (const double angle : {0.1, 0.5, -2.5}) {
         const Reading chosen = tunnel.at(angle);
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        for (const std::int64_t target : instructionSets()) {
             hwy::SetSupportedTargetsForTest(target);
             const Reading other = tunnel.at(angle);
             EXPECT_LT(other.force.distance(chosen.force), 1e-4 * chosen.force.length());

@@ -37,7 +37,7 @@ TEST(Allocation, NoneOverADepthMapAsFadesEndAndStartOrInAGridOcean) {
     pool.water.fadeToWaves({swell(0.3, 7, 20), swell(0.2, 9, -20, 1)}, 0.3);
     pool.water.fadeToWaves({swell(0.4, 8)}, 0.3);
     const std::size_t before = allocationsSoFar();
-    EXPECT_FALSE(ocean->setDisplacements(0, 0, grid.data(), grid.size()));
+    EXPECT_TRUE(ocean->setDisplacements(0, 0, grid.data(), grid.size()));
     pool.run(Seconds{1});
     EXPECT_EQ(allocationsSoFar(), before);
 }

@@ -140,7 +140,8 @@ TEST(Rudder, NeverThrowsTheBoat) {
             const double topSpeed = boat.speed();
 
             for (const btScalar helm : {1.0F, -1.0F, 1.0F, -1.0F}) {
-                onHinge ? hinged->hold(helm * btRadians(-30)) : boat.hull.setRudder(helm);
+                if (onHinge) hinged->hold(helm * btRadians(-30));
+                if (!onHinge) boat.hull.setRudder(helm);
                 pool.run(Seconds{2}, [&] {
                     ASSERT_LT(boat.speed(), 1.02 * topSpeed) << onHinge << ", " << timeStep;
                     ASSERT_LT(boat.hull.height(), 0.8);

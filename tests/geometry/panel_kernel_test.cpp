@@ -5,6 +5,7 @@
 #include "bt_fluid/geometry/thin_walls.h"
 #include "tests/aboard/hulls.h"
 #include "tests/support/instruction_sets.h"
+#include "tests/support/reference_panels.h"
 
 namespace bt_fluid::testing {
 namespace {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tests/sea/exact_sea.h"
+#include "tests/support/instruction_sets.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -44,7 +45,7 @@ TEST(Waves, SteepSeasGiveTheHeightOfTheirVerticesOnEveryInstructionSet) {
         jonswapWaves(seaState(8, 9, 1)),
         jonswapWaves(seaState(0.05, 0.8, 1)),
     };
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    for (const auto target : instructionSets()) {
         hwy::SetSupportedTargetsForTest(target);
         for (const std::vector<Wave>& waves : seas) {
             Pool pool(withWaves(waves));

@@ -359,7 +359,7 @@ TEST(InstructionSet, StaysPinned) {
     ASSERT_TRUE(pinInstructionSet("plain"));
     const std::vector<double> plain = play();
     const std::string name(instructionSet());
-    EXPECT_THAT(name, ::testing::ContainsRegex("SCALAR|Scalar|EMU128|Emu128"));
+    EXPECT_THAT(name, ::testing::AnyOf("SCALAR", "Scalar"));
     EXPECT_FALSE(pinInstructionSet("no such"));
     EXPECT_EQ(instructionSet(), name);
     EXPECT_TRUE(play() == plain);

@@ -26,7 +26,7 @@ public:
                                                  float(inWorld.z()), NAN});
                 }
             }
-            ASSERT_FALSE(source->setDisplacements(i, time, texels.data(), texels.size(), 4));
+            ASSERT_TRUE(source->setDisplacements(i, time, texels.data(), texels.size(), 4));
         }
     }
     WaterSettings settings() const {
@@ -163,7 +163,7 @@ TEST(GridOcean, RefusesBadSettingsAndGrids) {
     const std::shared_ptr<GridOcean> ocean = *GridOcean::make({{{10, 4}}});
     std::vector<float> grid(48, 0.25F);
     const auto errorOf = [&](std::size_t cascade, double time, std::size_t count) {
-        return ocean->setDisplacements(cascade, time, grid.data(), count).value_or(Error{}).message;
+        return ocean->setDisplacements(cascade, time, grid.data(), count).error();
     };
     EXPECT_EQ(errorOf(0, 0, 48), "");
     EXPECT_THAT(errorOf(1, 0, 48), HasSubstr("cascade is 1"));

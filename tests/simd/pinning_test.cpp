@@ -8,6 +8,7 @@
 
 #include "bt_fluid/core/simd/dispatch.h"
 #include "bt_fluid/environment.h"
+#include "tests/support/instruction_sets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/simd/pinning_test.cpp"
@@ -47,7 +48,7 @@ struct Pinning : ::testing::Test {
         hwy::DisableTargets(0);
     }
 
-    std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    std::vector<std::int64_t> targets = instructionSets();
     std::string best, secondBest;
     std::string plain = hwy::TargetName(HWY_BASELINE_SCALAR);
 };
@@ -65,7 +66,7 @@ TEST_F(Pinning, ChangesTheLibrarysKernelsAndNotTheGames) {
         EXPECT_EQ(instructionSet(), hwy::TargetName(target));
         EXPECT_EQ(librarysKernel(), hwy::TargetName(target));
         EXPECT_EQ(gamesKernel(), best);
-        EXPECT_EQ(hwy::SupportedAndGeneratedTargets(), targets);
+        EXPECT_EQ(instructionSets(), targets);
     }
     ASSERT_TRUE(pinInstructionSet(""));
     EXPECT_EQ(librarysKernel(), best);

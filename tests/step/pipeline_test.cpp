@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bt_fluid/world/simulation.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {
@@ -78,7 +79,7 @@ WaterSettings swell() {
 
 TEST(Batches, AgreeInEachInstructionSetWithSingleBodiesInPlainCode) {
     for (const WaterSettings& water : {WaterSettings{1025, 0.2F, vec(1, 0, 0)}, swell()}) {
-        const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+        const std::vector<std::int64_t> targets = instructionSets();
         ASSERT_TRUE(pinInstructionSet("plain"));
         Fleet single(water, 177, 12, Batching::Prevented);
         const std::size_t solves = single.run(Seconds{1.5});

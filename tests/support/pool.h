@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "bt_fluid/bt_fluid.h"
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::testing {
 
 inline constexpr double gravity = 9.80665;
-inline constexpr double pi = 3.14159265358979323846;
+using detail::pi;
 inline constexpr double everyStep[] = {1.0 / 30, 1.0 / 60, 1.0 / 240};
 
 struct Kilograms {

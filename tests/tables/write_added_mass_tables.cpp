@@ -4,13 +4,13 @@
 #include <cstdio>
 #include <vector>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/geometry/added_mass_tables.h"
-#include "bt_fluid/geometry/panel_method.h"
+#include "tests/support/reference_panels.h"
 
 namespace bt_fluid::detail {
 namespace {
 
-constexpr double pi = 3.14159265358979323846;
 constexpr double everywhere = 1e9;
 
 /// Runs from 0 to 1 in steps that are finest at both ends, where the flow turns round an edge.

@@ -4,6 +4,7 @@
 
 #include "bt_fluid/geometry/coarse_panels.h"
 #include "bt_fluid/geometry/hull.h"
+#include "tests/support/reference_panels.h"
 #include "tests/validation/record.h"
 #include "tests/validation/towing.h"
 

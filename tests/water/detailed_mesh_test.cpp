@@ -11,6 +11,7 @@
 
 #include "bt_fluid/fields/water/water_body.h"
 #include "bt_fluid/hydro/immersion.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {
@@ -103,7 +104,8 @@ Immersion summed(const Hull& hull, int trial, const Water* sea = nullptr,
     conditions.gravity = {0, -1, 0};
     conditions.depth = depth;
     conditions.density = conditions.viscosity = conditions.bodyMass = conditions.sign = 1;
-    detail::evaluate(&immersion, 1);
+    static detail::KernelScratch scratch;
+    detail::evaluate(&immersion, 1, scratch);
     immersion.entrained = nullptr;
     immersion.readOut = nullptr;
     immersion.linearized = nullptr;
@@ -146,7 +148,7 @@ TEST(DetailedMesh, SumsLikeItsFacetsInFlatWaterOnEveryInstructionSet) {
         ASSERT_FALSE(hull.tree.empty()) << name;
         Hull plain = hull;
         plain.tree.clear();
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        for (const std::int64_t target : instructionSets()) {
             hwy::SetSupportedTargetsForTest(target);
             for (int trial = 0; trial < 20; ++trial) {
                 SCOPED_TRACE(name + ", " + hwy::TargetName(target) + ", " + std::to_string(trial));

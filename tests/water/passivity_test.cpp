@@ -48,7 +48,8 @@ TEST(Damping, IsNeverNegativeOnAFlatBottomThatIsBarelyWet) {
                 bottomOnly.facets[0].addedThickness.lane[i] = 0;
         }
         if (trial % 2 == 0) immersion.hull = &bottomOnly;
-        detail::evaluate(&immersion, 1);
+        static detail::KernelScratch scratch;
+        detail::evaluate(&immersion, 1, scratch);
 
         const Vec6 motion{vectorUpTo(1), vectorUpTo(1)};
         const float rounding = 1e-4F * std::abs(trace(response.damping.linear)) + 1e-9F;

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cstdint>
+#include <string>
 
 #include "bt_fluid/core/simd/dispatch.h"
 #include "bt_fluid/environment.h"
@@ -29,6 +30,8 @@ std::atomic<std::size_t> pinnedIndex{unpinned};
 
 HWY_EXPORT(ownTarget);
 
+constexpr std::int64_t plain = HWY_TARGETS & (HWY_EMU128 | HWY_SCALAR);
+
 /// The targets that were built, that the processor has and that the game has not disabled.
 std::int64_t usableTargets() {
     const std::int64_t supported = hwy::SupportedTargets();
@@ -37,9 +40,15 @@ std::int64_t usableTargets() {
     return supported & HWY_TARGETS;
 }
 
+std::string usableNames() {
+    std::string names = "plain";
+    for (std::int64_t left = usableTargets() & ~plain; left != 0; left &= left - 1)
+        names.append(", ").append(hwy::TargetName(left & -left));
+    return names;
+}
+
 /// Returns 0 if no usable target has the name.
 std::int64_t targetNamed(std::string_view name) {
-    constexpr std::int64_t plain = HWY_TARGETS & (HWY_EMU128 | HWY_SCALAR);
     if (name == "plain") return plain;
     for (std::int64_t left = usableTargets() | plain; left != 0; left &= left - 1) {
         const std::int64_t target = left & -left;
@@ -61,17 +70,20 @@ std::string_view instructionSet() {
     return hwy::TargetName(BT_FLUID_DISPATCH(detail::ownTarget)());
 }
 
-bool pinInstructionSet(std::string_view name) {
+Result<void> pinInstructionSet(std::string_view name) {
     if (name.empty()) {
         detail::pinnedIndex = detail::unpinned;
-        return true;
+        return {};
     }
     const std::int64_t target = detail::targetNamed(name);
-    if (target == 0) return false;
+    if (target == 0) {
+        return Error{"pinInstructionSet: name is \"" + std::string(name) +
+                     "\"; on this machine it must be one of " + detail::usableNames()};
+    }
     hwy::ChosenTarget choice;
     choice.Update(target);
     detail::pinnedIndex = choice.GetIndex();
-    return true;
+    return {};
 }
 
 }  // namespace bt_fluid

@@ -20,14 +20,13 @@ std::string AirMass::errorIn(const AirSettings& settings) {
         .error();
 }
 
-void AirMass::setSettings(const AirSettings& settings) {
-    if (const std::string error = errorIn(settings); !error.empty()) {
-        errors_.report("Air: " + error);
-        return;
-    }
+Result<void> AirMass::setSettings(const AirSettings& settings) {
+    if (const std::string error = errorIn(settings); !error.empty())
+        return errors_.report("Air: " + error);
     settings_.windField = settings.windField;
     reportedField_ = false;
     applySettings(settings);
+    return {};
 }
 
 void AirMass::applySettings(const AirSettings& settings) {

@@ -5,6 +5,7 @@
 #include "bt_fluid/air.h"
 #include "bt_fluid/fields/air/atmosphere.h"
 #include "bt_fluid/fields/air/gust_field.h"
+#include "bt_fluid/result.h"
 
 namespace bt_fluid::detail {
 
@@ -20,7 +21,7 @@ public:
 
     const AirSettings& settings() const { return settings_; }
     /// Invalid settings are reported and ignored.
-    void setSettings(const AirSettings& settings);
+    Result<void> setSettings(const AirSettings& settings);
 
     /// Returns true if the wind is the same everywhere.
     bool isUniform() const { return uniform_; }

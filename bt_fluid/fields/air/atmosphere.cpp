@@ -56,8 +56,8 @@ AirState standardAtmosphere(btScalar altitude) {
 }
 
 detail::FluidProperties detail::tabulatedAtmosphere(btScalar altitude) {
-    constexpr double spacing = 100;
-    constexpr std::size_t intervals = 350;
+    static constexpr double spacing = 100;
+    static constexpr std::size_t intervals = 350;
     static const auto table = [] {
         std::array<FluidProperties, intervals + 1> rows;
         for (std::size_t i = 0; i <= intervals; ++i) {

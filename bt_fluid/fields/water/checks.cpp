@@ -1,5 +1,6 @@
 #include "bt_fluid/fields/water/checks.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -92,6 +93,29 @@ std::optional<Error> errorIn(const River& river, const LevelFrame& levelFrame) {
         lastRun = run;
     }
     return std::nullopt;
+}
+
+std::optional<Error> errorInMapValues(const DepthMap& map) {
+    const auto nameOf = [&](const char* field, std::ptrdiff_t index) {
+        return std::string(field) + " at row " + std::to_string(index / map.columns) + ", column " +
+               std::to_string(index % map.columns);
+    };
+    const auto depth = std::find_if(map.depths.begin(), map.depths.end(), [](float value) {
+        return !(std::abs(value) <= static_cast<float>(largestMeasure));
+    });
+    if (depth != map.depths.end()) {
+        return errorAbout("Depth map",
+                          Checks().require(false, nameOf("the depth", depth - map.depths.begin()),
+                                           *depth, "a number within 1e9 of 0"));
+    }
+    const auto current =
+        std::find_if(map.currents.begin(), map.currents.end(), [](const btVector3& value) {
+            return !(value.length2() <= largestMeasure * largestMeasure);
+        });
+    if (current == map.currents.end()) return std::nullopt;
+    return errorAbout("Depth map",
+                      Checks().require(false, nameOf("the current", current - map.currents.begin()),
+                                       *current, "a vector within 1e9 of 0"));
 }
 
 }  // namespace
@@ -187,6 +211,46 @@ std::optional<Error> errorIn(const SeaState& sea) {
         .require(sea.depth >= shortestLength, "depth", sea.depth, longEnough)
         .positive("gravity", sea.gravity);
     return errorAbout("Sea state", checks);
+}
+
+std::optional<Error> errorInWaveCount(const DepthMap* map, std::size_t waveCount) {
+    if (map == nullptr) return std::nullopt;
+    const double samples = double(map->columns) * map->rows * double(waveCount);
+    if (samples <= maxDepthMapSamples) return std::nullopt;
+    return errorAbout("Depth map",
+                      Checks().require(false, "columns * rows * the number of waves", samples,
+                                       "at most " + std::to_string(maxDepthMapSamples) +
+                                           ", so use a coarser map or fewer waves"));
+}
+
+std::optional<Error> errorIn(const DepthMap& map, std::size_t waveCount,
+                             const LevelFrame& levelFrame) {
+    Checks checks;
+    checks.within("columns", map.columns, 2, maxDepthMapSide)
+        .within("rows", map.rows, 2, maxDepthMapSide);
+    if (auto error = errorAbout("Depth map", checks)) return error;
+    if (auto error = errorInWaveCount(&map, waveCount)) return error;
+
+    const auto size = static_cast<std::size_t>(map.columns) * static_cast<std::size_t>(map.rows);
+    const std::string sizeRule = std::to_string(size) + ", for " + std::to_string(map.rows) +
+                                 " rows of " + std::to_string(map.columns) + " columns";
+    checkMeasure(checks, "origin", map.origin);
+    checkMeasure(checks, "columnStep", map.columnStep);
+    checkMeasure(checks, "rowStep", map.rowStep);
+    constexpr std::string_view level =
+        "level and at least 0.001 long (set the world's gravity before adding water)";
+    const MapPoint columnStep = levelFrame.onMap(map.columnStep);
+    const MapPoint rowStep = levelFrame.onMap(map.rowStep);
+    checks.require(length(columnStep) >= 1e-3, "columnStep", map.columnStep, level)
+        .require(length(rowStep) >= 1e-3, "rowStep", map.rowStep, level)
+        .require(spansPlane(columnStep, rowStep), "rowStep", map.rowStep,
+                 "at 10 degrees or more to columnStep")
+        .require(map.depths.size() == size, "the number of depths", double(map.depths.size()),
+                 sizeRule)
+        .require(map.currents.empty() || map.currents.size() == size, "the number of currents",
+                 double(map.currents.size()), "0 or " + sizeRule);
+    if (auto error = errorAbout("Depth map", checks)) return error;
+    return errorInMapValues(map);
 }
 
 }  // namespace bt_fluid::detail

@@ -26,5 +26,10 @@ std::optional<Error> errorIn(const WaterSettings& settings, const LevelFrame& le
 std::optional<Error> errorIn(const std::vector<Wave>& waves, double depth,
                              const LevelFrame& levelFrame);
 std::optional<Error> errorIn(const SeaState& sea);
+/// The map is to lie under `waveCount` waves.
+std::optional<Error> errorIn(const DepthMap& map, std::size_t waveCount,
+                             const LevelFrame& levelFrame);
+/// Checks only that the waves are not too many for the map, which may be null.
+std::optional<Error> errorInWaveCount(const DepthMap* map, std::size_t waveCount);
 
 }  // namespace bt_fluid::detail

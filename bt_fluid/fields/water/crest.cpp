@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/fields/water/shore/shore_kernel.h"
 #include "bt_fluid/fields/water/waters.h"
 
@@ -67,9 +68,8 @@ Crest crestAt(const WaterBody& water, const btVector3& point) {
             share /= 2;
         }
     }
-    const double x =
-        std::clamp((motion.fall - firstFoamFall) / (fullFoamFall - firstFoamFall), 0.0, 1.0);
-    return {static_cast<btScalar>(1 - motion.area()), static_cast<btScalar>(x * x * (3 - 2 * x))};
+    return {static_cast<btScalar>(1 - motion.area()),
+            static_cast<btScalar>(smoothStep(motion.fall, firstFoamFall, fullFoamFall))};
 }
 
 }  // namespace bt_fluid::detail

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/core/split_mix64.h"
 #include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/dispersion.h"
@@ -83,8 +84,8 @@ private:
 
 /// Maps a uniform share from 0 to 1 onto −1 to 1, with the probability density cos²(πx/2).
 double cosineSquaredAt(double share) {
-    constexpr double pi = twoPi / 2;
-    return bisect(-1, 1, 2 * share - 1, [](double x) { return x + std::sin(pi * x) / pi; });
+    return bisect(-1, 1, 2 * share - 1,
+                  [](double x) { return x + std::sin(detail::pi * x) / detail::pi; });
 }
 
 btVector3 veered(const btVector3& direction, double angle) {

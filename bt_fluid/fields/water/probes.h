@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "bt_fluid/core/kernel_scratch.h"
 #include "bt_fluid/core/simd/algebra_types.h"
 #include "bt_fluid/water.h"
 
@@ -31,9 +32,10 @@ struct NodeMotion {
     /// The nodes are the corners of cells, and this is the sum of e eᵀ over a cell's edges e, m².
     /// Waves that are shorter than 3 cells in their own direction fade, and are gone at 1.5 cells.
     Sym3Of<float> cell;
-    float elapsed;          ///< The time since the water's current time, s.
-    Vec3Of<float> travel;   ///< How far the nodes have moved in that time, m.
-    ProbeVectors velocity;  ///< Of each node, m/s.
+    float elapsed;                     ///< The time since the water's current time, s.
+    Vec3Of<float> travel;              ///< How far the nodes have moved in that time, m.
+    ProbeVectors velocity;             ///< Of each node, m/s.
+    KernelScratch* scratch = nullptr;  ///< Without it, the waves use the stack.
 };
 
 /// Holds the points at which to sample a water, and the results. It is meant for the stack, so it

@@ -61,10 +61,7 @@ private:
     MapPoint columnsPerMeter_, rowsPerMeter_;
 };
 
-/// Returns the first error in a map that is to lie under `waveCount` waves.
-std::optional<Error> errorIn(const DepthMap& map, std::size_t waveCount,
-                             const LevelFrame& levelFrame);
-/// Checks only that the waves are not too many for the map, which may be null.
-std::optional<Error> errorInWaveCount(const DepthMap* map, std::size_t waveCount);
+/// Returns true if the steps, seen from above, are long enough and are 10° or more from parallel.
+bool spansPlane(const MapPoint& columnStep, const MapPoint& rowStep);
 
 }  // namespace bt_fluid::detail

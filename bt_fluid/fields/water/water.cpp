@@ -60,14 +60,14 @@ void Water::velocitiesAt(const btVector3* points, btVector3* velocities, std::si
     waterBody_->velocitiesAt(points, count, velocities, detail::WakeUse::Included);
 }
 
-bool Water::disturb(const Disturbance& disturbance) {
+Result<void> Water::disturb(const Disturbance& disturbance) {
     const detail::Waters& waters = waterBody_->waters();
     const std::string error = waterBody_->wakes().enabled()
                                   ? detail::errorIn(disturbance, waters.meter())
                                   : "the water has no wakes; call wakes.emplace() on its settings";
-    if (error.empty()) return waterBody_->wakes().disturb(disturbance);
-    waters.report("Water::disturb: " + error);
-    return false;
+    if (!error.empty()) return waters.report("Water::disturb: " + error);
+    if (waterBody_->wakes().disturb(disturbance)) return {};
+    return Error{"Water::disturb: the position is on land, or stronger sources have every patch"};
 }
 
 std::vector<WakeGrid> Water::wakeGrids() const {
@@ -81,16 +81,20 @@ const WaterSettings& Water::settings() const {
     return waterBody_->settings();
 }
 
-void Water::setSettings(const WaterSettings& settings) {
-    waterBody_->setSettings(settings);
+Result<void> Water::setSettings(const WaterSettings& settings) {
+    return waterBody_->setSettings(settings);
 }
 
-void Water::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
-    waterBody_->fadeToWaves(waves, seconds);
+Result<void> Water::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
+    return waterBody_->fadeToWaves(waves, seconds);
 }
 
 bool Water::valid() const {
     return waterBody_->valid();
+}
+
+std::string Water::error() const {
+    return waterBody_->error();
 }
 
 }  // namespace bt_fluid

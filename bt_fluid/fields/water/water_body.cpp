@@ -54,14 +54,15 @@ void serializeSettings(Archive& archive, WaterSettings& settings) {
 
 }  // namespace
 
-void WaterBody::setSettings(const WaterSettings& settings) {
+Result<void> WaterBody::setSettings(const WaterSettings& settings) {
     if (isCarried()) return waters_.report(carriedError);
     if (const auto error = errorIn(settings, waters_.levelFrame())) {
+        if (!valid_) refusal_ = error->message;
         return waters_.report(error->message);
     }
     if (valid_ && !settings.source && same(settings, settings_) &&
         seaBed().matches(settings.depthMap.get())) {
-        return;
+        return {};
     }
     settings_ = settings;
     validatedFrame_ = waters_.levelFrame();
@@ -69,9 +70,10 @@ void WaterBody::setSettings(const WaterSettings& settings) {
     forEachComponent(*this, [&](auto& component) { component.configure(*this); });
     wakes_.configure(settings_.wakes);
     updateDerivedValues();
+    return {};
 }
 
-void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
+Result<void> WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
     if (isCarried()) return waters_.report(carriedError);
     Checks checks;
     if (!checks.notNegative("seconds", seconds).error().empty()) {
@@ -83,10 +85,11 @@ void WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
     if (const auto error = errorInWaveCount(settings_.depthMap.get(), waves.size())) {
         return waters_.report(error->message);
     }
-    if (waves == settings_.waves && seconds > 0) return;
+    if (waves == settings_.waves && seconds > 0) return {};
     settings_.waves = waves;
     std::get<WaveState>(components_).startFade(*this, seconds);
     updateDerivedValues();
+    return {};
 }
 
 void WaterBody::rebuild() {
@@ -232,6 +235,7 @@ btVector3 WaterBody::currentAt(const MapPoint& place) const {
     if (!seaBed().active()) return current;
     Probes probes;
     probes.count = 1;
+    probes.depth[0] = probes.head[0] = 0;
     probes.offset.set(0, {0, 0, 0});
     probes.velocity.set(0, current);
     probes.acceleration.set(0, {0, 0, 0});

@@ -31,9 +31,10 @@ public:
     static const WaterBody& of(const Water& water) { return *water.waterBody_; }
 
     const WaterSettings& settings() const { return settings_; }
-    void setSettings(const WaterSettings& settings);
-    void fadeToWaves(const std::vector<Wave>& waves, double seconds);
+    Result<void> setSettings(const WaterSettings& settings);
+    Result<void> fadeToWaves(const std::vector<Wave>& waves, double seconds);
     bool valid() const { return valid_; }
+    std::string error() const { return valid_ ? std::string() : refusal_; }
     // These two are in the world's units, and the settings' are in metres.
     btScalar density() const { return density_; }
     btScalar viscosity() const { return viscosity_; }
@@ -146,6 +147,7 @@ private:
     std::uint64_t pattern_ = 0;
     LevelFrame validatedFrame_;  ///< The settings were last validated in this frame.
     bool valid_ = false;
+    std::string refusal_;  ///< Why it has no settings yet.
     bool flat_ = true;
     bool steady_ = true;
     btScalar lowest_ = 0, highest_ = 0;

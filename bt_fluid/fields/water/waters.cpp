@@ -36,7 +36,7 @@ std::unique_ptr<Water> Waters::makeCarried() {
     return std::unique_ptr<Water>(new Water(std::make_unique<WaterBody>(*this, serial)));
 }
 
-void Waters::remove(const Water& water) {
+Result<void> Waters::remove(const Water& water) {
     // By address, since a water that was removed already can no longer be read.
     const auto entry = std::find_if(entries_.begin(), entries_.end(),
                                     [&](const Entry& each) { return each.water.get() == &water; });
@@ -47,6 +47,7 @@ void Waters::remove(const Water& water) {
     erase(advancing_, &WaterBody::of(water));
     erase(withWakes_, &WaterBody::of(water));
     entries_.erase(entry);
+    return {};
 }
 
 bool Waters::hasSource() {
@@ -181,7 +182,7 @@ void Waters::serialize(Archive& archive) {
     }
     if (!archive.match(size(), "the number of waters")) return;
 
-    Waters savedGravity([](std::string_view /*message*/) {});
+    Waters savedGravity([](std::string_view /*message*/) { return Error{}; });
     savedGravity.setGravity(gravity);
     if (archive.loading()) {
         time_ = time;

@@ -18,7 +18,7 @@ namespace bt_fluid::detail {
 /// Holds all the waters of one world, the time and gravity that move them, and a spatial index.
 class Waters {
 public:
-    using Report = std::function<void(std::string_view)>;
+    using Report = std::function<Error(std::string_view)>;
 
     explicit Waters(Report report) : report_(std::move(report)) {}
     Waters(const Waters&) = delete;
@@ -27,7 +27,7 @@ public:
 
     Water& add(const WaterSettings& settings);
     /// Reports an error if the water is not in this collection.
-    void remove(const Water& water);
+    Result<void> remove(const Water& water);
     /// Makes a water for a body to carry. It is not added.
     std::unique_ptr<Water> makeCarried();
     /// Returns null if that water has been removed.
@@ -78,7 +78,7 @@ public:
     bool hasSource();
 
     // The methods below are for WaterBody.
-    void report(std::string_view message) const { report_(message); }
+    Error report(std::string_view message) const { return report_(message); }
     /// Updates the index after a water has changed, and returns the water's new revision.
     std::uint64_t didChange(WaterBody& waterBody);
     /// Returns the index of the first water whose serial number is at least `serial`.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/core/simd/algebra_types.h"
 #include "bt_fluid/core/simd/record.h"
 #include "bt_fluid/fields/water/level_frame.h"
@@ -9,7 +10,6 @@
 
 namespace bt_fluid::detail {
 
-inline constexpr double twoPi = 6.283185307179586;
 inline constexpr double log2OfE = 1.4426950408889634;
 
 /// During a fade, the bank holds both the old waves and the new ones.

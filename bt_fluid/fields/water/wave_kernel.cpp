@@ -84,12 +84,11 @@ void addToSurface(const WaveBank& bank, const WaveView& view, SurfaceSamples& sa
 
 template <class Waves>
 BT_FLUID_INLINE void addMotions(const WaveBank& bank, const WaveView& view, const Waves& waves,
-                                Probes& probes) {
+                                Probes& probes, Phasors& phasors) {
     const bool continues = probes.nodes != nullptr;
     const DriftCurrent drift = driftOf(bank, waves.waves);
     const Mat3 axes = axesOf(bank.levelFrame);
     const int count = probes.count;
-    Phasors phasors;
     for (int first = 0; first < count; first += width) {
         Vec3 offset = axes * loadUsed(probes.offset, first, count);
         Real calmDepth = loadUsed(probes.depth, first, count);
@@ -106,13 +105,25 @@ BT_FLUID_INLINE void addMotions(const WaveBank& bank, const WaveView& view, cons
     }
 }
 
-void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
+HWY_NOINLINE void addToProbesWith(const WaveBank& bank, const WaveView& view, Probes& probes,
+                                  Phasors& HWY_RESTRICT phasors) {
     const NodeMotion* const nodes = probes.nodes;
     const LocalWaves local(bank, view, nodes != nullptr ? &nodes->cell : nullptr);
     if (local.count == 0) return;
     if (probes.count == 1 && nodes == nullptr && local.count > 3)
-        return addMotions(bank, view, WavePerLane{bank.termColumns.data(), local}, probes);
-    addMotions(bank, view, PointPerLane{bank.terms.data(), local}, probes);
+        return addMotions(bank, view, WavePerLane{bank.termColumns.data(), local}, probes, phasors);
+    addMotions(bank, view, PointPerLane{bank.terms.data(), local}, probes, phasors);
+}
+
+HWY_NOINLINE void addToProbesOnStack(const WaveBank& bank, const WaveView& view, Probes& probes) {
+    Phasors phasors;
+    addToProbesWith(bank, view, probes, phasors);
+}
+
+void addToProbes(const WaveBank& bank, const WaveView& view, Probes& probes) {
+    KernelScratch* const scratch = probes.nodes != nullptr ? probes.nodes->scratch : nullptr;
+    if (scratch == nullptr) return addToProbesOnStack(bank, view, probes);
+    addToProbesWith(bank, view, probes, scratch->waves.make<Phasors>());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/hash.h"
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/fields/water/checks.h"
 #include "bt_fluid/fields/water/shore/shore_kernel.h"
 #include "bt_fluid/fields/water/waters.h"
@@ -96,8 +97,7 @@ float WaveState::energyShareAt(const btVector3& point, double time) const {
 
 float WaveState::fadeAt(double time) const {
     if (!fading()) return 1;
-    const double share = std::clamp((time - state_.start) / state_.seconds, 0.0, 1.0);
-    return static_cast<float>(share * share * (3 - 2 * share));
+    return static_cast<float>(smoothStep(time - state_.start, 0, state_.seconds));
 }
 
 void WaveState::set(const std::vector<Wave>& waves) {

@@ -12,16 +12,16 @@ AeroAction::AeroAction(Environment& environment, btRigidBody& body, const AeroSe
 const AeroSettings& AeroAction::settings() const {
     return model<AeroModel>().settings();
 }
-void AeroAction::setSettings(const AeroSettings& settings) {
-    model<AeroModel>().setSettings(settings);
+Result<void> AeroAction::setSettings(const AeroSettings& settings) {
+    return model<AeroModel>().setSettings(settings);
 }
 const PilotControls& AeroAction::controls() const {
     return model<AeroModel>().controls();
 }
-void AeroAction::setControls(const PilotControls& controls) {
-    model<AeroModel>().setControls(controls);
+Result<void> AeroAction::setControls(const PilotControls& controls) {
+    return model<AeroModel>().setControls(controls);
 }
-bool AeroAction::trimFor(btScalar airspeed) {
+Result<void> AeroAction::trimFor(btScalar airspeed) {
     return model<AeroModel>().trimFor(airspeed);
 }
 

@@ -45,26 +45,29 @@ AeroModel::~AeroModel() {
     if (context() != nullptr) context()->ground.countUsers(-1);
 }
 
-void AeroModel::setSettings(const AeroSettings& settings) {
+Result<void> AeroModel::setSettings(const AeroSettings& settings) {
     std::string error = errorIn(settings, meter());
     if (context() != nullptr && error.empty()) {
         SharedHull next(context()->hulls);
         next.follow(shapeFor(settings));
         if (settings.wings.empty() && !settings.dragArea) error = next.error();
+        if (error.empty() && next.get() != hull()) forgetHull();
         if (error.empty()) hull_ = next;
     }
-    if (!accept(error)) return;
+    if (auto accepted = accept(error); !accepted) return accepted;
     settings_ = settings;
     wings_.setWings(settings_.wings, settings_.up);
     wings_.setTrim(settings_.trim);
+    return {};
 }
 
-void AeroModel::setControls(const PilotControls& controls) {
-    if (same(controls, wings_.controls())) return;
+Result<void> AeroModel::setControls(const PilotControls& controls) {
+    if (same(controls, wings_.controls())) return {};
     if (const std::string error = errorIn(controls); !error.empty()) return report(error);
     wings_.setControls(controls);
     if (context() != nullptr && enabled() && !wind_.isZero()) body().activate();
     if (!reportedIneffectiveControl_ && ForceModel::valid()) reportIneffectiveControl();
+    return {};
 }
 
 void AeroModel::reportIneffectiveControl() {
@@ -83,8 +86,8 @@ void AeroModel::reportIneffectiveControl() {
     if (error != nullptr) report(error);
 }
 
-bool AeroModel::trimFor(btScalar airspeed) {
-    if (!valid()) return false;
+Result<void> AeroModel::trimFor(btScalar airspeed) {
+    if (!valid()) return Error{error()};
     const btScalar height = context()->up().dot(body().pose().getOrigin());
     const FluidProperties air = context()->air.propertiesAt(height);
     // A body has no gravity of its own until it is added to the world.
@@ -94,13 +97,10 @@ bool AeroModel::trimFor(btScalar airspeed) {
     const Result<btScalar> trim = trimOf(
         wings_,
         {airspeed, (body().mass() - displaced) * gravity.length(), controls().flaps, air, meter()});
-    if (!trim) {
-        report("trimFor: " + trim.error());
-        return false;
-    }
+    if (!trim) return report("trimFor: " + trim.error());
     settings_.trim = *trim;
     wings_.setTrim(*trim);
-    return true;
+    return {};
 }
 
 btVector3 AeroModel::worldUp() const {
@@ -126,10 +126,14 @@ bool AeroModel::updateHull() {
     if (change == HullChange::Refitted) startsWithAir_ = true;
     if (change != HullChange::Replaced) return change != HullChange::None;
     if (!hasGeometry()) report(hull_.error());
+    forgetHull();
+    return true;
+}
+
+void AeroModel::forgetHull() {
     entrained_ = {};
     hullReadOut_ = {};
     startsWithAir_ = true;
-    return true;
 }
 
 void AeroModel::reset() {

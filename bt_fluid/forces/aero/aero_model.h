@@ -18,10 +18,10 @@ public:
     ~AeroModel() override;
 
     const AeroSettings& settings() const { return settings_; }
-    void setSettings(const AeroSettings& settings);
+    Result<void> setSettings(const AeroSettings& settings);
     const PilotControls& controls() const { return wings_.controls(); }
-    void setControls(const PilotControls& controls);
-    bool trimFor(btScalar airspeed);
+    Result<void> setControls(const PilotControls& controls);
+    Result<void> trimFor(btScalar airspeed);
 
     Vec6 load() const;
     /// Returns the velocity through the air on the aircraft's axes: forward, up and right.
@@ -42,6 +42,7 @@ public:
     std::uint32_t stateVersion() const override { return 3; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hasGeometry(); }
+    std::string errorInShape() const override { return hull_.error(); }
 
 private:
     const Hull* hull() const { return hull_.get(); }
@@ -53,6 +54,7 @@ private:
     void reportIneffectiveControl();
     /// Updates the hull from the shape, and returns true if it has changed.
     bool updateHull();
+    void forgetHull();
     btVector3 washOverBody() const;
     void exposeWings(const btVector3& up);
     void immerseHull(StepPoint& stepPoint, const Vec6& velocity, float clearance);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/solver/force_model.h"
@@ -41,13 +42,14 @@ public:
     btVector3 lift() const { return toBullet(lift_); }
     btScalar airspeed() const { return airspeed_ * btScalar(meter()); }
 
-    void setSettings(const ArcadeAeroSettings& settings) {
-        if (!accept(errorIn(settings))) return;
+    Result<void> setSettings(const ArcadeAeroSettings& settings) {
+        if (auto accepted = accept(errorIn(settings)); !accepted) return accepted;
         settings_ = settings;
         mixControls();
+        return {};
     }
 
-    void setControls(const ArcadeControls& controls) {
+    Result<void> setControls(const ArcadeControls& controls) {
         if (!std::isfinite(controls.pitch + controls.roll + controls.yaw + controls.throttle +
                            controls.airbrake)) {
             Checks checks;
@@ -59,9 +61,10 @@ public:
             if (!checks.error().empty()) return report(checks.error());
         }
         controls_ = controls;
-        if (!valid()) return;
+        if (!valid()) return {};
         mixControls();
         if (acceleration_ > 0 && enabled()) body().activate();
+        return {};
     }
 
     float prepare(const Substep& substep) override {
@@ -125,10 +128,8 @@ public:
     }
 
     void draw(btIDebugDraw& drawer) const override {
-        constexpr btScalar metersPerG = 0.3F;
-        const btVector3& center = body().pose().getOrigin();
-        drawer.drawLine(center, center + lift() * (body().inverseMass() * metersPerG),
-                        {0.2F, 1, 0.2F});
+        drawForce(drawer, body().pose().getOrigin(), lift() / referenceWeightOf(body()),
+                  btScalar(3 * meter()), {0.2F, 1, 0.2F});
     }
 
 private:
@@ -192,14 +193,14 @@ ArcadeAeroAction::ArcadeAeroAction(Environment& environment, btRigidBody& body,
 const ArcadeAeroSettings& ArcadeAeroAction::settings() const {
     return model<ArcadeModel>().settings();
 }
-void ArcadeAeroAction::setSettings(const ArcadeAeroSettings& settings) {
-    model<ArcadeModel>().setSettings(settings);
+Result<void> ArcadeAeroAction::setSettings(const ArcadeAeroSettings& settings) {
+    return model<ArcadeModel>().setSettings(settings);
 }
 const ArcadeControls& ArcadeAeroAction::controls() const {
     return model<ArcadeModel>().controls();
 }
-void ArcadeAeroAction::setControls(const ArcadeControls& controls) {
-    model<ArcadeModel>().setControls(controls);
+Result<void> ArcadeAeroAction::setControls(const ArcadeControls& controls) {
+    return model<ArcadeModel>().setControls(controls);
 }
 btVector3 ArcadeAeroAction::lift() const {
     return model<ArcadeModel>().lift();

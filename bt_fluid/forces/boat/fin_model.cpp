@@ -31,26 +31,27 @@ void FinModel::setFins(const std::vector<Wing>& fins, const btVector3& up) {
     if (fins.empty()) reset();
 }
 
-void FinModel::setControls(const PilotControls& controls) {
-    if (same(controls, fins_.controls())) return;
+Result<void> FinModel::setControls(const PilotControls& controls) {
+    if (same(controls, fins_.controls())) return {};
     if (const std::string error = errorIn(controls); !error.empty()) return report(error);
     fins_.setControls(controls);
     if (hull_.valid() && hull_.enabled() && !current_.isZero()) body().activate();
-    if (controls.yaw == 0) return;
+    if (controls.yaw == 0) return {};
     const ControlEffect rudder = fins_.effectOf(Control::Rudder);
-    if (rudder == ControlEffect::Turns || std::exchange(reportedNoRudder_, true)) return;
+    if (rudder == ControlEffect::Turns || std::exchange(reportedNoRudder_, true)) return {};
     report(rudder == ControlEffect::Misaligned
                ? "the rudder lies level and cannot steer; give rudderAt and keelAt the boat's "
                  "forward and its up, which is " +
                      toText(fins_.planform().up)
                : "no fin has a Control::Rudder surface to steer by; add a fin from rudderAt");
+    return {};
 }
 
-void FinModel::setRudder(btScalar rudder) {
+Result<void> FinModel::setRudder(btScalar rudder) {
     if (!std::isfinite(rudder)) return report(Checks().finite("rudder", rudder).error());
     PilotControls controls = fins_.controls();
     controls.yaw = btClamped<btScalar>(rudder, -1, 1);
-    setControls(controls);
+    return setControls(controls);
 }
 
 void FinModel::serialize(Archive& archive) {

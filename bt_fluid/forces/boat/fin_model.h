@@ -18,8 +18,8 @@ public:
     /// The fins must have passed errorIn. `up` is the boat's up, in the body's frame.
     void setFins(const std::vector<Wing>& fins, const btVector3& up);
     const PilotControls& controls() const { return fins_.controls(); }
-    void setControls(const PilotControls& controls);
-    void setRudder(btScalar rudder);
+    Result<void> setControls(const PilotControls& controls);
+    Result<void> setRudder(btScalar rudder);
 
     Vec6 load() const { return hull_.enabled() ? load_ : Vec6{}; }
 

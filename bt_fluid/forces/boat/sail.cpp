@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/fields/water/water_query.h"
@@ -50,8 +51,8 @@ public:
     const btVector3& apparentWind() const { return apparentWind_; }
     const Vec6& load() const { return load_; }
 
-    void setSettings(const SailSettings& settings) {
-        if (!accept(errorIn(settings, meter()))) return;
+    Result<void> setSettings(const SailSettings& settings) {
+        if (auto accepted = accept(errorIn(settings, meter())); !accepted) return accepted;
         settings_ = settings;
         const btScalar span = settings.head.distance(settings.tack);
         const btVector3 up = (settings.head - settings.tack) / span;
@@ -71,13 +72,15 @@ public:
         middle_ = (settings.tack + settings.head + settings.clew) / 3;
         const btScalar stall = settings.polar.stallAngle() / wing_.planform().main.liftShare;
         bestAngleOfAttack_ = 0.8F * btMin<btScalar>(stall, 0.6F);
+        return {};
     }
 
-    void setSheet(btScalar sheet) {
+    Result<void> setSheet(btScalar sheet) {
         if (!std::isfinite(sheet)) return report(Checks().finite("sheet", sheet).error());
         sheet = btClamped<btScalar>(sheet, 0, 1);
         if (sheet != sheet_ && valid() && enabled() && !wind_.isZero()) body().activate();
         sheet_ = sheet;
+        return {};
     }
 
     btScalar trimmedSheet() const {
@@ -134,8 +137,8 @@ public:
         const btVector3 clew = pose(settings_.tack + foot);
         drawer.drawTriangle(tack, head, clew, {1, 1, 1}, 1);
         const btVector3 middle = (tack + head + clew) / 3;
-        const btVector3 push = toBullet(load_.linear) * (luff.length() * body().inverseMass());
-        drawer.drawLine(middle, middle + push, {0.2F, 1, 0.2F});
+        drawForce(drawer, middle, toBullet(load_.linear) / referenceWeightOf(body()),
+                  10 * luff.length(), {0.2F, 1, 0.2F}, 0.2F);
     }
 
 private:
@@ -210,14 +213,14 @@ SailAction::SailAction(Environment& environment, btRigidBody& body, const SailSe
 const SailSettings& SailAction::settings() const {
     return model<SailModel>().settings();
 }
-void SailAction::setSettings(const SailSettings& settings) {
-    model<SailModel>().setSettings(settings);
+Result<void> SailAction::setSettings(const SailSettings& settings) {
+    return model<SailModel>().setSettings(settings);
 }
 btScalar SailAction::sheet() const {
     return model<SailModel>().sheet();
 }
-void SailAction::setSheet(btScalar sheet) {
-    model<SailModel>().setSheet(sheet);
+Result<void> SailAction::setSheet(btScalar sheet) {
+    return model<SailModel>().setSheet(sheet);
 }
 btScalar SailAction::trimmedSheet() const {
     return model<SailModel>().trimmedSheet();

@@ -75,7 +75,8 @@ void BatchBuilder::solve(PendingBatch& pending) {
     BodyBatch& batch = pending.batch;
     const std::size_t count = batch.count;
     if (count == 0) return;
-    evaluateAndSolve(batch, toVec3(substep_.up), static_cast<float>(substep_.duration));
+    evaluateAndSolve(batch, toVec3(substep_.up), static_cast<float>(substep_.duration),
+                     *substep_.scratch);
     batch.count = 0;
 
     for (std::size_t lane = 0; lane < count; ++lane) {

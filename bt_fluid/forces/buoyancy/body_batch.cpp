@@ -8,7 +8,7 @@
 
 #include "bt_fluid/hydro/flow_shape-inl.h"
 #include "bt_fluid/hydro/hull_force-inl.h"
-#include "bt_fluid/hydro/hull_sums-inl.h"
+#include "bt_fluid/hydro/moving_water_sums-inl.h"
 #include "bt_fluid/solver/implicit_step-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,6 +16,15 @@ namespace bt_fluid::detail::HWY_NAMESPACE {
 namespace {
 
 using BatchInput = BatchInputOf<Real>;
+
+/// The records of the bodies that are in the lanes.
+struct BodyLanes {
+    InLanes<FlowShapeOf> shape;  ///< Equal hulls keep it from one register to the next.
+    InLanes<BatchInputOf> input;
+    InLanes<SleepStateOf> sleepState;
+    Conditions conditions;
+    HullIntegrals integrals;
+};
 
 /// Copies one lane's vector to all lanes.
 BT_FLUID_INLINE Vec3 broadcastLane(const Vec3& lanes, std::size_t lane) {
@@ -62,11 +71,13 @@ HWY_NOINLINE void integrateEach(const Hull* const* hulls, std::size_t count, Con
 
 BT_FLUID_INLINE void integrateHulls(const BodyBatch& batch, std::size_t first, std::size_t count,
                                     const BatchInput& input, const FlowShape& shape,
-                                    Conditions& conditions, HullIntegrals& integrals) {
+                                    Conditions& conditions, HullIntegrals& integrals,
+                                    KernelScratch& scratch) {
     const Hull* hull = batch.hull;
     if (batch.waterBody != nullptr) {
-        integrateFleet(*hull, {batch.waterBody, batch.grid, batch.origin}, input.currentOrOffset,
-                       input.basis, conditions, integrals);
+        integrateBodiesInMovingWater(*hull, {batch.waterBody, batch.grid, batch.origin},
+                                     input.currentOrOffset, input.basis, conditions, integrals,
+                                     scratch);
     } else {
         conditions.velocity.linear -= input.currentOrOffset * input.basis;
         if (batch.similarity == BodyBatch::Hulls::Various || !prefersBodyPerLane(*hull, count)) {
@@ -132,18 +143,15 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
 /// A ball in level water has its own code path, which saves a quarter of the work.
 enum class HullKind { Any, Ball };
 
-template <HullKind kind>
-HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
-                             float timeStep, InLanes<FlowShapeOf>& HWY_RESTRICT shape) {
-    InLanes<BatchInputOf> input;
-    InLanes<SleepStateOf> sleepState;
+BT_FLUID_INLINE void gatherLanes(BodyBatch& batch, std::size_t first, float timeStep,
+                                 BodyLanes& lanes) {
+    auto& [shape, input, sleepState, conditions, integrals] = lanes;
     gather(placesIn<BatchInputOf>(&batch.inputs[first]), input);
     gather(batch.sleepStates, sleepState, first);
     const Mask immersed = input.immersed > 0.0F;
     sleepState.velocity = {select(immersed, sleepState.velocity.linear, input.damped.linear),
                            select(immersed, sleepState.velocity.angular, input.damped.angular)};
 
-    Conditions conditions;
     conditions.gravity = input.gravity;
     conditions.depth = input.depth;
     conditions.density = input.density;
@@ -155,7 +163,26 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
     conditions.sinceLast = input.sinceLast;
     conditions.timeLeft = timeStep;
     describeHulls(batch, first, conditions, shape);
+}
 
+HWY_NOINLINE void integrateLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
+                                 float timeStep, BodyLanes& lanes, KernelScratch& scratch) {
+    gatherLanes(batch, first, timeStep, lanes);
+    auto& [shape, input, sleepState, conditions, integrals] = lanes;
+    conditions.up = broadcast(up) * input.basis;
+    conditions.velocity = {sleepState.velocity.linear * input.basis,
+                           sleepState.velocity.angular * input.basis};
+    integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, shape, conditions,
+                   integrals, scratch);
+}
+
+/// Any hull but a ball must have been through integrateLanes. The two are apart so that the many
+/// temporaries of this one are not on the stack during the integration.
+template <HullKind kind>
+HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<float>& up,
+                             float timeStep, BodyLanes& HWY_RESTRICT lanes) {
+    if constexpr (kind == HullKind::Ball) gatherLanes(batch, first, timeStep, lanes);
+    auto& [shape, input, sleepState, conditions, integrals] = lanes;
     InLanes<HydroStateOf> hydroState;
     LinearizedForceOf<Real> linearized;
     Vec6 flowImpulse{};
@@ -175,12 +202,6 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
         integrateBall(radius, conditions.up, input.depth, conditions.velocity, sums);
         evaluate(conditions, shape, IdentityBasis{}, sums, nullptr, hydroState, linearized);
     } else {
-        conditions.up = broadcast(up) * input.basis;
-        conditions.velocity = {sleepState.velocity.linear * input.basis,
-                               sleepState.velocity.angular * input.basis};
-        HullIntegrals integrals;
-        integrateHulls(batch, first, HWY_MIN(batch.count - first, laneCount), input, shape,
-                       conditions, integrals);
         WaterMotion flow;
         const bool moving = batch.waterBody != nullptr;
         if (moving) {
@@ -214,17 +235,19 @@ HWY_NOINLINE void solveLanes(BodyBatch& batch, std::size_t first, const Vec3Of<f
 
 }  // namespace
 
-void solveBodyBatch(BodyBatch& batch, const Vec3Of<float>& up, float timeStep) {
+void solveBodyBatch(BodyBatch& batch, const Vec3Of<float>& up, float timeStep,
+                    KernelScratch& scratch) {
     // Spare lanes repeat the last body, so they write the same results.
     for (std::size_t i = batch.count; i < wholeRegisters(batch.count); ++i)
         batch.copyLane(batch, batch.count - 1, i);
     const bool balls = batch.waterBody == nullptr && batch.hull != nullptr && batch.hull->isBall();
-    InLanes<FlowShapeOf> shape;  // Equal hulls keep it from one register to the next.
+    auto& lanes = scratch.bodies.make<BodyLanes>();
     for (std::size_t first = 0; first < batch.count; first += laneCount) {
         if (balls) {
-            solveLanes<HullKind::Ball>(batch, first, up, timeStep, shape);
+            solveLanes<HullKind::Ball>(batch, first, up, timeStep, lanes);
         } else {
-            solveLanes<HullKind::Any>(batch, first, up, timeStep, shape);
+            integrateLanes(batch, first, up, timeStep, lanes, scratch);
+            solveLanes<HullKind::Any>(batch, first, up, timeStep, lanes);
         }
     }
 }
@@ -237,8 +260,8 @@ namespace bt_fluid::detail {
 
 HWY_EXPORT(solveBodyBatch);
 
-void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep) {
-    BT_FLUID_DISPATCH(solveBodyBatch)(batch, up, timeStep);
+void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep, KernelScratch& scratch) {
+    BT_FLUID_DISPATCH(solveBodyBatch)(batch, up, timeStep, scratch);
 }
 
 }  // namespace bt_fluid::detail

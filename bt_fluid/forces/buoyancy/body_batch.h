@@ -62,6 +62,6 @@ struct BodyBatch {
 
 /// Evaluates and solves each body. Fills in the results, and advances the hydrodynamic and sleep
 /// states of the bodies that were solved.
-void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep);
+void evaluateAndSolve(BodyBatch& batch, const Vec3& up, float timeStep, KernelScratch& scratch);
 
 }  // namespace bt_fluid::detail

@@ -26,24 +26,24 @@ const BuoyancySettings& BuoyancyAction::settings() const {
     return model<BuoyancyModel>().settings();
 }
 
-void BuoyancyAction::setSettings(const BuoyancySettings& settings) {
-    model<BuoyancyModel>().setSettings(settings);
+Result<void> BuoyancyAction::setSettings(const BuoyancySettings& settings) {
+    return model<BuoyancyModel>().setSettings(settings);
 }
 
 btScalar BuoyancyAction::rudder() const {
     return controls().yaw;
 }
 
-void BuoyancyAction::setRudder(btScalar rudder) {
-    model<BuoyancyModel>().config().setRudder(rudder);
+Result<void> BuoyancyAction::setRudder(btScalar rudder) {
+    return model<BuoyancyModel>().config().setRudder(rudder);
 }
 
 PilotControls BuoyancyAction::controls() const {
     return model<BuoyancyModel>().controls();
 }
 
-void BuoyancyAction::setControls(const PilotControls& controls) {
-    model<BuoyancyModel>().config().setControls(controls);
+Result<void> BuoyancyAction::setControls(const PilotControls& controls) {
+    return model<BuoyancyModel>().config().setControls(controls);
 }
 
 void BuoyancyAction::refreshShape() {
@@ -93,8 +93,8 @@ btScalar BuoyancyAction::waterAboard() const {
     return model<BuoyancyModel>().waterAboard();
 }
 
-void BuoyancyAction::bail(btScalar volume) {
-    model<BuoyancyModel>().bail(volume);
+Result<void> BuoyancyAction::bail(btScalar volume) {
+    return model<BuoyancyModel>().bail(volume);
 }
 
 btVector3 BuoyancyAction::force() const {

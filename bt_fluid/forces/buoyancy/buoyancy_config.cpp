@@ -143,12 +143,12 @@ PilotControls BuoyancyConfig::controls() const {
     return fins_ ? fins_->controls() : PilotControls{};
 }
 
-void BuoyancyConfig::setControls(const PilotControls& controls) {
-    fins().setControls(controls);
+Result<void> BuoyancyConfig::setControls(const PilotControls& controls) {
+    return fins().setControls(controls);
 }
 
-void BuoyancyConfig::setRudder(btScalar rudder) {
-    fins().setRudder(rudder);
+Result<void> BuoyancyConfig::setRudder(btScalar rudder) {
+    return fins().setRudder(rudder);
 }
 
 Vec6 BuoyancyConfig::finLoad() const {

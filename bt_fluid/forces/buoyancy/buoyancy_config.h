@@ -41,8 +41,8 @@ public:
     const std::optional<Sym6>& addedMass() const { return addedMass_; }
 
     PilotControls controls() const;
-    void setControls(const PilotControls& controls);
-    void setRudder(btScalar rudder);
+    Result<void> setControls(const PilotControls& controls);
+    Result<void> setRudder(btScalar rudder);
     Vec6 finLoad() const;
 
 private:

@@ -69,7 +69,7 @@ void BuoyancyModel::observe(const Substep& substep) {
         describe(layer, origin_, body().velocity(), 0, conditions);
         conditions.gravity = toVec3(context()->world.getGravity());
         conditions.bodyMass = conditions.density * volume_;
-        detail::evaluate(&immersion, 1);
+        detail::evaluate(&immersion, 1, *substep.scratch);
         layer.hydroState.readOut = {{},
                                     {},
                                     {},

@@ -83,15 +83,16 @@ btScalar BuoyancyModel::waterAboard() const {
                     (ownBasinWater_ ? ownBasinWater_->volume() : 0));
 }
 
-void BuoyancyModel::bail(btScalar volume) {
+Result<void> BuoyancyModel::bail(btScalar volume) {
     if (!(volume >= 0))
         return report(Checks().require(false, "volume", volume, "0 or more").error());
-    if (context() == nullptr || volume == 0 || waterAboard() == 0) return;
+    if (context() == nullptr || volume == 0 || waterAboard() == 0) return {};
     FloodWater* taken = driven().basinWater();
     if (taken != nullptr && ownBasinWater_ && ownBasinWater_->volume() > 0)
         taken->takeOver(*ownBasinWater_);
     (taken != nullptr ? *taken : *ownBasinWater_).remove(volume);
     body().activate();
+    return {};
 }
 
 /// A body is where its lowest point is: a person who stands in a boat is mostly above it, and an
@@ -226,8 +227,7 @@ bool BuoyancyModel::waterAboardHasChanged() {
     const btScalar radius = hull()->radius;
     const btScalar rise =
         btMin(water->depthAt(origin), radius) - btMin(then.level - substep.up.dot(origin), radius);
-    constexpr btScalar noticeableFlow = 0.02F;  // m/s
-    if (btFabs(rise) > 2e-3F * radius || !sleep_.hasMass(body().inverseMass()) ||
+    if (btFabs(rise) > noticeableShare * radius || !sleep_.hasMass(body().inverseMass()) ||
         water->velocityAt(origin).length() > noticeableFlow * substep.meter ||
         btFabs(water->waterBody().density() - then.density) > 1e-3F * then.density) {
         return true;

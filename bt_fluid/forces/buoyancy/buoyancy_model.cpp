@@ -106,7 +106,7 @@ BuoyancyConfig& BuoyancyModel::config() {
     return *config_;
 }
 
-void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
+Result<void> BuoyancyModel::setSettings(const BuoyancySettings& settings) {
     std::string error = BuoyancyConfig::errorIn(settings);
     const Hull* const before = hull();
     if (error.empty() && context() == nullptr) {
@@ -121,12 +121,14 @@ void BuoyancyModel::setSettings(const BuoyancySettings& settings) {
             hull_ = next;
         }
     }
-    if (!accept(error) || context() == nullptr) return;
+    if (auto accepted = accept(error); !accepted) return accepted;
+    if (context() == nullptr) return {};
     watersSeen_ = 0;
     followInside();
-    if (hull() == before) return;
+    if (hull() == before) return {};
     fresh_ = true;
     reportUnknownBasins();
+    return {};
 }
 
 void BuoyancyModel::refreshShape() {

@@ -27,7 +27,7 @@ public:
     ~BuoyancyModel() override;
 
     const BuoyancySettings& settings() const;
-    void setSettings(const BuoyancySettings& settings);
+    Result<void> setSettings(const BuoyancySettings& settings);
     void refreshShape();
     /// Creates the config if the action has had default settings so far.
     BuoyancyConfig& config();
@@ -53,7 +53,7 @@ public:
     /// Returns the density that the water has for a hull with a floating fraction.
     std::optional<double> apparentDensity() const;
     btScalar waterAboard() const;
-    void bail(btScalar volume);
+    Result<void> bail(btScalar volume);
 
     // The common cases of these hooks are inline, for the bodies that are evaluated in batches.
     // Two of them also take the body, so that a sleeping one needs only one cache line of its
@@ -92,6 +92,7 @@ public:
     std::uint32_t stateVersion() const override { return 4; }
     void draw(btIDebugDraw& drawer) const override;
     bool valid() const override { return ForceModel::valid() && hull() != nullptr; }
+    std::string errorInShape() const override { return hull_.error(); }
 
     /// Returns the layer that the hull lies in, if it lies in just one and can be evaluated in a
     /// BodyBatch. Otherwise it returns null.
@@ -160,7 +161,7 @@ private:
                   ConditionsOf<float>& conditions) const;
 
     // These are for wakes.
-    WakingHull wakingHull() const { return {body(), *hull(), layers_}; }
+    HullInWater wakingHull() const { return {body(), *hull(), layers_}; }
     void findWakes(const Substep& substep, bool aboard);
     bool isStirredByWakes() const;
     void rideWakes(const StepPoint& stepPoint, Immersion& immersion) const;

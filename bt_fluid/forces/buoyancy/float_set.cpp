@@ -86,12 +86,12 @@ std::optional<std::vector<double>> sharesOf(const std::vector<btVector3>& places
 
 /// Returns the factor, at most 1, on every float's width that keeps the floats from overlapping.
 Result<btScalar> roomFor(const std::vector<btVector3>& places,
-                         const std::vector<btScalar>& halfWidths) {
+                         const std::vector<btScalar>& halfWidths, btScalar meter) {
     btScalar room = 1;
     for (std::size_t i = 0; i < places.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
             const btVector3 apart = (places[i] - places[j]).absolute();
-            if (apart.x() + apart.z() < 1e-3F) {
+            if (apart.x() + apart.z() < 1e-3F * meter) {
                 return Error{"points " + std::to_string(j) + " and " + std::to_string(i) +
                              " are at one place, seen from above; keep only the lower"};
             }
@@ -155,7 +155,7 @@ Result<FloatSet> floatSetOf(const Floats& floats, const btVector3& givenUp, btSc
         halfWidths.push_back(btSqrt(area / (2 * slenderness)));
         volume += area * (depth + floats.draft);
     }
-    const Result<btScalar> room = roomFor(places, halfWidths);
+    const Result<btScalar> room = roomFor(places, halfWidths, meter);
     if (!room) return floatsError(room.error());
 
     FloatSet set{{}, std::make_unique<btCompoundShape>(false), displaced / volume};

@@ -141,9 +141,8 @@ bool SleepGuard::waterHasMoved(const SleepingHull& sleeping, const DensityLayers
                            toVec3(waterBody.settings().current);
     }
     if (!std::exchange(asleep_, true)) asleepIn_ = motion;
-    const auto noticeableFlow = static_cast<float>(0.02 * sleeping.waters.meter());  // 0.02 m/s
-    return std::abs(motion.exposure - asleepIn_.exposure) > 2e-3F * reach ||
-           length(motion.velocity - asleepIn_.velocity) > noticeableFlow;
+    return std::abs(motion.exposure - asleepIn_.exposure) > noticeableShare * reach ||
+           length(motion.velocity - asleepIn_.velocity) > noticeableFlow * sleeping.waters.meter();
 }
 
 void SleepGuard::serialize(Archive& archive) {

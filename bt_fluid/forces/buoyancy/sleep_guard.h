@@ -8,6 +8,10 @@
 
 namespace bt_fluid::detail {
 
+/// A sleeping hull is activated when its water moves by this share of its size, or at this speed.
+inline constexpr float noticeableShare = 2e-3F;
+inline constexpr float noticeableFlow = 0.02F;  ///< m/s
+
 /// A sleeping hull and the waters around it.
 struct SleepingHull {
     const Hull& hull;

@@ -8,12 +8,10 @@
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/fields/wakes/wake_source.h"
 #include "bt_fluid/fields/water/waters.h"
+#include "bt_fluid/forces/buoyancy/sleep_guard.h"
 
 namespace bt_fluid::detail {
 namespace {
-
-/// A sleeping hull wakes when the water moves by this share of its size, as in SleepGuard.
-constexpr float noticeableShare = 2e-3F;
 
 /// The level rectangle that a box covers.
 struct LevelRectangle {
@@ -42,7 +40,7 @@ struct LevelRectangle {
 
 /// Returns about the square of the vertical speed with which a hull would make waves as strong as
 /// its own are, m²/s².
-float activityOf(const WakingHull& waking, const Vec6& velocity, const Vec3& up, float gravity) {
+float activityOf(const HullInWater& waking, const Vec6& velocity, const Vec3& up, float gravity) {
     const Hull& hull = waking.hull;
     const ReadOut& readOut = waking.layers[0].hydroState.readOut;
     const float heave = dot(velocity.linear, up);
@@ -68,7 +66,7 @@ struct WaveMaking {
     bool matters;    ///< True if the waves would be higher than a few thousandths of the hull.
 };
 
-WaveMaking waveMakingOf(const WakingHull& waking, const Vec6& velocity, const WaterBody& water) {
+WaveMaking waveMakingOf(const HullInWater& waking, const Vec6& velocity, const WaterBody& water) {
     const LevelFrame& frame = water.waters().levelFrame();
     const auto gravity = static_cast<float>(frame.gravity);
     const float activity = activityOf(waking, velocity, toVec3(frame.up), gravity);
@@ -134,7 +132,7 @@ Vec6 resistanceIn(const ReadOut& readOut) {
 
 }  // namespace
 
-WakeSum WakeLink::sumAt(const WakingHull& waking, const HullBox& box, const Waters& waters,
+WakeSum WakeLink::sumAt(const HullInWater& waking, const HullBox& box, const Waters& waters,
                         RidingHull& riding) const {
     const btVector3& up = waters.levelFrame().up;
     const auto height = static_cast<float>(min(float(box.reach(up)), waking.hull.diameter / 2) * 2);
@@ -172,7 +170,7 @@ WakeSum WakeLink::sumAt(const WakingHull& waking, const HullBox& box, const Wate
     return sum;
 }
 
-bool WakeLink::ride(const WakingHull& waking, const HullBox& box, const Waters& waters,
+bool WakeLink::ride(const HullInWater& waking, const HullBox& box, const Waters& waters,
                     LocalWake& wake) {
     RidingHull riding;
     const WakeSum sum = sumAt(waking, box, waters, riding);
@@ -188,7 +186,7 @@ bool WakeLink::ride(const WakingHull& waking, const HullBox& box, const Waters& 
     return rides_;
 }
 
-bool WakeLink::isStirred(const WakingHull& sleeping, const HullBox& box,
+bool WakeLink::isStirred(const HullInWater& sleeping, const HullBox& box,
                          const Waters& waters) const {
     RidingHull riding;
     const WakeSum sum = sumAt(sleeping, box, waters, riding);
@@ -197,7 +195,7 @@ bool WakeLink::isStirred(const WakingHull& sleeping, const HullBox& box,
     return sum.amplitude > 4 * riding.least && (sleeping.layers.volume() > 0 || reaches);
 }
 
-bool WakeLink::mayWantPatch(const WakingHull& waking, const Substep& substep) {
+bool WakeLink::mayWantPatch(const HullInWater& waking, const Substep& substep) {
     const WetLayer& top = waking.layers[0];
     const WaterBody& water = *top.densityLayer.waterBody;
     if (!water.wakes().enabled()) return false;
@@ -212,7 +210,7 @@ bool WakeLink::mayWantPatch(const WakingHull& waking, const Substep& substep) {
            (!water.hasOnlyWaves() && substep.looksForWakes);
 }
 
-float WakeLink::powerTakenFrom(const LocalWake& wake, const WakingHull& waking,
+float WakeLink::powerTakenFrom(const LocalWake& wake, const HullInWater& waking,
                                const Vec3& up) const {
     const WetLayer& top = waking.layers[0];
     const ReadOut& readOut = top.hydroState.readOut;
@@ -234,7 +232,7 @@ float WakeLink::powerTakenFrom(const LocalWake& wake, const WakingHull& waking,
     return dot(force, velocity) + dot(resistanceIn(readOut), flow);
 }
 
-void WakeLink::finish(const WakingHull& waking, const HullBox& box, const btVector3& travel,
+void WakeLink::finish(const HullInWater& waking, const HullBox& box, const btVector3& travel,
                       const LocalWake& wake, Waters& waters, WaterBody* water,
                       const Substep& substep) {
     if (waking.layers.empty()) return;

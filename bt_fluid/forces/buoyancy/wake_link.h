@@ -12,7 +12,7 @@ namespace bt_fluid::detail {
 class Body;
 
 /// A hull in the water, with the read-outs of its last evaluation.
-struct WakingHull {
+struct HullInWater {
     const Body& body;
     const Hull& hull;
     const WetLayers& layers;
@@ -29,27 +29,27 @@ public:
     bool ownsPatch() const { return owner_ != 0; }
 
     /// Finds the wakes that an active hull feels in this substep. Returns rides().
-    bool ride(const WakingHull& waking, const HullBox& box, const Waters& waters, LocalWake& wake);
+    bool ride(const HullInWater& waking, const HullBox& box, const Waters& waters, LocalWake& wake);
     void stopRiding(LocalWake& wake) {
         rides_ = false;
         wake = {};
     }
     /// Returns true if the wakes would move a sleeping hull noticeably.
-    bool isStirred(const WakingHull& sleeping, const HullBox& box, const Waters& waters) const;
+    bool isStirred(const HullInWater& sleeping, const HullBox& box, const Waters& waters) const;
 
     /// Returns true if the hull's waves are strong enough for a patch. It errs toward true.
-    static bool mayWantPatch(const WakingHull& waking, const Substep& substep);
+    static bool mayWantPatch(const HullInWater& waking, const Substep& substep);
     /// Settles with the patch that the hull rode, and makes the hull's own waves. `travel` is how
     /// far its origin has moved in the substep. `water` is null for a hull that stayed dry.
-    void finish(const WakingHull& waking, const HullBox& box, const btVector3& travel,
+    void finish(const HullInWater& waking, const HullBox& box, const btVector3& travel,
                 const LocalWake& wake, Waters& waters, WaterBody* water, const Substep& substep);
 
     void serialize(Archive& archive, LocalWake& wake);
 
 private:
-    WakeSum sumAt(const WakingHull& waking, const HullBox& box, const Waters& waters,
+    WakeSum sumAt(const HullInWater& waking, const HullBox& box, const Waters& waters,
                   RidingHull& riding) const;
-    float powerTakenFrom(const LocalWake& wake, const WakingHull& waking, const Vec3& up) const;
+    float powerTakenFrom(const LocalWake& wake, const HullInWater& waking, const Vec3& up) const;
 
     std::uint64_t owner_ = 0;
     // The rest is of the substep under way.

@@ -43,22 +43,27 @@ class CharacterModel final : public ForceModel {
 public:
     CharacterModel(Environment& environment, btRigidBody& body, const CharacterSettings& settings)
         : ForceModel(environment, body, "CharacterAction"), settings_(settings) {
-        if (!accept(errorIn(settings))) return;
-        body.setAngularFactor(0);
-        body.setAngularVelocity({0, 0, 0});
-        body.setFriction(0);
+        setSettings(settings);
     }
 
     const CharacterSettings& settings() const { return settings_; }
-    void setSettings(const CharacterSettings& settings) {
-        if (accept(errorIn(settings))) settings_ = settings;
+    Result<void> setSettings(const CharacterSettings& settings) {
+        if (auto accepted = accept(errorIn(settings)); !accepted) return accepted;
+        settings_ = settings;
+        if (context() == nullptr || std::exchange(isLocked_, true)) return {};
+        btRigidBody& upright = body().rigidBody();
+        upright.setAngularFactor(0);
+        upright.setAngularVelocity({0, 0, 0});
+        upright.setFriction(0);
+        return {};
     }
 
     const CharacterControls& controls() const { return controls_; }
-    void setControls(const CharacterControls& controls) {
+    Result<void> setControls(const CharacterControls& controls) {
         if (!std::isfinite(controls.way.length2()))
             return report(Checks().finite("way", controls.way).error());
         controls_ = controls;
+        return {};
     }
 
     bool standing() const { return hold_ == Hold::Feet; }
@@ -290,6 +295,7 @@ private:
     }
 
     CharacterSettings settings_;
+    bool isLocked_ = false;
     CharacterControls controls_;
 
     // These were found at the end of the last substep.
@@ -319,14 +325,14 @@ CharacterAction::CharacterAction(Environment& environment, btRigidBody& body,
 const CharacterSettings& CharacterAction::settings() const {
     return model<CharacterModel>().settings();
 }
-void CharacterAction::setSettings(const CharacterSettings& settings) {
-    model<CharacterModel>().setSettings(settings);
+Result<void> CharacterAction::setSettings(const CharacterSettings& settings) {
+    return model<CharacterModel>().setSettings(settings);
 }
 const CharacterControls& CharacterAction::controls() const {
     return model<CharacterModel>().controls();
 }
-void CharacterAction::setControls(const CharacterControls& controls) {
-    model<CharacterModel>().setControls(controls);
+Result<void> CharacterAction::setControls(const CharacterControls& controls) {
+    return model<CharacterModel>().setControls(controls);
 }
 bool CharacterAction::standing() const {
     return model<CharacterModel>().standing();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bt_fluid/hydro/immersion.h"
+#include "bt_fluid/hydro/plane_cut.h"
 
 namespace bt_fluid::detail {
 
@@ -20,38 +20,19 @@ Container::Container(Solid solid) {
 }
 
 Fill Container::cutAt(const Point& up, double level) const {
-    Entrained entrained{};
-    ReadOut readOut{};
-    LinearizedForce linearized{};
-    Immersion immersion{};
-    immersion.hull = &hull_;
-    immersion.entrained = &entrained;
-    immersion.readOut = &readOut;
-    immersion.linearized = &linearized;
-    ConditionsOf<float>& conditions = immersion.conditions;
-    conditions.basis = toMat3(btMatrix3x3::getIdentity());
-    conditions.up = narrowed(up);
-    conditions.gravity = -conditions.up;
-    conditions.depth = static_cast<float>(level - dot(center_, up));
-    conditions.density = conditions.viscosity = conditions.bodyMass = conditions.sign = 1;
-    evaluate(&immersion, 1);
-
+    const PlaneCut cut =
+        cutByPlane(hull_, narrowed(up), static_cast<float>(level - dot(center_, up)));
     Fill fill;
-    fill.volume = readOut.volume;
+    fill.volume = cut.volume;
     fill.level = level;
-    fill.bottom = level - conditions.deepest;
-    fill.top = level - conditions.shallowest;
+    fill.bottom = level - cut.deepest;
+    fill.top = level - cut.shallowest;
     fill.center = fill.areaCenter = center_;
-    if (fill.volume > 0) fill.center += widened(readOut.volumeMoment) / fill.volume;
-
-    // In a fluid of unit specific weight, the stiffness equals the waterplane's area and moments.
-    const Sym6& stiffness = linearized.stiffness;
-    const float area = trace(stiffness.linear);
-    if (area > 0) {
-        const Vec3 arm = conditions.up * stiffness.coupling * (1 / area);
-        fill.area = area;
-        fill.areaCenter += cross(up, widened(arm));
-        fill.areaInertia = stiffness.angular - square(arm, area);
+    if (fill.volume > 0) fill.center += widened(cut.volumeMoment) / fill.volume;
+    if (cut.area > 0) {
+        fill.area = cut.area;
+        fill.areaCenter += widened(cut.areaCenter);
+        fill.areaInertia = cut.areaInertia;
     }
     return fill;
 }

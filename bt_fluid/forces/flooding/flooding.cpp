@@ -14,8 +14,8 @@ const FloodingSettings& FloodingAction::settings() const {
     return model<FloodingModel>().settings();
 }
 
-void FloodingAction::setSettings(const FloodingSettings& settings) {
-    model<FloodingModel>().setSettings(settings);
+Result<void> FloodingAction::setSettings(const FloodingSettings& settings) {
+    return model<FloodingModel>().setSettings(settings);
 }
 
 std::optional<std::size_t> FloodingAction::compartmentAt(const btVector3& point) const {
@@ -26,32 +26,32 @@ std::optional<std::size_t> FloodingAction::addHole(const Hole& hole) {
     return model<FloodingModel>().addHole(hole);
 }
 
-void FloodingAction::setHoleArea(std::size_t hole, btScalar area) {
-    model<FloodingModel>().setHoleArea(hole, area);
+Result<void> FloodingAction::setHoleArea(std::size_t hole, btScalar area) {
+    return model<FloodingModel>().setHoleArea(hole, area);
 }
 
 btScalar FloodingAction::flowThrough(std::size_t hole) const {
     return model<FloodingModel>().flowThrough(hole);
 }
 
-void FloodingAction::setPump(std::size_t compartment, btScalar rate) {
-    model<FloodingModel>().setPump(compartment, rate);
+Result<void> FloodingAction::setPump(std::size_t compartment, btScalar rate) {
+    return model<FloodingModel>().setPump(compartment, rate);
 }
 
 btScalar FloodingAction::pump(std::size_t compartment) const {
     const auto& flooding = model<FloodingModel>();
-    if (!flooding.hasCompartment(compartment)) return 0;
+    if (!flooding.checkCompartment(compartment)) return 0;
     return btScalar(flooding.water().pumpRate(compartment));
 }
 
-void FloodingAction::setWater(std::size_t compartment, btScalar volume, btScalar density) {
-    model<FloodingModel>().setWater(compartment, volume, density);
+Result<void> FloodingAction::setWater(std::size_t compartment, btScalar volume, btScalar density) {
+    return model<FloodingModel>().setWater(compartment, volume, density);
 }
 
 WaterAboard FloodingAction::waterIn(std::size_t compartment) const {
     const auto& flooding = model<FloodingModel>();
-    return flooding.hasCompartment(compartment) ? flooding.water().waterIn(compartment)
-                                                : WaterAboard{};
+    return flooding.checkCompartment(compartment) ? flooding.water().waterIn(compartment)
+                                                  : WaterAboard{};
 }
 
 btScalar FloodingAction::waterVolume() const {

@@ -51,31 +51,34 @@ Result<Layout> FloodingModel::layoutFor(const FloodingSettings& settings) const 
     return solid ? layoutOf(*solid, settings.compartments) : Error{solid.error()};
 }
 
-void FloodingModel::setSettings(const FloodingSettings& settings) {
-    if (context() == nullptr) return;
+Result<void> FloodingModel::setSettings(const FloodingSettings& settings) {
+    if (context() == nullptr) return Error{error()};
     Result<Layout> layout = layoutFor(settings);
     std::string error = layout ? errorInHoleCount(settings.holes.size()) : layout.error();
     FloodingSettings placed = settings;
     for (std::size_t i = 0; error.empty() && i < placed.holes.size(); ++i) {
         error = layout->place(placed.holes[i], i);
     }
-    if (!accept(error)) return;
+    if (auto accepted = accept(error); !accepted) return accepted;
 
     settings_ = std::move(placed);
     water_.setLayout(std::make_shared<const Layout>(*std::move(layout)));
+    return {};
 }
 
-bool FloodingModel::hasCompartment(std::size_t compartment) const {
-    if (compartment < water_.size()) return true;
+Result<void> FloodingModel::checkIndex(const char* kind, std::size_t index,
+                                       std::size_t count) const {
+    if (index < count) return {};
     // An action with invalid settings has already reported them.
-    if (water_.size() > 0) report(errorInIndex("compartment", compartment, water_.size()));
-    return false;
+    return water_.size() > 0 ? report(errorInIndex(kind, index, count)) : Error{error()};
 }
 
-bool FloodingModel::hasHole(std::size_t hole) const {
-    if (hole < water_.holeFlows().size()) return true;
-    if (water_.size() > 0) report(errorInIndex("hole", hole, water_.holeFlows().size()));
-    return false;
+Result<void> FloodingModel::checkCompartment(std::size_t compartment) const {
+    return checkIndex("compartment", compartment, water_.size());
+}
+
+Result<void> FloodingModel::checkHole(std::size_t hole) const {
+    return checkIndex("hole", hole, water_.holeFlows().size());
 }
 
 std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
@@ -89,28 +92,32 @@ std::optional<std::size_t> FloodingModel::addHole(Hole hole) {
     return index;
 }
 
-void FloodingModel::setHoleArea(std::size_t hole, btScalar area) {
-    if (!hasHole(hole) || area == settings_.holes[hole].area) return;
-    if (accept(water_.layout().errorInArea(area))) settings_.holes[hole].area = area;
+Result<void> FloodingModel::setHoleArea(std::size_t hole, btScalar area) {
+    if (auto found = checkHole(hole); !found) return found;
+    if (area == settings_.holes[hole].area) return {};
+    if (auto accepted = accept(water_.layout().errorInArea(area)); !accepted) return accepted;
+    settings_.holes[hole].area = area;
+    return {};
 }
 
 btScalar FloodingModel::flowThrough(std::size_t hole) const {
-    return hasHole(hole) ? water_.holeFlows()[hole] : 0;
+    return checkHole(hole) ? water_.holeFlows()[hole] : 0;
 }
 
-void FloodingModel::setPump(std::size_t compartment, btScalar rate) {
-    if (!hasCompartment(compartment)) return;
+Result<void> FloodingModel::setPump(std::size_t compartment, btScalar rate) {
+    if (auto found = checkCompartment(compartment); !found) return found;
     if (!std::isfinite(rate)) return report(Checks().finite("the pump's rate", rate).error());
     water_.setPump(compartment, rate);
+    return {};
 }
 
-void FloodingModel::setWater(std::size_t compartment, btScalar volume, btScalar density) {
-    if (!hasCompartment(compartment) ||
-        !accept(
-            Checks().notNegative("volume", volume).within("density", density, 1e-3, 1e6).error())) {
-        return;
-    }
+Result<void> FloodingModel::setWater(std::size_t compartment, btScalar volume, btScalar density) {
+    if (auto found = checkCompartment(compartment); !found) return found;
+    Checks checks;
+    checks.notNegative("volume", volume).within("density", density, 1e-3, 1e6);
+    if (auto accepted = accept(checks.error()); !accepted) return accepted;
     water_.setWater(compartment, volume, density);
+    return {};
 }
 
 void FloodingModel::followBuoyancy() {

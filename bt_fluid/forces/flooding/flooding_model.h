@@ -10,16 +10,16 @@ public:
     FloodingModel(Environment& environment, btRigidBody& body, const FloodingSettings& settings);
 
     const FloodingSettings& settings() const { return settings_; }
-    void setSettings(const FloodingSettings& settings);
+    Result<void> setSettings(const FloodingSettings& settings);
     const FloodWater& water() const { return water_; }
 
     std::optional<std::size_t> addHole(Hole hole);
-    void setHoleArea(std::size_t hole, btScalar area);
+    Result<void> setHoleArea(std::size_t hole, btScalar area);
     btScalar flowThrough(std::size_t hole) const;
-    void setPump(std::size_t compartment, btScalar rate);
-    void setWater(std::size_t compartment, btScalar volume, btScalar density);
-    /// Reports an error and returns false if there is no such compartment.
-    bool hasCompartment(std::size_t compartment) const;
+    Result<void> setPump(std::size_t compartment, btScalar rate);
+    Result<void> setWater(std::size_t compartment, btScalar volume, btScalar density);
+    /// Reports an error and returns it, if there is no such compartment.
+    Result<void> checkCompartment(std::size_t compartment) const;
 
     float prepare(const Substep& substep) override;
     void evaluate(StepPoint& stepPoint) override { water_.evaluate(stepPoint); }
@@ -33,7 +33,8 @@ public:
     void draw(btIDebugDraw& drawer) const override { water_.draw(drawer); }
 
 private:
-    bool hasHole(std::size_t hole) const;
+    Result<void> checkHole(std::size_t hole) const;
+    Result<void> checkIndex(const char* kind, std::size_t index, std::size_t count) const;
     Result<Layout> layoutFor(const FloodingSettings& settings) const;
     /// The rim is open unless the body floats as if it had none.
     void followBuoyancy();

@@ -6,7 +6,8 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Below this head the flow is linear, because a square root has an infinite slope at 0, m.
+/// Below this head the flow is linear, because a square root has an infinite slope at 0. It is
+/// in the world's unit of length.
 constexpr double linearFlowHead = 1e-5;
 
 bool isDoor(const Orifice& orifice) {

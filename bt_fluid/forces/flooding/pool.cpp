@@ -62,12 +62,14 @@ public:
     const PoolSettings& settings() const { return settings_; }
     WaterAboard water() const { return water_.size() > 0 ? water_.waterIn(0) : WaterAboard{}; }
 
-    void setSettings(const PoolSettings& settings) {
-        if (context() == nullptr || !accept(errorIn(settings))) return;
+    Result<void> setSettings(const PoolSettings& settings) {
+        if (context() == nullptr) return Error{error()};
+        if (auto accepted = accept(errorIn(settings)); !accepted) return accepted;
         settings_ = settings;
         water_.setLayout(std::make_shared<const Layout>(poolLayoutOf(settings.region, up_)));
         water_.setRim(settings.spills ? FloodWater::Rim::Outflow : FloodWater::Rim::Nothing);
         water_.setWater(0, settings.fill * water().capacity, settings.density);
+        return {};
     }
 
     bool needsSteppingThread(const Substep& /*substep*/) override { return false; }
@@ -99,8 +101,8 @@ const PoolSettings& PoolAction::settings() const {
     return model<PoolModel>().settings();
 }
 
-void PoolAction::setSettings(const PoolSettings& settings) {
-    model<PoolModel>().setSettings(settings);
+Result<void> PoolAction::setSettings(const PoolSettings& settings) {
+    return model<PoolModel>().setSettings(settings);
 }
 
 WaterAboard PoolAction::water() const {

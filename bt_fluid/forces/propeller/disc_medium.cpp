@@ -1,5 +1,6 @@
 #include "bt_fluid/forces/propeller/disc_medium.h"
 
+#include "bt_fluid/bullet/force_drawing.h"
 #include "bt_fluid/forces/buoyancy/buoyancy_resources.h"
 #include "bt_fluid/solver/driven_body.h"
 #include "bt_fluid/wings/inflow.h"
@@ -92,7 +93,7 @@ void drawDisc(btIDebugDraw& drawer, const Body& body, const btVector3& position,
     btVector3 unused;
     btPlaneSpace1(normal, across, unused);
     drawer.drawArc(hub, normal, across, radius, radius, 0, SIMD_2_PI, color, false);
-    drawer.drawLine(hub, hub + normal * (radius * thrust * body.inverseMass()), color);
+    drawForce(drawer, hub, normal * (thrust / referenceWeightOf(body)), 4 * radius, color);
 }
 
 }  // namespace bt_fluid::detail

@@ -32,25 +32,28 @@ public:
     btScalar thrust() const { return thrust_; }
     btScalar torque() const { return torque_; }
 
-    void setSettings(const PropellerSettings& settings) {
-        if (!accept(errorIn(settings))) return;
+    Result<void> setSettings(const PropellerSettings& settings) {
+        if (auto accepted = accept(errorIn(settings)); !accepted) return accepted;
         settings_ = settings;
         updateAxis();
+        return {};
     }
 
-    void setThrottle(btScalar throttle) {
+    Result<void> setThrottle(btScalar throttle) {
         if (!std::isfinite(throttle)) return report(Checks().finite("throttle", throttle).error());
         throttle_ = btClamped<btScalar>(throttle, -1, 1);
         if (throttle_ != 0) activateBody();
+        return {};
     }
 
-    void setSteering(btScalar steering) {
+    Result<void> setSteering(btScalar steering) {
         if (!std::isfinite(steering)) return report(Checks().finite("steering", steering).error());
         steering_ = btClamped<btScalar>(steering, -1, 1);
         updateAxis();
         if (steering != 0 && settings_.maxSteering == 0 && !std::exchange(reportedFixed_, true)) {
             report("maxSteering is 0; it must be above 0 for setSteering to swing the propeller");
         }
+        return {};
     }
 
     /// One in air casts a ray for the ground, and one that was never wet may have to report that.
@@ -171,9 +174,10 @@ private:
         if (!secondsOutOfMedium_ || (*secondsOutOfMedium_ += timeStep) < reportDelay) return;
         secondsOutOfMedium_.reset();
         if (settings_.medium == Medium::Air) {
-            return report(
+            report(
                 "medium is Medium::Air, but the propeller is under water and gives no thrust; a "
                 "boat's must be Medium::Water");
+            return;
         }
         btVector3 low;
         btVector3 high;
@@ -218,20 +222,20 @@ PropellerAction::PropellerAction(Environment& environment, btRigidBody& body,
 const PropellerSettings& PropellerAction::settings() const {
     return model<PropellerModel>().settings();
 }
-void PropellerAction::setSettings(const PropellerSettings& settings) {
-    model<PropellerModel>().setSettings(settings);
+Result<void> PropellerAction::setSettings(const PropellerSettings& settings) {
+    return model<PropellerModel>().setSettings(settings);
 }
 btScalar PropellerAction::throttle() const {
     return model<PropellerModel>().throttle();
 }
-void PropellerAction::setThrottle(btScalar throttle) {
-    model<PropellerModel>().setThrottle(throttle);
+Result<void> PropellerAction::setThrottle(btScalar throttle) {
+    return model<PropellerModel>().setThrottle(throttle);
 }
 btScalar PropellerAction::steering() const {
     return model<PropellerModel>().steering();
 }
-void PropellerAction::setSteering(btScalar steering) {
-    model<PropellerModel>().setSteering(steering);
+Result<void> PropellerAction::setSteering(btScalar steering) {
+    return model<PropellerModel>().setSteering(steering);
 }
 btScalar PropellerAction::thrust() const {
     return model<PropellerModel>().thrust();

@@ -44,16 +44,17 @@ public:
     const SelfRightingSettings& settings() const { return settings_; }
     const btVector3& torque() const { return torque_; }
 
-    void setSettings(const SelfRightingSettings& settings) {
+    Result<void> setSettings(const SelfRightingSettings& settings) {
         Checks checks;
         checks.notNegative("mass", settings.mass)
             .finite("position", settings.position)
             .finite("mass times position", settings.position * settings.mass)
             .notNegative("dampingRatio", settings.dampingRatio);
-        if (!accept(checks.error())) return;
+        if (auto accepted = accept(checks.error()); !accepted) return accepted;
         settings_ = settings;
         moment_ = settings.mass * settings.position.length();
         if (moment_ > 0) toWeight_ = settings.position.normalized();
+        return {};
     }
 
     /// The vectors in this method are on the body's axes.
@@ -138,8 +139,8 @@ const SelfRightingSettings& SelfRightingAction::settings() const {
     return model<SelfRightingModel>().settings();
 }
 
-void SelfRightingAction::setSettings(const SelfRightingSettings& settings) {
-    model<SelfRightingModel>().setSettings(settings);
+Result<void> SelfRightingAction::setSettings(const SelfRightingSettings& settings) {
+    return model<SelfRightingModel>().setSettings(settings);
 }
 
 btVector3 SelfRightingAction::torque() const {

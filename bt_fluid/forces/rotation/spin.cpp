@@ -25,14 +25,15 @@ public:
 
     const SpinSettings& settings() const { return settings_; }
 
-    void setSettings(const SpinSettings& settings) {
+    Result<void> setSettings(const SpinSettings& settings) {
         Checks checks;
         checks.notNegative("angularDrag", settings.angularDrag)
             .require(settings.maxAngularSpeed >= 0, "maxAngularSpeed", settings.maxAngularSpeed,
                      "0 or more");
-        if (!accept(checks.error())) return;
+        if (auto accepted = accept(checks.error()); !accepted) return accepted;
         settings_ = settings;
         dragStep_ = 0;
+        return {};
     }
 
     float prepare(const Substep& substep) override {
@@ -135,8 +136,8 @@ const SpinSettings& SpinAction::settings() const {
     return model<SpinModel>().settings();
 }
 
-void SpinAction::setSettings(const SpinSettings& settings) {
-    model<SpinModel>().setSettings(settings);
+Result<void> SpinAction::setSettings(const SpinSettings& settings) {
+    return model<SpinModel>().setSettings(settings);
 }
 
 }  // namespace bt_fluid

@@ -60,15 +60,17 @@ public:
     btScalar thrust() const override { return main_.thrust(); }
     btScalar power() const override { return power_; }
 
-    void setSettings(const HelicopterSettings& settings) {
-        if (!accept(errorInHelicopter(settings, meter()))) return;
+    Result<void> setSettings(const HelicopterSettings& settings) {
+        if (auto accepted = accept(errorInHelicopter(settings, meter())); !accepted)
+            return accepted;
         settings_ = settings;
         main_.setSettings(settings_.mainRotor, meter());
         if (!std::exchange(hasStarted_, true)) main_.setSpeed(settings_.rotorSpeed);
         tail_.reset();
-        if (!settings_.tailRotor) return;
+        if (!settings_.tailRotor) return {};
         tail_.setSettings(*settings_.tailRotor, meter());
         tailArm_ = tailArmOf(settings_);
+        return {};
     }
 
     std::optional<Wash> computeWash(const Substep& /*substep*/) override {
@@ -241,8 +243,8 @@ HelicopterAction::HelicopterAction(Environment& environment, btRigidBody& body,
 const HelicopterSettings& HelicopterAction::settings() const {
     return model<HelicopterModel>().settings();
 }
-void HelicopterAction::setSettings(const HelicopterSettings& settings) {
-    model<HelicopterModel>().setSettings(settings);
+Result<void> HelicopterAction::setSettings(const HelicopterSettings& settings) {
+    return model<HelicopterModel>().setSettings(settings);
 }
 btScalar HelicopterAction::rotorSpeed() const {
     return model<HelicopterModel>().mainRotor().speed();

@@ -103,8 +103,9 @@ public:
         return sum;
     }
 
-    void setSettings(const MultirotorSettings& settings) {
-        if (!accept(errorInMultirotor(settings, btScalar(meter())))) return;
+    Result<void> setSettings(const MultirotorSettings& settings) {
+        if (auto accepted = accept(errorInMultirotor(settings, btScalar(meter()))); !accepted)
+            return accepted;
         settings_ = settings;
         motors_ = motorsOf(settings_, btScalar(meter()));
         up_ = settings_.controller.up.normalized();
@@ -116,6 +117,7 @@ public:
             reach_ += propeller.position.cross(up_).length() / count;
             radius_ += propeller.diameter / (2 * count);
         }
+        return {};
     }
 
     /// The propellers' jets merge within a few diameters, so they are given as one.
@@ -250,8 +252,8 @@ MultirotorAction::MultirotorAction(Environment& environment, btRigidBody& body,
 const MultirotorSettings& MultirotorAction::settings() const {
     return model<MultirotorModel>().settings();
 }
-void MultirotorAction::setSettings(const MultirotorSettings& settings) {
-    model<MultirotorModel>().setSettings(settings);
+Result<void> MultirotorAction::setSettings(const MultirotorSettings& settings) {
+    return model<MultirotorModel>().setSettings(settings);
 }
 btScalar MultirotorAction::throttle(std::size_t propeller) const {
     return model<MultirotorModel>().throttle(propeller);

@@ -31,31 +31,35 @@ public:
     btScalar collective() const { return collective_.value_or(rotor_.geometry().builtInPitch); }
     const btVector3& cyclic() const { return cyclic_; }
 
-    void setSettings(const RotorSettings& settings) {
-        if (!accept(errorIn(settings, meter()))) return;
+    Result<void> setSettings(const RotorSettings& settings) {
+        if (auto accepted = accept(errorIn(settings, meter())); !accepted) return accepted;
         settings_ = settings;
         rotor_.setSettings(settings_, meter());
+        return {};
     }
 
-    void setDrive(const RotorDrive& drive) {
+    Result<void> setDrive(const RotorDrive& drive) {
         if (const std::string error = errorInDrive(drive); !error.empty()) return report(error);
         drive_ = drive;
         if (drive.kind == RotorDrive::Kind::Speed) rotor_.setSpeed(drive.speed);
         if (isDriven()) activateBody();
+        return {};
     }
 
-    void setCollective(btScalar collective) {
+    Result<void> setCollective(btScalar collective) {
         if (!(btFabs(collective) <= SIMD_PI)) {
             return report(Checks().within("collective", collective, -SIMD_PI, SIMD_PI).error());
         }
         if (std::exchange(collective_, collective) != collective) activateBody();
+        return {};
     }
 
-    void setCyclic(const btVector3& tilt) {
+    Result<void> setCyclic(const btVector3& tilt) {
         const btScalar angle = tilt.length();
         if (!std::isfinite(angle)) return report(Checks().finite("cyclic", tilt).error());
         const btVector3 held = tilt * (mostCyclic / btMax(angle, mostCyclic));
         if (std::exchange(cyclic_, held) != held) activateBody();
+        return {};
     }
 
     std::optional<Wash> computeWash(const Substep& /*substep*/) override {
@@ -149,29 +153,29 @@ RotorAction::RotorAction(Environment& environment, btRigidBody& body, const Roto
 const RotorSettings& RotorAction::settings() const {
     return model<RotorModel>().settings();
 }
-void RotorAction::setSettings(const RotorSettings& settings) {
-    model<RotorModel>().setSettings(settings);
+Result<void> RotorAction::setSettings(const RotorSettings& settings) {
+    return model<RotorModel>().setSettings(settings);
 }
-void RotorAction::setSpeed(btScalar speed) {
-    model<RotorModel>().setDrive({RotorDrive::Kind::Speed, speed, 0});
+Result<void> RotorAction::setSpeed(btScalar speed) {
+    return model<RotorModel>().setDrive({RotorDrive::Kind::Speed, speed, 0});
 }
-void RotorAction::setPower(btScalar power) {
-    model<RotorModel>().setDrive({RotorDrive::Kind::Power, 0, power});
+Result<void> RotorAction::setPower(btScalar power) {
+    return model<RotorModel>().setDrive({RotorDrive::Kind::Power, 0, power});
 }
-void RotorAction::setGovernor(btScalar speed, btScalar maxPower) {
-    model<RotorModel>().setDrive({RotorDrive::Kind::Governor, speed, maxPower});
+Result<void> RotorAction::setGovernor(btScalar speed, btScalar maxPower) {
+    return model<RotorModel>().setDrive({RotorDrive::Kind::Governor, speed, maxPower});
 }
 btScalar RotorAction::collective() const {
     return model<RotorModel>().collective();
 }
-void RotorAction::setCollective(btScalar collective) {
-    model<RotorModel>().setCollective(collective);
+Result<void> RotorAction::setCollective(btScalar collective) {
+    return model<RotorModel>().setCollective(collective);
 }
 btVector3 RotorAction::cyclic() const {
     return model<RotorModel>().cyclic();
 }
-void RotorAction::setCyclic(const btVector3& tilt) {
-    model<RotorModel>().setCyclic(tilt);
+Result<void> RotorAction::setCyclic(const btVector3& tilt) {
+    return model<RotorModel>().setCyclic(tilt);
 }
 btScalar RotorAction::thrust() const {
     return model<RotorModel>().rotor().thrust();

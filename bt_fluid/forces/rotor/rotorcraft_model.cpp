@@ -26,7 +26,7 @@ std::string errorIn(const ControllerSettings& settings, btScalar dragArea) {
                          : "controller." + error;
 }
 
-void RotorcraftModel::setControls(const RotorcraftControls& controls) {
+Result<void> RotorcraftModel::setControls(const RotorcraftControls& controls) {
     if (!std::isfinite(double{controls.pitch} + controls.roll + controls.yaw + controls.climb)) {
         Checks checks;
         checks.finite("pitch", controls.pitch)
@@ -38,6 +38,7 @@ void RotorcraftModel::setControls(const RotorcraftControls& controls) {
     const auto held = [](btScalar input) { return btClamped<btScalar>(input, -1, 1); };
     controls_ = {held(controls.pitch), held(controls.roll), held(controls.yaw),
                  held(controls.climb)};
+    return {};
 }
 
 void RotorcraftModel::setEngineOn(bool on) {
@@ -186,8 +187,8 @@ using detail::RotorcraftModel;
 const RotorcraftControls& RotorcraftAction::controls() const {
     return model<RotorcraftModel>().controls();
 }
-void RotorcraftAction::setControls(const RotorcraftControls& controls) {
-    model<RotorcraftModel>().setControls(controls);
+Result<void> RotorcraftAction::setControls(const RotorcraftControls& controls) {
+    return model<RotorcraftModel>().setControls(controls);
 }
 bool RotorcraftAction::engineOn() const {
     return model<RotorcraftModel>().engineOn();

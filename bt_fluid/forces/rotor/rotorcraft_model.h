@@ -14,7 +14,7 @@ std::string errorIn(const ControllerSettings& settings, btScalar dragArea);
 class RotorcraftModel : public DiscModel {
 public:
     const RotorcraftControls& controls() const { return controls_; }
-    void setControls(const RotorcraftControls& controls);
+    Result<void> setControls(const RotorcraftControls& controls);
     bool engineOn() const { return engineOn_; }
     void setEngineOn(bool on);
     virtual btScalar thrust() const = 0;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/geometry/facet.h"
 #include "bt_fluid/geometry/polygon.h"
 
@@ -18,7 +19,7 @@ Point longAxisOf(const PriorityFlood& flood, const Depression& depression) {
     Point best = first;
     double narrowest = Bounds::huge;
     for (int i = 0; i < directionCount; ++i) {
-        const double angle = 3.141592653589793 * i / directionCount;
+        const double angle = pi * i / directionCount;
         const Point across = first * std::cos(angle) + second * std::sin(angle);
         double low = Bounds::huge;
         double high = -Bounds::huge;

@@ -9,12 +9,6 @@ std::size_t blocksFor(std::size_t count) {
     return (count + widestLaneCount - 1) / widestLaneCount;
 }
 
-FacetOf<float> pointFacet(const Vec3& point) {
-    FacetOf<float> facet{};
-    facet.a = facet.b = facet.c = facet.d = point;
-    return facet;
-}
-
 /// Calls `visit(level, cluster)` for the cluster that holds a facet on each of some levels.
 template <class Visit>
 void forEachClusterOver(std::size_t facet, std::size_t levels, const Visit& visit) {

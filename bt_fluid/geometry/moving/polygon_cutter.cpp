@@ -46,13 +46,6 @@ std::vector<Plane> sidesOf(const Surface& surface, const std::vector<Point>& nor
 
 }  // namespace
 
-Placement inverseOf(const Placement& placement) {
-    const Matrix& m = placement.basis;
-    const Matrix basis = Matrix{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)}.transposed() *
-                         (1 / m.determinant());
-    return {basis, -(basis * placement.origin)};
-}
-
 CuttingSolid::CuttingSolid(Surface surface)
     : surface_(std::move(surface)), givenBounds_(boundsOf(surface_)), bounds_(givenBounds_) {
     normals_.reserve(surface_.size());

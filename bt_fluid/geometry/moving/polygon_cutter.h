@@ -99,9 +99,6 @@ inline Quad cornersOf(const FacetOf<float>& facet) {
     return {widened(facet.a), widened(facet.b), widened(facet.c), widened(facet.d)};
 }
 
-/// Returns the inverse of a placement, whose determinant must not be zero.
-Placement inverseOf(const Placement& placement);
-
 /// Calls `visit` with each of a box's eight corners.
 template <class Visit>
 void forEachCorner(const Bounds& box, const Visit& visit) {

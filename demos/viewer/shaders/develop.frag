@@ -4,7 +4,7 @@ in vec2 vScreen;
 
 uniform sampler2D uScene;
 uniform sampler2D uSceneDepth;
-uniform int uSamples;  // Along each side of a pixel.
+uniform int uSamples;  // Along each side of a pixel. A dense screen has fewer texels than pixels.
 uniform bool uUnderWater;
 
 out vec4 fragment;
@@ -18,10 +18,10 @@ vec3 toned(vec3 light) {
 void main() {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < uSamples * uSamples; ++i) {
-        ivec2 texel = ivec2(gl_FragCoord.xy) * uSamples + ivec2(i % uSamples, i / uSamples);
-        vec3 light = max(texelFetch(uScene, texel, 0).rgb, 0.0);
+        vec2 at = vScreen + (vec2(i % uSamples, i / uSamples) - 0.5 * float(uSamples - 1)) / uViewport;
+        vec3 light = max(textureLod(uScene, at, 0.0).rgb, 0.0);
         if (uUnderWater) {
-            float ahead = distanceAheadOf(texelFetch(uSceneDepth, texel, 0).r);
+            float ahead = distanceAheadOf(textureLod(uSceneDepth, at, 0.0).r);
             float path = ahead * length(rayThrough(vScreen));
             light = throughWater(light, 0.12 * uClarity + 0.2 * path, 1.0);
         }

@@ -1,5 +1,13 @@
 // What every shader knows of the frame. Set by Program::use.
 
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArray;
+precision highp sampler2DShadow;
+#endif
+
 uniform mat4 uView;       // World to camera. In the mirror pass, the mirrored camera.
 uniform vec3 uEye;
 uniform vec3 uLens;       // The focal length over half the width and height; the near distance.

@@ -4,12 +4,15 @@ in vec3 vPattern;
 in vec3 vColor;
 flat in vec3 vStyle;
 
+uniform vec4 uClipPlane;
+
 out vec4 fragment;
 
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
     vec3 toEye = normalize(uEye - vWorld);
     float pixel = max(length(dFdx(vPattern)), length(dFdy(vPattern)));
+    if (dot(uClipPlane, vec4(vWorld, 1.0)) < 0.0) discard;
     Surface surface = surfaceOf(int(vStyle.x), vColor, vPattern, pixel);
 
     float sun = sunShare(vWorld, normal, 2.0);

@@ -10,7 +10,6 @@ layout(location = 9) in vec3 color;
 layout(location = 10) in vec3 style;  // Finish, opacity, and how much it is highlighted.
 
 uniform bool uForShadow;
-uniform vec4 uClipPlane;
 
 out vec3 vWorld;
 out vec3 vNormal;
@@ -24,6 +23,7 @@ void main() {
     vPattern = pattern * scale;
     vColor = linearOf(color * tint);
     vStyle = style;
-    gl_ClipDistance[0] = dot(uClipPlane, vec4(vWorld, 1.0));
     gl_Position = uForShadow ? uShadowView * vec4(vWorld, 1.0) : project(vWorld);
+    // What is nearer the sun than the map's cube still casts a shadow.
+    if (uForShadow) gl_Position.z = max(gl_Position.z, -1.0);
 }

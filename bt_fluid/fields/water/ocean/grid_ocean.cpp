@@ -110,9 +110,8 @@ GridOcean::GridOcean(const GridOceanSettings& settings)
 
 GridOcean::~GridOcean() = default;
 
-std::optional<Error> GridOcean::setDisplacements(std::size_t cascade, double time,
-                                                 const float* values, std::size_t count,
-                                                 std::size_t stride) {
+Result<void> GridOcean::setDisplacements(std::size_t cascade, double time, const float* values,
+                                         std::size_t count, std::size_t stride) {
     Checks checks;
     checks.within("cascade", double(cascade), 0, double(cascades_.size() - 1))
         .finite("time", time)
@@ -120,11 +119,12 @@ std::optional<Error> GridOcean::setDisplacements(std::size_t cascade, double tim
     if (!checks.error().empty()) return oceanError(checks);
     const auto side = static_cast<std::size_t>(settings_.cascades[cascade].resolution);
     if (values == nullptr) return Error{"Grid ocean: values is null; it must point to the grid"};
-    if (count != side * side * stride) {
-        return oceanError(
-            checks.require(false, "count", double(count),
-                           std::to_string(side * side * stride) + ", for " + std::to_string(side) +
-                               " rows and columns with a stride of " + std::to_string(stride)));
+    const std::uint64_t wanted = std::uint64_t{side} * side * stride;
+    if (count != wanted) {
+        return oceanError(checks.require(false, "count", double(count),
+                                         std::to_string(wanted) + ", for " + std::to_string(side) +
+                                             " rows and columns with a stride of " +
+                                             std::to_string(stride)));
     }
     for (std::size_t i = 0; i < side * side; ++i) {
         const float* const v = values + i * stride;
@@ -136,7 +136,7 @@ std::optional<Error> GridOcean::setDisplacements(std::size_t cascade, double tim
             checks.require(false, name, btVector3(v[0], v[1], v[2]), "a vector within 1e9 of 0"));
     }
     cascades_[cascade].set(time, values, stride, axesOfOcean(settings_));
-    return std::nullopt;
+    return {};
 }
 
 void GridOcean::sample(double time, const btVector3* points, Sample* samples,

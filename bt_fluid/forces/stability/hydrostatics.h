@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/forces/flooding/container.h"
 
 namespace bt_fluid::detail {
-
-inline constexpr double fullTurn = 6.283185307179586;
 
 /// Describes a floating hull at one heel and trim. Arms and heights are in metres.
 struct Attitude {
@@ -39,8 +38,8 @@ public:
     Attitude heeled(double heel, const Attitude& nearby) const {
         constexpr double longestStep = 0.1;
         Attitude now = held(heel, nearby.trim, nearby.displaced.level);
-        double low = -fullTurn;
-        double high = fullTurn;
+        double low = -twoPi;
+        double high = twoPi;
         for (int i = 0; i < 60 && std::abs(now.trimmingArm) > noise() && high - low > 1e-6; ++i) {
             (now.trimmingArm > 0 ? low : high) = now.trim;
             const double stiffness =

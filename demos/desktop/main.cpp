@@ -1,7 +1,8 @@
 #include <cstdio>
+#include <filesystem>
 
-#include "demos/viewer/command_line.h"
-#include "demos/viewer/viewer.h"
+#include "demos/desktop/command_line.h"
+#include "demos/desktop/screenshot.h"
 
 namespace bt_fluid::demos {
 
@@ -40,6 +41,20 @@ void listScenes() {
     }
 }
 
+void saveFrames(const CommandLine& line, Player& player, Viewer& viewer) {
+    constexpr double framesPerSecond = 20;
+    const double start = player.scene().environment().time();
+    const std::string stem = std::filesystem::path(line.screenshot).replace_extension().string();
+    std::printf("\n");
+    for (int frame = 0; frame < line.frames; ++frame) {
+        while (!player.hasReached(start + frame / framesPerSecond)) player.step({});
+        const std::string number = std::to_string(1000 + frame).substr(1);
+        const std::string path = line.frames == 1 ? line.screenshot : stem + "-" + number + ".png";
+        saveScreenshot(viewer, path);
+        std::printf("Saved %s\n", path.c_str());
+    }
+}
+
 void play(const CommandLine& line) {
     Values values;
     for (const auto& [key, value] : line.values) values[keyOf(key)] = value;
@@ -56,7 +71,10 @@ void play(const CommandLine& line) {
     Viewer viewer(player, {line.width, line.height}, live);
     viewer.showPanels = !line.hidePanels;
     if (live) {
-        viewer.run(line.seconds);
+        viewer.panels.antialiased = !Window::drawsInSoftware();
+        while (!viewer.window().shouldClose() &&
+               !(line.seconds && player.hasReached(*line.seconds)))
+            viewer.showFrame(line.seconds);
     } else {
         while (!player.hasReached(line.seconds.value_or(10))) player.step({});
     }
@@ -65,10 +83,7 @@ void play(const CommandLine& line) {
                     fixed(player.scene().environment().time(), 1, "s").c_str(),
                     player.scene().summary().c_str());
     }
-    if (!live) {
-        viewer.screenshot(line.screenshot);
-        std::printf("\nSaved %s\n", line.screenshot.c_str());
-    }
+    if (!live) saveFrames(line, player, viewer);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 #pragma once
 
-// Access to the protected members of Bullet's solvers. A derived class may name them, and the
-// pointer to the member then works on any solver. None of these classes is ever instantiated.
+// Access to the protected members of Bullet's worlds and solvers. A derived class may name them,
+// and the pointer to the member then works on any object. None of these classes is ever
+// instantiated.
 
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyConstraintSolver.h>
@@ -10,8 +11,10 @@
 
 namespace bt_fluid::detail {
 
-struct WorldSolverMembers : btDiscreteDynamicsWorld {
-    static constexpr auto ownsSolver = &WorldSolverMembers::m_ownsConstraintSolver;
+struct WorldMembers : btDiscreteDynamicsWorld {
+    static constexpr auto ownsSolver = &WorldMembers::m_ownsConstraintSolver;
+    static constexpr auto actions = &WorldMembers::m_actions;
+    static constexpr auto preTick = &WorldMembers::m_internalPreTickCallback;
 };
 
 struct SolverMembers : btSequentialImpulseConstraintSolver {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <array>
-#include <vector>
+#include <cstddef>
 
 #include "bt_fluid/core/eigensystem.h"
 #include "bt_fluid/geometry/point.h"
 
 namespace bt_fluid::detail {
+
+/// Three translations, and then three rotations.
+inline constexpr std::size_t rigidMotions = 6;
 
 /// A flat, convex piece of a closed surface, on which the velocity potential is taken as constant.
 struct Panel {
@@ -34,15 +37,5 @@ struct PreparedPanel {
 Panel panelOf(const std::array<Point, 4>& corners);
 /// Returns the outward normal, as long as the panel's area.
 Point panelAreaVector(const Panel& panel);
-
-/// Returns the added mass over the density, about the origin, of the body that the panels enclose.
-/// The three translations come first. The fluid is unbounded and has no viscosity.
-///
-/// This is the direct boundary-element method: Green's third identity is collocated on each panel.
-/// On a sheet the identity's normal derivative is, and the unknown is the jump in the potential.
-/// A panel that is further away than `nearRange` times its radius is taken as a point. The time
-/// grows with the cube of the number of panels. This plain form makes the tables of added mass, and
-/// is the reference for panel_kernel.h.
-SquareMatrix<6> addedMassOfPanels(const std::vector<Panel>& panels, double nearRange);
 
 }  // namespace bt_fluid::detail

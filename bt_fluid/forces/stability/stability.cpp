@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/core/validation.h"
-#include "bt_fluid/forces/flooding/hydrostatics.h"
+#include "bt_fluid/forces/stability/hydrostatics.h"
 #include "bt_fluid/geometry/basins/envelope.h"
 
 namespace bt_fluid {
 namespace detail {
 namespace {
-
-constexpr double halfTurn = fullTurn / 2;
 
 /// Follows the hull from upright to a stable heel. A hull in unstable equilibrium falls to the
 /// right.
@@ -20,7 +19,7 @@ Attitude restFrom(const Attitude& upright, const Hydrostatics& hull, double step
     const double side = balanced || upright.arm < 0 ? 1 : -1;
     const auto keepsFalling = [&](const Attitude& at) { return side * at.arm < 0; };
     Attitude now = upright;
-    while (std::abs(now.heel) < fullTurn) {
+    while (std::abs(now.heel) < twoPi) {
         const Attitude next = hull.heeled(now.heel + side * step, now);
         if (!keepsFalling(next)) return hull.edge(now, next.heel, keepsFalling);
         now = next;
@@ -40,7 +39,7 @@ Range rangeFrom(const Attitude& rest, const Hydrostatics& hull, double step) {
     const auto rights = [&](const Attitude& at) { return side * at.arm > 0; };
     Range range{rest, rest.heel};
     Attitude now = rest;
-    while (std::abs(now.heel - rest.heel) < fullTurn) {
+    while (std::abs(now.heel - rest.heel) < twoPi) {
         const Attitude next = hull.heeled(now.heel + step, now);
         if (side * next.arm <= hull.noise()) break;
         range.work += (now.arm + next.arm) / 2 * step;
@@ -66,7 +65,7 @@ std::vector<RightingArm> curveFrom(const Attitude& upright, const Hydrostatics& 
     for (const int side : {-1, 1}) {
         Attitude now = upright;
         for (int i = 0; i <= steps; ++i) {
-            now = hull.heeled(halfTurn * side * i / steps, now);
+            now = hull.heeled(pi * side * i / steps, now);
             curve[std::size_t(steps + side * i)] = {btScalar(now.heel), btScalar(now.arm),
                                                     btScalar(now.trim)};
         }
@@ -129,9 +128,9 @@ Result<StabilityReport> reportOn(const btCollisionShape& shape, btScalar mass,
     const Hydrostatics hull(container, double(mass) / settings.density, toPoint(centerOfMass), up,
                             forward);
     const Attitude upright = hull.upright();
-    constexpr double searchStep = halfTurn / 90;
+    constexpr double searchStep = pi / 90;
     Attitude rest = restFrom(upright, hull, searchStep);
-    if (std::abs(rest.heel) > halfTurn + 1e-3) rest.heel = std::remainder(rest.heel, fullTurn);
+    if (std::abs(rest.heel) > pi + 1e-3) rest.heel = std::remainder(rest.heel, twoPi);
     const Range right = rangeFrom(rest, hull, searchStep);
     const Range left = rangeFrom(rest, hull, -searchStep);
     const bool leftIsWeaker =

@@ -1,10 +1,10 @@
 // The part of a facet that lies under a surface.
 
-#if defined(BT_FLUID_GEOMETRY_WETTED_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef BT_FLUID_GEOMETRY_WETTED_INL_H
-#undef BT_FLUID_GEOMETRY_WETTED_INL_H
+#if defined(BT_FLUID_HYDRO_WETTED_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BT_FLUID_HYDRO_WETTED_INL_H
+#undef BT_FLUID_HYDRO_WETTED_INL_H
 #else
-#define BT_FLUID_GEOMETRY_WETTED_INL_H
+#define BT_FLUID_HYDRO_WETTED_INL_H
 #endif
 
 #include "bt_fluid/core/simd/record-inl.h"

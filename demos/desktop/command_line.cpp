@@ -1,4 +1,4 @@
-#include "demos/viewer/command_line.h"
+#include "demos/desktop/command_line.h"
 
 #include <CLI/CLI.hpp>
 
@@ -24,6 +24,11 @@ CommandLine parseCommandLine(int argc, const char* const* argv, const std::vecto
         ->type_name("N");
     app.add_option("--screenshot", line.screenshot, "Show no window, and save the last frame")
         ->type_name("FILE.png");
+    app.add_option("--frames", line.frames,
+                   "Save this many, 20 to a second, as FILE-000.png and on")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000))
+        ->needs("--screenshot");
     app.add_option("--width", line.width, "Of the window or the picture")
         ->type_name("PIXELS")
         ->check(CLI::Range(320, 7680));

@@ -21,6 +21,7 @@ struct CommandLine {
     std::map<std::string, std::string> values;
     std::optional<double> seconds;
     std::string screenshot;
+    int frames = 1;
     int width = 1280;
     int height = 720;
     int stepsPerSecond = 60;
