@@ -9,6 +9,7 @@
 #include <BulletCollision/CollisionShapes/btMultiSphereShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 #include <BulletCollision/CollisionShapes/btUniformScalingShape.h>
+#include <hwy/base.h>
 
 #include <algorithm>
 #include <map>
@@ -80,6 +81,21 @@ private:
                         " deep; flatten it, and make sure that no compound contains itself");
         }
         switch (shape->getShapeType()) {
+            case UNIFORM_SCALING_SHAPE_PROXYTYPE: {
+                const auto& scaled = as<btUniformScalingShape>(*shape);
+                return add(scaled.getChildShape(),
+                           at * Matrix::scaling(scaled.getUniformScalingFactor()), depth + 1);
+            }
+            case CONVEX_2D_SHAPE_PROXYTYPE:
+                return add(as<btConvex2dShape>(*shape).getChildShape(), at, depth + 1);
+            default:
+                return hasChildren(*shape) ? addChildren(*shape, at, depth) : addLeaf(shape, at);
+        }
+    }
+
+    /// This is not inlined, so that its variables are not on the stack for each level of nesting.
+    HWY_NOINLINE void addLeaf(const btCollisionShape* shape, const Placement& at) {
+        switch (shape->getShapeType()) {
             case BOX_SHAPE_PROXYTYPE:
                 return addBox(as<btBoxShape>(*shape).getHalfExtentsWithMargin(), at);
             case BOX_2D_SHAPE_PROXYTYPE:
@@ -105,19 +121,11 @@ private:
                 return addRound({Round::Kind::Cone, cone.getRadius(), cone.getHeight() / 2},
                                 at * alongAxis(cone.getConeUpIndex()));
             }
-            case UNIFORM_SCALING_SHAPE_PROXYTYPE: {
-                const auto& scaled = as<btUniformScalingShape>(*shape);
-                return add(scaled.getChildShape(),
-                           at * Matrix::scaling(scaled.getUniformScalingFactor()), depth + 1);
-            }
-            case CONVEX_2D_SHAPE_PROXYTYPE:
-                return add(as<btConvex2dShape>(*shape).getChildShape(), at, depth + 1);
             case MULTI_SPHERE_SHAPE_PROXYTYPE:
                 return addSpheres(as<btMultiSphereShape>(*shape), at);
             default:
                 break;
         }
-        if (hasChildren(*shape)) return addChildren(*shape, at, depth);
         if (const auto mesh = meshOf(*shape)) return addMesh(*shape, *mesh, at);
         if (shape->isPolyhedral()) return addCorners(as<btPolyhedralConvexShape>(*shape), at);
         if (shape->isConvex()) addSupported(as<btConvexShape>(*shape), at);

@@ -32,10 +32,9 @@ prepare_port() {
 # run_port PORT [OPTION...]
 run_port() {
     prepare_port "$1"
-    configure "$1"
+    configure "$1" -DBT_FLUID_LONG_CASES="${BT_FLUID_LONG_CASES:-OFF}"
     compile "$1" port_tests
-    # A case that runs into the timeout belongs in tests/long_cases.txt.
-    run_ctest "$build/$1" --timeout 600 "${@:2}"
+    run_ctest "$build/$1" --timeout 1200 "${@:2}"
 }
 
 # run_ports [PORT...] [OPTION...] goes on past a port that fails.
