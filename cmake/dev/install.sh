@@ -3,15 +3,15 @@
 # into build/.
 
 library_packages=(g++ cmake ninja-build pkg-config git libbullet-dev libhwy-dev)
-font_packages=(fonts-dejavu-core)
 demo_packages=(libglfw3-dev libgl-dev libgl1-mesa-dri python3-glad libimgui-dev
-    libtinyobjloader-dev libstb-dev libcli11-dev "${font_packages[@]}")
+    libtinyobjloader-dev libstb-dev libcli11-dev fonts-dejavu-core)
 headless_packages=(xvfb xauth)
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev glslang-tools)
 sanitizer_packages=(clang libclang-rt-dev llvm)
 arm_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 source_packages=(dpkg-dev)
+web_packages=(fonts-dejavu-core fonttools)
 browser_packages=(chromium)
 plot_packages=(gnuplot-nox)
 picture_packages=(pngquant webp)
@@ -19,8 +19,8 @@ reference_packages=(doxygen)
 lint_packages=(clang-format clang-tidy)
 all_packages=("${library_packages[@]}" "${demo_packages[@]}" "${headless_packages[@]}"
     "${test_packages[@]}" "${sanitizer_packages[@]}" "${arm_packages[@]}" "${windows_packages[@]}"
-    "${source_packages[@]}" "${browser_packages[@]}" "${plot_packages[@]}" "${picture_packages[@]}"
-    "${reference_packages[@]}" "${lint_packages[@]}")
+    "${source_packages[@]}" "${web_packages[@]}" "${browser_packages[@]}" "${plot_packages[@]}"
+    "${picture_packages[@]}" "${reference_packages[@]}" "${lint_packages[@]}")
 
 # The Arm builds of these are unpacked in the build folder, and not installed.
 arm_libraries=(libbullet-dev libhwy-dev libgtest-dev libgmock-dev libtinyobjloader-dev)

@@ -15,8 +15,10 @@ run_validation() {
 
 write_reference() {
     need "${reference_packages[@]}"
+    local version
+    version=$(awk '/^#define BT_FLUID_VERSION_/ { print $3 }' "$root/bt_fluid/version.h" | paste -sd .)
     mkdir -p "$build/reference"
-    (cd "$root" && doxygen cmake/Doxyfile)
+    (cd "$root" && BT_FLUID_VERSION=$version doxygen cmake/Doxyfile)
     say "the reference is $build/reference/index.html"
 }
 

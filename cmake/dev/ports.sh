@@ -20,7 +20,7 @@ prepare_port() {
             [[ -f $WINEPREFIX/system.reg ]] || { wineboot --init && wineserver --wait; } >&2
             ;;
         wasm*)
-            need "${font_packages[@]}"
+            need "${web_packages[@]}"
             need_conda emscripten emscripten=4.0.9
             PATH=$build/tools/emscripten/bin:$PATH
             ;;

@@ -27,6 +27,13 @@ void chooseOpenGlVersion() {
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
 }
 
+std::string whyNoWindow() {
+    const char* cause = nullptr;
+    glfwGetError(&cause);
+    return std::string("Cannot open a window with OpenGL 3.3: ") +
+           (cause ? cause : "no cause was given") + ". Without a display, run this under xvfb-run.";
+}
+
 void loadOpenGl() {
     glfwSwapInterval(1);
 #ifdef GLAD_GL_H_

@@ -41,11 +41,10 @@ void attachShader(GLuint program, GLenum stage, std::initializer_list<std::strin
     glShaderSource(shader, 1, &start, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
-    glDeleteShader(shader);  // The program keeps it.
 
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_TRUE) return;
+    if (compiled == GL_TRUE) return glDeleteShader(shader);  // The program keeps it.
     std::array<char, 2048> log{};
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
     throw std::runtime_error(std::string("A shader did not compile:\n") + log.data());

@@ -19,11 +19,7 @@ namespace bt_fluid::demos {
 namespace {
 
 [[noreturn]] void failToOpen() {
-    const char* cause = nullptr;
-    glfwGetError(&cause);
-    const std::string message = std::string("Cannot open a window with OpenGL 3.3: ") +
-                                (cause ? cause : "no cause was given") +
-                                ". Without a display, run this under xvfb-run.";
+    const std::string message = whyNoWindow();
     glfwTerminate();
     throw std::runtime_error(message);
 }

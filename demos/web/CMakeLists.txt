@@ -14,13 +14,20 @@ bt_fluid_warnings(bt_fluid_web)
 bt_fluid_optimize_lightly(bt_fluid_web)
 set_target_properties(bt_fluid_web PROPERTIES OUTPUT_NAME viewer)
 
+# The whole font would be a sixth of the download. These are the ranges of ../viewer/theme.cpp.
+set(font "${CMAKE_CURRENT_BINARY_DIR}/font.ttf")
+find_program(BT_FLUID_PYFTSUBSET pyftsubset REQUIRED)
+add_custom_command(TARGET bt_fluid_web PRE_LINK VERBATIM
+  COMMAND "${BT_FLUID_PYFTSUBSET}" "${BT_FLUID_FONT}" "--output-file=${font}" --no-hinting
+    --drop-tables+=FFTM --unicodes=20-ff,391-3c9,2010-2026,2190-2265)
+
 set(exported setOption openScene openFile simulateUntil openWindow showFrame pinch sceneName
   sceneHelp sceneSummary sceneTime)
 list(JOIN exported ",_" exported)
 target_link_options(bt_fluid_web PRIVATE --no-entry -sENVIRONMENT=web -sMODULARIZE
   -sEXPORT_NAME=createViewer -sEXPORTED_FUNCTIONS=_${exported} -sEXPORTED_RUNTIME_METHODS=ccall,FS
   -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
-  LINKER:--strip-all "--embed-file=${BT_FLUID_FONT}")
+  LINKER:--strip-all,--compress-relocations "--embed-file=${font}@${BT_FLUID_FONT}")
 
 # The page is given out with the notices of all that is compiled into it.
 set(notices "")

@@ -8,6 +8,10 @@ const char* const glslVersion = "#version 300 es";
 void chooseOpenGlVersion() {}
 void loadOpenGl() {}
 
+std::string whyNoWindow() {
+    return "The browser gave no WebGL 2 context. Close other pages that use 3D, and reload.";
+}
+
 // Emscripten's GLFW has no gamepad mappings.
 Controls withGamepad(Controls controls) {
     return controls;

@@ -46,6 +46,7 @@ TEST(WindTunnel, ASweptWingLiftsAndDragsAsMeasured) {
         const Reading ours = tunnel.at(angle * degrees);
         record("swept.md", "%g° | %.3f | %.3f | %.3f | %.3f", angle, ours.lift, lift,
                ours.drag - dragAtZero, drag);
+        recordError("Lift", ours.lift / lift - 1);
         EXPECT_NEAR(ours.lift, lift, 0.1 * lift) << angle;
         // The aim is 20%. docs/validation.md reports the miss at the highest angle, which must not
         // grow.
@@ -60,6 +61,7 @@ TEST(WindTunnel, TaperedWingsHaveTheirMeasuredLiftSlopes) {
         Wing wing = plainWing(aspectRatio, 1);
         wing.taper = 0.4F;
         const double slope = Tunnel({wing}).at(4 * degrees).lift / (4 * degrees);
+        recordError("Lift", slope * degrees / perDegree - 1);
         record("wings.md",
                "Lift slope per radian, taper 0.4, aspect ratio %.0f | %.2f | %.2f, measured: NACA "
                "TN 1270",
@@ -79,6 +81,7 @@ TEST(WindTunnel, TheDefaultSectionLiftsAsANaca0012UntilItStalls) {
     for (const auto& [angle, lift, drag] : points) {
         if (lift > Section{}.maxLift) break;
         const Reading ours = tunnel.at(angle * degrees);
+        recordError("Lift", ours.lift / lift - 1);
         EXPECT_NEAR(ours.lift, lift, 0.1 * lift) << angle;
         // The aim is 20%. docs/validation.md reports the excess from 6° on, which must not grow.
         EXPECT_GT(ours.drag, 0.8 * drag) << angle;

@@ -27,6 +27,7 @@ void expectLiftSlope(const Wing& wing, double expected, const char* source) {
     record("wings.md", "Lift slope per radian, %s, aspect ratio %g | %.2f | %.2f, %s",
            wing.sweep == 0 ? "rectangle" : "swept 45°", wing.span / wing.chord, slope, expected,
            source);
+    recordError("Lift", slope / expected - 1);
     EXPECT_NEAR(slope, expected, 0.05 * expected);
 }
 

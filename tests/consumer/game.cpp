@@ -5,6 +5,10 @@
 #include <cstdio>
 #include <type_traits>
 
+#if BT_FLUID_VERSION < 300
+#error "The game did not get the version macro"
+#endif
+
 #ifdef GAME_SCALAR
 static_assert(std::is_same_v<btScalar, GAME_SCALAR>, "The game did not get its Bullet's precision");
 #endif

@@ -45,5 +45,17 @@ foreach(header IN LISTS headers)
   list(APPEND fragments "${PROJECT_BINARY_DIR}/${header}.cpp")
 endforeach()
 
+# Games include these first. The macros are those of windows.h and Xlib.h that are plain words.
+set(macros near far small min\(a,b\) max\(a,b\) IN OUT ERROR DELETE interface None Status Bool True
+  False Always Success Above Below Convex Complex)
+list(TRANSFORM macros REPLACE ".+" "#define \\0 @\n")
+list(JOIN macros "" macros)
+set(standard algorithm array cstddef cstdint filesystem functional limits memory optional string
+  string_view utility vector btBulletDynamicsCommon.h)
+list(TRANSFORM standard REPLACE ".+" "#include <\\0>\n")
+list(JOIN standard "" standard)
+file(WRITE "${PROJECT_BINARY_DIR}/after_macros.cpp" "${standard}${macros}#include <bt_fluid/bt_fluid.h>\n")
+list(APPEND fragments "${PROJECT_BINARY_DIR}/after_macros.cpp")
+
 add_library(fragments OBJECT ${fragments})
 target_link_libraries(fragments PRIVATE bt_fluid::bt_fluid)

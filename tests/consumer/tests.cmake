@@ -24,7 +24,8 @@ mark_as_advanced(BT_FLUID_SECOND_BULLET)
 
 if(precision STREQUAL "single")
   add_consumer_test(fetch fetch OPTIONS -DSCALAR=float -DBT_FLUID_DEVELOPER=${BT_FLUID_DEVELOPER}
-    -DCMAKE_UNITY_BUILD=ON)
+    -DCMAKE_UNITY_BUILD=ON -DBUILD_SHARED_LIBS=ON
+    -DCMAKE_CXX_FLAGS=-DHWY_BROKEN_TARGETS=HWY_SSE4+HWY_AVX3)
   add_consumer_test(subdirectory subdirectory COMPILE_ONLY
     OPTIONS -DSCALAR=float -DBULLET_BEFORE=module)
   add_consumer_test(follows_config subdirectory CONFIGURE_ONLY
@@ -35,6 +36,8 @@ if(precision STREQUAL "single")
     OPTIONS -DBULLET_AFTER=config)
   add_consumer_test(refuses_old_bullet subdirectory REFUSAL "2.89 or later, but this is 2.88"
     OPTIONS -DBULLET_BEFORE=config -DCLAIMED_VERSION=288)
+  add_consumer_test(refuses_shared_on_static subdirectory REFUSAL "needs a shared Bullet"
+    OPTIONS -DBULLET_BEFORE=static -DBT_FLUID_SHARED_LIBRARY=ON)
   add_consumer_test(takes_conans_highway subdirectory CONFIGURE_ONLY OPTIONS -DCONAN_HIGHWAY=ON)
   if(BT_FLUID_SECOND_BULLET)
     add_consumer_test(follows_double_config subdirectory CONFIGURE_ONLY
@@ -47,6 +50,18 @@ if(precision STREQUAL "single")
     add_consumer_test(follows_bare_targets subdirectory COMPILE_ONLY
       OPTIONS -DSCALAR=double -DBULLET_BEFORE=float64_targets)
   endif()
+endif()
+
+if(BT_FLUID_SHARED_LIBRARY AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  add_test(NAME ${precision}.consumer.exports COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
+    "-DLIBRARY=$<TARGET_FILE:bt_fluid>" "-DOBJECTS=$<TARGET_FILE:bt_fluid_internal>"
+    -P "${CMAKE_CURRENT_LIST_DIR}/exports.cmake")
+endif()
+
+file(READ "${PROJECT_SOURCE_DIR}/cmake/vcpkg/bt-fluid/vcpkg.json" port)
+string(JSON port_version GET "${port}" version)
+if(NOT port_version STREQUAL PROJECT_VERSION)
+  message(FATAL_ERROR "The vcpkg port has version ${port_version}, and not ${PROJECT_VERSION}.")
 endif()
 
 if(NOT BT_FLUID_INSTALL)

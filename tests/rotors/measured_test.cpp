@@ -40,7 +40,9 @@ Polar measuredPolar(const std::string& name, double radiansPerUnit, double furth
     return polar ? *polar : Polar();
 }
 
+/// Each comparison is also a case in the README's table.
 double percentOver(double ours, double measured) {
+    recordError("Thrust", ours / measured - 1);
     return 100 * (ours / measured - 1);
 }
 

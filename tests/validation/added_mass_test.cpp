@@ -23,6 +23,7 @@ MassMatrix submergedMassOf(const Shape& shape) {
 
 void expectMass(const char* name, double ours, double expected, const char* source, double share) {
     record("added_mass.md", "%s | %.4g | %.4g, %s", name, ours, expected, source);
+    recordError("Added", ours / expected - 1);
     EXPECT_NEAR(ours / expected, 1, share) << name;
 }
 
@@ -37,6 +38,9 @@ TEST(AddedMass, OfSpheroidsIsLambs) {
                "displaces | %.3f, %.3f, %.3f | %.3f, %.3f, %.3f, Lamb",
                fineness, mass[0][0] / displaced, mass[1][1] / displaced, mass[5][5] / inertia,
                lamb.along, lamb.across, lamb.turning);
+        recordError("Added", mass[0][0] / (lamb.along * displaced) - 1);
+        recordError("Added", mass[1][1] / (lamb.across * displaced) - 1);
+        recordError("Added", mass[5][5] / (lamb.turning * inertia) - 1);
         EXPECT_NEAR(mass[0][0] / (lamb.along * displaced), 1, 0.05);
         EXPECT_NEAR(mass[1][1] / (lamb.across * displaced), 1, 0.05);
         EXPECT_NEAR(mass[5][5] / (lamb.turning * inertia), 1, 0.1);
@@ -75,6 +79,9 @@ TEST(PanelMethod, ComesCloseToLambOnCoarseAndDetailedMeshes) {
                 addedMassOfPanels(coarsePanelsOf(facets, {}, covariance, hull.volume), 4);
             const LambSpheroid lamb(fineness);
             SCOPED_TRACE(::testing::Message() << fineness << ":1, " << rings << " rings");
+            recordError("Added", mass[0][0] / (lamb.along * displaced) - 1);
+            recordError("Added", mass[1][1] / (lamb.across * displaced) - 1);
+            recordError("Added", mass[5][5] / (lamb.turning * inertia) - 1);
             EXPECT_NEAR(mass[0][0] / (lamb.along * hull.volume), 1, 0.1);
             EXPECT_NEAR(mass[1][1] / (lamb.across * hull.volume), 1, 0.1);
             EXPECT_NEAR(mass[5][5] / (lamb.turning * hull.volume * (fineness * fineness + 1) / 20),

@@ -37,6 +37,7 @@ TEST(Drag, MatchesMeasuredCoefficients) {
             coefficientOf(std::make_shared<btCylinderShapeZ>(vec(d, d, 5 * d) / 2), 5 * d * d)};
         record("drag.md", "bt_fluid, %g m across | %s", d, cellsOf(ours, 2).c_str());
         for (std::size_t i = 0; i < ours.size(); ++i) {
+            if (d == 1) recordError("Drag", ours[i] / measured[i] - 1);
             EXPECT_NEAR(ours[i], measured[i], 0.2 * measured[i]) << "shape " << i << ", " << d;
         }
     }

@@ -96,6 +96,8 @@ void expectToHeaveAsComputed(const Heave& reference) {
     record("bobbing.md", "%s | %.3f | %.3f | %+.1f%% | %.3f | %.3f", reference.name.c_str(),
            decay.period, reference.period, 100 * (decay.period / reference.period - 1),
            decay.dampingRatio, reference.dampingRatio);
+    recordError("Bobbing", decay.period / reference.period - 1);
+    recordError("Damping", decay.dampingRatio - reference.dampingRatio);
     record("bobbing.dat", "%g %g %g %g", reference.period, decay.period, reference.dampingRatio,
            decay.dampingRatio);
     EXPECT_NEAR(decay.period, reference.period, 0.06 * reference.period);

@@ -11,6 +11,7 @@ namespace {
 
 void expectCoefficient(const std::string& name, double ours, double expected, double share) {
     record("pressure_drag.md", "%s | %.3f | %.3g", name.c_str(), ours, expected);
+    recordError("Drag", ours / expected - 1);
     EXPECT_NEAR(ours / expected, 1, share) << name;
 }
 

@@ -3,6 +3,7 @@
 // How a test hands what it measured to docs/validation.md. See page/write_page.cmake.
 
 #include <array>
+#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -29,6 +30,11 @@ record(const std::string& file, const char* format, ...) {
     std::vsnprintf(line.data(), line.size(), format, values);
     va_end(values);
     std::ofstream(recordFolder() + ("/" + file), std::ios::app) << line.data() << '\n';
+}
+
+/// Adds one case to a row of the README's table of errors, which is named by its first word.
+inline void recordError(const std::string& family, double share) {
+    record(family + ".errors", "%.0f", 1000 * std::abs(share));
 }
 
 /// The values as cells of a row, each with so many decimals.

@@ -117,6 +117,7 @@ public:
                   [](const Point& a, const Point& b) { return a.overAllowed < b.overAllowed; });
         std::vector<double> errors;
         for (const Point& point : points_) errors.push_back(point.error);
+        for (const double error : errors) recordError("Motion", error);
         std::sort(errors.begin(), errors.end());
         const auto misses = std::count_if(points_.begin(), points_.end(),
                                           [](const Point& point) { return point.overAllowed > 1; });
@@ -209,6 +210,8 @@ TEST(HeldOutHulls, PitchAndRollFreelyAsInPotentialFlow) {
                             (hull.lofts.size() > 1 ? 0.25 : 0.1) * computed.period);
                 EXPECT_NEAR(decay.dampingRatio, computed.dampingRatio, 0.09);
             }
+            recordError("Pitch", decay.period / computed.period - 1);
+            recordError("Damping", decay.dampingRatio - computed.dampingRatio);
             row += " | " + cellsOf(std::array{decay.period, computed.period}, 2) + " | " +
                    cellsOf(std::array{decay.dampingRatio, computed.dampingRatio}, 3);
         }

@@ -72,6 +72,7 @@ TEST(ContainerShip, HasItsMeasuredResistance) {
         const double ours = 1000 * forces[i] / (500 * speeds[i] * speeds[i] * 9.4379);
         record("container_ship.md", "%.3f | %.3f | %.3f | %+.0f%%", froudes[i], ours, measured[i],
                100 * (ours / measured[i] - 1));
+        recordError("Resistance", ours / measured[i] - 1);
         record("container_ship.dat", "%g %g %g %g", froudes[i], ours, measured[i],
                1000 * ittcFriction(speeds[i] * length / 1.27e-6));
         EXPECT_NEAR(ours / measured[i], 1, 0.15) << "Froude number " << froudes[i];
@@ -130,6 +131,7 @@ TEST(Tanker, HasHoltropAndMennensResistanceAtFifteenKnots) {
         HoltropMennen{
             246, 46, 10, tanker.volume, tanker.area, 0.99, std::abs(waterplane) / (246 * 46), 1.6}
             .resistance(speed, 1025, 1.19e-6);
+    recordError("Resistance", ours / expected - 1);
     record("tanker.md",
            "A tanker of 246 m at 15 knots: resistance | %.0f kN | %.0f kN, Holtrop and Mennen's "
            "method",

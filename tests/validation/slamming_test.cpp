@@ -46,6 +46,7 @@ TEST(Wedge, SlamsWithTheWatersPileUp) {
         record("slamming.md",
                "A wedge of %g°: force on a metre, over ρV³t | %.1f | %g, Zhao and Faltinsen",
                deadrise, ours, expected);
+        recordError("Slamming", ours / expected - 1);
         EXPECT_NEAR(ours / expected, 1, 0.2) << deadrise;
     }
 }
@@ -84,6 +85,7 @@ TEST(Sphere, SlamsWithAPeakCoefficientNearOne) {
         peak = std::max(peak, force / (500 * 100 * pi * 0.25));
     });
     record("slamming.md", "A sphere: greatest force over ½ρV²πr² | %.2f | About 1, measured", peak);
+    recordError("Slamming", peak - 1);
     EXPECT_NEAR(peak, 1, 0.25);
 }
 

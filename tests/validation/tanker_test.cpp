@@ -86,6 +86,9 @@ TEST_F(TankerInWaves, DriftsAsComputed) {
             responseOf(tanker, wavelengthOf(period), Heading::BeamOn, 1, 0.25).drift / 1000;
         record("tanker_drift.md", "%.2f | %s", wavelengthOf(period) / 246,
                cellsOf(std::array{headOn, ahead, beamOn, abeam}, 0).c_str());
+        for (const auto& [ours, wamit] : {std::pair{headOn, ahead}, {beamOn, abeam}}) {
+            if (wamit >= 1) recordError("Drift", ours / wamit - 1);
+        }
         EXPECT_NEAR(headOn, ahead, 0.35 * 257) << period;
         headOnPeak = std::max(headOnPeak, headOn);
         // The model's force is up to twice too large in a wave about as long as the beam of 46 m.

@@ -10,7 +10,7 @@ const { chromium } = require("playwright-core");
 
 const site = path.join(process.env.BT_FLUID_BUILD, "web");
 const pictures = path.join(process.env.BT_FLUID_BUILD, "browser");
-const desktop = { viewport: { width: 960, height: 540 } };
+const desktop = { viewport: { width: 800, height: 450 } };
 const phone = {
   viewport: { width: 360, height: 640 },
   deviceScaleFactor: 2,
@@ -41,7 +41,7 @@ after(async () => {
   server.close();
 });
 
-// Frames are drawn only when a test asks, because each takes the processor up to a second.
+// Frames are drawn only when a test asks, because without a GPU each takes seconds.
 function holdFrames() {
   const request = requestAnimationFrame.bind(window);
   let waiting = null;
@@ -131,7 +131,7 @@ test("every scene runs", async (t) => {
       history.pushState(null, "", query);
       dispatchEvent(new PopStateEvent("popstate"));
     }, `?scene=${scene}&seconds=${seconds}`);
-    await draw(page, 2);
+    await draw(page);
     assert.ok((await coloursOf(page)) > 200, scene);
     assert.equal(await ask(page, "sceneName"), scene);
     assert.ok((await timeOf(page)) > seconds + 0.01, scene);
@@ -141,9 +141,9 @@ test("every scene runs", async (t) => {
 });
 
 test("the address names the scene and its settings, and follows the panel", async (t) => {
-  const page = await open(t, "?scene=crates&material=ice&seconds=1");
+  const page = await open(t, "?scene=crates&material=ice");
   assert.doesNotMatch(await ask(page, "sceneSummary"), /Iron/);
-  await page.mouse.click(190, 46); // The arrow to the next scene.
+  await page.mouse.click(182, 44); // The arrow to the next scene.
   await draw(page, 3);
   assert.match(page.url(), /\?scene=shapes$/);
   await page.goBack();
@@ -151,9 +151,9 @@ test("the address names the scene and its settings, and follows the panel", asyn
 });
 
 test("a wrong setting is named, and the scene opens without it", async (t) => {
-  const page = await open(t, "?scene=ducks&colour=red");
+  const page = await open(t, "?scene=inertia&colour=red");
   assert.match(await page.textContent("#notice"), /colour/);
-  assert.equal(await ask(page, "sceneName"), "ducks");
+  assert.equal(await ask(page, "sceneName"), "inertia");
 });
 
 test("keys, the mouse and the window's size reach the viewer", async (t) => {
@@ -166,7 +166,7 @@ test("keys, the mouse and the window's size reach the viewer", async (t) => {
   assert.ok(Math.abs((await timeOf(page)) - paused - 1 / 60) < 1e-6);
 
   await page.keyboard.press("h");
-  await page.mouse.move(480, 30);
+  await page.mouse.move(400, 30);
   await draw(page);
   await assertChangesPicture(page, () => page.mouse.wheel(0, 300));
   await assertChangesPicture(page, async () => {
@@ -218,7 +218,7 @@ test("fingers steer, orbit and zoom", async (t) => {
 });
 
 test("a dropped hull floats, a polar flies, and a bad file changes nothing", async (t) => {
-  const page = await open(t, "");
+  const page = await open(t, "?scene=inertia");
   const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => `v ${i & 1 ? 8 : 0} ${i & 2 ? 1 : 0} ${i & 4 ? 3 : 0}`);
   const faces = ["1 3 4 2", "5 6 8 7", "1 2 6 5", "3 7 8 4", "1 5 7 3", "2 4 8 6"];
   await drop(page, "Pråm 8 m.OBJ", [...corners, ...faces.map((face) => `f ${face}`)].join("\r\n"));

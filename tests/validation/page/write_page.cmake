@@ -41,9 +41,30 @@ foreach(table IN LISTS tables)
   string(REPLACE "${CMAKE_MATCH_0}" "${CMAKE_MATCH_1}${rows}" page "${page}")
 endforeach()
 
+# Each FAMILY.errors has an error in thousandths on each line. It gives the last three cells of the
+# README's row that starts with that word.
+file(READ "${DOCS}/../README.md" readme)
+file(GLOB families "${RECORDS}/*.errors")
+foreach(file IN LISTS families)
+  cmake_path(GET file STEM family)
+  file(STRINGS "${file}" errors)
+  list(SORT errors COMPARE NATURAL)
+  list(LENGTH errors count)
+  math(EXPR middle "${count} / 2")
+  list(GET errors ${middle} -1 cells)
+  list(TRANSFORM cells REPLACE "^(.)$" "0\\1")
+  list(TRANSFORM cells REPLACE "(.)$" ".\\1%")
+  list(JOIN cells " | " cells)
+  if(NOT readme MATCHES "\n(\\| ${family} [^|]*\\|[^|]*\\|)[^\n]*")
+    message(FATAL_ERROR "No row of the README starts with ${family}")
+  endif()
+  string(REPLACE "${CMAKE_MATCH_0}" "\n${CMAKE_MATCH_1} ${count} | ${cells} |" readme "${readme}")
+endforeach()
+
 execute_process(COMMAND "${gnuplot}" "${CMAKE_CURRENT_LIST_DIR}/plots.gnuplot"
   WORKING_DIRECTORY "${RECORDS}" COMMAND_ERROR_IS_FATAL ANY)
 
 file(COPY "${RECORDS}/plots" DESTINATION "${DOCS}")
 file(WRITE "${DOCS}/validation.md" "${page}")
-message(STATUS "Wrote ${DOCS}/validation.md and its plots")
+file(WRITE "${DOCS}/../README.md" "${readme}")
+message(STATUS "Wrote ${DOCS}/validation.md, its plots and the README's table")
