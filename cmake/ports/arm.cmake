@@ -1,4 +1,4 @@
-# Builds for 64-bit Arm with Debian's cross compiler, and runs the programs under QEMU. `./dev arm`
+# Builds for 64-bit Arm with Debian's cross compiler, and runs the programs under QEMU. `./dev`
 # unpacks the Arm builds of the libraries into the folder BT_FLUID_ARM_PACKAGES.
 
 set(CMAKE_SYSTEM_NAME Linux)

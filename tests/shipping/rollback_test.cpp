@@ -331,7 +331,7 @@ TEST_F(Restoring, TakesWhollyOrNotAtAllWhatHasAGoodChecksum) {
 }
 
 /// The file is what Harbor(2) saved after 110 frames. It stands for games' saves: never remake it.
-// Release 0.1.0 wrote the files of the next two tests.
+// Release 0.2.0 wrote the files of the next two tests.
 
 TEST(SavedState, OfAHullWithControlsAndNoFinsStillOpens) {
     Pool pool;

@@ -1,4 +1,4 @@
-// Saved states of version 1, as release 0.1.0 wrote them for every kind of action and of water.
+// Saved states of version 1, as release 0.2.0 wrote them for every kind of action and of water.
 
 #include <gtest/gtest.h>
 

@@ -29,7 +29,7 @@ public:
     SavedScene& operator=(const SavedScene&) = delete;
 
     const Bytes& saved() const { return saved_; }
-    /// What release 0.1.0 saved of this scene, in version 1 of the format, without its checksum.
+    /// What release 0.2.0 saved of this scene, in version 1 of the format, without its checksum.
     Bytes savedAsVersion1() const;
     /// Restores the changed bytes, resealed, and plays on. Gives the promise that this broke, or
     /// nothing. Either way the scene is then as it was saved.

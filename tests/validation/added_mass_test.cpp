@@ -79,9 +79,6 @@ TEST(PanelMethod, ComesCloseToLambOnCoarseAndDetailedMeshes) {
                 addedMassOfPanels(coarsePanelsOf(facets, {}, covariance, hull.volume), 4);
             const LambSpheroid lamb(fineness);
             SCOPED_TRACE(::testing::Message() << fineness << ":1, " << rings << " rings");
-            recordError("Added", mass[0][0] / (lamb.along * displaced) - 1);
-            recordError("Added", mass[1][1] / (lamb.across * displaced) - 1);
-            recordError("Added", mass[5][5] / (lamb.turning * inertia) - 1);
             EXPECT_NEAR(mass[0][0] / (lamb.along * hull.volume), 1, 0.1);
             EXPECT_NEAR(mass[1][1] / (lamb.across * hull.volume), 1, 0.1);
             EXPECT_NEAR(mass[5][5] / (lamb.turning * hull.volume * (fineness * fineness + 1) / 20),

@@ -123,7 +123,7 @@ public:
                                           [](const Point& point) { return point.overAllowed > 1; });
         EXPECT_LT(double(misses) / double(points_.size()), 0.06) << motion_;
         EXPECT_LT(errors[errors.size() / 2], 0.02) << motion_;
-        record("held_out.md", "%s | %zu | %d | %.3f | %s", motion_.c_str(), points_.size(),
+        record("held_out.md", "%s | %d | %d | %.3f | %s", motion_.c_str(), int(points_.size()),
                int(misses), errors[errors.size() / 2], points_.back().where.c_str());
     }
 
