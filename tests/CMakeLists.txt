@@ -53,6 +53,11 @@ function(add_test_program name)
   list(TRANSFORM test_FILTER PREPEND --gtest_filter=)
   add_test(NAME ${prefix}.${name} COMMAND ${test_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR}
     $<TARGET_FILE:test_${name}> --gtest_brief=1 ${test_FILTER})
+  if(WIN32)
+    # Under Wine, a program that crashes can exit with status 0.
+    set_tests_properties(${prefix}.${name} PROPERTIES
+      PASS_REGULAR_EXPRESSION "\\[  PASSED  \\]" FAIL_REGULAR_EXPRESSION "\\[  FAILED  \\]")
+  endif()
 endfunction()
 
 if(BT_FLUID_SANITIZER STREQUAL "thread")
@@ -99,6 +104,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Bullet's soft-body headers trip it, system headers though they are.
   target_compile_options(test_coupling PRIVATE -Wno-maybe-uninitialized)
   target_compile_options(test_shipping PRIVATE -Wno-maybe-uninitialized)
+  # From GCC 13 on, it takes a body that a helper returns for a part of a temporary argument.
+  foreach(folder IN ITEMS aboard validation water)
+    target_compile_options(test_${folder} PRIVATE -Wno-dangling-reference)
+  endforeach()
 endif()
 
 if(TARGET bt_fluid_glad AND NOT BT_FLUID_PORT)

@@ -23,16 +23,16 @@ constexpr std::size_t fibersStack = 64 * 1024;
 constexpr std::size_t paintedStack = 4 * fibersStack;
 constexpr std::uint8_t stackPaint = 0xA5;
 
-/// Returns the lowest painted address.
-HWY_NOINLINE std::uintptr_t paintStack() {
+HWY_NOINLINE void paintStack(volatile std::uintptr_t& lowest) {
     volatile std::uint8_t area[paintedStack];
     for (volatile std::uint8_t& byte : area) byte = stackPaint;
-    const volatile auto address = reinterpret_cast<std::uintptr_t>(&area[0]);
-    return address;
+    lowest = reinterpret_cast<std::uintptr_t>(&area[0]);
 }
 
 HWY_NOINLINE std::size_t stackUsedBy(const std::function<void()>& work) {
-    const auto* const area = reinterpret_cast<const volatile std::uint8_t*>(paintStack());
+    volatile std::uintptr_t lowest = 0;
+    paintStack(lowest);
+    const auto* const area = reinterpret_cast<const volatile std::uint8_t*>(lowest);
     work();
     std::size_t untouched = 0;
     while (untouched < paintedStack && area[untouched] == stackPaint) ++untouched;
@@ -86,6 +86,9 @@ std::size_t stackOfStepsIn(const WaterSettings& water) {
     const Shape mesh = meshShape(boxTriangles({-3, -1, -1}, {3, 1, 1}, 8));
     pool.addFloating(mesh, Density{500}, at(-100, 0, -10));
     const Shape inner = meshShape(boxTriangles({-1, -1, -1}, {1, 1, 1}, 2));
+    // Bullet needs its own tree to rescale a mesh.
+    for (const Shape& each : {mesh, inner})
+        static_cast<btBvhTriangleMeshShape&>(*each).buildOptimizedBvh();
     pool.addFloating(nestedDeeply(inner), Kilograms{3000}, at(-100, 0, -20));
 
     const Shape planks = ship.ofPlanks();
@@ -116,9 +119,11 @@ std::size_t stackOfStepsIn(const WaterSettings& water) {
 
 TEST(Stack, OfAFiberHoldsAStep) {
     onEachInstructionSet([] {
-        int index = 0;
+        std::size_t most = 0;
         for (const WaterSettings& water : watersOfEveryKind())
-            EXPECT_LT(stackOfStepsIn(water), fibersStack) << "in water " << index++;
+            most = std::max(most, stackOfStepsIn(water));
+        EXPECT_LT(most, fibersStack);
+        RecordProperty(std::string(instructionSet()), int(most));
     });
 }
 
