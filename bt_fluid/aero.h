@@ -39,16 +39,17 @@ BT_FLUID_API AeroSettings airframe(btScalar span, btScalar chord,
 /// The read-outs describe the last substep. They do not change while the body sleeps.
 class BT_FLUID_API AeroAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     AeroAction(Environment& environment, btRigidBody& body, const AeroSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     AeroAction(Environment& environment, btMultiBody& body, int link,
                const AeroSettings& settings = {});
 
-    const AeroSettings& settings() const;
+    const AeroSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const AeroSettings& settings);
 
-    const PilotControls& controls() const;
+    const PilotControls& controls() const;  ///< The input that was last accepted.
     /// Controls that are not finite are reported and ignored. A pitch, roll or yaw input for which
     /// there is no control surface is reported once.
     Result<void> setControls(const PilotControls& controls);

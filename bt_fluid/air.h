@@ -13,7 +13,7 @@ namespace bt_fluid {
 /// Turbulence that varies smoothly in space and time, and has a mean of zero.
 struct Gusts {
     btScalar speed = 0;      ///< Root mean square along each axis, m/s. 1.5 is a bumpy day.
-    btScalar size = 150;     ///< Of the largest eddies, in metres in any world. The least is 1/30.
+    btScalar size = 150;     ///< The largest eddies' size, always in m; 30 times the smallest.
     btScalar period = 15;    ///< The period of the largest eddies at a fixed point, s.
     std::uint64_t seed = 0;  ///< The same seed gives the same gusts.
 };
@@ -41,7 +41,7 @@ struct AirState {
     btScalar speedOfSound = 0;  ///< m/s
 };
 
-/// The U.S. Standard Atmosphere of 1976 at a geometric altitude in metres. Below −5 km it keeps
+/// The US Standard Atmosphere of 1976 at a geometric altitude in metres. Below −5 km it keeps
 /// that altitude's values, and above 86 km it thins at a constant temperature.
 BT_FLUID_API AirState standardAtmosphere(btScalar altitude);
 

@@ -50,17 +50,18 @@ BT_FLUID_API btScalar liftFactorFor(btScalar mass, btScalar takeOffSpeed,
 /// no stall. The wind affects it, but the air's density does not.
 class BT_FLUID_API ArcadeAeroAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     ArcadeAeroAction(Environment& environment, btRigidBody& body,
                      const ArcadeAeroSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     ArcadeAeroAction(Environment& environment, btMultiBody& body, int link,
                      const ArcadeAeroSettings& settings);
 
-    const ArcadeAeroSettings& settings() const;
+    const ArcadeAeroSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const ArcadeAeroSettings& settings);
 
-    const ArcadeControls& controls() const;
+    const ArcadeControls& controls() const;  ///< The input that was last accepted.
     /// Controls that are not finite are reported and ignored. Throttle activates a sleeping body.
     Result<void> setControls(const ArcadeControls& controls);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Ready-made settings for boats. Points and directions are in the body's frame.
+/// \file
+/// Ready-made settings for boats. Points and directions are in the body's frame.
 
 #include <vector>
 
@@ -20,7 +21,7 @@ BT_FLUID_API PropellerSettings outboardFor(const Environment& environment, const
                                            btScalar power, const btVector3& forward = {0, 0, 0});
 
 /// Returns a vertical fin that extends `depth` metres below `root`, the quarter-chord point of its
-/// top.
+/// top. The point and the directions are in the body's frame.
 BT_FLUID_API Wing keelAt(const btVector3& root, btScalar depth, btScalar chord,
                          const btVector3& forward = {1, 0, 0}, const btVector3& up = {0, 1, 0});
 

@@ -32,8 +32,8 @@ using MassMatrix = std::array<std::array<btScalar, 6>, 6>;
 /// Selects what the water does to the inside of a hull, such as that of a boat made of planks.
 enum class Interior : std::uint8_t {
     Floodable,  ///< It is dry until water comes over the rim.
-    Dry,        ///< Water never comes over the rim, so the boat cannot be swamped.
-    Wet,  ///< Water reaches every space, so the body floats as its solid and shelters nothing.
+    Dry,        ///< No water comes over the rim, so the boat cannot be swamped.
+    Wet,        ///< Every space is wet: the body floats as its solid and shelters nothing.
 };
 
 /// A body's hydrodynamics. The defaults are physically correct.
@@ -64,7 +64,7 @@ struct BuoyancySettings {
     /// Multiplies the force of pressure drag and friction along each of the body's axes.
     btVector3 dragScale{1, 1, 1};
 
-    Interior interior = Interior::Floodable;
+    Interior interior = Interior::Floodable;  ///< Whether an open boat can be swamped.
 };
 
 /// A force, and its torque about the body's centre of mass, in world space.
@@ -75,31 +75,32 @@ struct Load {
 
 /// The water's loads in a substep, by cause.
 struct WaterLoads {
-    Load buoyancy;
-    Load pressureDrag;
-    Load friction;
-    Load waveDamping;
-    Load underWay;   ///< Lift, side force, Munk's moment and wave resistance.
-    Load addedMass;  ///< The reaction of the water that the body sped up or slowed down.
-    Load slamming;   ///< The reaction of the water that the body newly set moving.
-    Load fins{};     ///< The fins' lift and drag.
+    Load buoyancy;      ///< The pressure of the undisturbed water, waves included.
+    Load pressureDrag;  ///< The drag along the normals of the wetted faces.
+    Load friction;      ///< The drag along the wetted faces themselves.
+    Load waveDamping;   ///< The force of the waves that the body makes, and low-speed drag.
+    Load underWay;      ///< Lift, side force, Munk's moment and wave resistance.
+    Load addedMass;     ///< The reaction of the water that the body sped up or slowed down.
+    Load slamming;      ///< The reaction of the water that the body newly set moving.
+    Load fins{};        ///< The fins' lift and drag.
 };
 
 /// A straight piece of a waterline, in world space. Seen from above, it runs anticlockwise round
 /// the hull.
 struct WaterlineSegment {
-    btVector3 from{0, 0, 0};
-    btVector3 to{0, 0, 0};
+    btVector3 from{0, 0, 0};    ///< Its start, m.
+    btVector3 to{0, 0, 0};      ///< Its end, m.
     btVector3 normal{0, 0, 0};  ///< The hull's outward unit normal there.
 };
 
-/// Floats one body in its environment's waters. A kinematic body or a ghost object gets its
+/// Makes one body float in its environment's waters. A kinematic body or a ghost object gets its
 /// read-outs and events, but no forces.
 ///
 /// The read-outs describe the last substep, in world space. They do not change while the body
 /// sleeps.
 class BT_FLUID_API BuoyancyAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     BuoyancyAction(Environment& environment, btRigidBody& body,
                    const BuoyancySettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -114,20 +115,21 @@ public:
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const BuoyancySettings& settings);
 
-    btScalar rudder() const;
+    btScalar rudder() const;  ///< The present input, from −1 to 1.
     /// Turns the fins' Control::Rudder surfaces, from −1 (steers left) to 1. A value that is not
     /// finite is reported and ignored.
     Result<void> setRudder(btScalar rudder);
     /// The input to all control surfaces of the fins, such as a submarine's planes. Yaw is the
     /// rudder.
     PilotControls controls() const;
+    /// Controls that are not finite are reported and ignored.
     Result<void> setControls(const PilotControls& controls);
 
     /// Reads the shape again. Call it only after moving the shape's vertices in place. A new shape,
     /// scale or child is detected automatically.
     void refreshShape();
 
-    btScalar volume() const;             ///< Of the whole shape with its basins, m³.
+    btScalar volume() const;             ///< The whole shape's volume with its basins, m³.
     btScalar submergedVolume() const;    ///< m³
     btScalar submergedFraction() const;  ///< From 0 to 1.
     btScalar wettedArea() const;         ///< m²
@@ -147,7 +149,7 @@ public:
     btVector3 force() const;
     /// Their torque about the centre of mass, N·m.
     btVector3 torque() const;
-    WaterLoads loads() const;
+    WaterLoads loads() const;  ///< Each of the water's loads separately.
     /// The mass of the water that moves with the body, in the body's frame; zero when dry.
     MassMatrix addedMass() const;
 };

@@ -18,6 +18,7 @@ struct CharacterSettings {
     btScalar reach = 0.9F;
 };
 
+/// The player's input, which holds until it is set again.
 struct CharacterControls {
     /// Where it wants to go, in world space. A length of 1 or more is full speed. In water, a part
     /// along up dives or rises.
@@ -33,22 +34,26 @@ struct CharacterControls {
 /// same body lets it swim.
 class BT_FLUID_API CharacterAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     CharacterAction(Environment& environment, btRigidBody& body,
                     const CharacterSettings& settings = {});
 
-    const CharacterSettings& settings() const;
+    const CharacterSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const CharacterSettings& settings);
 
-    const CharacterControls& controls() const;
+    const CharacterControls& controls() const;  ///< The input that was last accepted.
     /// A `way` that is not finite is reported and ignored.
     Result<void> setControls(const CharacterControls& controls);
 
-    // These describe the end of the last substep.
-    bool standing() const;
-    bool climbing() const;
+    /// \name Read-outs of the end of the last substep
+    ///@{
+
+    bool standing() const;  ///< True while its feet hold it up.
+    bool climbing() const;  ///< True while it pulls itself onto an edge.
     /// The velocity of what it stands on or climbs, or else zero, m/s.
     btVector3 groundVelocity() const;
+    ///@}
 };
 
 }  // namespace bt_fluid

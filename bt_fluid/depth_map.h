@@ -14,7 +14,7 @@ inline constexpr int maxDepthMapSamples = 1 << 26;
 /// The bed and the shores of a water, on a grid. Depths are interpolated between its points, and
 /// beyond its edges the nearest ones continue. docs/shores.md tells what it does to waves.
 struct DepthMap {
-    btVector3 origin{0, 0, 0};      ///< Of column 0 and row 0, m. Its height is ignored.
+    btVector3 origin{0, 0, 0};      ///< The place of column 0 and row 0, m. Its height is ignored.
     btVector3 columnStep{1, 0, 0};  ///< From one column to the next, m.
     btVector3 rowStep{0, 0, 1};     ///< From one row to the next, m.
     int columns = 0;                ///< 2 or more.

@@ -41,17 +41,18 @@ enum class Shift {
 
 /// A point on the surface of a water.
 struct WaterHit {
-    Water* water = nullptr;
-    btVector3 position{0, 0, 0};
-    btVector3 normal{0, 1, 0};  ///< It points out of the water.
-    btScalar distance = 0;      ///< From the start of the ray, m.
+    Water* water = nullptr;       ///< The water whose surface it is.
+    btVector3 position{0, 0, 0};  ///< In world space, m.
+    btVector3 normal{0, 1, 0};    ///< It points out of the water.
+    btScalar distance = 0;        ///< From the start of the ray, m.
 };
 
 /// The fluids and the clock of one world. The world must outlive it.
 class BT_FLUID_API Environment {
 public:
+    /// Starts with still air and no water. Set the world's gravity first, because it defines up.
     explicit Environment(btDiscreteDynamicsWorld& world, Stepping stepping = Stepping::Automatic);
-    ~Environment();
+    ~Environment();  ///< Its actions may outlive it, but they are then not valid.
     Environment(const Environment&) = delete;
     Environment& operator=(const Environment&) = delete;
 
@@ -59,7 +60,7 @@ public:
     /// action. All lengths, speeds and forces are then in that unit, wherever a comment says
     /// metres. Densities, viscosities and powers stay in SI units.
     Result<void> setMetersPerUnit(double meters);
-    double metersPerUnit() const;
+    double metersPerUnit() const;  ///< It is 1 until it is set.
 
     /// Makes a point the world's new origin, by subtracting it from every position. Nothing jumps:
     /// the waves and gusts go on, and a WaterSource or a wind field is still asked about the points
@@ -67,12 +68,14 @@ public:
     Result<void> shiftOrigin(const btVector3& newOrigin, Shift what = Shift::Everything);
 
     /// The reference is valid until removeWater. Where waters overlap, the one added last is used.
+    /// Invalid settings are reported, and give a water that is not Water::valid().
     Water& addWater(const WaterSettings& settings);
+    /// Destroys a water, and activates the bodies that it affected.
     Result<void> removeWater(const Water& water);
     /// Returns the water that contains a point, or null. Inside a hull that is null, or the water
     /// that the hull carries there, which is valid until its action's settings or shape change.
     Water* waterAt(const btVector3& point);
-    const Water* waterAt(const btVector3& point) const;
+    const Water* waterAt(const btVector3& point) const;  ///< The same, for reading only.
     /// Returns the nearest surface straight below a point that is not in water.
     std::optional<WaterHit> waterBelow(const btVector3& point) const;
     /// Returns the first point at which a ray crosses a surface, from above or from below. Bodies
@@ -81,7 +84,7 @@ public:
 
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
     Result<void> setAir(const AirSettings& settings);
-    const AirSettings& air() const;
+    const AirSettings& air() const;  ///< The settings that are in use.
     /// The sum of the wind, its gusts and the game's wind field at the present time, m/s.
     btVector3 windAt(const btVector3& point) const;
     btScalar airDensityAt(const btVector3& point) const;  ///< kg/m³
@@ -91,7 +94,8 @@ public:
     /// are destroyed with it. Old events are dropped once there are more than 256 plus two for each
     /// body. If the game reads events, such a loss is reported.
     std::optional<WaterEvent> nextWaterEvent();
-    /// Does the same for slams and spray. Until it is first called, only the first few are made.
+    /// Does the same as nextWaterEvent for slams and spray. Until it is first called, only the
+    /// first few are made.
     std::optional<SplashEvent> nextSplashEvent();
 
     /// The direction opposite to the world's gravity. At zero gravity it keeps its last value, at
@@ -103,12 +107,12 @@ public:
     Result<void> setTime(double time);
 
     /// Returns all the state that the library keeps between steps, for rollback and saved games.
-    /// The game must save Bullet's state and the actions' settings itself. Do not call it in a
-    /// substep.
+    /// The game must save Bullet's state and the actions' settings itself. Within a substep,
+    /// it reports an error and returns no bytes.
     std::vector<std::byte> saveState() const;
-    /// Restores such a state. The game must first restore its bodies, and have the same waters and
-    /// actions as before. Bytes that are truncated, corrupt or from another scene are reported, and
-    /// change nothing.
+    /// Restores a state from saveState. The game must first restore its bodies, and have the same
+    /// waters and actions as before. Bytes that are truncated, corrupt or from another scene are
+    /// reported, and change nothing.
     Result<void> restoreState(const std::vector<std::byte>& bytes);
 
     /// Sets the function that receives every error message. The default prints one line to stderr.
@@ -122,8 +126,9 @@ public:
     /// scheduler is used, if the game has set one. The results are the same bit for bit either way.
     void setParallelFor(ParallelFor parallelFor);
 
-    /// With Stepping::Manual, call these from the pre-tick and the post-tick of every substep.
+    /// With Stepping::Manual, call this from the pre-tick of every substep, with its length in s.
     void beforeSubstep(btScalar timeStep);
+    /// With Stepping::Manual, call this from the post-tick of every substep.
     void afterSubstep();
 
     /// Draws every action. The world's debugDrawWorld does so too, in wireframe mode.

@@ -33,6 +33,7 @@ struct Hole {
     btScalar dischargeCoefficient = 0.6F;  ///< 0.6 for a sharp edge, up to 1 for a rounded one.
 };
 
+/// The spaces of a hull that can flood, and their openings. By default there are no holes.
 struct FloodingSettings {
     /// Up to maxCompartments. They may touch but not overlap.
     std::vector<Compartment> compartments{Compartment{}};
@@ -42,18 +43,18 @@ struct FloodingSettings {
     const btCollisionShape* shape = nullptr;
 };
 
-inline constexpr std::size_t maxCompartments = 256;
-inline constexpr std::size_t maxHoles = 4096;
+inline constexpr std::size_t maxCompartments = 256;  ///< The limit for one action.
+inline constexpr std::size_t maxHoles = 4096;        ///< The limit for one action.
 
 /// The water in one compartment. Points and directions are in the body's frame.
 struct WaterAboard {
-    btScalar volume = 0;    ///< m³
-    btScalar capacity = 0;  ///< m³
-    btScalar mass = 0;      ///< kg
-    btScalar inflow = 0;    ///< The flow through holes and the pump in the last substep, m³/s.
-    btVector3 center{0, 0, 0};
-    btVector3 up{0, 1, 0};  ///< The normal of its surface.
-    btScalar level = 0;     ///< The value of up · point on its surface, m.
+    btScalar volume = 0;        ///< m³
+    btScalar capacity = 0;      ///< m³
+    btScalar mass = 0;          ///< kg
+    btScalar inflow = 0;        ///< The flow through holes and the pump in the last substep, m³/s.
+    btVector3 center{0, 0, 0};  ///< Its centre of mass, m.
+    btVector3 up{0, 1, 0};      ///< The normal of its surface.
+    btScalar level = 0;         ///< The value of up · point on its surface, m.
 };
 
 /// Lets water into a body, and makes the body carry it. The water has weight and inertia, and runs
@@ -63,6 +64,7 @@ struct WaterAboard {
 /// An invalid value or index is reported and ignored.
 class BT_FLUID_API FloodingAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     FloodingAction(Environment& environment, btRigidBody& body,
                    const FloodingSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
@@ -78,9 +80,9 @@ public:
     /// Returns the compartment at or very near a point in the body's frame.
     std::optional<std::size_t> compartmentAt(const btVector3& point) const;
 
-    /// Returns the new hole's index, or no value if the hole is invalid.
+    /// Returns the new hole's index. An invalid hole is reported, and gives no value.
     std::optional<std::size_t> addHole(const Hole& hole);
-    /// Opens, closes or resizes a hole.
+    /// Opens, closes or resizes a hole. The area is in m².
     Result<void> setHoleArea(std::size_t hole, btScalar area);
     /// The flow into the hole's compartment in the last substep, m³/s.
     btScalar flowThrough(std::size_t hole) const;
@@ -88,10 +90,11 @@ public:
     /// Runs a compartment's pump at a rate in m³/s, whatever the depth. Below 0 it empties the
     /// compartment; above 0 it fills it, while the hull is in water.
     Result<void> setPump(std::size_t compartment, btScalar rate);
-    btScalar pump(std::size_t compartment) const;
+    btScalar pump(std::size_t compartment) const;  ///< The rate that was set, m³/s.
 
     /// Replaces a compartment's water with a volume in m³, or as much of it as fits.
     Result<void> setWater(std::size_t compartment, btScalar volume, btScalar density = 1000);
+    /// The water that is in a compartment now, and its surface.
     WaterAboard waterIn(std::size_t compartment) const;
     btScalar waterVolume() const;  ///< In all compartments, m³.
     btScalar waterMass() const;    ///< In all compartments, kg.

@@ -13,9 +13,9 @@ namespace bt_fluid {
 
 /// A body at one moment of a substep, in world space.
 struct BodyState {
-    btTransform transform;  ///< The pose of the centre of mass.
-    btVector3 linearVelocity;
-    btVector3 angularVelocity;
+    btTransform transform;      ///< The pose of the centre of mass.
+    btVector3 linearVelocity;   ///< The velocity of the centre of mass, m/s.
+    btVector3 angularVelocity;  ///< rad/s
 };
 
 /// A force and how it changes, in world space and about the centre of mass.
@@ -51,6 +51,7 @@ public:
     /// skipped.
     using Function = std::function<LinearizedForce(const BodyState&)>;
 
+    /// Acts on a rigid body, which must outlive the action.
     ForceAction(Environment& environment, btRigidBody& body, Function function);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     ForceAction(Environment& environment, btMultiBody& body, int link, Function function);

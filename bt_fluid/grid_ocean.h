@@ -15,8 +15,8 @@ namespace detail {
 class CascadeGrids;
 }  // namespace detail
 
-inline constexpr int maxOceanCascades = 8;
-inline constexpr int maxOceanResolution = 2048;
+inline constexpr int maxOceanCascades = 8;       ///< The limit for one GridOcean.
+inline constexpr int maxOceanResolution = 2048;  ///< The limit on a cascade's columns and rows.
 
 /// A square grid of displacements that repeats without end.
 struct OceanCascade {
@@ -25,16 +25,16 @@ struct OceanCascade {
     int resolution = 256;
 };
 
+/// The layout of a GridOcean. `columnAxis`, `rowAxis` and `up` must be at right angles.
 struct GridOceanSettings {
     std::vector<OceanCascade> cascades{};  ///< From 1 to maxOceanCascades. Their displacements add.
     /// The point of the calm surface at column 0 and row 0 of every cascade, before any
     /// Environment::shiftOrigin. Its height must be the water's level.
     btVector3 origin{0, 0, 0};
-    // These three directions are at right angles.
     btVector3 columnAxis{1, 0, 0};  ///< From one column to the next.
     btVector3 rowAxis{0, 0, 1};     ///< From one row to the next.
-    btVector3 up{0, 1, 0};
-    btScalar gravity = 9.80665F;  ///< The one that the waves move under, m/s².
+    btVector3 up{0, 1, 0};          ///< The direction opposite to gravity.
+    btScalar gravity = 9.80665F;    ///< The gravity that the waves move under, m/s².
     /// The surface is kept within this height of the level, m. Bodies above it are not sampled.
     btScalar greatestHeight = std::numeric_limits<btScalar>::infinity();
     btScalar shortestWavelength = 4;  ///< As in WaterSource::Limits, m.
@@ -46,7 +46,7 @@ class BT_FLUID_API GridOcean final : public WaterSource {
 public:
     /// Returns a calm ocean, or an error for invalid settings.
     static Result<std::shared_ptr<GridOcean>> make(const GridOceanSettings& settings);
-    ~GridOcean() override;
+    ~GridOcean() override;  ///< Every water that uses the ocean shares in owning it.
     GridOcean(const GridOcean&) = delete;
     GridOcean& operator=(const GridOcean&) = delete;
 
@@ -61,6 +61,7 @@ public:
                                                 const float* values, std::size_t count,
                                                 std::size_t stride = 3);
 
+    /// The settings that it was made with, which cannot change.
     const GridOceanSettings& settings() const { return settings_; }
 
     void sample(double time, const btVector3* points, Sample* samples,

@@ -28,7 +28,7 @@ struct MassProperties {
 /// once.
 BT_FLUID_API Result<MassProperties> massProperties(const btCollisionShape& shape, btScalar density);
 
-/// Returns the properties of the same solid, at the density that gives it this mass.
+/// Returns the properties of a shape's solid, at the density that gives it this mass in kg.
 BT_FLUID_API Result<MassProperties> massPropertiesForMass(const btCollisionShape& shape,
                                                           btScalar mass);
 
@@ -58,16 +58,19 @@ BT_FLUID_API Result<MassProperties> combine(const std::vector<Result<MassPropert
 /// CenteredBody is moved.
 class BT_FLUID_API CenteredBody {
 public:
+    /// The one that was moved from may only be assigned to or destroyed.
     CenteredBody(CenteredBody&& other) noexcept;
+    /// Destroys this body, so remove it from its world first.
     CenteredBody& operator=(CenteredBody&& other) noexcept;
-    ~CenteredBody();
+    ~CenteredBody();  ///< Remove the body from its world first.
 
-    btRigidBody& body() const;
+    btRigidBody& body() const;  ///< This object owns it.
 
     /// The pose of the model's frame in the body's frame.
     const btTransform& modelFrame() const;
     /// Converts a point, such as a wing's position, from the model's frame to the body's.
     btVector3 bodyPoint(const btVector3& modelPoint) const;
+    /// Converts a direction, such as a wing's forward, from the model's frame to the body's.
     btVector3 bodyDirection(const btVector3& modelDirection) const;
 
     /// The pose of the model's frame in world space.
@@ -88,8 +91,9 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// The shape is not changed, may be shared, and must outlive the body. The body's axes are the
-/// principal axes nearest the model's, so a symmetric model keeps its own.
+/// Makes a body with these mass properties, and puts its model's frame at `modelPose`. The shape is
+/// not changed, may be shared, and must outlive the body. The body's axes are the principal axes
+/// nearest the model's, so a symmetric model keeps its own.
 BT_FLUID_API Result<CenteredBody> centeredBody(
     btCollisionShape& shape, const Result<MassProperties>& properties,
     const btTransform& modelPose = btTransform::getIdentity());

@@ -19,8 +19,8 @@ class PolarCurves;
 
 /// The coefficients of a wing section, as for an infinite span.
 struct Coefficients {
-    btScalar lift = 0;
-    btScalar drag = 0;
+    btScalar lift = 0;    ///< Across the flow, as a share of dynamic pressure times area.
+    btScalar drag = 0;    ///< Along the flow, as a share of dynamic pressure times area.
     btScalar moment = 0;  ///< About the quarter chord, positive nose up.
 };
 
@@ -37,17 +37,18 @@ struct Section {
     btScalar moment = 0;
 };
 
+/// A section's Coefficients at one angle.
 struct PolarRow {
     btScalar angleOfAttack = 0;  ///< Radians.
-    btScalar lift = 0;
-    btScalar drag = 0;
-    btScalar moment = 0;
+    btScalar lift = 0;           ///< As Coefficients::lift.
+    btScalar drag = 0;           ///< As Coefficients::drag. It must not be negative.
+    btScalar moment = 0;         ///< As Coefficients::moment.
 };
 
-/// Rows at one Reynolds number, in any order.
+/// A section's data at one Reynolds number.
 struct PolarTable {
-    std::vector<PolarRow> rows{};
-    btScalar reynolds = 1e6F;
+    std::vector<PolarRow> rows{};  ///< Two or more, in any order.
+    btScalar reynolds = 1e6F;      ///< Speed times chord, divided by the kinematic viscosity.
 };
 
 /// A wing section's coefficients at every angle. Beyond the rows that it was made from, it stalls
@@ -57,8 +58,11 @@ public:
     /// Makes the polar of the default Section.
     Polar();
 
+    /// Makes a polar from a few numbers, for a section that has no table.
     static Result<Polar> fromSection(const Section& section);
+    /// Makes a polar from one table, which serves for every Reynolds number.
     static Result<Polar> fromRows(const std::vector<PolarRow>& rows);
+    /// Makes a polar from up to 256 tables at different Reynolds numbers.
     static Result<Polar> fromTables(const std::vector<PolarTable>& tables);
 
     /// Interpolates linearly between rows, and in the logarithm of the Reynolds number between

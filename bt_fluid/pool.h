@@ -7,6 +7,7 @@
 
 namespace bt_fluid {
 
+/// The place of a pool on its body, and the water that it starts with.
 struct PoolSettings {
     /// The inside of the pool, a box in the body's frame. It is open on the side that is nearest
     /// the world's up when the action is made. The pool's walls are part of the body's shape.
@@ -21,11 +22,12 @@ struct PoolSettings {
 /// whatever has a BuoyancyAction. What floats there weighs on the body through the water.
 class BT_FLUID_API PoolAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     PoolAction(Environment& environment, btRigidBody& body, const PoolSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     PoolAction(Environment& environment, btMultiBody& body, int link, const PoolSettings& settings);
 
-    const PoolSettings& settings() const;
+    const PoolSettings& settings() const;  ///< The settings that are in use.
     /// Fills the pool again. Invalid settings are reported and ignored.
     Result<void> setSettings(const PoolSettings& settings);
 

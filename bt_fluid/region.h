@@ -7,8 +7,9 @@ namespace bt_fluid {
 /// The space that a water or a compartment may fill. The default is unbounded.
 class Region {
 public:
-    Region() = default;
-    /// Make the box tall enough for the wave crests, because the water also ends at its top.
+    Region() = default;  ///< Makes a region that has no bounds.
+    /// Returns a box with its centre at `pose`. Make it tall enough for the wave crests, because
+    /// the water also ends at its top.
     static Region box(const btTransform& pose, const btVector3& halfExtents) {
         Region region;
         region.bounded_ = true;
@@ -17,9 +18,9 @@ public:
         return region;
     }
 
-    bool bounded() const { return bounded_; }
-    const btTransform& pose() const { return pose_; }
-    const btVector3& halfExtents() const { return halfExtents_; }
+    bool bounded() const { return bounded_; }                      ///< True for a box.
+    const btTransform& pose() const { return pose_; }              ///< The box's centre and axes.
+    const btVector3& halfExtents() const { return halfExtents_; }  ///< Along those axes, m.
 
     /// Returns a point's distance inside the nearest face, m. It is negative outside.
     btScalar inset(const btVector3& point) const {

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Spin, self-righting and blasts. Vectors are in world space unless they say otherwise.
+
 #include <LinearMath/btIDebugDraw.h>
 
 #include <limits>
@@ -9,10 +12,9 @@
 #include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
-// Vectors are in world space unless they say otherwise.
-
 namespace bt_fluid {
 
+/// Optional limits on a body's spin. With the defaults it spins freely.
 struct SpinSettings {
     /// The decay rate, 1/s. With no torque, the spin falls as e^(−angularDrag·t).
     btScalar angularDrag = 0;
@@ -24,16 +26,18 @@ struct SpinSettings {
 /// gyroscopic term loses. The body does not sleep while it spins.
 class BT_FLUID_API SpinAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     SpinAction(Environment& environment, btRigidBody& body, const SpinSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     SpinAction(Environment& environment, btMultiBody& body, int link,
                const SpinSettings& settings = {});
 
-    const SpinSettings& settings() const;
+    const SpinSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const SpinSettings& settings);
 };
 
+/// A virtual weight, which gives the torque `position × mass · g`.
 struct SelfRightingSettings {
     btScalar mass = 1;                         ///< The mass of the virtual weight, kg.
     btVector3 position{0, btScalar(-0.5), 0};  ///< In the body's frame, m. This side ends up down.
@@ -45,13 +49,14 @@ struct SelfRightingSettings {
 /// about the vertical is left free.
 class BT_FLUID_API SelfRightingAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     SelfRightingAction(Environment& environment, btRigidBody& body,
                        const SelfRightingSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     SelfRightingAction(Environment& environment, btMultiBody& body, int link,
                        const SelfRightingSettings& settings = {});
 
-    const SelfRightingSettings& settings() const;
+    const SelfRightingSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const SelfRightingSettings& settings);
 
@@ -60,9 +65,13 @@ public:
 };
 
 /// Names a principal axis by the size of the moment of inertia about it.
-enum class PrincipalAxis { Least, Middle, Greatest };
+enum class PrincipalAxis {
+    Least,    ///< The long axis of a rod.
+    Middle,   ///< Spin about this one is unstable.
+    Greatest  ///< The normal of a plate.
+};
 
-/// Returns one of the body's own three axes as a unit vector.
+/// Returns one of the body's own three axes, as a unit vector in world space.
 BT_FLUID_API btVector3 principalAxis(const btRigidBody& body, PrincipalAxis axis);
 
 /// Applies a torque in N·m that spins a body up without wobble, and activates the body. Like
@@ -85,10 +94,11 @@ BT_FLUID_API btScalar kineticEnergy(const btRigidBody& body);
 BT_FLUID_API btVector3 forceForTerminalVelocity(const btRigidBody& body, const btVector3& velocity,
                                                 btScalar timeStep);
 
+/// An explosion for applyBlast().
 struct Blast {
-    btVector3 center{0, 0, 0};
-    btScalar impulse = 1000;  ///< The impulse on a body that touches the centre, N·s.
-    btScalar radius = 10;     ///< The impulse falls linearly to zero at this distance, m.
+    btVector3 center{0, 0, 0};  ///< In world space, m.
+    btScalar impulse = 1000;    ///< The impulse on a body that touches the centre, N·s.
+    btScalar radius = 10;       ///< The impulse falls linearly to zero at this distance, m.
 };
 
 /// Applies an impulse to each dynamic body in range at its point nearest the centre, and activates

@@ -1,6 +1,7 @@
 #pragma once
 
-// Multirotors and helicopters that hold their attitude. Directions are in the body's frame.
+/// \file
+/// Multirotors and helicopters that hold their attitude. Directions are in the body's frame.
 
 #include <optional>
 #include <vector>
@@ -21,21 +22,23 @@ struct RotorcraftControls {
 
 /// How a craft answers its controls. The controller reads the body's own mass and inertia.
 struct ControllerSettings {
-    btVector3 forward{1, 0, 0};
-    btVector3 up{0, 1, 0};
+    btVector3 forward{1, 0, 0};    ///< In the body's frame.
+    btVector3 up{0, 1, 0};         ///< In the body's frame.
     btScalar maxTilt = 0.45F;      ///< Radians.
     btScalar maxYawRate = 1.5F;    ///< rad/s
     btScalar maxClimbRate = 4;     ///< m/s
     btScalar responseTime = 0.3F;  ///< The time in which it makes most of a change of tilt, s.
 };
 
+/// A drone's propellers and controller. quadcopter() fills these in.
 struct MultirotorSettings {
     /// From 4 to 16, in air, and some of each handedness.
     std::vector<PropellerSettings> propellers{};
     btScalar dragArea = 0;  ///< The body's drag coefficient times its reference area, m².
-    ControllerSettings controller{};
+    ControllerSettings controller{};  ///< Its axes and the limits of its controls.
 };
 
+/// A helicopter's rotors, engine and controller. helicopter() fills these in.
 struct HelicopterSettings {
     RotorSettings mainRotor{};  ///< It needs a hingeOffset.
     /// It is geared to the main rotor, for the same tip speed. Without it, nothing holds the yaw.
@@ -43,7 +46,7 @@ struct HelicopterSettings {
     btScalar rotorSpeed = 0;  ///< The main rotor's governed speed, rad/s.
     btScalar power = 0;       ///< The most that the engine gives, W.
     btScalar dragArea = 0;    ///< The body's drag coefficient times its reference area, m².
-    ControllerSettings controller{};
+    ControllerSettings controller{};  ///< Its axes and the limits of its controls.
 };
 
 /// Returns a quadcopter that can lift 2.2 times `mass` at sea level. `size` is the distance between
@@ -61,11 +64,11 @@ BT_FLUID_API HelicopterSettings helicopter(const Environment& environment, btSca
 /// What multirotors and helicopters share. The controller runs in every substep.
 class BT_FLUID_API RotorcraftAction : public Action {
 public:
-    const RotorcraftControls& controls() const;
+    const RotorcraftControls& controls() const;  ///< The input that was last accepted.
     /// Values outside their range are clamped. Ones that are not finite are reported and ignored.
     Result<void> setControls(const RotorcraftControls& controls);
 
-    bool engineOn() const;
+    bool engineOn() const;  ///< True until setEngineOn turns it off.
     /// It starts on. When it is off, a multirotor falls and a helicopter autorotates.
     void setEngineOn(bool on);
 
@@ -73,19 +76,22 @@ public:
     btScalar power() const;   ///< What the engine gave in the last substep, W.
 
 protected:
+    /// \cond
     using Action::Action;
+    /// \endcond
 };
 
 /// Flies a body by the throttles of its propellers.
 class BT_FLUID_API MultirotorAction : public RotorcraftAction {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     MultirotorAction(Environment& environment, btRigidBody& body,
                      const MultirotorSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     MultirotorAction(Environment& environment, btMultiBody& body, int link,
                      const MultirotorSettings& settings);
 
-    const MultirotorSettings& settings() const;
+    const MultirotorSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const MultirotorSettings& settings);
 
@@ -99,24 +105,23 @@ public:
 /// its engine is off. A `climb` above 0 then spends the rotor's speed to soften the landing.
 class BT_FLUID_API HelicopterAction : public RotorcraftAction {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     HelicopterAction(Environment& environment, btRigidBody& body,
                      const HelicopterSettings& settings);
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     HelicopterAction(Environment& environment, btMultiBody& body, int link,
                      const HelicopterSettings& settings);
 
-    const HelicopterSettings& settings() const;
+    const HelicopterSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const HelicopterSettings& settings);
 
-    // These are the main rotor's, as RotorAction gives them.
-    btScalar rotorSpeed() const;
-    btScalar collective() const;
-    btScalar inducedVelocity() const;
-    btScalar rotorAngle() const;
-    btVector3 discNormal() const;
-
-    btScalar tailRotorAngle() const;
+    btScalar rotorSpeed() const;       ///< The main rotor's RotorAction::speed, rad/s.
+    btScalar collective() const;       ///< The main rotor's RotorAction::collective, radians.
+    btScalar inducedVelocity() const;  ///< The main rotor's RotorAction::inducedVelocity, m/s.
+    btScalar rotorAngle() const;       ///< The main rotor's RotorAction::angle, radians.
+    btVector3 discNormal() const;      ///< The main rotor's RotorAction::discNormal.
+    btScalar tailRotorAngle() const;   ///< The tail rotor's RotorAction::angle, radians.
 };
 
 }  // namespace bt_fluid

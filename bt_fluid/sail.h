@@ -17,7 +17,7 @@ struct SailSettings {
     btVector3 clew{-2, 0, 0};  ///< The lower aft corner.
     /// The greatest swing to either side, with the sheet let out, radians.
     btScalar maxAngle = 1.4F;
-    Polar polar = softSailPolar();
+    Polar polar = softSailPolar();  ///< The section. Give another for a rigid wing sail.
 };
 
 /// A wing in the air that swings to leeward as far as its sheet allows. Any part of it that is
@@ -26,16 +26,17 @@ struct SailSettings {
 /// The read-outs describe the last substep. They do not change while the body sleeps.
 class BT_FLUID_API SailAction : public Action {
 public:
+    /// Acts on a rigid body, which must outlive the action.
     SailAction(Environment& environment, btRigidBody& body, const SailSettings& settings = {});
     /// Acts on a link that has a collider, or with `link` −1 on the base.
     SailAction(Environment& environment, btMultiBody& body, int link,
                const SailSettings& settings = {});
 
-    const SailSettings& settings() const;
+    const SailSettings& settings() const;  ///< The settings that are in use.
     /// Invalid settings are reported and ignored.
     Result<void> setSettings(const SailSettings& settings);
 
-    btScalar sheet() const;
+    btScalar sheet() const;  ///< The present input, from 0 to 1.
     /// Sets the sheet, from 0 (hauled amidships) to 1 (let out to maxAngle). It starts at 1. A
     /// value that is not finite is reported and ignored.
     Result<void> setSheet(btScalar sheet);

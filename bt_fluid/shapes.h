@@ -1,5 +1,9 @@
 #pragma once
 
+/// \file
+/// Measures of a collision shape. Each call computes the shape's geometry again, so keep the result
+/// instead of calling every frame.
+
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 
 #include <array>
@@ -8,14 +12,12 @@
 #include "bt_fluid/export.h"
 #include "bt_fluid/result.h"
 
-// Each call computes the shape's geometry again, so keep the result instead of calling every frame.
-
 namespace bt_fluid {
 
 /// Returns the volume of the shape's solid, without its basins, m³. Overlap counts once.
 BT_FLUID_API Result<btScalar> volumeOf(const btCollisionShape& shape);
 
-/// Returns the centroid of that volume, in the shape's frame.
+/// Returns the centroid of the shape's solid, without its basins, in the shape's frame.
 BT_FLUID_API Result<btVector3> centerOfVolume(const btCollisionShape& shape);
 
 /// What a shape floats as while its inside is dry: its solid together with its basins.
@@ -28,6 +30,7 @@ struct ShapeOutline {
     std::vector<std::array<btVector3, 3>> triangles{};
 };
 
+/// Finds a shape's basins and the surface round them. It computes them again in each call.
 BT_FLUID_API Result<ShapeOutline> outlineOf(const btCollisionShape& shape);
 
 /// Returns the fastest shape to use as `BuoyancySettings::shape`. It is centred on the body's

@@ -8,9 +8,10 @@
 
 namespace bt_fluid {
 
-/// Water that a body with a BuoyancyAction has thrown up. See Environment::nextSplashEvent. Vectors
-/// are in world space.
+/// The water that a body with a BuoyancyAction has thrown up. See Environment::nextSplashEvent.
+/// Vectors are in world space.
 struct SplashEvent {
+    /// The cause of a splash.
     enum class Kind : std::uint8_t {
         /// The body struck the surface: it fell in, skipped, or met a wave. One blow is one event.
         Slam,
@@ -18,7 +19,7 @@ struct SplashEvent {
         Spray,
     };
 
-    Kind kind = Kind::Slam;
+    Kind kind = Kind::Slam;  ///< What threw the water.
     /// The rigid body, the ghost object, or a multibody link's collider.
     btCollisionObject* body = nullptr;
     Water* water = nullptr;  ///< Null if the water has been removed.

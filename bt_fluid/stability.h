@@ -11,7 +11,8 @@
 
 namespace bt_fluid {
 
-/// Directions are in the shape's frame. Right is forward × up.
+/// The hull's axes and the water for stabilityOf(). Directions are in the shape's frame. Right is
+/// forward × up.
 struct StabilitySettings {
     btVector3 up{0, 1, 0};  ///< The up direction of the upright hull.
     /// The axis of heel. By default it is the level one of +x, +y and +z along which the hull is
@@ -37,22 +38,29 @@ struct StabilityReport {
     btScalar displacedVolume = 0;  ///< m³
     btScalar reserveBuoyancy = 0;  ///< The extra mass that would just sink it, kg.
 
-    // These describe the hull when it is held upright and is free to trim.
-    btScalar draft = 0;           ///< Depth of the lowest point, m.
-    btScalar trim = 0;            ///< Positive with the bow up, radians.
-    btScalar waterplaneArea = 0;  ///< m²
-    btVector3 centerOfBuoyancy{0, 0, 0};
+    /// \name The hull when it is held upright and is free to trim
+    ///@{
+
+    btScalar draft = 0;                   ///< Depth of the lowest point, m.
+    btScalar trim = 0;                    ///< Positive with the bow up, radians.
+    btScalar waterplaneArea = 0;          ///< m²
+    btVector3 centerOfBuoyancy{0, 0, 0};  ///< The centre of the submerged volume, m.
     /// GM in roll, m. Below 0 the hull will not stay upright.
     btScalar metacentricHeight = 0;
     btScalar longitudinalMetacentricHeight = 0;  ///< GM in pitch, m.
+    ///@}
 
     /// The heel at which it comes to rest when let go upright, radians; near ±π if it capsizes.
     btScalar restingHeel = 0;
 
-    // These go from the resting heel toward the side on which capsizing takes less work.
+    /// \name The range of stability
+    /// These go from the resting heel toward the side on which capsizing takes less work.
+    ///@{
+
     btScalar greatestArm = 0;        ///< The size of the greatest righting arm, m.
     btScalar heelAtGreatestArm = 0;  ///< Radians.
     btScalar vanishingHeel = 0;      ///< Beyond this heel the hull does not right itself, radians.
+    ///@}
 
     std::vector<RightingArm> curve{};  ///< At even steps of heel from −π to π.
 };
@@ -62,7 +70,7 @@ BT_FLUID_API Result<StabilityReport> stabilityOf(const btCollisionShape& shape, 
                                                  const btVector3& centerOfMass,
                                                  const StabilitySettings& settings = {});
 
-/// Does the same for mass properties, and passes their error on.
+/// Computes how a shape would float with these mass properties, and passes their error on.
 BT_FLUID_API Result<StabilityReport> stabilityOf(const btCollisionShape& shape,
                                                  const Result<MassProperties>& properties,
                                                  const StabilitySettings& settings = {});

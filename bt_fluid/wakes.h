@@ -13,9 +13,11 @@ struct WakeSettings {
     int resolution = 128;
 };
 
+/// True if every field is equal.
 inline bool operator==(const WakeSettings& a, const WakeSettings& b) {
     return a.patches == b.patches && a.resolution == b.resolution;
 }
+/// True if any field differs.
 inline bool operator!=(const WakeSettings& a, const WakeSettings& b) {
     return !(a == b);
 }
@@ -35,9 +37,9 @@ struct Disturbance {
 struct WakeGrid {
     /// The entry `row * size + column` is over origin + column · columnStep + row · rowStep.
     btVector3 origin{0, 0, 0};
-    btVector3 columnStep{0, 0, 0};
-    btVector3 rowStep{0, 0, 0};
-    int size = 0;                    ///< WakeSettings::resolution
+    btVector3 columnStep{0, 0, 0};   ///< From one column to the next, m.
+    btVector3 rowStep{0, 0, 0};      ///< From one row to the next, m.
+    int size = 0;                    ///< Its columns and its rows: WakeSettings::resolution.
     const float* heights = nullptr;  ///< m. They are zero at the edges.
     const float* foam = nullptr;     ///< From 0 to 1.
 };

@@ -27,8 +27,9 @@ class Waters;
 /// the level, current, river and waves of the water that it belongs to.
 class BT_FLUID_API WaterSource {
 public:
+    /// What the source adds to the water at one point.
     struct Sample {
-        btScalar height = 0;              ///< The surface's height above or below the point, m.
+        btScalar height = 0;              ///< The surface's rise above or below the point, m.
         btVector3 velocity{0, 0, 0};      ///< At the point, m/s.
         btVector3 acceleration{0, 0, 0};  ///< At the point, m/s². It drives the added mass.
         /// The pressure minus that of still water below `height`, in metres of water. Far below a
@@ -36,21 +37,23 @@ public:
         btScalar extraHead = 0;
     };
 
+    /// Bounds that let the library take fewer samples.
     struct Limits {
-        /// Bounds on Sample::height, m. Bodies entirely above them are not sampled.
+        /// The lower bound on Sample::height, m.
         btScalar lowest = -std::numeric_limits<btScalar>::infinity();
+        /// The upper bound on Sample::height, m. Bodies entirely above it are not sampled.
         btScalar highest = std::numeric_limits<btScalar>::infinity();
         /// The shortest wavelength that matters, m. It sets how closely a hull is sampled.
         btScalar shortestWavelength = 4;
     };
 
-    virtual ~WaterSource() = default;
+    virtual ~WaterSource() = default;  ///< Every water that uses a source shares in owning it.
 
     /// Fills `count` samples, which start at their defaults, for points in world space. It is
     /// called from whichever thread steps or queries the water.
     virtual void sample(double time, const btVector3* points, Sample* samples,
                         std::size_t count) const = 0;
-    /// This is called when the water's settings are set.
+    /// Returns the source's bounds. It is called when the water's settings are set.
     virtual Limits limits() const { return {}; }
 };
 
@@ -75,12 +78,12 @@ struct WaterSettings {
     btScalar level = 0;          ///< Height of the calm surface along up, m.
     btVector3 current{0, 0, 0};  ///< m/s, in world space. It carries bodies and waves.
     std::vector<Wave> waves{};   ///< Up to maxWaves.
-    Region region{};
+    Region region{};             ///< The water fills this up to its surface.
 
     /// Keeps the water between its banks, and adds its heights to `level` and its flow to
     /// `current`.
     River river{};
-    std::shared_ptr<const WaterSource> source{};
+    std::shared_ptr<const WaterSource> source{};  ///< If set, the game's own water is added.
     /// The depth to the bed, m. Shallow water slows the waves and flattens their orbits. It is not
     /// a boundary: bodies below it still float.
     btScalar depth = std::numeric_limits<btScalar>::infinity();
@@ -100,7 +103,7 @@ struct WaterSettings {
 /// They ignore the water's bounds; use Environment::waterAt to test those.
 class BT_FLUID_API Water {
 public:
-    ~Water();
+    ~Water();  ///< The environment owns its waters: use Environment::removeWater.
     Water(const Water&) = delete;
     Water& operator=(const Water&) = delete;
 
@@ -110,18 +113,22 @@ public:
     btVector3 normalAt(const btVector3& point) const;
     /// The water's velocity at a point, m/s; above the surface, that of the surface.
     btVector3 velocityAt(const btVector3& point) const;
-    /// These are the wave shader's `foam` and `squeeze` above or below a point. Foam goes from 0 to
-    /// 1 on a crest that is steep enough to break, and includes that of wakes.
+    /// The wave shader's `foam` above or below a point, with that of wakes. It goes from 0 to 1 on
+    /// a crest that is steep enough to break.
     btScalar foamAt(const btVector3& point) const;
+    /// The wave shader's `squeeze`, which rises toward 1 where Gerstner waves gather.
     btScalar squeezeAt(const btVector3& point) const;
     /// The depth of the bed under the calm surface, m: the DepthMap's, which is 0 or less on land,
     /// or else WaterSettings::depth.
     btScalar depthAt(const btVector3& point) const;
 
-    /// These query `count` points at once, which is many times faster on waves.
+    ///@{
+
+    /// Queries `count` points at once, which is many times faster on waves.
     void heightsAt(const btVector3* points, btScalar* heights, std::size_t count) const;
     void normalsAt(const btVector3* points, btVector3* normals, std::size_t count) const;
     void velocitiesAt(const btVector3* points, btVector3* velocities, std::size_t count) const;
+    ///@}
 
     /// Makes waves, if the settings have `wakes`. It fails without a report on land, and if
     /// stronger sources have the whole budget. Call it on the thread that steps the world.
@@ -129,7 +136,7 @@ public:
     /// Returns the patches of wakes that there are now, for drawing.
     std::vector<WakeGrid> wakeGrids() const;
 
-    const WaterSettings& settings() const;
+    const WaterSettings& settings() const;  ///< The settings that are in use.
     /// Activates the bodies that the change affects. Invalid settings are reported and ignored.
     Result<void> setSettings(const WaterSettings& settings);
     /// Fades to other waves over `seconds`; settings() returns them at once. A fade that is

@@ -10,13 +10,14 @@ namespace bt_fluid {
 
 /// Something that happened to a body with a BuoyancyAction. See Environment::nextWaterEvent.
 struct WaterEvent {
+    /// The ways in which a body can cross the surface.
     enum class Kind : std::uint8_t {
         Entered,    ///< A dry body touched water. One that starts wet has no such event.
         WentUnder,  ///< It became fully submerged. Bobbing under again soon after is no event.
         Left,       ///< It stayed out of the water, or rose well clear of it.
     };
 
-    Kind kind = Kind::Entered;
+    Kind kind = Kind::Entered;  ///< What the body did.
     /// The rigid body, the ghost object, or a multibody link's collider.
     btCollisionObject* body = nullptr;
     Water* water = nullptr;  ///< Null if the water has been removed.

@@ -9,8 +9,9 @@
 
 namespace bt_fluid {
 
+/// Selects the language of waveShaderSource() and shoreShaderSource().
 enum class ShaderLanguage : std::uint8_t {
-    Glsl,  ///< 3.30 or ES 3.00, to put after a shader's #version line.
+    Glsl,  ///< 3.30 or ES 3.00, to put after a shader's `#version` line.
     Hlsl,  ///< Shader model 4 or later. The block is a cbuffer, and vec3 is float3.
 };
 
@@ -26,17 +27,18 @@ BT_FLUID_API std::string_view waveShaderSource(ShaderLanguage language = ShaderL
 
 /// The bytes of the uniform block `BtFluidWaves`, in std140 and cbuffer layout: upload it whole.
 struct WaveUniforms {
+    /// One wave, in the form that the shader sums.
     struct Term {
-        std::array<float, 3> direction;
-        float perWavelength;  ///< 1/m
-        float phase;          ///< At the origin, in cycles.
-        float amplitude;      ///< m
-        float sway;           ///< Steepness times amplitude, m.
-        float unused;
+        std::array<float, 3> direction;  ///< The unit direction of travel, in world space.
+        float perWavelength;             ///< 1/m
+        float phase;                     ///< At the origin, in cycles.
+        float amplitude;                 ///< m
+        float sway;                      ///< Steepness times amplitude, m.
+        float unused;                    ///< Pads the term to 32 bytes.
     };
 
-    std::array<float, 3> up;
-    std::int32_t count;
+    std::array<float, 3> up;               ///< The unit vector opposite to gravity.
+    std::int32_t count;                    ///< The number of terms that are in use.
     std::array<Term, 2 * maxWaves> terms;  ///< A fade needs both the old and the new waves.
 };
 

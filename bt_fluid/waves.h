@@ -36,7 +36,9 @@ struct Wave {
     btScalar greatestSteepness = 0;
 };
 
+/// True if every field is equal.
 BT_FLUID_API bool operator==(const Wave& a, const Wave& b);
+/// True if any field differs.
 inline bool operator!=(const Wave& a, const Wave& b) {
     return !(a == b);
 }
@@ -65,10 +67,11 @@ BT_FLUID_API SeaState seaStateForWind(const btVector3& wind,
                                       btScalar fetch = std::numeric_limits<btScalar>::infinity(),
                                       btScalar gravity = SeaState().gravity);
 
-/// Returns waves with the JONSWAP spectrum, or none for a height of 0. An invalid state gives one
-/// wave of NaN amplitude, which every water rejects.
+/// Returns waves with the JONSWAP spectrum, or none for a height of 0. An invalid state gives
+/// waves that every water refuses.
 BT_FLUID_API std::vector<Wave> jonswapWaves(const SeaState& sea);
-/// Does the same, but returns an error for an invalid state.
+/// Does the same as jonswapWaves(), but tells what is wrong with an invalid state. Use it for
+/// values that a player typed.
 BT_FLUID_API Result<std::vector<Wave>> checkedJonswapWaves(const SeaState& state);
 
 }  // namespace bt_fluid

@@ -27,10 +27,9 @@ enum class Control {
 /// A hinged trailing edge. Each part of it moves in the direction that turns the body as requested,
 /// so a canard needs no change of sign. Overlapping surfaces add up, as in an elevon or a V-tail.
 struct ControlSurface {
-    Control control = Control::Elevator;
-    /// The part of the span that it covers: 0 is the root and 1 the tip, on both sides.
-    btScalar from = 0;
-    btScalar to = 1;
+    Control control = Control::Elevator;  ///< The input that moves it.
+    btScalar from = 0;               ///< Its inner end, on both sides: 0 is the root and 1 the tip.
+    btScalar to = 1;                 ///< Its outer end.
     btScalar chordFraction = 0.3F;   ///< Its share of the chord; 1 moves the whole section.
     btScalar maxDeflection = 0.35F;  ///< The deflection at full input, radians.
 };
@@ -43,7 +42,7 @@ struct Wing {
     btVector3 up{0, 1, 0};        ///< The direction of positive lift; sideways for a fin.
     btScalar span = 1;            ///< From end to end, m.
     btScalar chord = 0.2F;        ///< The mean chord, so that the area is span × chord, m.
-    Polar polar{};
+    Polar polar{};                ///< The section, which is the same along the span.
 
     btScalar taper = 1;  ///< The tip's chord divided by the root's.
     btScalar sweep = 0;  ///< The quarter-chord line's sweep, positive with the tips aft, radians.
@@ -54,7 +53,7 @@ struct Wing {
     /// fin, any direction that points from that end toward the tip.
     btVector3 rootToTip{0, 0, 0};
 
-    std::vector<ControlSurface> controls{};
+    std::vector<ControlSurface> controls{};  ///< Its ailerons, flaps, elevator or rudder.
 };
 
 }  // namespace bt_fluid
