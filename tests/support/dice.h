@@ -22,8 +22,8 @@ public:
         return static_cast<std::size_t>(between(0, static_cast<double>(count)));
     }
     btTransform turnedAt(double x, double y, double z) {
-        const double degrees = 360 * static_cast<double>(state_ >> 40) * 0x1p-24;
-        return at(x, y, z, {btScalar(between(-1, 1)), btScalar(between(-1, 1)), 0.5F}, degrees);
+        const double angle = 360 * static_cast<double>(state_ >> 40) * 0x1p-24;
+        return at(x, y, z, {btScalar(between(-1, 1)), btScalar(between(-1, 1)), 0.5F}, angle);
     }
 
 private:
