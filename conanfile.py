@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.errors import ConanInvalidConfiguration
@@ -16,8 +17,9 @@ class BtFluid(ConanFile):
     license = "Zlib"
     topics = ("physics", "bullet", "buoyancy", "aerodynamics", "games")
     package_type = "library"
-    settings = "os", "arch", "compiler", "build_type"
-    options = {"shared": [True, False]}
+    # Conan replaces these two with objects of its own.
+    settings: Any = "os", "arch", "compiler", "build_type"
+    options: Any = {"shared": [True, False]}
     default_options = {"shared": False}
     generators = "CMakeDeps"
     exports_sources = "CMakeLists.txt", "LICENSE", "bt_fluid/*", "cmake/*"

@@ -3,13 +3,15 @@
 With it, ./dev conan needs no remote. The name and the version are given to `conan create`.
 """
 
+from typing import Any
+
 from conan import ConanFile
 from conan.tools.gnu import PkgConfig
 
 
 class SystemLibrary(ConanFile):
     package_type = "shared-library"
-    options = {"shared": [True], "double_precision": [True, False]}
+    options: Any = {"shared": [True], "double_precision": [True, False]}
     default_options = {"shared": True, "double_precision": False}
     build_policy = "missing"
 
