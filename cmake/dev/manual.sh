@@ -4,8 +4,8 @@
 # Each scene's picture, with the time at which it is taken and any other options.
 pictures=('arcade 22' 'balloons 12' 'crates 40' 'ducks 9.5' 'flight 40' 'harbor 60' 'motorboat 12'
     'ocean 20' 'river 20' 'rotors 40' 'sailing 25' 'shapes 20' 'sinking 40' 'swarm 6' 'voyage 12')
-# The animation has two seconds of each of these.
-clips=('crates 1.2' 'motorboat 11' 'harbor 60' 'rotors 38')
+# The animation has a second and a half of each of these.
+clips=('crates 1.3' 'motorboat 11' 'ocean 20')
 
 run_validation() {
     need "${demo_packages[@]}" "${test_packages[@]}" "${plot_packages[@]}"
@@ -32,20 +32,25 @@ take_pictures() {
     need "${demo_packages[@]}" "${headless_packages[@]}" "${picture_packages[@]}"
     configure single
     compile single bt_fluid_demo
-    local entry scene seconds count=0 work=$build/pictures images=$root/docs/images
+    local entry scene seconds work=$build/pictures images=$root/docs/images
     rm -rf "$work"
-    mkdir -p "$work/frames"
+    mkdir -p "$work"
     shoot hull 20 "$work/hull.png"
     for entry in "${pictures[@]}"; do
         read -r scene seconds <<<"$entry"
         shoot "$scene" "$seconds" "$work/$scene.png" --hide-panels --width 960 --height 540
     done
     for entry in "$work"/*.png; do pngquant --force --output "$images/${entry##*/}" "$entry"; done
+    record_animation
+}
 
+record_animation() {
+    local entry scene seconds count=0 work=$build/pictures images=$root/docs/images
+    mkdir -p "$work/frames"
     for entry in "${clips[@]}"; do
         read -r scene seconds <<<"$entry"
-        shoot "$scene" "$seconds" "$work/frames/$((++count)).png" --frames 40 --hide-panels \
-            --width 800 --height 400
+        shoot "$scene" "$seconds" "$work/frames/$((++count)).png" --frames 30 --hide-panels \
+            --width 640 --height 320
     done
     img2webp -lossy -q 60 -d 50 "$work"/frames/*.png -o "$images/demos.webp"
 }

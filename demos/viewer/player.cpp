@@ -41,7 +41,13 @@ bool Player::open(const std::string& sceneName, const Values& values) {
 }
 
 bool Player::openFile(const std::string& path, const Values& options) {
-    const bool isHull = keyOf(std::filesystem::path(path).extension().string()) == ".obj";
+    const std::string extension = keyOf(std::filesystem::path(path).extension().string());
+    for (const char* mesh : {".stl", ".fbx", ".gltf", ".glb", ".ply", ".dae", ".blend", ".3dm"}) {
+        if (extension != mesh) continue;
+        message_ = path + ": a hull must be a Wavefront OBJ file; export it as one";
+        return false;
+    }
+    const bool isHull = extension == ".obj";
     const SceneEntry entry = isHull ? hullScene() : flightScene();
     Values values{{isHull ? "hull" : "polar", path}};
     for (const Option& option : entry.options) {

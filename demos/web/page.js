@@ -73,7 +73,8 @@ async function download(name) {
 // Hands the viewer the settings in the address.
 function passOptions() {
   for (const [key, value] of new URLSearchParams(location.search)) {
-    if (key !== "scene" && key !== "seconds") call("setOption", key, value);
+    // Other sites add the last two kinds to a link that is shared there.
+    if (!/^(scene|seconds|utm_.*|.*clid)$/.test(key)) call("setOption", key, value);
   }
 }
 
@@ -82,7 +83,10 @@ function openFromAddress() {
   const address = new URLSearchParams(location.search);
   const name = address.get("scene") ?? "";
   passOptions();
-  let error = call("openScene", name);
+  // Going back or forward can lead to a file that was opened. A reload loses the files.
+  const path = history.state?.path;
+  const hasFile = path && viewer.FS.analyzePath(path).exists;
+  let error = hasFile ? call("openFile", path) : call("openScene", name);
   if (error && call("openScene", name)) mustCall("openScene", "");
   const seconds = Number(address.get("seconds"));
   if (seconds >= 0 && seconds <= longestHeadStart) {
@@ -117,8 +121,15 @@ async function openFile(file) {
   viewer.FS.writeFile(path, new Uint8Array(bytes));
   passOptions();
   const error = call("openFile", path);
-  if (error) viewer.FS.unlink(path);
   showNotice(error.replace(`${folder}/`, ""));
+  if (error) return viewer.FS.unlink(path);
+  noteScene();
+  // The address keeps a hull's options, for the next file.
+  const address = new URLSearchParams({ scene: shownScene });
+  for (const [key, value] of new URLSearchParams(location.search)) {
+    if (shownScene === "hull" && /^(up|mass|com-height|scale)$/.test(key)) address.set(key, value);
+  }
+  history.pushState({ path }, "", `?${address}`);
 }
 
 // The viewer cannot draw into a window of no size.

@@ -112,7 +112,7 @@ async function drop(page, name, text) {
   const opened = await page.evaluate(() => filesOpened);
   await page.dispatchEvent("canvas", "drop", { dataTransfer });
   await page.waitForFunction((count) => filesOpened > count, opened);
-  await draw(page, 3);
+  await draw(page);
 }
 
 test("the folder is under 5 MB", () => {
@@ -141,7 +141,7 @@ test("every scene runs", async (t) => {
 });
 
 test("the address names the scene and its settings, and follows the panel", async (t) => {
-  const page = await open(t, "?scene=crates&material=ice");
+  const page = await open(t, "?scene=crates&material=ice&utm_source=mail");
   assert.doesNotMatch(await ask(page, "sceneSummary"), /Iron/);
   await page.mouse.click(182, 44); // The arrow to the next scene.
   await draw(page, 3);
@@ -219,10 +219,11 @@ test("fingers steer, orbit and zoom", async (t) => {
 
 test("a dropped hull floats, a polar flies, and a bad file changes nothing", async (t) => {
   const page = await open(t, "?scene=inertia");
+  await page.evaluate(() => history.replaceState(null, "", "?scene=inertia&up=y"));
   const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => `v ${i & 1 ? 8 : 0} ${i & 2 ? 1 : 0} ${i & 4 ? 3 : 0}`);
   const faces = ["1 3 4 2", "5 6 8 7", "1 2 6 5", "3 7 8 4", "1 5 7 3", "2 4 8 6"];
   await drop(page, "Pråm 8 m.OBJ", [...corners, ...faces.map((face) => `f ${face}`)].join("\r\n"));
-  assert.match(page.url(), /\?scene=hull$/);
+  assert.match(page.url(), /\?scene=hull&up=y$/);
   // Half of 8 × 1 × 3 m is under fresh water.
   assert.match(await ask(page, "sceneSummary"), /12000 kg|12\.0+ m³/);
   await picture(page, "dropped-hull");
@@ -231,10 +232,15 @@ test("a dropped hull floats, a polar flies, and a bad file changes nothing", asy
   assert.match(await page.textContent("#notice"), /bad\.obj.*line 2/);
   assert.match(await ask(page, "sceneSummary"), /Pråm/);
 
+  await drop(page, "boat.stl", "solid boat\n");
+  assert.match(await page.textContent("#notice"), /^boat\.stl: a hull must be a Wavefront OBJ/);
+
   await drop(page, "wing.csv", "alpha,CL,CD\n-8,-0.6,0.02\n0,0.25,0.01\n8,1.1,0.02\n14,1.5,0.04\n");
   assert.match(page.url(), /\?scene=flight$/);
   assert.ok(await page.isHidden("#notice"));
   await picture(page, "dropped-polar");
+  await page.goBack();
+  assert.match(await ask(page, "sceneSummary"), /Pråm/);
 });
 
 test("loading shows its progress", async (t) => {
