@@ -52,5 +52,5 @@ record_animation() {
         shoot "$scene" "$seconds" "$work/frames/$((++count)).png" --frames 30 --hide-panels \
             --width 640 --height 320
     done
-    img2webp -lossy -q 60 -d 50 "$work"/frames/*.png -o "$images/demos.webp"
+    img2webp -kmax 1 -lossy -q 60 -d 50 "$work"/frames/*.png -o "$images/demos.webp"
 }

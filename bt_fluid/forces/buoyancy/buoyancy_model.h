@@ -161,7 +161,7 @@ private:
                   ConditionsOf<float>& conditions) const;
 
     // These are for wakes.
-    HullInWater wakingHull() const { return {body(), *hull(), layers_}; }
+    HullInWater hullInWater() const { return {body(), *hull(), layers_}; }
     void findWakes(const Substep& substep, bool aboard);
     bool isStirredByWakes() const;
     void rideWakes(const StepPoint& stepPoint, Immersion& immersion) const;
@@ -263,7 +263,7 @@ BT_FLUID_INLINE bool BuoyancyModel::takesPartInWakes(const Substep& substep) con
     const float speedSquare =
         dot(through, through) + dot(velocity.angular, velocity.angular) * size * size;
     return (water.moving || speedSquare > WakeLink::leastActivity * size * substep.gravity) &&
-           WakeLink::mayWantPatch(wakingHull(), substep);
+           WakeLink::mayWantPatch(hullInWater(), substep);
 }
 
 BT_FLUID_INLINE void BuoyancyModel::locate(const Substep& substep) {

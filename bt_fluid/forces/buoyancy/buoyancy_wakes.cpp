@@ -19,13 +19,13 @@ void BuoyancyModel::findWakes(const Substep& substep, bool aboard) {
     ridesWake_ =
         substep.hasActiveWakes && !aboard && isNearWakes() &&
         !body().rigidBody().isKinematicObject() &&
-        wakeLink_.ride(wakingHull(), sweptBox(substep), context()->waters, driven().wake());
+        wakeLink_.ride(hullInWater(), sweptBox(substep), context()->waters, driven().wake());
     if (rode && !ridesWake_) wakeLink_.stopRiding(driven().wake());
 }
 
 bool BuoyancyModel::isStirredByWakes() const {
     return hull() != nullptr && !isAboard_ && isNearWakes() &&
-           wakeLink_.isStirred(wakingHull(), boxAround(0), context()->waters);
+           wakeLink_.isStirred(hullInWater(), boxAround(0), context()->waters);
 }
 
 void BuoyancyModel::makeWakes(const Substep& substep, const btVector3& travel) {
@@ -33,7 +33,7 @@ void BuoyancyModel::makeWakes(const Substep& substep, const btVector3& travel) {
     Waters& waters = context()->waters;
     const bool isWet = watch_.isWet() || layers_.volume() > 0;
     Water* const water = isWet ? waters.withSerial(serialOf(layers_[0].densityLayer)) : nullptr;
-    wakeLink_.finish(wakingHull(), boxAround(0), travel, driven().wake(), waters,
+    wakeLink_.finish(hullInWater(), boxAround(0), travel, driven().wake(), waters,
                      water != nullptr ? &WaterBody::of(*water) : nullptr, substep);
     ownsPatch_ = wakeLink_.ownsPatch();
 }

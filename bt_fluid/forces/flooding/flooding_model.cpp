@@ -70,7 +70,8 @@ Result<void> FloodingModel::checkIndex(const char* kind, std::size_t index,
                                        std::size_t count) const {
     if (index < count) return {};
     // An action with invalid settings has already reported them.
-    return water_.size() > 0 ? report(errorInIndex(kind, index, count)) : Error{error()};
+    if (water_.size() == 0 && !valid()) return Error{error()};
+    return report(errorInIndex(kind, index, count));
 }
 
 Result<void> FloodingModel::checkCompartment(std::size_t compartment) const {

@@ -21,7 +21,7 @@ protected:
         context()->ground.countUsers(1);
     }
 
-    /// computeWash() is called even on a model that is not acting. A kinematic body's does act.
+    /// computeWash() is called even on a model that is not acting. One on a kinematic body acts.
     bool isActing() const {
         return enabled() && valid() && body().object().getBroadphaseHandle() != nullptr &&
                !body().isStatic() && body().hasValidMotion();
