@@ -70,7 +70,7 @@ Result<void> FloodingModel::checkIndex(const char* kind, std::size_t index,
                                        std::size_t count) const {
     if (index < count) return {};
     // An action with invalid settings has already reported them.
-    if (water_.size() == 0 && !valid()) return Error{error()};
+    if (water_.size() == 0) return Error{error()};
     return report(errorInIndex(kind, index, count));
 }
 
