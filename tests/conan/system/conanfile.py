@@ -19,8 +19,10 @@ class SystemLibrary(ConanFile):
         self.cpp_info.includedirs = []
         self.cpp_info.libdirs = []
         self.cpp_info.bindirs = []
-        module = "libhwy"
-        if self.name == "bullet3":
+        if self.name == "highway":
+            module = "libhwy"
+            self.cpp_info.set_property("cmake_target_name", "highway::hwy")
+        else:
             is_double = self.options.get_safe("double_precision")
             module = "bullet-float64" if is_double else "bullet"
             self.cpp_info.set_property("cmake_file_name", "Bullet")
