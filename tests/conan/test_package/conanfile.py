@@ -24,4 +24,5 @@ class Game(ConanFile):
 
     def test(self) -> None:
         if can_run(self):
-            self.run(str(Path(self.cpp.build.bindir, "game")), env="conanrun")
+            game = Path(self.build_folder, self.cpp.build.bindir, "game")
+            self.run(f'"{game}"', env="conanrun")
