@@ -41,7 +41,8 @@ jobs:
 
       - name: Float a raft with the port
         run: |
-          cmake -S tests/consumer -B build/game -DWAY=package -DCMAKE_BUILD_TYPE=Release \
+          cmake -S tests/consumer -B build/game -DWAY=package -DSCALAR=float \
+            -DCMAKE_BUILD_TYPE=Release \
             --toolchain "$TOOLCHAIN" -DVCPKG_TARGET_TRIPLET="$VCPKG_DEFAULT_TRIPLET" \
             -DFROM="$VCPKG_ROOT/installed/$VCPKG_DEFAULT_TRIPLET"
           cmake --build build/game --config Release
