@@ -40,7 +40,9 @@ if(BT_FLUID_IMGUI_BACKENDS)
   list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backend_headers)
   target_include_directories(bt_fluid_imgui_backends PRIVATE ${backend_headers})
   target_link_libraries(bt_fluid_imgui_backends PRIVATE PkgConfig::imgui glfw)
-  set_target_properties(bt_fluid_imgui_backends PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  # One backend includes the system's OpenGL header, and the other a loader that clashes with it.
+  set_target_properties(bt_fluid_imgui_backends PROPERTIES
+    EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
   target_link_libraries(bt_fluid_demo PRIVATE bt_fluid_imgui_backends)
 elseif(imgui_VERSION VERSION_GREATER 1.86)
   message(WARNING "Dear ImGui's imgui_impl_glfw.cpp was not found, so the demo may not link. "
