@@ -39,6 +39,14 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code otherwise never inlines a function that has external linkage.
   target_compile_options(bt_fluid PRIVATE -fno-semantic-interposition)
+  if(MINGW)
+    # GCC's bug 54412: on Windows it can spill AVX registers to a stack that it has not aligned.
+    # The assembler has this option from binutils 2.38 on.
+    include(CheckCXXCompilerFlag)
+    check_cxx_compiler_flag(-Wa,-muse-unaligned-vector-move BT_FLUID_HAS_UNALIGNED_MOVES)
+    target_compile_options(bt_fluid PRIVATE
+      $<$<BOOL:${BT_FLUID_HAS_UNALIGNED_MOVES}>:-Wa,-muse-unaligned-vector-move>)
+  endif()
 endif()
 if(BT_FLUID_SANITIZER)
   bt_fluid_sanitize_vector_code(${sources})

@@ -16,7 +16,7 @@ function(bt_fluid_warnings target)
   if(CMAKE_UNITY_BUILD AND NOT MSVC)
     # Files that are compiled as one see each other's private names, as they would a header's.
     target_compile_options(${target} PRIVATE -Wno-shadow
-      $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+      "$<$<CXX_COMPILER_ID:GNU>:-Wshadow=local;-Wno-subobject-linkage>")
   endif()
   if(BT_FLUID_DEVELOPER)
     target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
@@ -32,15 +32,15 @@ endfunction()
 function(bt_fluid_precompile target)
   if(BT_FLUID_DEVELOPER)
     target_precompile_headers(${target} PRIVATE
-      <algorithm> <array> <cmath> <functional> <memory> <optional> <string> <vector>
-      <BulletDynamics/Dynamics/btRigidBody.h> ${ARGN})
+      <algorithm> <cmath> <map> <mutex> <unordered_map> <btBulletDynamicsCommon.h>
+      <bt_fluid/bt_fluid.h> ${ARGN})
   endif()
 endfunction()
 
-# For code that takes longer to compile than to run.
-function(bt_fluid_optimize_lightly target)
+# For code that takes longer to compile than to run. The level is an option such as -O1.
+function(bt_fluid_optimize_lightly target level)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   endif()
 endfunction()
 

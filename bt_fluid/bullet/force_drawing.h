@@ -2,11 +2,9 @@
 
 #include <LinearMath/btIDebugDraw.h>
 
-#include "bt_fluid/bullet/reference_weight.h"
-
 namespace bt_fluid::detail {
 
-/// Draws a force as a line of `size` metres for each weight in it, up to `mostWeights`.
+/// Draws a force as a line with the length `size` for each weight in it, up to `mostWeights`.
 inline void drawForce(btIDebugDraw& drawer, const btVector3& from, const btVector3& weights,
                       btScalar size, const btVector3& color, btScalar mostWeights = 4) {
     if (weights.isZero()) return;

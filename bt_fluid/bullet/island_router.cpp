@@ -14,16 +14,13 @@
 
 #include "bt_fluid/bullet/downcast.h"
 #include "bt_fluid/bullet/group_solver.h"
+#include "bt_fluid/bullet/protected_members.h"
 
 namespace bt_fluid::detail {
 namespace {
 
 using MultiBodyCallback = MultiBodyInplaceSolverIslandCallback;
 using DeformableCallback = DeformableBodyInplaceSolverIslandCallback;
-
-struct MultiBodyWorldMembers : btMultiBodyDynamicsWorld {
-    static constexpr auto callback = &MultiBodyWorldMembers::m_solverMultiBodyIslandCallback;
-};
 
 // The deformable world's callback is private. An explicit instantiation may name a private member.
 using DeformableCallbackMember = DeformableCallback* btDeformableMultiBodyDynamicsWorld::*;

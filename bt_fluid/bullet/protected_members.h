@@ -4,8 +4,9 @@
 // and the pointer to the member then works on any object. None of these classes is ever
 // instantiated.
 
-#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorldMt.h>
 #include <BulletDynamics/Featherstone/btMultiBodyConstraintSolver.h>
+#include <BulletDynamics/Featherstone/btMultiBodyDynamicsWorld.h>
 #include <BulletDynamics/Featherstone/btMultiBodyMLCPConstraintSolver.h>
 #include <BulletDynamics/MLCPSolvers/btMLCPSolver.h>
 
@@ -15,6 +16,14 @@ struct WorldMembers : btDiscreteDynamicsWorld {
     static constexpr auto ownsSolver = &WorldMembers::m_ownsConstraintSolver;
     static constexpr auto actions = &WorldMembers::m_actions;
     static constexpr auto preTick = &WorldMembers::m_internalPreTickCallback;
+};
+
+struct ThreadedWorldMembers : btDiscreteDynamicsWorldMt {
+    static constexpr auto largeIslandSolver = &ThreadedWorldMembers::m_constraintSolverMt;
+};
+
+struct MultiBodyWorldMembers : btMultiBodyDynamicsWorld {
+    static constexpr auto callback = &MultiBodyWorldMembers::m_solverMultiBodyIslandCallback;
 };
 
 struct SolverMembers : btSequentialImpulseConstraintSolver {

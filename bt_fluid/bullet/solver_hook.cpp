@@ -12,13 +12,6 @@
 #include "bt_fluid/core/flush_denormals.h"
 
 namespace bt_fluid::detail {
-namespace {
-
-struct ThreadedWorldMembers : btDiscreteDynamicsWorldMt {
-    static constexpr auto largeIslandSolver = &ThreadedWorldMembers::m_constraintSolverMt;
-};
-
-}  // namespace
 
 /// What one thread needs to solve a group.
 struct SolverHook::Workspace {

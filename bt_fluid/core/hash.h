@@ -3,7 +3,8 @@
 #include <LinearMath/btVector3.h>
 
 #include <cstdint>
-#include <cstring>
+
+#include "bt_fluid/core/scalar.h"
 
 namespace bt_fluid::detail {
 
@@ -18,9 +19,7 @@ public:
         return *this;
     }
     Hash& add(double number) {
-        std::uint64_t bits = 0;
-        if (number != 0) std::memcpy(&bits, &number, sizeof(bits));  // −0 counts as 0.
-        return addBits(bits);
+        return addBits(number == 0 ? 0 : bitsAs<std::uint64_t>(number));  // −0 counts as 0.
     }
     Hash& add(const btVector3& vector) { return add(vector.x()).add(vector.y()).add(vector.z()); }
 

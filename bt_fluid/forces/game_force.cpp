@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "bt_fluid/bullet/reference_weight.h"
 #include "bt_fluid/core/archive.h"
 #include "bt_fluid/core/validation.h"
 #include "bt_fluid/force.h"
@@ -112,7 +111,7 @@ public:
     /// The function is given the same state again, so any change in its result is the game's.
     bool shouldActivate(const Substep& substep) override {
         const Vec6 change = forceAt(pose_, velocity_).load - givenLoad_;
-        const auto noticeable = static_cast<float>(1e-5F * referenceWeightOf(body()));
+        const auto noticeable = static_cast<float>(1e-5F * referenceWeight());
         return length(change.linear) + length(change.angular) / prepare(substep) > noticeable;
     }
 

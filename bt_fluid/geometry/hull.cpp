@@ -79,11 +79,7 @@ void measure(const Solid& solid, const Moments& moments, Hull& hull) {
 void precomputeSubmergedSums(const std::vector<Facet>& facets, Hull& hull) {
     std::vector<Vec3> corners;
     for (const Facet& f : facets) {
-        const FaceOf<float>& face = f.whole;
-        const float mass = f.addedThickness * face.area;
-        hull.facetAddedMass += faceAddedMassOf(
-            f.plane,
-            {mass, face.s * mass, face.t * mass, face.ss * mass, face.st * mass, face.tt * mass});
+        hull.facetAddedMass += faceAddedMassOf(f.plane, f.whole, f.addedThickness * f.whole.area);
         corners.insert(corners.end(), {f.a, f.b, f.c, f.d});
     }
     const auto key = [](const Vec3& v) { return std::tie(v.x, v.y, v.z); };

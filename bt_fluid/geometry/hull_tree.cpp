@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "bt_fluid/core/eigensystem.h"
 #include "bt_fluid/core/simd/algebra.h"
 #include "bt_fluid/geometry/facet.h"
 
@@ -34,10 +35,6 @@ constexpr double maxShare = 1.0 / 24;
 
 Vec3 wide(const Vec3Of<float>& v) {
     return {v.x, v.y, v.z};
-}
-
-Vec3 wide(const btVector3& v) {
-    return {v.x(), v.y(), v.z()};
 }
 
 ClusterOf<float> narrow(const ClusterOf<double>& cluster) {
@@ -204,11 +201,10 @@ ClusterOf<double> clusterOf(const Sums& sums) {
 
 /// Fits a box along the principal axes, so that a flat cluster has a thin box in any orientation.
 void enclose(const Facet* facets, std::size_t count, ClusterOf<double>& cluster) {
-    const Mat3 spread = full(cluster.spread * (1 / max(trace(cluster.spread), tiny)));
-    const auto row = [](const Vec3& v) { return toVector({v.x, v.y, v.z}); };
-    btMatrix3x3 columns;
-    btMatrix3x3(row(spread.x), row(spread.y), row(spread.z)).diagonalize(columns, 1e-6F, 20);
-    const Mat3 axes = transposed(Mat3{wide(columns[0]), wide(columns[1]), wide(columns[2])});
+    const Sym3& m = cluster.spread;
+    const auto [x, y, z] =
+        Eigensystem<3>({{{m.xx, m.xy, m.xz}, {m.xy, m.yy, m.yz}, {m.xz, m.yz, m.zz}}}).vectors;
+    const Mat3 axes{{x[0], x[1], x[2]}, {y[0], y[1], y[2]}, {z[0], z[1], z[2]}};
 
     Vec3 low = axes * (wide(facets->a) - cluster.center);
     Vec3 high = low;

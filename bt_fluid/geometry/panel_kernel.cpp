@@ -41,20 +41,6 @@ BT_FLUID_INLINE Real logOfRatio(Real above, Real below) {
            x * (2.0F + xx * (2.0F / 3 + xx * (2.0F / 5 + xx * (2.0F / 7))));
 }
 
-/// Returns atan2(y, x) within 1e-6, by the series on an angle of at most π/8.
-BT_FLUID_INLINE Real angleOf(Real y, Real x) {
-    const Real low = min(abs(x), abs(y));
-    const Real high = max(abs(x), abs(y));
-    const Mask isWide = low > 0.41421356F * high;
-    const Real t = ratio(select(isWide, low - high, low), select(isWide, low + high, high));
-    const Real tt = t * t;
-    const Real tail = 1.0F / 5 + tt * (-1.0F / 7 + tt * (1.0F / 9 + tt * (-1.0F / 11)));
-    Real angle = t + t * tt * (-1.0F / 3 + tt * tail) + select(isWide, Real(piF / 4), Real(0.0F));
-    angle = select(abs(y) > abs(x), piF / 2 - angle, angle);
-    angle = select(x < 0.0F, piF - angle, angle);
-    return hn::CopySign(angle.raw(), y.raw());
-}
-
 /// A panel in floats, without its repeated corner.
 struct SourcePanel {
     explicit SourcePanel(const PreparedPanel& panel)
@@ -112,7 +98,7 @@ struct PanelView {
             y = b == 1 ? sine : x * sine + y * cosine;
             x = nextX;
         }
-        return -2.0F * angleOf(y, x);
+        return -2.0F * arcTangent(y, x);
     }
 
     BT_FLUID_INLINE Influence potentials(Mask isOwnCenter) const {

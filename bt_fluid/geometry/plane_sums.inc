@@ -29,3 +29,10 @@ BT_FLUID_INLINE void addAxial(Real w, Real even, Real odd, AxialSumsOf<Real>& su
     sums.signedCube += cube * odd;
     sums.signedNinth += ninth * odd;
 }
+
+/// Returns the same for a mass that is spread evenly over a face.
+BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const FaceOf<Real>& face,
+                                     Real mass) {
+    return faceAddedMassOf(plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
+                                   face.st * mass, face.tt * mass});
+}

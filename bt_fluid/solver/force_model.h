@@ -88,9 +88,14 @@ protected:
     StepContext* context() const { return context_; }
     /// The length of a metre in the world's units, or 1 once the environment is gone.
     double meter() const { return context_ != nullptr ? context_->waters.meter() : 1; }
-    // These two may be called only while there is a context.
+    // These three may be called only while there is a context.
     Body& body() const { return *body_; }
     DrivenBody& driven() const { return *driven_; }
+    /// The weight against which the body's forces are measured and drawn. It is taken at 1 m/s² or
+    /// more, so that a world without gravity has one too.
+    btScalar referenceWeight() const {
+        return body().mass() * btMax(body().gravity().length(), btScalar(meter()));
+    }
 
     /// An empty model has nothing to act with, such as that of a hull's fins when there are none.
     /// It keeps its place on the body, but it is not saved and does not prevent batching, so a

@@ -74,7 +74,7 @@ BT_FLUID_INLINE void findElementFlow(Lanes at, const Blades& blades, const Blade
         const Real ahead = circling + (motion.velocity.y * x - motion.velocity.x * y);
         const Real rising = through + radius * (motion.spin.x * y - motion.spin.y * x);
         const Real angle =
-            meanPitch - (motion.cyclicY * x - motion.cyclicX * y) - angleOf(rising, ahead);
+            meanPitch - (motion.cyclicY * x - motion.cyclicX * y) - arcTangent(rising, ahead);
         // A wide blade loses a share of its angle up to the stall, whichever edge leads.
         const Real lifting = wrapped(angle - zeroLift, piF);
         const Real held = clamped(lifting, -toStall, toStall);

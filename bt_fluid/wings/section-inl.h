@@ -39,23 +39,6 @@ struct Lanes {
     std::size_t first;
 };
 
-BT_FLUID_INLINE Real withSignOf(Real size, Real sign) {
-    return hn::CopySign(size.raw(), sign.raw());
-}
-
-/// Approximates atan2 within 1e-5, with an odd polynomial over one octant.
-BT_FLUID_INLINE Real angleOf(Real y, Real x) {
-    const Real across = abs(y);
-    const Real along = abs(x);
-    const Real t = ratio(min(across, along), max(across, along));
-    const Real t2 = t * t;
-    const Real octant =
-        t * (0.9998660F +
-             t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F))));
-    const Real quadrant = select(across > along, piF / 2 - octant, octant);
-    return withSignOf(select(x < 0.0F, piF - quadrant, quadrant), y);
-}
-
 /// Returns a fractional index into a polar's samples, for an angle within one and a half turns of
 /// 0.
 BT_FLUID_INLINE Real samplePlaceOf(Real angle) {

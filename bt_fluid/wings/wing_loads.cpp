@@ -66,7 +66,7 @@ BT_FLUID_INLINE void findFlow(Lanes at, const StripBlock& block, const Deflectio
     const Real ahead = dot(velocity, at(block.forward));
     const Real sinking = -dot(velocity, at(block.normal));
     const Real speed = max(sqrt(ahead * ahead + sinking * sinking), minSpeed);
-    const Real angle = angleOf(sinking, ahead) + at(deflection.angle);
+    const Real angle = arcTangent(sinking, ahead) + at(deflection.angle);
     at.store(scratch.ahead, ahead);
     at.store(scratch.sinking, sinking);
     at.store(scratch.sideways, dot(velocity, at(block.spanwise)));

@@ -195,10 +195,9 @@ void WingSet::setGround(const btVector3& up, btScalar height) {
     }
 }
 
-void WingSet::draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const {
+void WingSet::draw(btIDebugDraw& drawer, const btTransform& pose, btScalar weight,
+                   const WingMotion& motion) const {
     if (empty()) return;
-    const btTransform& pose = body.pose();
-    const btScalar weight = referenceWeightOf(body);
     std::vector<Vec3Of<StripRow>> forces(deflections_.size());
     loads(motion, forces.data());
     const LiftingSurface& main = planform_->main;

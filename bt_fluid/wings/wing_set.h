@@ -21,7 +21,6 @@ namespace bt_fluid::detail {
 
 class AirMass;
 class Archive;
-class Body;
 class Washes;
 
 bool same(const PilotControls& a, const PilotControls& b);
@@ -90,7 +89,8 @@ public:
     WingLoads loads(const WingMotion& motion, Vec3Of<StripRow>* stripForces = nullptr) const;
     /// Draws each strip's chord and force. If the body's weight were spread evenly over the main
     /// surface, each line would be two chords long. This method allocates.
-    void draw(btIDebugDraw& drawer, const Body& body, const WingMotion& motion) const;
+    void draw(btIDebugDraw& drawer, const btTransform& pose, btScalar weight,
+              const WingMotion& motion) const;
 
 private:
     void deflectSurfaces();

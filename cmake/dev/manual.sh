@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The part of ./dev that makes the generated parts of the manual.
 
-# Each scene's picture, with the time at which it is taken and any other options.
+# Each scene's picture, with the time at which it is taken.
 pictures=('arcade 22' 'balloons 12' 'crates 40' 'ducks 9.5' 'flight 40' 'harbor 60' 'motorboat 12'
     'ocean 20' 'river 20' 'rotors 40' 'sailing 25' 'shapes 20' 'sinking 40' 'swarm 6' 'voyage 12')
 # The animation has a second and a half of each of these.

@@ -51,4 +51,4 @@ elseif(imgui_VERSION VERSION_GREATER 1.86)
 endif()
 
 bt_fluid_warnings(bt_fluid_demo)
-bt_fluid_optimize_lightly(bt_fluid_demo)
+bt_fluid_optimize_lightly(bt_fluid_demo -O1)

@@ -18,15 +18,14 @@ namespace bt_fluid::demos {
 
 namespace {
 
-constexpr std::uintmax_t maxMegabytes = 128;
-
 std::string textOf(const std::filesystem::path& path) {
     std::error_code error;
     if (std::filesystem::is_directory(path, error)) throw BadInput("it is a folder, not a file");
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) throw BadInput(error.message());
-    if (size > maxMegabytes << 20U) {
-        throw BadInput("it is over " + std::to_string(maxMegabytes) + " MB; export a coarser mesh");
+    if (size > maxObjMegabytes << 20U) {
+        throw BadInput("it is over " + std::to_string(maxObjMegabytes) +
+                       " MB; export a coarser mesh");
     }
     std::ifstream file(path, std::ios::binary);
     std::string text(size, '\0');

@@ -7,8 +7,10 @@
 
 namespace bt_fluid::demos {
 
-/// The faces of a Wavefront OBJ file of up to 128 MB. An error names the file, the cause and,
-/// where there is one, the line.
+inline constexpr unsigned maxObjMegabytes = 128;
+
+/// The faces of a Wavefront OBJ file. An error names the file, the cause and, where there is one,
+/// the line.
 Result<Triangles> readObj(const std::filesystem::path& path);
 
 }  // namespace bt_fluid::demos

@@ -186,6 +186,19 @@ void showReadouts(const Player& player, const Overlay& overlay) {
     ImGui::End();
 }
 
+/// Adds the read-outs to the end of the left panel, with each instrument as a row.
+void appendReadouts(const Player& player, const Overlay& overlay) {
+    Overlay listed;
+    listed.table = overlay.table;
+    listed.readouts = overlay.readouts;
+    listed.plots = overlay.plots;
+    for (const Gauge& gauge : overlay.gauges)
+        listed.readout(gauge.label, fixed(gauge.value, gauge.decimals, gauge.unit));
+    ImGui::Begin("controls");
+    listReadouts(player, listed);
+    ImGui::End();
+}
+
 void showInstruments(const Overlay& overlay) {
     if (overlay.gauges.empty() && !overlay.attitude) return;
     beginPanel("instruments", {1, 1}, 0);
@@ -240,11 +253,6 @@ void Panels::showControls(Player& player) {
         ImGui::Checkbox("Debug lines", &player.debugDrawing);
         ImGui::SameLine();
         ImGui::Checkbox("Anti-alias", &antialiased);
-    } else if (page_ == Page::Readouts) {
-        Overlay overlay = player.overlay();
-        for (const Gauge& gauge : overlay.gauges)
-            overlay.readout(gauge.label, fixed(gauge.value, gauge.decimals, gauge.unit));
-        listReadouts(player, overlay);
     }
     if (!player.message().empty()) paragraph(alarmColor, player.message());
     ImGui::End();
@@ -258,7 +266,10 @@ void Panels::showReadings(const Player& player, const Overlay& overlay,
             drawTag({point->x * screen.x, point->y * screen.y}, label.text);
         }
     }
-    if (compact) return;
+    if (compact) {
+        if (page_ == Page::Readouts) appendReadouts(player, overlay);
+        return;
+    }
     showReadouts(player, overlay);
     showInstruments(overlay);
     drawTag(

@@ -1,6 +1,5 @@
 #include "demos/viewer/theme.h"
 
-#include <array>
 #include <filesystem>
 
 namespace bt_fluid::demos {
@@ -12,10 +11,8 @@ void applyTheme(int fontPoints, int fontPixels) {
     font.SizePixels = static_cast<float>(fontPixels);
     ImGui::GetIO().FontGlobalScale = static_cast<float>(fontPoints) / font.SizePixels;
     if (std::filesystem::exists(BT_FLUID_FONT)) {
-        // Latin-1, Greek, punctuation, arrows and mathematical signs.
-        static constexpr std::array<ImWchar, 9> ranges{0x20,   0xff,   0x391,  0x3c9, 0x2010,
-                                                       0x2026, 0x2190, 0x2265, 0};
-        fonts.AddFontFromFileTTF(BT_FLUID_FONT, font.SizePixels, nullptr, ranges.data());
+        static constexpr ImWchar ranges[] = {BT_FLUID_FONT_RANGES, 0};
+        fonts.AddFontFromFileTTF(BT_FLUID_FONT, font.SizePixels, nullptr, ranges);
     } else {
         fonts.AddFontDefault(&font);
     }

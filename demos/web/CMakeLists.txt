@@ -11,18 +11,20 @@ target_link_libraries(bt_fluid_viewer PUBLIC imgui)
 add_executable(bt_fluid_web ${sources})
 target_link_libraries(bt_fluid_web PRIVATE bt_fluid_viewer)
 bt_fluid_warnings(bt_fluid_web)
-bt_fluid_optimize_lightly(bt_fluid_web)
+bt_fluid_optimize_lightly(bt_fluid_web -O1)
 set_target_properties(bt_fluid_web PROPERTIES OUTPUT_NAME viewer)
 
-# The whole font would be a sixth of the download. These are the ranges of ../viewer/theme.cpp.
+# The whole font would be a sixth of the download.
+get_target_property(ranges bt_fluid_viewer BT_FLUID_FONT_RANGES)
+list(JOIN ranges , ranges)
 set(font "${CMAKE_CURRENT_BINARY_DIR}/font.ttf")
 find_program(BT_FLUID_PYFTSUBSET pyftsubset REQUIRED)
 add_custom_command(TARGET bt_fluid_web PRE_LINK VERBATIM
   COMMAND "${BT_FLUID_PYFTSUBSET}" "${BT_FLUID_FONT}" "--output-file=${font}" --no-hinting
-    --drop-tables+=FFTM --unicodes=20-ff,391-3c9,2010-2026,2190-2265)
+    --drop-tables+=FFTM --unicodes=${ranges})
 
-set(exported setOption openScene openFile simulateUntil openWindow showFrame pinch sceneName
-  sceneHelp sceneSummary sceneTime)
+set(exported maxFileMegabytes setOption openScene openFile simulateUntil openWindow showFrame pinch
+  sceneName sceneHelp sceneHasOption sceneSummary sceneTime)
 list(JOIN exported ",_" exported)
 target_link_options(bt_fluid_web PRIVATE --no-entry -sENVIRONMENT=web -sMODULARIZE
   -sEXPORT_NAME=createViewer -sEXPORTED_FUNCTIONS=_${exported} -sEXPORTED_RUNTIME_METHODS=ccall,FS

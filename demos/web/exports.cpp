@@ -1,11 +1,13 @@
 // The functions that page.js calls. One that returns text returns an error, or an empty string,
 // unless it says otherwise. The text is valid until the next call.
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <string>
 #include <utility>
 
+#include "demos/scenes/obj_file.h"
 #include "demos/viewer/viewer.h"
 
 namespace bt_fluid::demos {
@@ -38,6 +40,10 @@ const char* textOf(const Call& call) {
 }  // namespace
 
 extern "C" {
+
+unsigned maxFileMegabytes() {
+    return maxObjMegabytes;
+}
 
 void setOption(const char* key, const char* value) {
     page().values[keyOf(key)] = value;
@@ -100,6 +106,12 @@ const char* sceneName() {
 
 const char* sceneHelp() {
     return page().player->entry().help.c_str();
+}
+
+bool sceneHasOption(const char* key) {
+    const auto& options = page().player->entry().options;
+    return std::any_of(options.begin(), options.end(),
+                       [key](const Option& option) { return option.key == keyOf(key); });
 }
 
 const char* sceneSummary() {

@@ -3,7 +3,6 @@
 
 const element = (id) => document.getElementById(id);
 const canvas = element("canvas");
-const largestFile = 128 * 2 ** 20; // As in ../scenes/obj_file.cpp.
 const longestHeadStart = 120; // Seconds. The page is frozen while they are simulated.
 
 let viewer = null;
@@ -109,8 +108,9 @@ let filesOpened = 0;
 
 async function openFile(file) {
   if (!viewer || !file) return;
-  if (file.size > largestFile) {
-    return showNotice(`${file.name} is over ${largestFile / 2 ** 20} MB; export a coarser mesh.`);
+  const megabytes = viewer.ccall("maxFileMegabytes", "number");
+  if (file.size > megabytes * 2 ** 20) {
+    return showNotice(`${file.name} is over ${megabytes} MB; export a coarser mesh.`);
   }
   const bytes = await file.arrayBuffer().catch(() => null);
   if (!bytes) return showNotice(`${file.name} could not be read. Is it a folder?`);
@@ -127,7 +127,7 @@ async function openFile(file) {
   // The address keeps a hull's options, for the next file.
   const address = new URLSearchParams({ scene: shownScene });
   for (const [key, value] of new URLSearchParams(location.search)) {
-    if (shownScene === "hull" && /^(up|mass|com-height|scale)$/.test(key)) address.set(key, value);
+    if (viewer.ccall("sceneHasOption", "boolean", ["string"], [key])) address.set(key, value);
   }
   history.pushState({ path }, "", `?${address}`);
 }

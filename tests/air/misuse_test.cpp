@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/air/sky.h"
+#include "tests/support/line_recorder.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -129,28 +130,20 @@ TEST(AirActions, OutliveTheirEnvironment) {
 }
 
 TEST(DebugDraw, ShowsEachStripsForce) {
-    struct Lines : btIDebugDraw {
-        void drawLine(const btVector3& from, const btVector3& to,
-                      const btVector3& /*color*/) override {
-            if (to.y() - from.y() > 0.1) rising.push_back(from.z());
-        }
-        void drawContactPoint(const btVector3&, const btVector3&, btScalar, int,
-                              const btVector3&) override {}
-        void reportErrorWarning(const char*) override {}
-        void draw3dText(const btVector3&, const char*) override {}
-        void setDebugMode(int) override {}
-        int getDebugMode() const override { return DBG_DrawWireframe; }
-        std::vector<btScalar> rising;
-    } lines;
     Sky sky;
     Flyer& wing =
         sky.addFlying(sphere(0.01), Kilograms{100}, at(0, 0, 0), {nullptr, {plainWing(6, 1)}});
     wing.body.setLinearVelocity(vec(30, -3, 0));
     sky.step();
-    sky.environment.debugDraw(lines);
-    ASSERT_EQ(lines.rising.size(), 8U);
-    EXPECT_LT(lines.rising.front(), -2.8);
-    EXPECT_GT(lines.rising.back(), 2.8);
+    LineRecorder recorder;
+    sky.environment.debugDraw(recorder);
+    std::vector<btScalar> rising;
+    for (const LineRecorder::Line& line : recorder.lines) {
+        if (line.to.y() - line.from.y() > 0.1) rising.push_back(line.from.z());
+    }
+    ASSERT_EQ(rising.size(), 8U);
+    EXPECT_LT(rising.front(), -2.8);
+    EXPECT_GT(rising.back(), 2.8);
 }
 
 }  // namespace

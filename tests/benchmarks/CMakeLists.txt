@@ -8,9 +8,8 @@ add_executable(bt_fluid_bench ${sources})
 target_link_libraries(bt_fluid_bench PRIVATE
   bt_fluid_test_support bt_fluid_scenes benchmark::benchmark Threads::Threads)
 cmake_host_system_information(RESULT processor QUERY PROCESSOR_DESCRIPTION)
-set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS BT_FLUID_PROCESSOR="${processor}")
+target_compile_definitions(bt_fluid_bench PRIVATE BT_FLUID_PROCESSOR="${processor}")
 bt_fluid_warnings(bt_fluid_bench)
-set_target_properties(bt_fluid_bench PROPERTIES UNITY_BUILD OFF)
 
 if(Jolt_FOUND)
   # A target apart, so that Jolt's instruction-set flags reach none of our code.

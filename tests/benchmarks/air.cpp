@@ -58,7 +58,7 @@ void fly(benchmark::State& state, const Settings& settings, const AirSettings& a
     }
 }
 
-[[maybe_unused]] const bool added =
+[[maybe_unused]] const bool addedAir =
     addRow("air/five_surfaces", [](auto& state) { fly<AeroAction>(state, fiveSurfaces()); }) &&
     addRow("air/five_surfaces_in_gusts",
            [](auto& state) {

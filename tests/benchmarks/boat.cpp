@@ -46,7 +46,7 @@ void cruise(benchmark::State& state, const std::vector<Wave>& waves) {
     std::exit(EXIT_FAILURE);
 }
 
-[[maybe_unused]] const bool added =
+[[maybe_unused]] const bool addedBoats =
     addRow("boat/on_32_waves",
            [](auto& state) {
                cruise(state, jonswapWaves({0.6F, 5}));

@@ -51,7 +51,7 @@ void floatFleet(benchmark::State& state, Form form, Immersion immersion) {
     }
 }
 
-[[maybe_unused]] const bool added = addFleetRows(floatFleet);
+[[maybe_unused]] const bool addedFleets = addFleetRows(floatFleet);
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

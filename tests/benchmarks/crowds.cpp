@@ -142,7 +142,7 @@ Comparison heapToKilobyte() {
 }
 #endif
 
-bool addRows() {
+bool addCrowdRows() {
     addComparison("crates/asleep : Bullet's step awake", 5, sleepingToAwake);
     addComparison("crates/whole step of 10,000, flat water : none", 5,
                   [] { return wholeStep({}); });
@@ -165,7 +165,7 @@ bool addRows() {
     return addLifetimeRow("in order", Order::AsMade) && addLifetimeRow("shuffled", Order::Shuffled);
 }
 
-[[maybe_unused]] const bool added = addRows();
+[[maybe_unused]] const bool addedCrowds = addCrowdRows();
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

@@ -168,7 +168,7 @@ bool addSceneRows() {
     });
 }
 
-[[maybe_unused]] const bool added = addSceneRows();
+[[maybe_unused]] const bool addedScenes = addSceneRows();
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

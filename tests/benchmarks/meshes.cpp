@@ -66,7 +66,7 @@ bool addMeshRow(const std::string& name, double MeshCost::*figure, Immersion imm
     });
 }
 
-bool addRows() {
+bool addMeshRows() {
     WaterSettings sea;
     sea.waves = jonswapWaves({});
     return addMeshRow("at the surface", &MeshCost::step, Immersion::Surface, {}) &&
@@ -75,7 +75,7 @@ bool addRows() {
            addMeshRow("set-up, microseconds", &MeshCost::setUp, Immersion::Surface, {});
 }
 
-[[maybe_unused]] const bool added = addRows();
+[[maybe_unused]] const bool addedMeshes = addMeshRows();
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

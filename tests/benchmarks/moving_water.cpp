@@ -91,7 +91,7 @@ void queryHeights(benchmark::State& state, btScalar steepness) {
     state.counters["Baseline"] = summed.nanosecondsEach(points.size());
 }
 
-bool addRows() {
+bool addMovingWaterRows() {
     compareWaters("sea_to_flat/sine", {seaOf(0)}, {WaterSettings{}});
     compareWaters("sea_to_flat/gerstner", {seaOf(1)}, {WaterSettings{}});
     std::vector<WaterSettings> ponds;
@@ -104,7 +104,7 @@ bool addRows() {
     return true;
 }
 
-[[maybe_unused]] const bool added = addRows();
+[[maybe_unused]] const bool addedMovingWater = addMovingWaterRows();
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

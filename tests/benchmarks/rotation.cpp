@@ -24,7 +24,7 @@ bool addActionRow(const std::string& name, const Settings& settings) {
     });
 }
 
-[[maybe_unused]] const bool added =
+[[maybe_unused]] const bool addedRotation =
     addActionRow<SpinAction>("spin", SpinSettings{}) &&
     addActionRow<SpinAction>("spin, drag and cap", SpinSettings{1, 4}) &&
     addActionRow<SelfRightingAction>("self-righting", SelfRightingSettings{50, {0, -0.5F, 0}});

@@ -89,7 +89,7 @@ bool addShoreRows() {
     return addComparison("grid_ocean/frame in us, and a sample in ns", 10, feedOcean);
 }
 
-[[maybe_unused]] const bool added = addShoreRows();
+[[maybe_unused]] const bool addedShores = addShoreRows();
 
 }  // namespace
 }  // namespace bt_fluid::benchmarks

@@ -63,7 +63,7 @@ Comparison farCratesToNoWakes() {
     return {with.library - with.afterSubstep + without.afterSubstep, without.library};
 }
 
-[[maybe_unused]] const bool added =
+[[maybe_unused]] const bool addedWakes =
     addComparison("wakes/the whole budget : Bullet's step of 1,000", 10,
                   [] { return wakesToBullet(Sources::FarAway); }) &&
     addComparison("wakes/the same among the 1,000, which ride them", 3,

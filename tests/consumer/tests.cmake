@@ -25,7 +25,8 @@ mark_as_advanced(BT_FLUID_SECOND_BULLET)
 if(precision STREQUAL "single")
   add_consumer_test(fetch fetch OPTIONS -DSCALAR=float -DBT_FLUID_DEVELOPER=${BT_FLUID_DEVELOPER}
     -DCMAKE_UNITY_BUILD=ON -DBUILD_SHARED_LIBS=ON
-    -DCMAKE_CXX_FLAGS=-DHWY_BROKEN_TARGETS=HWY_SSE4+HWY_AVX3)
+    -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_SCALAR -DCMAKE_CXX_FLAGS_DEBUG=)
+  set_tests_properties(single.consumer.fetch PROPERTIES COST 60)
   add_consumer_test(subdirectory subdirectory COMPILE_ONLY
     OPTIONS -DSCALAR=float -DBULLET_BEFORE=module)
   add_consumer_test(follows_config subdirectory CONFIGURE_ONLY
@@ -68,6 +69,7 @@ if(NOT BT_FLUID_INSTALL)
   return()
 elseif(precision STREQUAL "single")
   add_consumer_test(package_and_docs package OPTIONS -DSCALAR=float "-DDOCS=${PROJECT_SOURCE_DIR}")
+  set_tests_properties(single.consumer.package_and_docs PROPERTIES COST 60)
   add_consumer_test(package_takes_config_and_conan package CONFIGURE_ONLY
     OPTIONS -DPRECISION=single -DBULLET_BEFORE=config -DCONAN_HIGHWAY=ON)
   add_consumer_test(refuses_other_define package REFUSAL "disagree on BT_USE_DOUBLE_PRECISION"

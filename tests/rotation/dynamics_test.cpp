@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/rotation/bodies.h"
+#include "tests/support/line_recorder.h"
 
 namespace bt_fluid::testing {
 namespace {
@@ -112,30 +113,22 @@ TEST(Blast, WithBadFiguresHitsNothing) {
 }
 
 TEST(MassDrawing, ShowsTheEllipsoidWithTheBodysInertia) {
-    struct Lines : btIDebugDraw {
-        void drawLine(const btVector3&, const btVector3& to, const btVector3& color) override {
-            if (color == btVector3(1, 1, 1)) {
-                reach.setMax(to);
-            } else {
-                axes.push_back(to.normalized());
-            }
-        }
-        void drawContactPoint(const btVector3&, const btVector3&, btScalar, int,
-                              const btVector3&) override {}
-        void reportErrorWarning(const char*) override {}
-        void draw3dText(const btVector3&, const char*) override {}
-        void setDebugMode(int) override {}
-        int getDebugMode() const override { return 0; }
-
-        btVector3 reach{0, 0, 0};
-        std::vector<btVector3> axes;
-    } lines;
+    LineRecorder recorder;
     Space space;
     // A solid ellipsoid of mass 1 with half-axes 1, 3 and 2.
-    drawMassProperties(lines, space.addSpinning(vec(13, 5, 10) / 5, {0, 0, 0}));
-    EXPECT_LT(lines.reach.distance({1, 3, 2}), 0.01);
-    ASSERT_EQ(lines.axes.size(), 3U);
-    EXPECT_LT(lines.axes[0].distance({0, 1, 0}) + lines.axes[2].distance({1, 0, 0}), 1e-6);
+    drawMassProperties(recorder, space.addSpinning(vec(13, 5, 10) / 5, {0, 0, 0}));
+    btVector3 reach(0, 0, 0);
+    std::vector<btVector3> axes;
+    for (const LineRecorder::Line& line : recorder.lines) {
+        if (line.color == btVector3(1, 1, 1)) {
+            reach.setMax(line.to);
+        } else {
+            axes.push_back(line.to.normalized());
+        }
+    }
+    EXPECT_LT(reach.distance({1, 3, 2}), 0.01);
+    ASSERT_EQ(axes.size(), 3U);
+    EXPECT_LT(axes[0].distance({0, 1, 0}) + axes[2].distance({1, 0, 0}), 1e-6);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <vector>
 
+#include "bt_fluid/core/scalar.h"
 #include "bt_fluid/core/simd/dispatch.h"
 #include "tests/support/instruction_sets.h"
 
@@ -86,6 +87,17 @@ void checkArithmetic() {
                         0.01);
         }
     }
+}
+
+void checkArcTangent() {
+    for (int degrees = -179; degrees <= 180; ++degrees) {
+        for (const double radius : {1e-6, 1.0, 1e6}) {
+            const auto y = float(radius * std::sin(degrees * pi / 180));
+            const auto x = float(radius * std::cos(degrees * pi / 180));
+            EXPECT_NEAR(floatsOf(arcTangent(y, x))[0], degrees * pi / 180, 2e-6) << radius;
+        }
+    }
+    EXPECT_EQ(floatsOf(arcTangent(0.0F, 0.0F)), filledWith(0));
 }
 
 void checkNaN() {
@@ -259,6 +271,11 @@ using testing::onEachInstructionSet;
 HWY_EXPORT(checkArithmetic);
 TEST(Lanes, ComputeAsFloatsDo) {
     onEachInstructionSet([] { BT_FLUID_DISPATCH(checkArithmetic)(); });
+}
+
+HWY_EXPORT(checkArcTangent);
+TEST(Lanes, FindTheAngleOfAnyDirection) {
+    onEachInstructionSet([] { BT_FLUID_DISPATCH(checkArcTangent)(); });
 }
 
 HWY_EXPORT(checkNaN);

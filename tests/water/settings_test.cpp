@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "tests/support/line_recorder.h"
 #include "tests/support/pool.h"
 
 namespace bt_fluid::testing {
@@ -120,20 +121,6 @@ TEST(ReadOuts, DescribeAHeeledBox) {
     EXPECT_EQ(cube.force(), vec(0, 0, 0));
 }
 
-struct LineRecorder : btIDebugDraw {
-    void drawLine(const btVector3& from, const btVector3& to, const btVector3& color) override {
-        if (color == vec(0, 1, 1)) waterline += from.distance(to);
-    }
-    void drawContactPoint(const btVector3&, const btVector3&, btScalar, int,
-                          const btVector3&) override {}
-    void reportErrorWarning(const char*) override {}
-    void draw3dText(const btVector3&, const char*) override {}
-    void setDebugMode(int) override {}
-    int getDebugMode() const override { return DBG_DrawWireframe; }
-
-    double waterline = 0;
-};
-
 TEST(DebugDraw, TracesTheWaterline) {
     Pool pool;
     pool.addFloating(box(2, 1, 3), Density{500});
@@ -143,7 +130,11 @@ TEST(DebugDraw, TracesTheWaterline) {
     pool.world.setDebugDrawer(&recorder);
     pool.world.debugDrawWorld();
     pool.world.setDebugDrawer(nullptr);
-    EXPECT_NEAR(recorder.waterline, 10 + 2 * pi, 0.02);
+    double waterline = 0;
+    for (const LineRecorder::Line& line : recorder.lines) {
+        if (line.color == vec(0, 1, 1)) waterline += line.from.distance(line.to);
+    }
+    EXPECT_NEAR(waterline, 10 + 2 * pi, 0.02);
 }
 
 TEST(BadSettings, AreReportedOnceAndLeaveTheBodyAlone) {

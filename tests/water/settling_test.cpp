@@ -36,10 +36,13 @@ void expectToSettle(const Drop& drop, Seconds time) {
         btScalar(drop.tumble > 0 ? 1 / std::sqrt(std::max(side, 1.0)) : 0));
     bool wasWet = false;
     double leap = 0;
-    pool.run(time, [&] {
+    // A cube that has slept for ten seconds in still water has settled.
+    for (double slept = 0; slept < 10 && pool.environment.time() < time.value;) {
+        pool.step();
         wasWet = wasWet || cube.submergedVolume() > 0;
         if (wasWet) leap = std::max(leap, lowestPoint(cube.body, side));
-    });
+        slept = cube.body.isActive() ? 0 : slept + pool.timeStep;
+    }
     EXPECT_LT(leap, 0.5);
     EXPECT_NEAR(cube.submergedFraction() * 1000 / drop.density, 1, 0.01);
     const double pace = std::sqrt(side);

@@ -30,7 +30,7 @@ std::atomic<std::size_t> pinnedIndex{unpinned};
 
 HWY_EXPORT(ownTarget);
 
-constexpr std::int64_t plain = HWY_TARGETS & (HWY_EMU128 | HWY_SCALAR);
+constexpr std::int64_t plain = HWY_TARGETS & HWY_SCALAR;
 
 /// The targets that were built, that the processor has and that the game has not disabled.
 std::int64_t usableTargets() {

@@ -34,7 +34,7 @@ constexpr std::size_t wholeRegisters(std::size_t count) {
 // On NEON, Highway's vector has an empty default constructor. GCC takes a constructor to end the
 // life of whatever the object held, and so drops the zeros that `{}` has just written to a struct
 // of such vectors. `Real` therefore holds the processor's own type there, which has no constructor.
-#if HWY_ARCH_ARM && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+#if HWY_ARCH_ARM && HWY_TARGET != HWY_SCALAR
 using StoredRegister = decltype(Register::raw);
 BT_FLUID_INLINE StoredRegister toStored(Register value) {
     return value.raw;
@@ -61,8 +61,7 @@ private:
     StoredRegister stored_;
 };
 
-// The constructor of Highway's emulated vector writes zeros, and so is safe.
-static_assert(std::is_trivially_default_constructible_v<Real> || HWY_TARGET == HWY_EMU128);
+static_assert(std::is_trivially_default_constructible_v<Real>);
 static_assert(std::is_trivially_copyable_v<Real> && sizeof(Real) == laneCount * sizeof(float));
 
 BT_FLUID_INLINE Real operator+(Real a, Real b) {
@@ -148,6 +147,20 @@ BT_FLUID_INLINE Real roughExp2(Real x) {
     const Real fraction = x - Real(hn::Floor(x.raw()));
     const Real bits = (x + 127.0F - 0.34F * fraction * (1.0F - fraction)) * 8388608.0F;
     return hn::BitCast(Tag{}, hn::ConvertTo(hn::RebindToSigned<Tag>{}, bits.raw()));
+}
+
+/// Returns atan2(y, x) within 2e-6, by the series on an angle of at most π/8.
+BT_FLUID_INLINE Real arcTangent(Real y, Real x) {
+    const Real low = min(abs(x), abs(y));
+    const Real high = max(abs(x), abs(y));
+    const Mask isWide = low > 0.41421356F * high;
+    const Real t = ratio(select(isWide, low - high, low), select(isWide, low + high, high));
+    const Real tt = t * t;
+    const Real tail = 1.0F / 5 + tt * (-1.0F / 7 + tt * (1.0F / 9 + tt * (-1.0F / 11)));
+    Real angle = t + t * tt * (-1.0F / 3 + tt * tail) + select(isWide, Real(piF / 4), Real(0.0F));
+    angle = select(abs(y) > abs(x), piF / 2 - angle, angle);
+    angle = select(x < 0.0F, piF - angle, angle);
+    return hn::CopySign(angle.raw(), y.raw());
 }
 
 /// Returns a for a share of 0, and b for a share of 1.

@@ -17,6 +17,5 @@
 
 // Plain code is to have one lane with every compiler. Highway's other form emulates four with a
 // loop in each operation, and Clang takes over ten minutes for a kernel of thousands of loops.
-#ifndef HWY_BROKEN_EMU128
+#undef HWY_BROKEN_EMU128
 #define HWY_BROKEN_EMU128 1
-#endif

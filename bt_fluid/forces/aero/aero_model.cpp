@@ -289,11 +289,10 @@ bool AeroModel::shouldActivate(const Substep& substep) {
 void AeroModel::draw(btIDebugDraw& drawer) const {
     if (hull() != nullptr) {
         const Vec6 onHull = wings_.empty() ? load() : load() - ownLoad_;
-        drawForce(drawer, body().pose().getOrigin(),
-                  toBullet(onHull.linear) / referenceWeightOf(body()), hull()->diameter,
-                  {1, 0.2F, 0.2F});
+        drawForce(drawer, body().pose().getOrigin(), toBullet(onHull.linear) / referenceWeight(),
+                  hull()->diameter, {1, 0.2F, 0.2F});
     }
-    wings_.draw(drawer, body(), motion_);
+    wings_.draw(drawer, body().pose(), referenceWeight(), motion_);
 }
 
 }  // namespace bt_fluid::detail

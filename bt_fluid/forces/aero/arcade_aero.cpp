@@ -128,7 +128,7 @@ public:
     }
 
     void draw(btIDebugDraw& drawer) const override {
-        drawForce(drawer, body().pose().getOrigin(), lift() / referenceWeightOf(body()),
+        drawForce(drawer, body().pose().getOrigin(), lift() / referenceWeight(),
                   btScalar(3 * meter()), {0.2F, 1, 0.2F});
     }
 

@@ -147,7 +147,7 @@ void FinModel::evaluate(StepPoint& stepPoint) {
 void FinModel::draw(btIDebugDraw& drawer) const {
     if (!hull_.enabled() || !hull_.valid()) return;
     const WingMotion motion = dot(load_, load_) > 0 ? motion_ : WingMotion{};
-    fins_.draw(drawer, body(), motion);
+    fins_.draw(drawer, body().pose(), referenceWeight(), motion);
 }
 
 }  // namespace bt_fluid::detail

@@ -137,8 +137,8 @@ public:
         const btVector3 clew = pose(settings_.tack + foot);
         drawer.drawTriangle(tack, head, clew, {1, 1, 1}, 1);
         const btVector3 middle = (tack + head + clew) / 3;
-        drawForce(drawer, middle, toBullet(load_.linear) / referenceWeightOf(body()),
-                  10 * luff.length(), {0.2F, 1, 0.2F}, 0.2F);
+        drawForce(drawer, middle, toBullet(load_.linear) / referenceWeight(), 10 * luff.length(),
+                  {0.2F, 1, 0.2F}, 0.2F);
     }
 
 private:

@@ -379,7 +379,8 @@ void BuoyancyModel::draw(btIDebugDraw& drawer) const {
     if (ownBasinWater_) ownBasinWater_->draw(drawer);
     if (!(layers_.volume() > 0)) return;
     forEachWaterline(Waterline::Whole, waterlineDrawing(drawer));
-    drawWaterLoads(drawer, loads(), centerOfBuoyancy(), body(), hull()->diameter);
+    drawWaterLoads(drawer, loads(), centerOfBuoyancy(), body().pose().getOrigin(),
+                   referenceWeight(), hull()->diameter);
 }
 
 void BuoyancyModel::serialize(Archive& archive) {

@@ -11,21 +11,21 @@ WaterlineVisitor waterlineDrawing(btIDebugDraw& drawer) {
 }
 
 void drawWaterLoads(btIDebugDraw& drawer, const WaterLoads& loads,
-                    const btVector3& centerOfBuoyancy, const Body& body, btScalar size) {
+                    const btVector3& centerOfBuoyancy, const btVector3& centerOfMass,
+                    btScalar weight, btScalar size) {
     const btVector3 green(0.2F, 1, 0.2F);
     for (const btVector3& axis : {btVector3(1, 0, 0), btVector3(0, 1, 0), btVector3(0, 0, 1)}) {
         drawer.drawLine(centerOfBuoyancy - axis * (size / 20),
                         centerOfBuoyancy + axis * (size / 20), green);
     }
     const auto arrow = [&](const btVector3& from, const btVector3& force, const btVector3& color) {
-        drawForce(drawer, from, force / referenceWeightOf(body), size, color, 3);
+        drawForce(drawer, from, force / weight, size, color, 3);
     };
-    const btVector3& center = body.pose().getOrigin();
     arrow(centerOfBuoyancy, loads.buoyancy.force, green);
-    arrow(center, loads.pressureDrag.force + loads.friction.force, {1, 0.2F, 0.2F});
-    arrow(center, loads.waveDamping.force, {1, 0.6F, 0});
-    arrow(center, loads.underWay.force, {1, 1, 0.2F});
-    arrow(center, loads.addedMass.force + loads.slamming.force, {1, 0.2F, 1});
+    arrow(centerOfMass, loads.pressureDrag.force + loads.friction.force, {1, 0.2F, 0.2F});
+    arrow(centerOfMass, loads.waveDamping.force, {1, 0.6F, 0});
+    arrow(centerOfMass, loads.underWay.force, {1, 1, 0.2F});
+    arrow(centerOfMass, loads.addedMass.force + loads.slamming.force, {1, 0.2F, 1});
 }
 
 }  // namespace bt_fluid::detail

@@ -85,7 +85,7 @@ std::optional<Wash> washOf(const Body& body, const DiscMedium& medium, const Wor
 }
 
 void drawDisc(btIDebugDraw& drawer, const Body& body, const btVector3& position,
-              const btVector3& axis, btScalar radius, btScalar thrust) {
+              const btVector3& axis, btScalar radius, btScalar thrustOverWeight) {
     const btVector3 color(1, 0.8F, 0.1F);
     const btVector3 hub = body.pose()(position);
     const btVector3 normal = body.pose().getBasis() * axis;
@@ -93,7 +93,7 @@ void drawDisc(btIDebugDraw& drawer, const Body& body, const btVector3& position,
     btVector3 unused;
     btPlaneSpace1(normal, across, unused);
     drawer.drawArc(hub, normal, across, radius, radius, 0, SIMD_2_PI, color, false);
-    drawForce(drawer, hub, normal * (thrust / referenceWeightOf(body)), 4 * radius, color);
+    drawForce(drawer, hub, normal * thrustOverWeight, 4 * radius, color);
 }
 
 }  // namespace bt_fluid::detail

@@ -65,6 +65,6 @@ inline btScalar turnSignOf(Handedness handedness) {
 /// Draws a disc and its thrust, on a scale where the body's weight is five diameters long.
 /// `position` and `axis` are in the body's frame.
 void drawDisc(btIDebugDraw& drawer, const Body& body, const btVector3& position,
-              const btVector3& axis, btScalar radius, btScalar thrust);
+              const btVector3& axis, btScalar radius, btScalar thrustOverWeight);
 
 }  // namespace bt_fluid::detail

@@ -128,7 +128,8 @@ public:
     }
 
     void draw(btIDebugDraw& drawer) const override {
-        drawDisc(drawer, body(), settings_.position, axis_, settings_.diameter / 2, thrust_);
+        drawDisc(drawer, body(), settings_.position, axis_, settings_.diameter / 2,
+                 thrust_ / referenceWeight());
     }
 
 private:

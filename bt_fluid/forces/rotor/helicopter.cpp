@@ -127,8 +127,8 @@ public:
     }
 
     void draw(btIDebugDraw& drawer) const override {
-        main_.draw(drawer, body());
-        if (settings_.tailRotor) tail_.draw(drawer, body());
+        main_.draw(drawer, body(), referenceWeight());
+        if (settings_.tailRotor) tail_.draw(drawer, body(), referenceWeight());
     }
 
 private:

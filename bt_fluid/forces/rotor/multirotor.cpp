@@ -160,7 +160,7 @@ public:
         for (std::size_t i = 0; i < motors_.size(); ++i) {
             const PropellerSettings& propeller = settings_.propellers[i];
             drawDisc(drawer, body(), propeller.position, motors_[i].axis, propeller.diameter / 2,
-                     thrust_ / btScalar(motors_.size()));
+                     thrust_ / (btScalar(motors_.size()) * referenceWeight()));
         }
     }
 

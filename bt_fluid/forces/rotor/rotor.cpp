@@ -307,8 +307,8 @@ void Rotor::serialize(Archive& archive) {
                     driveTorque_, hasStepped_);
 }
 
-void Rotor::draw(btIDebugDraw& drawer, const Body& body) const {
-    drawDisc(drawer, body, position(), normal(), geometry_.radius, thrust_);
+void Rotor::draw(btIDebugDraw& drawer, const Body& body, btScalar weight) const {
+    drawDisc(drawer, body, position(), normal(), geometry_.radius, thrust_ / weight);
 }
 
 }  // namespace bt_fluid::detail

@@ -70,7 +70,7 @@ public:
     /// Clears all but the speed and the angle, which go on as the body's own motion does.
     void reset();
     void serialize(Archive& archive);
-    void draw(btIDebugDraw& drawer, const Body& body) const;
+    void draw(btIDebugDraw& drawer, const Body& body, btScalar weight) const;
 
 private:
     /// Returns the disc's axes in the rotor's frame.

@@ -103,7 +103,9 @@ public:
         collective_ = collective;
     }
 
-    void draw(btIDebugDraw& drawer) const override { rotor_.draw(drawer, body()); }
+    void draw(btIDebugDraw& drawer) const override {
+        rotor_.draw(drawer, body(), referenceWeight());
+    }
 
 private:
     static std::string errorInDrive(const RotorDrive& drive) {

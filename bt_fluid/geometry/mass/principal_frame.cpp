@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bt_fluid/geometry/principal_axes.h"
+
 namespace bt_fluid::detail {
 namespace {
 
@@ -39,16 +41,9 @@ PrincipalFrame principalFrameOf(const Matrix& inertia) {
     const Matrix identity = Matrix::scaling(1);
     if (inertia.trace() <= 0) return {{}, identity};
 
-    // Bullet finds the axes in btScalar. The moments about them are recomputed in double, because
-    // the least moment of a thin rod needs that precision.
-    btMatrix3x3 rotation;
-    toBullet(inertia * (1 / inertia.trace())).diagonalize(rotation, SIMD_EPSILON, 30);
-    const Matrix found = toMatrix(rotation);
-    std::array<Point, 3> axes{normalized(found.x), normalized(found.y), normalized(found.z)};
-    const auto about = [&](const Point& axis) { return dot(axis, inertia * axis); };
-    std::sort(axes.begin(), axes.end(),
-              [&](const Point& a, const Point& b) { return about(a) < about(b); });
-    const Point moments{about(axes[0]), about(axes[1]), about(axes[2])};
+    const PrincipalAxes found(inertia);
+    std::array<Point, 3> axes{found.axes[2], found.axes[1], found.axes[0]};
+    const Point moments{found.values[2], found.values[1], found.values[0]};
 
     const bool lowerTwoEqual = moments.y - moments.x <= relativeTolerance * moments.y;
     const bool upperTwoEqual = moments.z - moments.y <= relativeTolerance * moments.z;

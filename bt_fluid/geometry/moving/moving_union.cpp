@@ -84,9 +84,7 @@ void MovingUnion::Sums::add(const FacetOf<float>& facet, const Vec3& axis, float
     volume += cone;
     volumeMoment += widened(centerOf(facet)) * (0.75 * cone);
     area += signedArea;
-    const float mass = facet.addedThickness * signedArea;
-    addedMass += faceAddedMassOf(facet.plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
-                                               face.st * mass, face.tt * mass});
+    addedMass += faceAddedMassOf(facet.plane, face, facet.addedThickness * signedArea);
     addAxial(dot(facet.plane.normal, axis), signedArea, signedArea, axial);
 }
 
