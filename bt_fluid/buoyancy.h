@@ -78,11 +78,13 @@ struct WaterLoads {
     Load buoyancy;      ///< The pressure of the undisturbed water, waves included.
     Load pressureDrag;  ///< The drag along the normals of the wetted faces.
     Load friction;      ///< The drag along the wetted faces themselves.
-    Load waveDamping;   ///< The force of the waves that the body makes, and low-speed drag.
-    Load underWay;      ///< Lift, side force, Munk's moment and wave resistance.
-    Load addedMass;     ///< The reaction of the water that the body sped up or slowed down.
-    Load slamming;      ///< The reaction of the water that the body newly set moving.
-    Load fins{};        ///< The fins' lift and drag.
+    /// The force of the waves that the body makes, and low-speed drag. It also returns the momentum
+    /// that leaves a light hull with the water, so its mean in waves may be upward.
+    Load waveDamping;
+    Load underWay;   ///< Lift, side force, Munk's moment and wave resistance.
+    Load addedMass;  ///< The reaction of the water that the body sped up or slowed down.
+    Load slamming;   ///< The reaction of the water that the body newly set moving.
+    Load fins{};     ///< The fins' lift and drag.
 };
 
 /// A straight piece of a waterline, in world space. Seen from above, it runs anticlockwise round
@@ -117,7 +119,7 @@ public:
 
     btScalar rudder() const;  ///< The present input, from −1 to 1.
     /// Turns the fins' Control::Rudder surfaces, from −1 (steers left) to 1. A value that is not
-    /// finite is reported and ignored.
+    /// finite is reported and ignored. If there is no such surface, that is reported once.
     Result<void> setRudder(btScalar rudder);
     /// The input to all control surfaces of the fins, such as a submarine's planes. Yaw is the
     /// rudder.

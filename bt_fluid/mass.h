@@ -12,7 +12,7 @@ namespace bt_fluid {
 
 /// The mass distribution of an object, in the frame that it was modelled in.
 ///
-/// Functions that take one read only its first three fields, which a game may change:
+/// A game may change the first three fields, and the functions that take one follow them:
 /// `properties.centerOfMass -= btVector3(0, 0.3, 0)` lowers a boat's centre of mass.
 struct MassProperties {
     btScalar mass = 0;                               ///< kg

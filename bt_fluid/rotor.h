@@ -83,7 +83,8 @@ public:
 
     btVector3 cyclic() const;  ///< The swashplate's tilt, as setCyclic takes it.
     /// Tilts the swashplate toward a direction in the body's frame, by the vector's length in
-    /// radians, up to 0.5. Its part along the axis is ignored. A disc that flaps follows it.
+    /// radians. A length above 0.5 counts as 0.5, and the part along the axis is ignored. A disc
+    /// that flaps follows it.
     Result<void> setCyclic(const btVector3& tilt);
 
     /// \name Read-outs of the last substep

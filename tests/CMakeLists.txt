@@ -85,9 +85,6 @@ foreach(folder IN LISTS folders)
     set(skipped Soak.*MooredBoats)
   elseif(BT_FLUID_SANITIZER OR NOT BT_FLUID_LONG_CASES)
     set(skipped ${long_cases})
-  elseif(precision STREQUAL "double")
-    # These take half of all the time, and single precision is the harder case for them.
-    set(skipped Soak.*:PackedRafts.*:HeldOutHulls.*)
   endif()
   if(EMSCRIPTEN)
     string(APPEND skipped :*Thread*)  # This build has none.

@@ -300,6 +300,7 @@ void DrivenBody::commitVelocity(const Vec6& endVelocity, const Vec6& meanVelocit
                                   static_cast<float>(body_.gravity().length()),
                                   state.slack,
                                   state.constrained ? contactJitter : 0.0F};
+    sleepState_.height = roundedHeightOf(body_.pose().getOrigin(), substep.up);
     result.moving = updateSleepState(aim, timeStep, sleepState_);
     sleepState_.velocity = target;
     commit<ForceModel>(result, body_.factorsKind());

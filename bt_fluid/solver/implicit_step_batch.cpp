@@ -123,7 +123,9 @@ bool ImplicitStepBatch::advance(StepPoint& stepPoint) {
             !finished && (sinksTooFar(step, motion.velocity) || sinksTooFar(step, linearEnd) ||
                           (motion.stepRate * motion.timeLeft > 1 && body.isLightlyConstrained()));
         const Vec3 weight = toVec3(body.body().gravity()) * motion.mass;
-        const Vec3 drag = linearized.damping.linear * linearEnd.linear;
+        const float height = roundedHeightOf(body.body().pose().getOrigin(), substep_.up);
+        const Vec3 drag = linearized.damping.linear *
+                          withRoundedRise(linearEnd.linear, motion.up, height, motion.timeLeft);
         if (!body.isConstrained() && dragExcess(drag, weight) > 0) body.body().keepAwake();
         body.noteLimits(linearized.limits);
         body.linearize(linearized, linearEnd, substep_);

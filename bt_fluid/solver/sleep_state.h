@@ -2,6 +2,8 @@
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <limits>
+
 #include "bt_fluid/core/simd/algebra.h"
 
 namespace bt_fluid::detail {
@@ -16,7 +18,7 @@ struct SleepStateOf {
     T size;           ///< m
     Vec6Of<T> drift;  ///< The displacement since the body last counted as moving.
     T stillFor;       ///< s
-    T unused;
+    T height;  ///< As roundedHeightOf gives it, at the start of the substep. It is not saved.
 };
 
 /// The velocity that Bullet should give a body in a substep, and the scales that decide its sleep.
@@ -41,6 +43,12 @@ struct StepResultOf {
     /// unchanged.
     T solved;
 };
+
+/// Returns a point's height where Bullet keeps positions in floats, for withRoundedRise. Doubles
+/// lose nothing that matters, and so give 0.
+inline float roundedHeightOf(const btVector3& point, const btVector3& up) {
+    return sizeof(btScalar) == sizeof(float) ? static_cast<float>(up.dot(point)) : 0;
+}
 
 #include "bt_fluid/solver/sleep_state.inc"
 

@@ -27,6 +27,15 @@ BT_FLUID_INLINE Real dragExcess(const Vec3& drag, const Vec3& weight) {
     return abs(dot(drag, weight)) - 0.01F * dot(weight, weight);
 }
 
+/// Returns the velocity at which a body really moves. Far from height 0, a rise of less than half
+/// the spacing of floats is lost, so a body can stay just off its waterline with a steady velocity.
+BT_FLUID_INLINE Vec3 withRoundedRise(const Vec3& velocity, const Vec3& up, Real height,
+                                     float timeStep) {
+    const Real rise = dot(velocity, up) * timeStep;
+    const Real lost = rise - ((height + rise) - height);
+    return velocity - up * (lost * (1 / timeStep));
+}
+
 /// Adds a substep's motion to the sleep state. Returns a value above 0 if the body must stay awake.
 ///
 /// Bullet looks only at speed, against a threshold that a bobbing or drifting body stays under.
@@ -40,10 +49,16 @@ BT_FLUID_INLINE Real updateSleepState(const StepTargetOf<Real>& target, float ti
         roundingShare * (speedOf(target.velocity, sleepState.size) +
                          speedOf(target.damped, sleepState.size) + target.gravity * timeStep);
 
-    const Vec6 drift = sleepState.drift + target.velocity * timeStep;
+    const Vec6 moving{
+        withRoundedRise(target.velocity.linear, target.up, sleepState.height, timeStep),
+        target.velocity.angular};
+    const Vec6 drift = sleepState.drift + moving * timeStep;
+    // A body whose waterline lies between two floats may go back and forth between them.
+    const Real jitter =
+        max(target.jitter, 2 * std::numeric_limits<float>::epsilon() * abs(sleepState.height));
     const Real radius = 0.5F * sleepState.size;
-    const Real mostAside = max(1e-3F * sleepState.size, target.jitter);
-    const Real mostUp = max(min(8e-3F * target.slack, mostAside), target.jitter);
+    const Real mostAside = max(1e-3F * sleepState.size, jitter);
+    const Real mostUp = max(min(8e-3F * target.slack, mostAside), jitter);
     const Real aside =
         dot(drift.linear, drift.linear) + dot(drift.angular, drift.angular) * radius * radius;
     const Real moved =

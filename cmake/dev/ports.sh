@@ -32,7 +32,7 @@ prepare_port() {
 # run_port PORT [OPTION...]
 run_port() {
     prepare_port "$1"
-    configure "$1" -DBT_FLUID_LONG_CASES="${BT_FLUID_LONG_CASES:-OFF}"
+    configure "$1"
     compile "$1" port_tests
     run_ctest "$build/$1" --timeout 1200 "${@:2}"
 }

@@ -94,9 +94,30 @@ TEST(CenteredBody, IsRefusedWithTheReason) {
     EXPECT_THAT(centeredBody(*cube, MassProperties{}).error(), HasSubstr("mass is 0"));
     EXPECT_THAT(
         centeredBody(*cube, combine({pointMass(1, {0, 0, 0}), pointMass(1, {1, 2, 3})})).error(),
-        HasSubstr("all must be above 0"));
+        HasSubstr("add a part that has some thickness"));
     EXPECT_THAT(centeredBody(*cube, massProperties(*cube, 1), at(0, NAN, 0)).error(),
                 HasSubstr("modelPose's origin"));
+}
+
+TEST(CenteredBody, KeepsTheLeastMomentOfAThinTiltedRodOrStrip) {
+    for (const double width : {0.001, 0.003}) {
+        const Shape rod = box(3, 0.001, width);
+        for (int degrees = 0; degrees < 360; degrees += 23) {
+            const btTransform pose = at(0, 0, 0, vec(1, degrees % 5, 2).normalized(), degrees);
+            const auto centered =
+                centeredBody(*rod, combine({placedAt(massPropertiesForMass(*rod, 12), pose)}));
+            ASSERT_TRUE(centered) << centered.error();
+            const btVector3 inertia = centered->body().getLocalInertia();
+            EXPECT_NEAR(inertia[inertia.minAxis()] / (1e-6 + width * width), 1, 1e-3) << degrees;
+        }
+    }
+}
+
+TEST(CenteredBody, FollowsATensorThatTheGameHasChanged) {
+    const Shape rod = box(3, 0.01, 0.01);
+    MassProperties properties = *massPropertiesForMass(*rod, 12);
+    properties.inertia[0][0] = 2.02e-4F;
+    EXPECT_NEAR(centeredBody(*rod, properties)->body().getLocalInertia().x(), 2.02e-4, 1e-9);
 }
 
 }  // namespace

@@ -150,6 +150,29 @@ TEST(Errors, AreReturnedThoughTheHandlerDestroysTheAction) {
     EXPECT_EQ(spin, nullptr);
 }
 
+TEST(Errors, ComeFromACallThatNeedsAValidObject) {
+    World world;
+    btRigidBody& body = world.addBody(sphere(1), craftsMass, at(0, 0, 0));
+    AeroAction wings(world.environment, body, airframe(-1, 1));
+    Water& water = world.environment.addWater({-1});
+    world.errors.clear();
+    const Result<void> trimmed = wings.trimFor(20);
+    const Result<void> faded = water.fadeToWaves({Wave{}}, 1);
+    EXPECT_FALSE(trimmed || faded);
+    EXPECT_THAT(world.errors, ElementsAre(trimmed.error(), faded.error()));
+    EXPECT_TRUE(water.settings().waves.empty());
+}
+
+TEST(Errors, InATakeOffSpeedAreFoundByTheAction) {
+    World world;
+    btRigidBody& body = world.addBody(sphere(1), craftsMass, at(0, 0, 0));
+    for (const btScalar speed : {-30.0F, 0.0F}) {
+        const ArcadeAeroAction plane(world.environment, body,
+                                     {{1, 0, 0}, {0, 1, 0}, liftFactorFor(100, speed)});
+        EXPECT_THAT(plane.error(), HasSubstr("liftFactor is"));
+    }
+}
+
 TEST(Errors, OfAPinNameTheSetsThatThereAre) {
     EXPECT_THAT(pinInstructionSet("MMX").error(), HasSubstr("must be one of plain"));
 }

@@ -17,6 +17,29 @@ TEST(Sleep, ComesToACrateOnlyAtRest) {
     EXPECT_NEAR(crate.submergedVolume(), 0.15, 0.001);
 }
 
+TEST(Sleep, ComesOnAMountainLakeToo) {
+    for (const double level : {-400, 100, 2000}) {
+        for (const double step : everyStep) {
+            Pool pool({1000, btScalar(level)});
+            pool.timeStep = step;
+            std::vector<std::pair<Floater*, double>> floats;
+            for (const double side : {0.2, 1.0, 5.0}) {
+                for (const double density : {30, 150}) {
+                    Floater& slab =
+                        pool.addFloating(box(side, side / 2, side), Density{density},
+                                         at(10.0 * double(floats.size()), level + side, 0));
+                    floats.emplace_back(&slab, level + side / 2 * (0.5 - density / 1000));
+                }
+            }
+            pool.run(Seconds{90});
+            for (const auto& [slab, height] : floats) {
+                EXPECT_FALSE(slab->body.isActive()) << level << " m, " << step << " s, " << height;
+                EXPECT_NEAR(slab->height(), height, 3e-3) << level << " m, " << step << " s";
+            }
+        }
+    }
+}
+
 TEST(Sleep, ComesToAStoneOnlyOnTheBottom) {
     for (const double density : {1020.0, 2600.0}) {  // The first sinks under Bullet's threshold.
         Pool pool;

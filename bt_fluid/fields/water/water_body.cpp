@@ -75,6 +75,8 @@ Result<void> WaterBody::setSettings(const WaterSettings& settings) {
 
 Result<void> WaterBody::fadeToWaves(const std::vector<Wave>& waves, double seconds) {
     if (isCarried()) return waters_.report(carriedError);
+    if (!valid_)
+        return waters_.report("Water::fadeToWaves: the water is not valid; call setSettings first");
     Checks checks;
     if (!checks.notNegative("seconds", seconds).error().empty()) {
         return waters_.report("Water::fadeToWaves: " + checks.error());

@@ -87,7 +87,7 @@ void AeroModel::reportIneffectiveControl() {
 }
 
 Result<void> AeroModel::trimFor(btScalar airspeed) {
-    if (!valid()) return Error{error()};
+    if (!valid()) return context() != nullptr ? context()->errors.report(error()) : Error{error()};
     const btScalar height = context()->up().dot(body().pose().getOrigin());
     const FluidProperties air = context()->air.propertiesAt(height);
     // A body has no gravity of its own until it is added to the world.

@@ -183,7 +183,8 @@ private:
 using detail::ArcadeModel;
 
 btScalar liftFactorFor(btScalar mass, btScalar takeOffSpeed, btScalar gravity) {
-    return mass * gravity / (takeOffSpeed * takeOffSpeed);
+    // A negative speed gives a negative factor, which the action refuses.
+    return mass * gravity / (takeOffSpeed * btFabs(takeOffSpeed));
 }
 
 ArcadeAeroAction::ArcadeAeroAction(Environment& environment, btRigidBody& body,

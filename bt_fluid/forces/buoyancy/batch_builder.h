@@ -73,6 +73,7 @@ BT_FLUID_INLINE void BatchBuilder::fillLane(BodyBatch& batch, DrivenBody& driven
     const std::size_t lane = batch.count++;
     batch.hulls[lane] = model.hull();
     batch.hydroStates.set(lane, layer.hydroState);
+    driven.sleepState().height = roundedHeightOf(pose.getOrigin(), substep_.up);
     batch.sleepStates.set(lane, driven.sleepState());
     BatchInputOf<float>& input = batch.inputs[lane];
     copy(pose.getBasis()[0], input.basis.x);

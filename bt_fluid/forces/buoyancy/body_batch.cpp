@@ -127,11 +127,12 @@ BT_FLUID_INLINE void step(const BatchInput& input, const Conditions& conditions,
                   input.load;
 
     const Real slack = min(linearized.limits.sink, linearized.limits.rise);
+    const Vec3 moving = withRoundedRise(velocity.linear, motion.up, sleepState.height, timeStep);
     result.moving = max(
         updateSleepState({velocity, input.damped, motion.up, length(input.gravity), slack, 0.0F},
                          timeStep, sleepState),
         max(gameLoadExcess(input.load, input.gravity * motion.mass, sleepState.size),
-            dragExcess(linearized.damping.linear * velocity.linear, input.gravity * motion.mass)));
+            dragExcess(linearized.damping.linear * moving, input.gravity * motion.mass)));
 
     // A NaN fails every comparison. A locked axis, whose inertia is infinite, also gives a NaN.
     const Mask valid = hn::And(speedOf(result.push, 1.0F) < unlimited, input.inverseMass > 0.0F);

@@ -68,7 +68,8 @@ Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProp
     const btVector3& moments = valid->principalMoments;
     if (!(moments.x() > SIMD_EPSILON * moments.z())) {
         return Error{"Centred body: the principal moments are " + detail::toText(moments) +
-                     "; all must be above 0, so add a part with a size to the point masses"};
+                     "; the least must be above " + detail::toText(SIMD_EPSILON) +
+                     " of the greatest, so add a part that has some thickness"};
     }
     const std::string error = detail::errorOfPose("modelPose", modelPose);
     if (!error.empty()) return Error{"Centred body: " + error};
@@ -80,7 +81,7 @@ Result<CenteredBody> centeredBody(btCollisionShape& shape, const Result<MassProp
     btVector3 center = valid->centerOfMass;
     if (center.length() < rounding * btSqrt(moments.x() / valid->mass)) center.setZero();
 
-    const Matrix rotated = axes.transposed() * detail::toMatrix(valid->inertia) * axes;
+    const Matrix rotated = axes.transposed() * detail::tensorOf(*valid) * axes;
     const btVector3 inertia = detail::toVector({rotated.x.x, rotated.y.y, rotated.z.z});
     const btTransform modelFrame = btTransform(detail::toBullet(axes), center).inverse();
     return CenteredBody(

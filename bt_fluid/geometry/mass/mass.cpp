@@ -55,9 +55,27 @@ Result<MassProperties> assembled(const Moments& mass) {
 
 }  // namespace
 
+Matrix tensorOf(const MassProperties& properties) {
+    const Matrix axes = toMatrix(properties.principalAxes);
+    const Point moments = toPoint(properties.principalMoments);
+    const Matrix rebuilt =
+        Matrix{axes.x * moments.x, axes.y * moments.y, axes.z * moments.z} * axes.transposed();
+    const btMatrix3x3 rounded = toBullet(rebuilt);
+    for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+            // Moments that differ by less than this were taken as equal when the axes were chosen.
+            const double allowed =
+                2 * equalMomentsShare * std::sqrt(double(rounded[i][i]) * rounded[j][j]);
+            if (!(std::abs(rounded[i][j] - properties.inertia[i][j]) <= allowed))
+                return toMatrix(properties.inertia);
+        }
+    }
+    return rebuilt;
+}
+
 Result<MassProperties> checked(const Result<MassProperties>& properties) {
     if (!properties) return properties;
-    return massProperties(properties->mass, properties->centerOfMass, properties->inertia);
+    return assembled(properties->mass, toPoint(properties->centerOfMass), tensorOf(*properties));
 }
 
 std::string errorOfPose(std::string_view field, const btTransform& pose) {
@@ -125,7 +143,7 @@ Result<MassProperties> placedAt(const Result<MassProperties>& part, const btTran
     if (!error.empty()) return massError(error);
     const Matrix rotation = toMatrix(pose.getBasis());
     return assembled(part->mass, toPoint(pose * part->centerOfMass),
-                     rotation * toMatrix(part->inertia) * rotation.transposed());
+                     rotation * detail::tensorOf(*part) * rotation.transposed());
 }
 
 Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts) {
@@ -142,7 +160,7 @@ Result<MassProperties> combine(const std::vector<Result<MassProperties>>& parts)
     Matrix inertia;
     for (const Result<MassProperties>& part : parts) {  // The parallel axis theorem.
         const Point arm = toPoint(part->centerOfMass) - center;
-        inertia = inertia + toMatrix(part->inertia) +
+        inertia = inertia + detail::tensorOf(*part) +
                   (Matrix::scaling(dot(arm, arm)) + Matrix::outer(arm, -arm)) * part->mass;
     }
     return assembled(mass, center, inertia);

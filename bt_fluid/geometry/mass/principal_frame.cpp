@@ -7,15 +7,12 @@
 namespace bt_fluid::detail {
 namespace {
 
-/// Moments, or components of an axis, count as equal if they differ by less than this share.
-constexpr double relativeTolerance = 2e-5;
-
 /// Returns the first of the model's axes that has the highest score.
 template <class Score>
 Point bestModelAxis(Score score) {
     Point best{1, 0, 0};
     for (const Point& axis : {Point{0, 1, 0}, Point{0, 0, 1}}) {
-        if (score(axis) > score(best) + 10 * relativeTolerance) best = axis;
+        if (score(axis) > score(best) + 10 * equalMomentsShare) best = axis;
     }
     return best;
 }
@@ -43,10 +40,12 @@ PrincipalFrame principalFrameOf(const Matrix& inertia) {
 
     const PrincipalAxes found(inertia);
     std::array<Point, 3> axes{found.axes[2], found.axes[1], found.axes[0]};
-    const Point moments{found.values[2], found.values[1], found.values[0]};
+    // Unlike the values that were found, these may be negative, which the caller must refuse.
+    const auto about = [&](const Point& axis) { return dot(axis, inertia * axis); };
+    const Point moments{about(axes[0]), about(axes[1]), about(axes[2])};
 
-    const bool lowerTwoEqual = moments.y - moments.x <= relativeTolerance * moments.y;
-    const bool upperTwoEqual = moments.z - moments.y <= relativeTolerance * moments.z;
+    const bool lowerTwoEqual = moments.y - moments.x <= equalMomentsShare * moments.y;
+    const bool upperTwoEqual = moments.z - moments.y <= equalMomentsShare * moments.z;
     if (lowerTwoEqual && upperTwoEqual) return {moments, identity};
     if (lowerTwoEqual) {
         axes[0] = modelAxisNormalTo(axes[2]);
@@ -66,7 +65,7 @@ Matrix nearestToModel(const Matrix& axes) {
         const Point x = lines[order[0]] * std::copysign(1.0, lines[order[0]].x);
         const Point y = lines[order[1]] * std::copysign(1.0, lines[order[1]].y);
         const Matrix candidate{x, y, cross(x, y)};
-        if (candidate.trace() > best.trace() + relativeTolerance) best = candidate;
+        if (candidate.trace() > best.trace() + equalMomentsShare) best = candidate;
     } while (std::next_permutation(order.begin(), order.end()));
     return best;
 }

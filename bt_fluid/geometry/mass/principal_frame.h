@@ -4,6 +4,9 @@
 
 namespace bt_fluid::detail {
 
+/// Moments, or components of an axis, count as equal if they differ by less than this share.
+inline constexpr double equalMomentsShare = 2e-5;
+
 struct PrincipalFrame {
     Point moments;  ///< Ascending.
     Matrix axes;    ///< A rotation.
