@@ -17,6 +17,13 @@ BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const PlaneMome
             outer(plane.normal, plane.alongS * m.t - plane.alongT * m.s), armMomentsOf(plane, m)};
 }
 
+/// Returns the same for a mass that is spread evenly over a face.
+BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const FaceOf<Real>& face,
+                                     Real mass) {
+    return faceAddedMassOf(plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
+                                   face.st * mass, face.tt * mass});
+}
+
 /// Adds faces whose normals have the component `w` along the axis. `odd` is their area less that of
 /// their twins, and `even` includes it.
 BT_FLUID_INLINE void addAxial(Real w, Real even, Real odd, AxialSumsOf<Real>& sums) {
@@ -28,11 +35,4 @@ BT_FLUID_INLINE void addAxial(Real w, Real even, Real odd, AxialSumsOf<Real>& su
     sums.ninth += abs(ninth) * even;
     sums.signedCube += cube * odd;
     sums.signedNinth += ninth * odd;
-}
-
-/// Returns the same for a mass that is spread evenly over a face.
-BT_FLUID_INLINE Sym6 faceAddedMassOf(const PlaneOf<Real>& plane, const FaceOf<Real>& face,
-                                     Real mass) {
-    return faceAddedMassOf(plane, {mass, face.s * mass, face.t * mass, face.ss * mass,
-                                   face.st * mass, face.tt * mass});
 }

@@ -62,7 +62,7 @@ inline btScalar turnSignOf(Handedness handedness) {
     return handedness == Handedness::Right ? 1 : -1;
 }
 
-/// Draws a disc and its thrust, on a scale where the body's weight is five diameters long.
+/// Draws a disc and its thrust, on a scale where the body's weight is two diameters long.
 /// `position` and `axis` are in the body's frame.
 void drawDisc(btIDebugDraw& drawer, const Body& body, const btVector3& position,
               const btVector3& axis, btScalar radius, btScalar thrustOverWeight);
