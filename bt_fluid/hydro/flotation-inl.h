@@ -22,14 +22,16 @@ struct Flotation {
 };
 
 BT_FLUID_INLINE Flotation flotationOf(const WaterplaneOf<Real>& plane, const SurfaceFrame& frame,
-                                      Real turnRadius) {
+                                      Real turnRadius, Real diameter) {
     const Real area = max(plane.area, 0.0F);
     const Real perArea = ratio(1.0F, area);
-    // The clamps matter only for a tiny waterplane, whose moments are mostly rounding error.
+    // The clamps matter only for a tiny waterplane, or none, whose moments are mostly rounding
+    // error. They keep a moment over the area finite.
     const Real x = clamped(plane.x * perArea, -turnRadius, turnRadius);
     const Real y = clamped(plane.y * perArea, -turnRadius, turnRadius);
-    const Real xx = max(plane.xx - area * x * x, 0.0F);
-    const Real yy = max(plane.yy - area * y * y, 0.0F);
+    const Real greatest = area * diameter * diameter;
+    const Real xx = clamped(plane.xx - area * x * x, 0.0F, greatest);
+    const Real yy = clamped(plane.yy - area * y * y, 0.0F, greatest);
     const Real mean = sqrt(xx * yy);
     const Real xy = clamped(plane.xy - area * x * y, -mean, mean);
     const Real spread = sqrt(max((mean - xy) * (mean + xy), 0.0F));

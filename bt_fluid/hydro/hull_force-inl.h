@@ -145,8 +145,8 @@ BT_FLUID_INLINE void evaluate(const Conditions& HWY_RESTRICT conditions,
     Real surfaceScale = 1.0F;
     wet.open = wet.dry = 0.0F;
     if (atSurface) {
-        flotation =
-            flotationOf(wetted.waterplane, frameAround(conditions.up), conditions.hullTurnRadius);
+        flotation = flotationOf(wetted.waterplane, frameAround(conditions.up),
+                                conditions.hullTurnRadius, conditions.hullDiameter);
         surfaceScale = surfaceScaleOf(wetted, flotation, conditions.up);
         if (flow != nullptr) {
             const Vec3 leaning = wet.up - basis * flow->sums->surface.slope *

@@ -22,7 +22,7 @@ PlaneCut cutHull(const Hull& hull, const Vec3Of<float>& up, float depth) {
     const float area = plane.perimeter > 0 ? plane.area : 0;
     const Flotation section =
         flotationOf({area, plane.x, plane.y, plane.xx, plane.yy, plane.xy, plane.perimeter},
-                    integrals.frame, hull.turnRadius);
+                    integrals.frame, hull.turnRadius, hull.diameter);
     const auto first = [](const Real& lanes) HWY_ATTR { return getLane(lanes, 0); };
     const Sym3& inertia = section.tilting;
     return {HWY_MAX(sums.wetted.volume, 0.0F),

@@ -116,6 +116,26 @@ TEST(Units, ACapsizedBoatSettlesAlike) {
     });
 }
 
+TEST(Units, LargeBlocksSinkAlikeBesideOneThatFloats) {
+    // Bodies that are stepped together share the code for a waterplane, which these have lost.
+    expectSameMotionInAnyUnit(100, [](World& world, btScalar unit, const auto& record) {
+        WaterSettings sea;
+        sea.waves = {Wave{unit, 120 * unit}};
+        world.environment.addWater(sea);
+        const Shape block = sharpBox(300, 40, 60, unit);
+        std::vector<BuoyancyAction> floating;
+        btRigidBody* body = nullptr;
+        for (int i = 0; i < 8; ++i) {
+            body = &world.addBody(block, Kilograms{720'000.0 * (i % 4 == 0 ? 500 : 3000)},
+                                  at(0, 0, 1000.0 * (7 - i) * unit, vec(1, 2, 3), 10 * i));
+            // At this size, Bullet's gyroscopic term overflows in centimetres.
+            body->setFlags(0);
+            floating.emplace_back(world.environment, *body);
+        }
+        record(*body, 12);
+    });
+}
+
 TEST(Units, AWorldThatLooksToBeInCentimetresIsToldSo) {
     Pool pool;
     pool.world.setGravity(vec(0, -981, 0));
