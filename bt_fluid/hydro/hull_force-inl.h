@@ -55,10 +55,12 @@ BT_FLUID_INLINE void addSurface(const Conditions& conditions, const Basis& basis
 
     // The length of a tiny waterplane is mostly rounding error, so its forces are faded out.
     const Real open = wet.open;
+    // In another lane may be a body in the air, whose depth is too great to square.
+    const Real draft = min(conditions.deepest, conditions.hullDiameter);
     const UnderWayLoads underWay =
         underWayLoadsOf({wet.normal, wet.velocity, wet.moving, tilting, flotation.area,
                          open * min(1e3F * open, 1.0F) * conditions.scales.underWay, wetted.volume,
-                         basis * wet.ownCenter, conditions.density, wet.gravity, conditions.deepest,
+                         basis * wet.ownCenter, conditions.density, wet.gravity, draft,
                          basis * wet.ownAxis, wet.planing, min(wet.liftScale, 1.0F)});
     readOut.underWay = underWay.lift + underWay.waveResistance;
     linearized.damping += underWay.damping;
